@@ -1,0 +1,250 @@
+"""The small frozen types that pass between stages, in the order in which a clap meets them.
+
+Every time is in seconds on one clock: from the start of a file, or from the start of live capture.
+Seats count from 0, left to right in the unmirrored picture.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+SLAP, CLAP, WHISTLE, RASPBERRY = ACTIONS = ("slap", "clap", "whistle", "raspberry")
+HAND_ACTIONS = (SLAP, CLAP)
+FLIP_FLAP, FLIP_FLAP_FLOP = CALLS = ("flip_flap", "flip_flap_flop")
+HISS = "hiss"
+RAISE_HAND = "raise_hand"  # works the menus, and is never part of a race
+MOST_SEATS = 6
+
+Samples = NDArray[np.float32]
+Pixels = NDArray[np.uint8]
+
+
+# What a source gives.
+
+
+@dataclass(frozen=True, eq=False)
+class AudioBlock:
+    start_s: float
+    samples: Samples  # shape (n, channels), from -1 to 1
+    rate: int
+
+    @property
+    def end_s(self) -> float:
+        return self.start_s + len(self.samples) / self.rate
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A picture, stamped at capture. It shows the world as it was one camera lag earlier."""
+
+    t: float
+    pixels: Pixels  # shape (height, width, 3), BGR, unmirrored, contiguous, never written to
+    camera: Literal["players", "table"] = "players"
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Sound that was lost."""
+
+    start_s: float
+    end_s: float
+
+
+@dataclass(frozen=True)
+class Tick:
+    """The clock has reached `t`. It keeps a game moving when there are no devices, or they have stalled."""
+
+    t: float
+
+
+@dataclass(frozen=True)
+class Press:
+    """A seat's key, pressed in place of an action."""
+
+    t: float
+    seat: int
+    action: str
+
+
+Input = AudioBlock | Frame | Gap | Tick | Press
+
+
+class Source(Protocol):
+    """Live devices, a media file, or the demo's simulated family."""
+
+    @property
+    def has_sound(self) -> bool: ...
+
+    @property
+    def has_picture(self) -> bool: ...
+
+    def read(self) -> list[Input] | None:
+        """What came next, roughly in order of time, or None at the end. A live source waits 50 ms at most."""
+
+    def close(self) -> None: ...
+
+
+# What hearing and sight report.
+
+
+@dataclass(frozen=True)
+class Sound:
+    """Something began to sound at `t`, give or take `sigma_s`."""
+
+    t: float
+    sigma_s: float
+    chances: Mapping[str, float]  # by action. What is left of 1 is the chance that it is no action
+    # By action: each seat's chance of having made it, were it that action. Absent where the sound does not tell.
+    seat_chances: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Masked:
+    """A stretch in which an action could have begun unheard."""
+
+    start_s: float
+    end_s: float
+    miss_chances: Mapping[str, float]  # by action
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """A seat's hands made contact at `t`, give or take `sigma_s`, or were held up."""
+
+    t: float
+    sigma_s: float
+    seat: int
+    chances: Mapping[str, float]  # by action, as for a Sound
+
+
+@dataclass(frozen=True)
+class Lips:
+    """One look at one seat's mouth. There is none while the face cannot be seen."""
+
+    t: float
+    seat: int
+    pursed: float  # 0 at this player's rest, 1 when fully formed for a whistle or a toot
+    toot: float  # the chance that pursed lips are a toot's and not a whistle's; 0.5 where sight cannot tell
+    gape: float  # 0 shut, 1 wide open, as in talk or a call
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """A stretch in which a seat's hands could have acted unseen."""
+
+    start_s: float
+    end_s: float
+    seat: int
+
+
+Evidence = Sound | Masked | Gesture | Lips | Unseen | Gap | Press
+
+
+# What fusion makes of it.
+
+
+@dataclass(frozen=True)
+class Deed:
+    """One thing that one player did. The seat is None where nobody can tell."""
+
+    t: float
+    seat: int | None
+    action: str
+    confidence: float = 1.0  # in the action
+
+
+@dataclass(frozen=True, eq=False)
+class Accounts:
+    """The likely stories of one race. Row `i` of each array is one story, with a column for each possible deed."""
+
+    actions: tuple[str, ...]
+    chances: NDArray[np.float64]  # shape (stories,), adding up to 1
+    seats: NDArray[np.int8]  # shape (stories, deeds); -1 where the story has no such deed
+    kinds: NDArray[np.int8]  # an index into `actions`
+    times_s: NDArray[np.float64]
+
+
+# What the dealer is asked, and what it answers.
+
+
+@dataclass(frozen=True)
+class Race:
+    """A race to do all of `needs`, in any order."""
+
+    number: int
+    reveal_s: float
+    deadline_s: float
+    needs: tuple[str, ...]
+    racers: tuple[int, ...]  # the seats that take part
+    gentle: bool = False  # no lock-outs
+    dealer_decides: bool = False  # the likeliest player takes a close call
+    handicaps_s: Mapping[int, float] = field(default_factory=dict)  # by seat
+    reveal_known: bool = True  # if not, `reveal_s` only says where to start looking, and there are no false starts
+
+
+@dataclass(frozen=True)
+class CallRace(Race):
+    """A race to call first. `needs` is the short call and then the long one; either wins, and the long goes first.
+
+    Calls at the same time go to whoever stands first in `racers`.
+    """
+
+
+Fault = Literal["too_early", "wrong_action"]
+Why = Literal["first", "photo_finish", "nobody"]
+
+
+@dataclass(frozen=True)
+class LockOut:
+    """A seat's actions do not count from `t` until `until_s`."""
+
+    t: float
+    until_s: float
+    seat: int
+    action: str
+    fault: Fault
+
+
+@dataclass(frozen=True)
+class SeatResult:
+    """How one seat fared, up to the verdict."""
+
+    deeds: tuple[Deed, ...] = ()  # all that they likely did, in order
+    missing: tuple[str, ...] = ()  # the needs that they had still to do
+    finish_s: float | None = None  # with their handicap
+    lock_out: LockOut | None = None  # their latest
+
+
+@dataclass(frozen=True)
+class Verdict:
+    round: int
+    winner: int | None
+    why: Why
+    confidence: float  # the chance of the likeliest outcome
+    chances: tuple[float, ...]  # each seat's chance of having won
+    finish_s: float | None
+    decided_at_s: float  # the last moment of sound or picture that the verdict used
+    seats: tuple[SeatResult, ...] = ()
+    in_doubt: tuple[int, ...] = ()  # at a photo finish or a close call, the seats that may have won
+    close_call: bool = False  # awarded only by the house rule "dealer decides"
+    margin_s: float | None = None  # the lead over the next to finish, if one had
+    call: str | None = None  # in a CallRace, the call that won
+
+    def as_json(self) -> dict[str, object]:
+        """The line that `flipper judge`, `demo` and `replay` print."""
+        line: dict[str, object] = {
+            "round": self.round,
+            "winner": self.winner,
+            "why": self.why,
+            "confidence": round(self.confidence, 3),
+            "chances": [round(chance, 3) for chance in self.chances],
+            "finish": None if self.finish_s is None else round(self.finish_s, 3),
+            "decided_at": round(self.decided_at_s, 3),
+        }
+        return line | ({"action": self.call} if self.call else {})
+
+
+Ruling = Deed | LockOut | Verdict

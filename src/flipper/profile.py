@@ -1,0 +1,75 @@
+"""What the warm-up knows about a room and the people in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipper.events import AudioBlock
+
+COLOURS = ("red", "blue", "yellow", "green", "purple", "orange")
+ANIMALS = ("lion", "panda", "frog", "fox", "octopus", "elephant")  # each seat's, until its player picks one
+USUAL_SENSITIVITY = 0.5
+USUAL_SURENESS = 0.8
+
+# Measurements by name, such as "voice.clap.1". A name begins with the stage that reads it, and ends with a
+# version: a stage that changes what it measures takes a new name. Names that nobody reads are kept, not dropped.
+Learned = Mapping[str, NDArray[np.float32]]
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    """One person. Nothing here depends on where they sit."""
+
+    name: str
+    colour: str
+    animal: str
+    sensitivity: Mapping[str, float] = field(default_factory=dict)  # by action; goes before the table's
+    stand_ins: Mapping[str, str] = field(default_factory=dict)  # by action: what they do instead, such as "tweet"
+    lips_lead_s: float | None = None  # how long before a whistle or toot their lips are formed
+    learned: Learned = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Room:
+    """The devices, the table, and the seats as they were last laid out."""
+
+    camera: str = ""
+    microphones: tuple[str, ...] = ()
+    camera_lag_s: float | None = None  # how much later than the microphone the camera reports a clap
+    seats: tuple[tuple[float, float], ...] = ()  # left and right edges, as shares of the picture's width
+    taught: tuple[str, ...] = ()  # the actions beyond the built-in ones that this table has taught
+    learned: Learned = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    players: tuple[Player, ...]  # in seat order
+    room: Room = field(default_factory=Room)
+    # By action, above 0 and below 1. An action counts when its chance is above 1 less the sensitivity.
+    sensitivity: Mapping[str, float] = field(default_factory=dict)
+    sureness: float = USUAL_SURENESS  # a winner less likely than this is a photo finish
+
+    @classmethod
+    def plain(cls, seats: int) -> "Profile":
+        """A table that has had no warm-up."""
+        return cls(tuple(Player(f"Seat {seat + 1}", COLOURS[seat], ANIMALS[seat]) for seat in range(seats)))
+
+    @property
+    def seats(self) -> int:
+        return len(self.players)
+
+    def sensitivity_of(self, action: str, seat: int | None = None) -> float:
+        table = self.sensitivity.get(action, USUAL_SENSITIVITY)
+        return table if seat is None else self.players[seat].sensitivity.get(action, table)
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """One player doing one action alone, in the warm-up."""
+
+    seat: int
+    action: str
+    onset_s: float
+    clip: AudioBlock  # every channel at the source's rate, from up to 0.5 s before the onset to up to 1.2 s after

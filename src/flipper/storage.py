@@ -1,0 +1,144 @@
+"""Where users' files live, and how they are read and written without loss."""
+
+import codecs
+import json
+import math
+import os
+import re
+import tempfile
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from flipper.errors import BadInput, FlipperError
+
+MOST_TEXT_BYTES = 10_000_000
+MOST_NESTING = 32
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def home() -> Path:
+    """The folder that holds `calibration/` and `recordings/`."""
+    if chosen := os.environ.get("FLIPPER_HOME"):
+        return Path(chosen).expanduser()
+    checkout = Path(__file__).resolve().parents[2]
+    if (checkout / "scripts" / "play.py").is_file():
+        return checkout
+    return platformdirs.user_data_path("flipper", appauthor=False)
+
+
+def read_text(path: Path) -> str:
+    """Reads a file as editors save it: UTF-8, UTF-16 or Windows' own code page, with any line ends."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MOST_TEXT_BYTES + 1)
+    except FileNotFoundError:
+        raise BadInput(f"{path} does not exist. Check the name and the folder.") from None
+    except (OSError, ValueError) as error:
+        reason = "it is a folder" if os.path.isdir(path) else getattr(error, "strerror", None) or error
+        raise BadInput(f"{path} cannot be read: {reason}. Name a file that you may read.") from None
+    if len(raw) > MOST_TEXT_BYTES:
+        raise BadInput(f"{path} is larger than the limit of 10 MB. Check that it is the right file.")
+    try:
+        text = _decoded(raw)
+    except UnicodeError:
+        raise BadInput(f"{path} is not text. Check that it is the right file, and save it as UTF-8.") from None
+    if not text.strip():
+        raise BadInput(f"{path} is empty. Check that it is the right file.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decoded(raw: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if raw.startswith(mark):
+            return raw.decode(encoding).lstrip("\ufeff")
+    if b"\0" in raw[:2]:  # UTF-16 with no mark: these formats begin with an ASCII letter
+        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252")
+
+
+def check_nesting(text: str, path: Path) -> None:
+    """Refuses JSON or TOML whose brackets go deep enough to exhaust a parser."""
+    depth = 0
+    for token in re.finditer(r'"(?:[^"\\\n]|\\.)*"?|#[^\n]*|([\[{])|([\]}])', text):
+        depth = max(0, depth + bool(token[1]) - bool(token[2]))
+        if depth > MOST_NESTING:
+            raise BadInput(f"{path} nests more than {MOST_NESTING} deep. Check that it is the right file.")
+
+
+def parse_json(text: str, path: Path) -> Any:
+    """Parses JSON, refusing NaN, infinities, and a key that stands twice."""
+
+    def finite(number: str) -> float:
+        if not math.isfinite(value := float(number)):
+            raise BadInput(f"{path} has {number[:20]} where a number should be. Write an ordinary number.")
+        return value
+
+    def whole(number: str) -> int:
+        finite(number)
+        return int(number)
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise BadInput(f"{path} has {key!r} twice in one object. Remove one.")
+            found[key] = value
+        return found
+
+    check_nesting(text, path)
+    try:
+        return json.loads(text, parse_float=finite, parse_int=whole, parse_constant=finite, object_pairs_hook=unique)
+    except json.JSONDecodeError as error:
+        raise BadInput(
+            f"{path}, line {error.lineno}, column {error.colno}, is not JSON: {error.msg}."
+            " Check the commas, brackets and straight double quotes there."
+        ) from None
+
+
+def check_version(content: Mapping[str, Any], newest: int, path: Path) -> int:
+    version = content.get("version")
+    if isinstance(version, bool) or not isinstance(version, int) or version < 1:
+        raise BadInput(f'{path} needs a "version" that is a whole number. Set it to {newest}.')
+    if version > newest:
+        raise BadInput(f"{path} is version {version}, and this Flipper reads up to {newest}. Update Flipper.")
+    return version
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """After a crash or a full disk, the file is whole: either the old one or the new."""
+    scratch = None
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handle, scratch = tempfile.mkstemp(dir=path.parent, prefix=".saving-")
+        with os.fdopen(handle, "wb") as file:
+            file.write(content.encode("utf-8") if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(scratch, path)
+    except OSError as error:
+        if scratch is not None:
+            Path(scratch).unlink(missing_ok=True)
+        raise FlipperError(
+            f"{path} could not be saved: {error.strerror or error}. Free some space, or choose another folder."
+        ) from None
+
+
+def file_stem(name: str) -> str:
+    """A player's name as a file name that is safe on every system. Different names may share one."""
+    letters = unicodedata.normalize("NFC", name).casefold()
+    stem = re.sub(r"[\W_]+", "-", letters).strip("-")[:40] or "player"
+    return f"{stem}-" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\w", stem) else stem
