@@ -1,0 +1,1 @@
+"""Frames in; gestures and the shapes of lips out. Start at `eye`."""
