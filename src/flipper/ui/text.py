@@ -1,0 +1,69 @@
+"""Lettering that fits its box: it wraps, then shrinks, and at the last is cut short."""
+
+import unicodedata
+from functools import lru_cache
+from typing import Literal
+
+import pygame
+
+from flipper.ui.art import font
+from flipper.ui.art.palette import Colour
+
+Align = Literal["left", "centre", "right"]
+ALIGN_SHARES: dict[Align, float] = {"left": 0, "centre": 0.5, "right": 1}
+
+SMALLEST_SHARE = 0.45  # of the size asked for
+LINE_SPACING = 1.2
+
+
+@lru_cache(maxsize=400)
+def lettering(text: str, size_px: int, colour: Colour, room_px: tuple[int, int], align: Align) -> pygame.Surface:
+    """The text, no larger than `room_px`. The surface is shared."""
+    size_px, lines = fitted(text, size_px, room_px)
+    drawn = [font(size_px).render(line, True, colour) for line in lines]
+    if len(drawn) == 1:
+        return drawn[0]
+    step = round(size_px * LINE_SPACING)
+    width = max(line.get_width() for line in drawn)
+    surface = pygame.Surface((width, step * (len(drawn) - 1) + drawn[-1].get_height()), pygame.SRCALPHA)
+    for index, line in enumerate(drawn):
+        surface.blit(line, ((width - line.get_width()) * ALIGN_SHARES[align], index * step))
+    return surface
+
+
+def fitted(text: str, size_px: int, room_px: tuple[int, int]) -> tuple[int, list[str]]:
+    """The size and the lines with which the text fits."""
+    width, height = room_px
+    text = "".join(letter for letter in unicodedata.normalize("NFC", text) if letter.isprintable() or letter == "\n")
+    size_px = max(1, min(size_px, int(height / LINE_SPACING)))
+    smallest = max(1, size_px * SMALLEST_SHARE)
+    while True:
+        face = font(size_px)
+        lines = [line for paragraph in text.split("\n") for line in _wrapped(paragraph, face, width)]
+        most_lines = max(1, int(height / (size_px * LINE_SPACING)))
+        if len(lines) <= most_lines and all(face.size(line)[0] <= width for line in lines):
+            return size_px, lines
+        if size_px <= smallest:
+            lines[most_lines - 1 :] = [" ".join(lines[most_lines - 1 :])]
+            return size_px, [_cut(line, face, width) for line in lines]
+        size_px = int(size_px * 0.92)
+
+
+def _wrapped(paragraph: str, face: pygame.font.Font, width: int) -> list[str]:
+    first, *words = paragraph.split(" ")
+    lines = [first]
+    for word in words:
+        if face.size(f"{lines[-1]} {word}")[0] <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def _cut(line: str, face: pygame.font.Font, width: int) -> str:
+    if face.size(line)[0] <= width:
+        return line
+    line = line[:width]
+    while line and face.size(f"{line}…")[0] > width:
+        line = line[:-1]
+    return f"{line}…"

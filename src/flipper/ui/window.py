@@ -1,0 +1,62 @@
+"""The window: resizable or full screen, at the display's own pixels."""
+
+import os
+
+import pygame
+
+from flipper.errors import FlipperError
+from flipper.ui import art
+from flipper.ui.box import Point
+
+SMALLEST_SIZE = (640, 360)
+DESKTOP_SHARE = 0.85
+
+
+class Window:
+    def __init__(self, size: tuple[int, int] | None = None, *, full_screen: bool = False) -> None:
+        os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches and blurs it
+        try:
+            pygame.display.init()  # not pygame.init(): its mixer would claim a speaker, and fail where there is none
+            self._window = pygame.Window("Flipper", size or _roomy_size(), resizable=True, allow_high_dpi=True)
+        except pygame.error as error:
+            raise FlipperError(
+                f"The window could not be opened: {error}. Run Flipper on a desktop, or try `flipper demo --headless`."
+            ) from None
+        self._window.minimum_size = SMALLEST_SIZE
+        self._window.set_icon(art.figure("bean", 64))
+        pygame.key.set_repeat()
+        pygame.key.start_text_input()
+        self.full_screen = False
+        if full_screen:
+            self.toggle_full_screen()
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self._window.get_surface()
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self._window.size = size
+
+    def toggle_full_screen(self) -> None:
+        self.full_screen = not self.full_screen
+        if self.full_screen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+
+    def pixel_at(self, pointer: Point) -> Point:
+        """The mouse is reported in points, and a HiDPI display has several pixels to each."""
+        (width_px, height_px), (width, height) = self.surface.get_size(), self._window.size
+        return pointer[0] * width_px / width, pointer[1] * height_px / height
+
+    def show(self) -> None:
+        self._window.flip()
+
+    def close(self) -> None:
+        self._window.destroy()
+
+
+def _roomy_size() -> tuple[int, int]:
+    width, height = pygame.display.get_desktop_sizes()[0]
+    width = round(min(width, height * 16 / 9) * DESKTOP_SHARE)
+    return width, width * 9 // 16
