@@ -1,0 +1,1 @@
+"""The two games as pure state machines: no clock, no input or output, and chance from a seed."""

@@ -1,0 +1,105 @@
+"""Birds, Bugs and Beans."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from flipper.events import MOST_SEATS
+from flipper.rules.cards import ANIMALS, BIRDS_DECK, MOST_WILDS, needs_of
+from flipper.rules.common import Cards, Chance, Game, IllegalMove, Outcome, deal, leaders, with_item
+
+Ending = Literal["party", "regular", "short_cut"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Birds(Game):
+    ending: Ending
+    wilds: Mapping[str, str] = field(default_factory=dict)  # by animal: its noise
+    middle: Cards = ()  # earlier flips, oldest first
+    showing: tuple[tuple[int, str], ...] = ()  # the current flip: who turned which face
+    out: tuple[int, ...] = ()
+    time_up: bool = False  # in a party game: the pile in play is the last
+    tied: tuple[int, ...] = ()  # those who race for one more pile
+
+    @classmethod
+    def new(cls, seats: int, seed: int, ending: Ending = "party", wilds: Mapping[str, str] | None = None) -> "Birds":
+        wilds = dict(wilds or {})
+        if not 2 <= seats <= MOST_SEATS:
+            raise IllegalMove(f"Birds, Bugs and Beans is for 2 to {MOST_SEATS} players.")
+        if ending == "short_cut" and seats == 2:
+            raise IllegalMove("The short cut is not offered to two.")
+        if len(wilds) > MOST_WILDS or not set(wilds) <= set(ANIMALS):
+            raise IllegalMove(f"Up to {MOST_WILDS} plain animals may be wild.")
+        stacks, chance = deal(BIRDS_DECK, seats, range(seats), Chance(seed))
+        return cls(stacks=stacks, chance=chance, ending=ending, wilds=wilds)
+
+    @property
+    def still_in(self) -> tuple[int, ...]:
+        return tuple(seat for seat in range(self.seats) if seat not in self.out)
+
+    @property
+    def racers(self) -> tuple[int, ...]:
+        return self.tied or self.still_in
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return needs_of((face for _, face in self.showing), self.wilds)
+
+    @property
+    def pile(self) -> Cards:
+        return (*self.middle, *(face for _, face in self.showing))
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return tuple(len(stack) for stack in self.stacks)
+
+    @property
+    def all_cards(self) -> Cards:
+        return (*self.pile, *(face for stack in self.stacks for face in stack))
+
+    def flip(self) -> "Birds":
+        """Everybody who has a card turns it."""
+        self._require(not self.needs, "The race for this flip has not been settled.")
+        game = self.ride()
+        showing = tuple((seat, stack[0]) for seat, stack in enumerate(game.stacks) if stack)
+        return replace(game, showing=showing, stacks=tuple(stack[1:] for stack in game.stacks))
+
+    def ride(self) -> "Birds":
+        """The flip stays in the middle, and asks for nothing more. With every stack empty, the middle is dealt."""
+        if any(self.stacks):
+            return replace(self, middle=self.pile, showing=())
+        stacks, chance = deal(self.pile, self.seats, self.still_in, self.chance)
+        return replace(self, stacks=stacks, chance=chance, middle=(), showing=())
+
+    def award(self, seat: int) -> "Birds":
+        """The whole middle is shuffled, and goes under this seat's stack."""
+        self._require(self.needs, "No special is showing.")
+        self._require(seat in self.racers, "That seat is not in this race.")
+        pile, chance = self.chance.shuffle(self.pile)
+        stacks = with_item(self.stacks, seat, self.stacks[seat] + pile)
+        out = () if self.ending == "party" else tuple(other for other, stack in enumerate(stacks) if not stack)
+        game = replace(self._remembered(), stacks=stacks, chance=chance, middle=(), showing=(), out=out)
+        if self.tied:
+            return replace(game, outcome=Outcome((seat,), "tie_break"))
+        if len(game.still_in) == 1:
+            return replace(game, outcome=Outcome((seat,), "last_with_cards"))
+        if self.time_up or (self.ending == "short_cut" and len(game.still_in) == 2):
+            return game._counted()
+        return game
+
+    def overrule(self, seat: int) -> "Birds":
+        return self.undo().award(seat)
+
+    def call_time(self) -> "Birds":
+        """A party game's time is up. It ends with the pile in play, or now if there is none."""
+        self._require(self.ending == "party", "Only a party game is played against the clock.")
+        if self.time_up:
+            return self
+        game = replace(self, time_up=True)
+        return game if game.pile else game._counted()
+
+    def _counted(self) -> "Birds":
+        best = leaders(self.counts)
+        if len(best) > 1:
+            return replace(self, tied=best)
+        return replace(self, outcome=Outcome(best, "most_cards" if self.ending == "party" else "short_cut"))

@@ -1,0 +1,80 @@
+"""What a window or a script may tell the table. A command that does not fit the moment does nothing."""
+
+from dataclasses import dataclass
+
+from flipper.profile import Profile
+from flipper.table.settings import Settings
+
+
+@dataclass(frozen=True)
+class Start:
+    """Begins the game, goes on after a pause, or begins the rematch."""
+
+
+@dataclass(frozen=True)
+class Pause:
+    """Pauses at once, or after the race if one is on, so that nobody can spoil a race that they are losing."""
+
+
+@dataclass(frozen=True)
+class Abandon:
+    """Drops the game in progress, and its saved copy. The table is then ready for another."""
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The window drew flip `number` face up in the frame at `t`. Without this, the scheduled time is the reveal."""
+
+    number: int
+    t: float
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The table's pick at a photo finish."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Overrule:
+    """The last award goes to this seat instead."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Takes back the last award, or the last wrong call. The cards return to the middle."""
+
+
+@dataclass(frozen=True)
+class Choose:
+    """The caller shows the card with this number, or takes it back. The last card needed settles the call."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class DeviceFault:
+    """A device has failed, in these words for the user, or with None is back. The game waits meanwhile."""
+
+    words: str | None
+
+
+@dataclass(frozen=True)
+class Configure:
+    """House rules, handicaps and durations hold from the next race; game, ending and wilds from the next game."""
+
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Reseat:
+    """Between games, players join, leave or move. Scores follow their names."""
+
+    profile: Profile
+    settings: Settings | None = None  # where they must change along with the players
+
+
+Command = Start | Pause | Abandon | Shown | Pick | Overrule | Undo | Choose | DeviceFault | Configure | Reseat

@@ -1,0 +1,110 @@
+"""What the table chooses before a game."""
+
+import math
+import random
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
+from typing import Literal
+
+from flipper.events import ACTIONS, CALLS, HISS, MOST_SEATS
+from flipper.profile import Profile
+from flipper.rules.birds import Ending
+from flipper.rules.cards import ANIMALS, MOST_WILDS
+
+GameName = Literal["birds", "flip-flap-flop", "practice"]
+SEATS: Mapping[GameName, range] = {
+    "birds": range(2, MOST_SEATS + 1),
+    "flip-flap-flop": range(2, 5),
+    "practice": range(1, MOST_SEATS + 1),
+}
+MOST_HANDICAP_S = 2.0
+MOST_DURATION_S = 3600.0
+SHORTEST_WAIT_S = 0.6  # keeps the dealer's call out of the false-start window
+
+# The noises that a table may teach, and the animal that makes each. Any other animal goes by its own name.
+NOISES = {
+    HISS: "cobra",
+    "roar": "lion",
+    "growl": "bear",
+    "moo": "cow",
+    "oink": "pig",
+    "baa": "sheep",
+    "meow": "cat",
+    "woof": "dog",
+    "neigh": "horse",
+    "ribbit": "frog",
+    "squeak": "mouse",
+}
+
+
+@dataclass(frozen=True)
+class Durations:
+    party_s: float = 300.0
+    deal_s: float = 2.0
+    least_wait_s: float = SHORTEST_WAIT_S  # from the end of "FLIPPER!" to the reveal
+    most_wait_s: float = 1.4
+    plain_flip_s: float = 1.5  # a flip with no special
+    race_s: float = 4.0
+    extra_action_s: float = 1.5  # added to a race for each action after the first
+    result_s: float = 2.5  # who won, and why
+    pick_s: float = 5.0  # a photo finish, before the slap-off
+    show_cards_s: float = 5.0  # Flip Flap Flop: for the caller to show the cards
+    open_round_s: float = 5.0  # Flip Flap Flop: without a call, before the round closes
+
+
+@dataclass(frozen=True)
+class Settings:
+    game: GameName = "birds"
+    ending: Ending = "party"
+    gentle: bool = False  # no lock-outs
+    dealer_decides: bool = False  # the likeliest player takes a close call
+    wilds: Mapping[str, str] = field(default_factory=dict)  # by animal: its noise. See `known_wilds`
+    dealer_wilds: int = 0  # how many more the dealer picks, afresh for each game
+    handicaps_s: Mapping[int, float] = field(default_factory=dict)  # by seat, set by hand
+    auto_handicaps: bool = False  # added to those set by hand
+    easy: bool = False  # Flip Flap Flop: the dealer shows the cards
+    hand_calls: bool = False  # Flip Flap Flop: a clap for "Flip Flap" and a slap for "Flip Flap Flop"
+    practice_seat: int = 0
+    durations: Durations = field(default_factory=Durations)
+
+    def problem(self, profile: Profile) -> str | None:
+        """Why these players cannot play so, with the cure."""
+        seats = SEATS[self.game]
+        if profile.seats not in seats:
+            return f"This game is for {seats[0]} to {seats[-1]} players. Change the players, or choose another game."
+        if self.game == "birds" and self.ending == "short_cut" and profile.seats == 2:
+            return "The short cut needs three players or more. Choose another ending."
+        if self.game == "practice" and self.practice_seat not in range(profile.seats):
+            return "Nobody sits in the seat that is to practise. Choose another."
+        if self.dealer_wilds < 0 or len(self.wilds) + self.dealer_wilds > MOST_WILDS:
+            return f"A game has up to {MOST_WILDS} wild cards. Choose fewer."
+        for animal, noise in self.wilds.items():
+            if animal not in ANIMALS:
+                return f"{animal!r} cannot be a wild card. Choose one of the plain animals."
+            if noise not in _noises(profile):
+                return f"The dealer does not know the noise {noise!r}. Teach it in the warm-up."
+        if not all(0 <= delay_s <= MOST_HANDICAP_S for delay_s in self.handicaps_s.values()):
+            return f"A handicap is from 0 to {MOST_HANDICAP_S:g} s. Choose one in that range."
+        if not all(math.isfinite(span_s) and 0 < span_s <= MOST_DURATION_S for span_s in astuple(self.durations)):
+            return "A duration is above 0 and at most an hour. Choose one in that range."
+        if not SHORTEST_WAIT_S <= self.durations.least_wait_s <= self.durations.most_wait_s:
+            return f"The wait for a flip is at least {SHORTEST_WAIT_S} s. Put the shortest before the longest."
+        return None
+
+    def pick_wilds(self, profile: Profile, luck: random.Random) -> dict[str, str]:
+        """The table's own wild cards, and as many of the dealer's as it knows."""
+        spare = [
+            (animal, noise)
+            for animal, noise in known_wilds(profile).items()
+            if animal not in self.wilds and noise not in self.wilds.values()
+        ]
+        return dict(self.wilds) | dict(luck.sample(spare, min(self.dealer_wilds, len(spare))))
+
+
+def known_wilds(profile: Profile) -> dict[str, str]:
+    """By animal: the noise by which the dealer could judge it as a wild card."""
+    return {NOISES.get(noise, noise): noise for noise in _noises(profile) if NOISES.get(noise, noise) in ANIMALS}
+
+
+def _noises(profile: Profile) -> list[str]:
+    return [HISS, *(noise for noise in profile.room.taught if noise not in (*ACTIONS, *CALLS))]

@@ -1,0 +1,145 @@
+"""A frozen snapshot of the table, with all that a screen needs. Any thread may read it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from flipper.events import AudioBlock, Deed, Frame
+from flipper.profile import Player
+from flipper.table.happenings import Awarded, CallJudged, Cue, GameOver, Notice, PauseReason
+from flipper.table.settings import Settings
+
+Phase = Literal[
+    "ready",  # before a game
+    "dealing",
+    "flip",  # the call, the wait, the reveal and any race: see FlipView
+    "result",  # who won and why, or that the pile rides; also the moment before a slap-off, or after a pause
+    "photo_finish",
+    "choosing",  # Flip Flap Flop: the caller shows the cards
+    "paused",
+    "over",
+]
+
+
+@dataclass(frozen=True)
+class CardView:
+    face: str | None  # None while it is hidden
+    seat: int | None = None  # who flipped it; in Flip Flap Flop, whose pair it is in
+    number: int | None = None  # Flip Flap Flop: from 1, and the same for as long as the card is on the table
+    fresh: bool = False  # draw it face down until the flip's reveal
+    chosen: bool = False  # shown by the caller
+
+
+@dataclass(frozen=True)
+class FlipView:
+    """A flip is published before it happens. The window keeps to these times by its own clock, and sends Shown."""
+
+    number: int
+    call_s: float | None  # when "FLIPPER!" is called. None where it is not: before a slap-off, or within a round
+    reveal_s: float
+    cards: tuple[CardView, ...]  # none in a round of Flip Flap Flop, which has TableView.centre
+    needs: tuple[str, ...]  # a secret until the reveal. In Flip Flap Flop, the short call and the long one
+    racers: tuple[int, ...]
+    deadline_s: float  # when the race, or a flip with no special, ends
+    slap_off: bool = False
+
+
+@dataclass(frozen=True)
+class Report:
+    """How one seat fared in the last race."""
+
+    ticks: tuple[tuple[str, bool], ...] = ()  # each action needed, and whether it was done
+    time_s: float | None = None  # from the reveal to their finish, with their handicap
+    reason: str = ""  # for a loss: "too early", "one toot missing", "that was a bean", "0.08 s slower"
+
+
+@dataclass(frozen=True)
+class SeatView:
+    player: Player
+    cards: int = 0  # what counts towards winning
+    stack: int = 0  # face down, still to play
+    sets: int = 0  # Flip Flap Flop
+    out: bool = False
+    silent: bool = False  # Flip Flap Flop: may not call
+    turn: bool = False  # Flip Flap Flop: the turn player
+    handicap_s: float = 0.0
+    locked_until_s: float | None = None  # `report.reason` says why
+    report: Report | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """The moments around a close finish. Frames may be unevenly spaced, and either kind may be missing."""
+
+    start_s: float
+    end_s: float
+    frames: tuple[Frame, ...]  # a frame shows the moment `t - camera_lag_s`
+    camera_lag_s: float
+    sound: tuple[AudioBlock, ...]  # in order; the first and last may overhang
+    marks: tuple[Deed, ...]  # what the seats in doubt did
+
+
+@dataclass(frozen=True)
+class PhotoFinish:
+    """Whoever was first holds up a hand. If it stays the only hand, they win; any other hand means a slap-off."""
+
+    seats: tuple[int, ...]
+    chances: tuple[float, ...]  # by seat, for the whole table
+    replay: Replay
+    hands_from_s: float  # a hand that goes up before this cannot win
+    hands: tuple[int, ...] = ()  # the seats that have held one up
+    claimant: int | None = None  # who wins if nobody objects
+
+
+@dataclass(frozen=True)
+class Choice:
+    seat: int
+    call: str  # FLIP_FLAP or FLIP_FLAP_FLOP, also where hands stand in for them
+    count: int  # of cards to show
+
+
+@dataclass(frozen=True)
+class Score:
+    """One player's evening."""
+
+    name: str
+    games: int = 0  # won
+    piles: int = 0
+    fastest_s: float | None = None  # from a reveal to their finish, without any handicap
+
+
+@dataclass(frozen=True)
+class Board:
+    """The cards, as the game's host lays them out."""
+
+    seats: tuple[SeatView, ...]
+    middle: tuple[str, ...] = ()  # the faces under the current flip, oldest first
+    centre: tuple[CardView, ...] = ()  # Flip Flap Flop: the centre and everybody's pairs, by number
+    wilds: Mapping[str, str] = field(default_factory=dict)  # by animal: its noise
+    time_left_s: float | None = None  # in a party game. At 0, the pile in play is the last
+    tie_break: tuple[int, ...] = ()  # the seats that race for one more pile
+    practice_s: tuple[float | None, ...] = ()  # the time of each practice race so far; None for a miss
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableView(Board):
+    now_s: float
+    settings: Settings  # game and ending are those of the game on show
+    phase: Phase
+    since_s: float  # when the phase began, for animations
+    until_s: float | None  # when it will end, for countdowns
+    headline: str  # what is going on, in a few words. Empty during a flip
+    hint: str  # what the table may do now
+    flip: FlipView | None  # stays through the result and the photo finish
+    award: Awarded | None  # during its result: the pile flies to this seat
+    judged: CallJudged | None  # during its result
+    photo_finish: PhotoFinish | None
+    choice: Choice | None
+    pause: PauseReason | None  # outside the phase "paused": the game will pause after this race
+    can_correct: bool  # Overrule and Undo would work
+    hands_free: bool  # a held-up hand or one clap would start, resume or rematch now
+    cue: Cue | None  # the latest, for its caption
+    over: GameOver | None
+    scoreboard: tuple[Score, ...]  # the seated players in order, then those who have left
+    struggling: int | None  # a seat that keeps losing: offer automatic handicaps
+    notice: Notice | None  # the latest
