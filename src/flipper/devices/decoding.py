@@ -1,0 +1,120 @@
+"""One stream of a media file, decoded into blocks or frames on the file's clock."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import av
+import numpy as np
+from av.audio.plane import AudioPlane
+from av.video.reformatter import VideoReformatter
+
+from flipper.devices.stamps import LEAST_STEP_S, LONGEST_HOLE_S, USUAL_FRAME_S, RisingStamps
+from flipper.events import AudioBlock, Frame, Pixels, Samples
+
+# Stamps are rounded (to 1 ms in Matroska) and those of Vorbis wobble, so a hole must be this long, and must
+# show in several stamps running. One lost AAC packet, 21 ms, is a hole.
+SHORTEST_HOLE_S = 0.015
+WITNESSES = 3
+
+# By FFmpeg's name for a sample format: its type, the value of silence, and full scale.
+_SAMPLE_FORMATS: dict[str, tuple[str, int, float]] = {
+    "u8": ("u1", 128, 2.0**7),
+    "s16": ("i2", 0, 2.0**15),
+    "s32": ("i4", 0, 2.0**31),
+    "s64": ("i8", 0, 2.0**63),
+    "flt": ("f4", 0, 1.0),
+    "dbl": ("f8", 0, 1.0),
+}
+
+
+def blocks(stream: av.AudioStream, origin_s: float) -> Iterator[AudioBlock]:
+    """Times come from the sample count. Stamps only place the first sample, and the first after a hole."""
+    anchor_s, count, rate = 0.0, 0, 0
+    ahead: deque[av.AudioFrame] = deque()
+    for newest in chain(_decoded(stream), [None] * (WITNESSES - 1)):
+        if newest is not None:
+            if newest.samples and newest.sample_rate:
+                ahead.append(newest)
+            if len(ahead) < WITNESSES:
+                continue
+        if not ahead:
+            return
+        counted_s = anchor_s + count / rate if rate else 0.0
+        late_s = _stamped_start_s(ahead) - origin_s - counted_s
+        frame = ahead.popleft()
+        if (SHORTEST_HOLE_S if rate else LEAST_STEP_S) < late_s < LONGEST_HOLE_S:
+            anchor_s, count = counted_s + late_s, 0
+        elif frame.sample_rate != rate:
+            anchor_s, count = counted_s, 0
+        rate = frame.sample_rate
+        yield AudioBlock(anchor_s + count / rate, _samples(frame), rate)
+        count += frame.samples
+
+
+def _stamped_start_s(run: deque[av.AudioFrame]) -> float:
+    """The earliest start that any stamp of a run of sound gives to the run."""
+    starts_s, length_s = [], 0.0
+    for frame in run:
+        if frame.pts is not None:
+            starts_s.append(frame.time - length_s)
+        length_s += frame.samples / frame.sample_rate
+    return min(starts_s, default=-LONGEST_HOLE_S)
+
+
+def _samples(frame: av.AudioFrame) -> Samples:
+    # PyAV's own `to_ndarray` reads past the list of planes when there are eight or more.
+    kind, silence, full_scale = _SAMPLE_FORMATS[frame.format.name.removesuffix("p")]
+    channels = frame.layout.nb_channels
+    plane: Any = AudioPlane
+    if frame.format.is_planar:
+        raw = np.column_stack([np.frombuffer(plane(frame, index), kind, frame.samples) for index in range(channels)])
+    else:
+        raw = np.frombuffer(plane(frame, 0), kind, frame.samples * channels).reshape(-1, channels)
+    if raw.dtype.kind == "f":
+        raw = np.where(np.isfinite(raw), raw, 0).clip(-1, 1)
+        return raw.astype(np.float32, copy=False)
+    samples = np.subtract(raw, silence, dtype=np.float32)
+    samples /= full_scale
+    return samples
+
+
+def frames(stream: av.VideoStream, origin_s: float) -> Iterator[Frame]:
+    """Upright, with square pixels, and all of the first one's size."""
+    stamps = RisingStamps(max(1 / float(stream.guessed_rate), LEAST_STEP_S) if stream.guessed_rate else USUAL_FRAME_S)
+    reformatter = VideoReformatter()
+    size: tuple[int, int] | None = None
+    quarter_turns = 0
+    for frame in _decoded(stream):
+        if size is None:
+            aspect = float(stream.sample_aspect_ratio or 1)
+            size = round(frame.width * aspect) if 0.5 <= aspect <= 2 else frame.width, frame.height
+            quarter_turns = round(frame.rotation / 90) % 4
+        pixels: Any = reformatter.reformat(frame, *size, "bgr24").to_ndarray()
+        t = stamps.repair(None if frame.pts is None else frame.time - origin_s)
+        yield Frame(t, _turned(pixels, quarter_turns) if quarter_turns else np.ascontiguousarray(pixels))
+
+
+def _turned(pixels: Pixels, quarter_turns: int) -> Pixels:
+    import cv2  # slow to import, but ten times as quick as numpy at this
+
+    way = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE)[quarter_turns - 1]
+    return np.asarray(cv2.rotate(pixels, way), np.uint8)
+
+
+def _decoded(stream: av.AudioStream | av.VideoStream) -> Iterator[Any]:
+    """Whatever can be decoded: a damaged packet is skipped, and a cut-off file ends at the cut."""
+    container: Any = stream.container
+    stream.codec_context.thread_count = 1  # more threads finish no sooner than the judging, and cost more
+    try:
+        for packet in container.demux(stream):
+            try:
+                yield from packet.decode()
+            except av.FFmpegError:
+                continue
+    except (av.FFmpegError, IndexError):  # IndexError: PyAV's answer to a stream that appears in mid-file
+        try:
+            yield from stream.decode(None)
+        except av.FFmpegError:
+            return
