@@ -158,13 +158,11 @@ class Deed:
 
 @dataclass(frozen=True, eq=False)
 class Accounts:
-    """The likely stories of one race. Row `i` of each array is one story, with a column for each possible deed."""
+    """Equally likely stories of one race, each saying what every seat did and when. Likelier ones stand more often."""
 
     actions: tuple[str, ...]
-    chances: NDArray[np.float64]  # shape (stories,), adding up to 1
-    seats: NDArray[np.int8]  # shape (stories, deeds); -1 where the story has no such deed
-    kinds: NDArray[np.int8]  # an index into `actions`
-    times_s: NDArray[np.float64]
+    kinds: NDArray[np.int8]  # shape (stories, seats, deeds): an index into `actions`, or -1 for no deed
+    times_s: NDArray[np.float64]  # the same shape; infinite for no deed
 
 
 # What the dealer is asked, and what it answers.

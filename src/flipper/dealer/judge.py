@@ -1,0 +1,96 @@
+"""Decides, each time that a race is weighed, whether to award the pile, to wait, or to call a photo finish."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from flipper.dealer import timing
+from flipper.dealer.counting import Floats, Outcomes, has_false_starts, outcomes_of
+from flipper.dealer.lock_outs import is_new, sure_lock_outs
+from flipper.dealer.results import likely_time_s, seat_results
+from flipper.events import Accounts, Gap, LockOut, Race, Verdict, Why
+
+# The runner-up's sound and gesture help to tell who the winner was, so a winner who is less than plain must wait
+# for them. Chosen on the bench's `train` scenes, to keep the median delay under 350 ms.
+PLAIN = 0.97
+SECOND_LOOK_S = 0.16
+PATIENCE_S = 0.5  # after the likely finish. With the senses' own delay, that makes less than a second
+WEIGH_AGAIN_S = 0.08  # with no new clue, while somebody may have finished
+WEIGH_IDLY_S = 0.4
+IN_DOUBT = 0.05
+
+
+class Judge:
+    """Follows one race to its verdict."""
+
+    def __init__(self, race: Race) -> None:
+        self.race = race
+        self.start_s = race.reveal_s - (timing.FALSE_START_BEFORE_S if has_false_starts(race) else 0)
+        self.due_s = min(race.reveal_s + WEIGH_IDLY_S, race.deadline_s)  # when to weigh even with no new clue
+        self._lock_outs: list[LockOut] = []
+
+    def weigh(
+        self, accounts: Accounts, gaps: Sequence[Gap], *, known_s: float, now_s: float, sureness: float
+    ) -> list[LockOut | Verdict]:
+        """The accounts are whole up to the watermark `known_s`, which is infinite when no more will come."""
+        fresh = [found for found in sure_lock_outs(self.race, accounts) if is_new(found, self._lock_outs)]
+        self._lock_outs += fresh
+        outcomes = outcomes_of(self.race, accounts, self._lock_outs)
+        over = known_s >= self.race.deadline_s
+        final = np.isfinite(outcomes.final_at_s) & (over | (outcomes.final_at_s <= known_s))
+        chances = (outcomes.wins * final[:, None]).mean(axis=0)
+        final_at_s = float(np.median(outcomes.final_at_s))
+        waited_s = np.inf if over else known_s - final_at_s
+
+        why: Why
+        if chances.max() >= max(sureness, PLAIN if waited_s < SECOND_LOOK_S else 0):
+            why = "first"
+        elif waited_s >= PATIENCE_S:
+            why = "photo_finish" if final.mean() >= 0.5 else "nobody"
+        else:
+            soon = np.isfinite(outcomes.final_at_s).mean() > 0.3
+            self.due_s = min(known_s + (WEIGH_AGAIN_S if soon else WEIGH_IDLY_S), self.race.deadline_s)
+            return [*fresh]
+
+        until_s = min(final_at_s, self.race.deadline_s)
+        hidden = any(gap.end_s > self.race.reveal_s and gap.start_s < until_s for gap in gaps)
+        return [*fresh, self._verdict("photo_finish" if hidden else why, chances, accounts, outcomes, now_s, hidden)]
+
+    def _verdict(
+        self, why: Why, chances: Floats, accounts: Accounts, outcomes: Outcomes, now_s: float, hidden: bool
+    ) -> Verdict:
+        race, likeliest = self.race, self._likeliest(chances)
+        in_doubt: tuple[int, ...] = ()
+        if why == "photo_finish":
+            ranked = sorted(race.racers, key=lambda seat: -chances[seat])
+            bar = 0.0 if hidden else min(IN_DOUBT, chances[ranked[:2][-1]])
+            in_doubt = tuple(sorted(seat for seat in race.racers if chances[seat] >= bar))
+        close_call = why == "photo_finish" and race.dealer_decides and bool(chances.any())
+        winner = likeliest if why == "first" or close_call else None
+
+        stories = np.ones(len(outcomes.wins), bool) if winner is None else outcomes.wins[:, winner] > 0
+        seats = seat_results(race, accounts, outcomes, stories, self._lock_outs)
+        finish_s = likely_time_s(outcomes.finishes_s.min(axis=1)) if winner is None else seats[winner].finish_s
+        rivals_s = [one.finish_s for seat, one in enumerate(seats) if seat != winner and one.finish_s is not None]
+        call = None
+        if outcomes.long_call is not None and finish_s is not None:
+            call = race.needs[int(outcomes.long_call[stories].mean() > 0.5)]
+        return Verdict(
+            round=race.number,
+            winner=winner,
+            why="first" if close_call else why,
+            confidence=float(chances.max() if winner is not None else max(chances.max(), 1 - chances.sum())),
+            chances=tuple(map(float, chances)),
+            finish_s=finish_s,
+            decided_at_s=now_s,
+            seats=seats,
+            in_doubt=in_doubt,
+            close_call=close_call,
+            margin_s=max(0.0, min(rivals_s) - finish_s) if winner is not None and finish_s and rivals_s else None,
+            call=call,
+        )
+
+    def _likeliest(self, chances: Floats) -> int:
+        """Draws among equals, for the dealer never prefers a seat."""
+        lot = np.random.default_rng([abs(self.race.number), round(abs(self.race.reveal_s) * 1000)])
+        return int(lot.choice(np.flatnonzero(chances >= chances.max() - 1e-9)))

@@ -1,0 +1,40 @@
+"""Finds the false starts and wrong actions that are sure enough to lock a player out."""
+
+import numpy as np
+
+from flipper.dealer import timing
+from flipper.dealer.counting import has_false_starts, nth_times_s, of_action
+from flipper.events import Accounts, CallRace, LockOut, Race
+
+SURE = 0.99
+SAME_FAULT_S = 0.1
+
+
+def sure_lock_outs(race: Race, accounts: Accounts) -> list[LockOut]:
+    """A seat's nth fault is sure when nearly every story gives it that many, whichever actions they were."""
+    if race.gentle:
+        return []
+    asked = np.any([of_action(accounts, action) for action in race.needs], axis=0)
+    since_s = accounts.times_s - race.reveal_s
+    early = (since_s >= -timing.FALSE_START_BEFORE_S) & (since_s < timing.FALSE_START_AFTER_S) & has_false_starts(race)
+    # In a race of calls, claps and whistles mean nothing.
+    faults = early & asked if isinstance(race, CallRace) else early | (~asked & (since_s >= 0))
+    nth_s = nth_times_s(accounts, faults)
+
+    lock_outs = []
+    for seat, nth in np.argwhere(np.isfinite(nth_s).mean(axis=0) >= SURE):
+        if seat not in race.racers:
+            continue
+        t = float(np.median(nth_s[:, seat, nth]))
+        it = accounts.times_s[:, seat] == nth_s[:, seat, nth, None]
+        it &= accounts.kinds[:, seat] >= 0
+        action = accounts.actions[np.bincount(accounts.kinds[:, seat][it]).argmax()]
+        too_early = early[:, seat][it].mean() > 0.5
+        lock_outs.append(
+            LockOut(t, t + timing.LOCK_OUT_S, int(seat), action, "too_early" if too_early else "wrong_action")
+        )
+    return lock_outs
+
+
+def is_new(lock_out: LockOut, known: list[LockOut]) -> bool:
+    return all(old.seat != lock_out.seat or abs(old.t - lock_out.t) > SAME_FAULT_S for old in known)

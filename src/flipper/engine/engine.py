@@ -1,0 +1,161 @@
+"""The one loop: sound, frames and keys in; deeds, lock-outs and verdicts out. It never reads a clock."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from flipper.dealer.judge import Judge
+from flipper.engine.memory import KEPT_S
+from flipper.engine.senses import CONTEXT_S, Senses
+from flipper.engine.steps import Step, Stepper
+from flipper.events import ACTIONS, Deed, Evidence, Gesture, Input, Press, Race, Ruling, Sound, Verdict
+from flipper.fusion.accounts import accounts_of
+from flipper.fusion.spotting import SAME_DEED_S, deed_of_gesture, deed_of_sound
+from flipper.fusion.tuning import TUNING, Tuning
+from flipper.profile import Profile
+
+if TYPE_CHECKING:
+    from flipper.hearing.ear import Ear
+    from flipper.sight.eye import Eye
+    from flipper.sight.models import Models
+
+
+@dataclass
+class _OpenRace:
+    judge: Judge
+    clues_weighed: int = 0
+
+
+class Engine:
+    def __init__(
+        self,
+        profile: Profile,
+        *,
+        sound: bool,
+        models: "Models | None",
+        equal_columns: bool = False,
+        listen_for: Collection[str] = ACTIONS,
+    ) -> None:
+        """With no `models` there is no sight. `equal_columns` fixes the seats, which otherwise follow the faces."""
+        ear = eye = None
+        # Imported here, since a table that lacks a sense should not wait for its libraries.
+        if sound:
+            from flipper.hearing.ear import Ear
+
+            ear = Ear(profile, listen_for)
+        if models is not None:
+            from flipper.sight.eye import Eye
+
+            eye = Eye(profile, models, equal_columns=equal_columns)
+        self._start(profile, ear, eye, listen_for, TUNING)
+
+    @classmethod
+    def with_senses(
+        cls,
+        profile: Profile,
+        ear: "Ear | None",
+        eye: "Eye | None",
+        listen_for: Collection[str] = ACTIONS,
+        tuning: Tuning = TUNING,
+    ) -> "Engine":
+        """An engine over any ear and eye, such as ones that repeat what they reported before."""
+        engine = cls.__new__(cls)
+        engine._start(profile, ear, eye, listen_for, tuning)
+        return engine
+
+    def _start(
+        self, profile: Profile, ear: "Ear | None", eye: "Eye | None", listen_for: Collection[str], tuning: Tuning
+    ) -> None:
+        self.profile, self.ear, self.eye = profile, ear, eye
+        self._actions, self._tuning = tuple(sorted(listen_for)), tuning
+        self._stepper = Stepper(sound=ear is not None, picture=eye is not None)
+        self._senses = Senses(profile, ear, eye)
+        self._races: dict[int, _OpenRace] = {}
+        self._unlisted: list[Sound | Gesture | Press] = []
+
+    @property
+    def now_s(self) -> float:
+        """The end of the latest step."""
+        return max(self._senses.now_s, 0.0)
+
+    @property
+    def camera_lag_s(self) -> float | None:
+        return self._senses.lag_s if self.eye else None
+
+    def push(self, item: Input) -> list[Ruling]:
+        return self._run(self._stepper.push(item))
+
+    def finish(self) -> list[Ruling]:
+        """The input has ended: every open race gets its verdict."""
+        rulings = self._run(self._stepper.finish())
+        return rulings + self._rule(self._senses.finish(), ended=True)
+
+    def open(self, race: Race) -> None:
+        """A race may be opened before its reveal, or up to 20 s after. It replaces an open one of the same number."""
+        self._races[race.number] = _OpenRace(Judge(race))
+
+    def cancel(self) -> None:
+        self._races.clear()
+
+    def ignore(self, start_s: float, end_s: float) -> None:
+        """What begins to sound in this stretch is the dealer's own speaker."""
+        self._senses.ignore(start_s, end_s)
+
+    def retune(self, profile: Profile) -> None:
+        """Takes new sensitivities and sureness for the same seats."""
+        self.profile = profile
+
+    def evidence(self, start_s: float, end_s: float) -> list[Evidence]:
+        return self._senses.evidence(start_s, end_s)
+
+    def close(self) -> None:
+        if self.eye:
+            self.eye.close()
+
+    def _run(self, steps: Iterable[Step]) -> list[Ruling]:
+        return [ruling for step in steps for ruling in self._rule(self._senses.take(step), ended=False)]
+
+    def _rule(self, found: list[Evidence], *, ended: bool) -> list[Ruling]:
+        self._unlisted += [item for item in found if isinstance(item, Sound | Gesture | Press)]
+        rulings: list[Ruling] = [*self._list_deeds(ended)]
+        for number, race in list(self._races.items()):
+            rulings += (ruled := self._weigh(race, ended))
+            if ruled and isinstance(ruled[-1], Verdict):
+                del self._races[number]
+        return rulings
+
+    def _weigh(self, open_race: _OpenRace, ended: bool) -> list[Ruling]:
+        judge, senses = open_race.judge, self._senses
+        race = judge.race
+        known_s = math.inf if ended else min(senses.heard_until_s(race.needs), senses.seen_until_s())
+        if known_s < judge.start_s:
+            return []
+        until_s = min(known_s, race.deadline_s, self.now_s)
+        start_s = min(max(judge.start_s, self.now_s - KEPT_S + CONTEXT_S), until_s)
+        count = senses.count(start_s, until_s)
+        if count == open_race.clues_weighed and known_s < judge.due_s:
+            return []
+        open_race.clues_weighed = count
+        clues = senses.clues(start_s, until_s)
+        actions = tuple(sorted({*self._actions, *race.needs}))
+        accounts = accounts_of(race, clues, self.profile, actions, (start_s, until_s), self._tuning)
+        return [*judge.weigh(accounts, clues.gaps, known_s=known_s, now_s=self.now_s, sureness=self.profile.sureness)]
+
+    def _list_deeds(self, ended: bool) -> list[Deed]:
+        """Sums up each clue once the other sense has had its say."""
+        senses, deeds, waiting = self._senses, [], []
+        for clue in self._unlisted:
+            if isinstance(clue, Press):
+                deeds.append(Deed(clue.t, clue.seat, clue.action))
+            elif isinstance(clue, Sound) and (ended or senses.seen_until_s() > clue.t + SAME_DEED_S / 2):
+                deed = deed_of_sound(clue, senses.clues(clue.t, clue.t), self.profile, self._actions)
+                deeds += [deed] if deed else []
+            elif isinstance(clue, Gesture) and (ended or senses.heard_until_s(ACTIONS) > clue.t + SAME_DEED_S):
+                gesture = replace(clue, t=clue.t - senses.lag_s)
+                deed = deed_of_gesture(gesture, senses.clues(gesture.t, gesture.t), self.profile)
+                deeds += [deed] if deed else []
+            else:
+                waiting.append(clue)
+        self._unlisted = waiting
+        return sorted(deeds, key=lambda deed: deed.t)

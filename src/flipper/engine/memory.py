@@ -1,0 +1,49 @@
+"""The recent evidence of both senses, brought onto the microphone's clock."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from flipper.events import Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
+
+KEPT_S = 30.0
+
+Kind = TypeVar("Kind", bound=Evidence)
+SEEN = (Gesture, Lips, Unseen)
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._kept: dict[type, list[Evidence]] = {kind: [] for kind in (Sound, Masked, Gap, Press, *SEEN)}
+        self._tidied_s = -KEPT_S
+
+    def add(self, evidence: Iterable[Evidence]) -> None:
+        for item in evidence:
+            self._kept[type(item)].append(item)
+
+    def forget(self, now_s: float) -> None:
+        if now_s - self._tidied_s >= 1:
+            self._tidied_s = now_s
+            for items in self._kept.values():
+                items[:] = [item for item in items if _span_s(item)[1] > now_s - KEPT_S]
+
+    def recall(self, kind: type[Kind], start_s: float, end_s: float, lag_s: float = 0.0) -> list[Kind]:
+        """What was seen is kept on the camera's clock, since the lag is known better as time goes on."""
+        lag_s = lag_s if kind in SEEN else 0.0
+        found = []
+        for item in reversed(self._kept[kind]):
+            first_s, last_s = _span_s(item)
+            if kind is Lips and last_s < start_s + lag_s - 1:  # there are many, and they come in order
+                break
+            if isinstance(item, kind) and first_s <= end_s + lag_s and last_s >= start_s + lag_s:
+                found.append(_earlier(item, lag_s) if lag_s else item)
+        return found[::-1]
+
+
+def _span_s(item: Evidence) -> tuple[float, float]:
+    return (item.start_s, item.end_s) if isinstance(item, Masked | Gap | Unseen) else (item.t, item.t)
+
+
+def _earlier(item: Kind, by_s: float) -> Kind:
+    names = ("start_s", "end_s") if isinstance(item, Unseen) else ("t",)
+    return replace(item, **{name: getattr(item, name) - by_s for name in names})

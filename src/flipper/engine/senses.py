@@ -1,0 +1,120 @@
+"""Runs hearing and sight step by step, and keeps what they found."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from flipper.engine.memory import KEPT_S, Memory
+from flipper.engine.steps import Step
+from flipper.events import HAND_ACTIONS, Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
+from flipper.fusion.clues import Clues
+from flipper.fusion.lag import LAGS_S, LagTracker
+from flipper.fusion.timing import hand_habit
+from flipper.profile import Profile
+
+if TYPE_CHECKING:
+    from flipper.hearing.ear import Ear
+    from flipper.sight.eye import Eye
+
+CONTEXT_S = 0.7  # how far outside a stretch its evidence may lie: lips form early, and sounds ring on
+STALLED_S = 0.25  # a sense that has had no input for this long holds nothing up
+MUTED_S = 3.0  # of pure zeros, after which hands are judged by sight alone
+
+
+class Senses:
+    def __init__(self, profile: Profile, ear: "Ear | None", eye: "Eye | None") -> None:
+        self.ear, self.eye = ear, eye
+        self.now_s = -math.inf
+        self._profile = profile
+        self._memory = Memory()
+        self._lag = LagTracker(profile.room.camera_lag_s)
+        self._unpaired: list[Gesture] = []
+        self._ignored: list[tuple[float, float]] = []
+        self._last_block_s = self._last_noise_s = self._last_frame_s = -math.inf
+
+    @property
+    def lag_s(self) -> float:
+        """With a camera alone, or a microphone that has given nothing, the camera's clock is the only one."""
+        return self._lag.lag_s if self.eye and self._last_noise_s > -math.inf else 0.0
+
+    def ignore(self, start_s: float, end_s: float) -> None:
+        self._ignored = [span for span in self._ignored if span[1] > self.now_s - KEPT_S] + [(start_s, end_s)]
+
+    def take(self, step: Step) -> list[Evidence]:
+        """Returns what is new, with what was seen still on the camera's clock."""
+        self.now_s = step.end_s
+        found: list[Evidence] = [*step.notes]
+        if self.ear:
+            for block in step.blocks:
+                found += self.ear.push(block)
+                self._last_block_s = block.end_s
+                self._last_noise_s = block.end_s if block.samples.any() else self._last_noise_s
+        if self.eye:
+            for frame in step.frames:
+                found += self.eye.push(frame)
+                self._last_frame_s = frame.t
+            if self.now_s - self._last_frame_s > STALLED_S:
+                found += [Unseen(self.now_s - 2 * STALLED_S, self.now_s, seat) for seat in range(self._profile.seats)]
+        return self._keep(found)
+
+    def finish(self) -> list[Evidence]:
+        return self._keep([*(self.ear.finish() if self.ear else ()), *(self.eye.finish() if self.eye else ())])
+
+    def _keep(self, found: Iterable[Evidence]) -> list[Evidence]:
+        kept = [
+            item
+            for item in found
+            if not (isinstance(item, Sound) and any(start_s <= item.t <= end_s for start_s, end_s in self._ignored))
+            and not (isinstance(item, Press) and not 0 <= item.seat < self._profile.seats)
+        ]
+        self._memory.add(kept)
+        self._memory.forget(self.now_s)
+        if self.ear and self.eye:
+            self._track_lag([item for item in kept if isinstance(item, Gesture)])
+        return kept
+
+    def _track_lag(self, gestures: list[Gesture]) -> None:
+        self._unpaired += gestures
+        while self._unpaired and self._unpaired[0].t - LAGS_S[0] < self.heard_until_s(HAND_ACTIONS):
+            gesture = self._unpaired.pop(0)
+            action = max(HAND_ACTIONS, key=lambda hand: gesture.chances.get(hand, 0.0))
+            t = gesture.t - hand_habit(self._profile.players[gesture.seat], action).offset_s
+            self._lag.observe(replace(gesture, t=t), self._memory.recall(Sound, t - LAGS_S[-1], t - LAGS_S[0]))
+
+    def heard_until_s(self, actions: Collection[str]) -> float:
+        if self.ear is None:
+            return self.now_s
+        if self.now_s - self._last_block_s > STALLED_S:
+            return self.now_s - STALLED_S
+        return min(self.ear.watermark_of(action) for action in actions)
+
+    def seen_until_s(self) -> float:
+        if self.eye is None:
+            return self.now_s
+        stalled = self.now_s - self._last_frame_s > STALLED_S
+        return min(self.now_s, (self.now_s - STALLED_S if stalled else self.eye.watermark_s) - self.lag_s)
+
+    def count(self, start_s: float, end_s: float) -> int:
+        """How many sounds, gestures and presses a stretch has so far."""
+        return sum(len(self._memory.recall(kind, start_s, end_s, self.lag_s)) for kind in (Sound, Gesture, Press))
+
+    def clues(self, start_s: float, end_s: float) -> Clues:
+        recall, span = self._memory.recall, (start_s - CONTEXT_S, end_s + CONTEXT_S, self.lag_s)
+        muted = self.eye is not None and self._last_noise_s < min(start_s, self.now_s - MUTED_S)
+        return Clues(
+            sounds=recall(Sound, *span),
+            masked=recall(Masked, *span),
+            gaps=recall(Gap, *span),
+            gestures=recall(Gesture, *span),
+            lips=recall(Lips, *span),
+            unseen=recall(Unseen, *span),
+            presses=recall(Press, *span),
+            hears=self.ear is not None and not muted,
+            seen_until_s=self.seen_until_s() if self.eye else None,
+            lag_sigma_s=self._lag.sigma_s if self.lag_s else 0.0,
+        )
+
+    def evidence(self, start_s: float, end_s: float) -> list[Evidence]:
+        kinds: tuple[type[Evidence], ...] = (Sound, Masked, Gap, Press, Gesture, Lips, Unseen)
+        return [item for kind in kinds for item in self._memory.recall(kind, start_s, end_s, self.lag_s)]

@@ -1,0 +1,82 @@
+"""Cuts the inputs into fixed steps of media time, so that block sizes and the pace of feeding change nothing."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from flipper.events import AudioBlock, Frame, Gap, Input, Press, Tick
+
+STEP_S = 0.04
+# How long a step waits for a stream that has fallen behind the clock, or behind the other stream.
+BEHIND_CLOCK_S = 0.5
+BEHIND_STREAM_S = 1.5
+ROUNDING_S = 1e-6
+
+
+@dataclass
+class Step:
+    """Everything from before `end_s` that no earlier step had."""
+
+    end_s: float
+    blocks: list[AudioBlock] = field(default_factory=list)
+    frames: list[Frame] = field(default_factory=list)
+    notes: list[Gap | Press] = field(default_factory=list)
+
+
+class Stepper:
+    def __init__(self, *, sound: bool, picture: bool) -> None:
+        self._sound, self._picture = sound, picture
+        self._blocks: deque[AudioBlock] = deque()
+        self._frames: deque[Frame] = deque()
+        self._notes: list[Gap | Press] = []
+        self._number: int | None = None  # of the next step
+        self._sound_s = self._picture_s = self._clock_s = self._given_s = -math.inf
+
+    def push(self, item: Input) -> Iterator[Step]:
+        start_s = item.start_s if isinstance(item, AudioBlock | Gap) else item.t
+        if self._number is None:
+            self._number, self._given_s = math.floor(start_s / STEP_S + ROUNDING_S) + 1, start_s
+        if isinstance(item, Tick | Press):
+            self._clock_s = max(self._clock_s, item.t)
+        if isinstance(item, Press) or (isinstance(item, Gap) and self._sound):
+            self._notes.append(item)
+        elif isinstance(item, AudioBlock) and self._sound and len(item.samples):
+            self._blocks.append(item)
+            self._sound_s = item.end_s
+        elif isinstance(item, Frame) and self._picture and item.camera == "players":
+            self._frames.append(item)
+            self._picture_s = item.t
+        while self._ready(self._number * STEP_S - ROUNDING_S):
+            self._number += 1
+            yield self._step(round((self._number - 1) * STEP_S, 6))
+
+    def finish(self) -> Iterator[Step]:
+        end_s = max(self._sound_s, self._picture_s + 2 * ROUNDING_S, self._clock_s)
+        while self._number is not None and (self._number - 1) * STEP_S < end_s - ROUNDING_S:
+            self._number += 1
+            yield self._step(min(round((self._number - 1) * STEP_S, 6), end_s))
+
+    def _ready(self, end_s: float) -> bool:
+        reached_s = [t for used, t in ((self._sound, self._sound_s), (self._picture, self._picture_s)) if used]
+        if not reached_s:
+            return self._clock_s >= end_s
+        return max(min(reached_s), max(reached_s) - BEHIND_STREAM_S, self._clock_s - BEHIND_CLOCK_S) >= end_s
+
+    def _step(self, end_s: float) -> Step:
+        step = Step(end_s)
+        while self._blocks and (count := round((end_s - self._blocks[0].start_s) * self._blocks[0].rate)) > 0:
+            block = self._blocks.popleft()
+            if count < len(block.samples):
+                rest = AudioBlock(block.start_s + count / block.rate, block.samples[count:], block.rate)
+                self._blocks.appendleft(rest)
+                block = AudioBlock(block.start_s, block.samples[:count], block.rate)
+            step.blocks.append(block)
+            self._given_s = block.end_s
+        if self._sound and end_s - self._given_s > 2 * STEP_S:
+            step.notes.append(Gap(max(self._given_s, end_s - 3 * STEP_S), end_s))
+        while self._frames and self._frames[0].t < end_s - ROUNDING_S:
+            step.frames.append(self._frames.popleft())
+        step.notes += [note for note in self._notes if isinstance(note, Gap) or note.t <= end_s]
+        self._notes = [note for note in self._notes if isinstance(note, Press) and note.t > end_s]
+        return step

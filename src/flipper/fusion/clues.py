@@ -1,0 +1,42 @@
+"""The evidence of one stretch of time, sorted by kind."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipper.events import Gap, Gesture, Lips, Masked, Press, Sound, Unseen
+
+Floats = NDArray[np.float64]
+
+# Timing errors have heavy tails: this share of them is this many times as wide. An assumption.
+STRAY_SHARE = 0.1
+STRAY_WIDTH = 3.0
+
+
+@dataclass(frozen=True)
+class Clues:
+    """All times are on the microphone's clock."""
+
+    sounds: Sequence[Sound] = ()
+    masked: Sequence[Masked] = ()
+    gaps: Sequence[Gap] = ()
+    gestures: Sequence[Gesture] = ()
+    lips: Sequence[Lips] = ()
+    unseen: Sequence[Unseen] = ()
+    presses: Sequence[Press] = ()
+    hears: bool = True
+    seen_until_s: float | None = None  # sight's watermark, or None with no camera
+    lag_sigma_s: float = 0.0  # how well the camera's lag is known
+
+
+def timing_density(error_s: Floats, sigma_s: Floats | float) -> Floats:
+    """How likely, per second, a timing error of this size is."""
+    z = error_s / sigma_s
+    near, stray = np.exp(-0.5 * z**2), np.exp(-0.5 * (z / STRAY_WIDTH) ** 2) / STRAY_WIDTH
+    return np.asarray(((1 - STRAY_SHARE) * near + STRAY_SHARE * stray) / (np.sqrt(2 * np.pi) * sigma_s))
+
+
+def odds(chance: float) -> float:
+    return chance / (1 - chance)

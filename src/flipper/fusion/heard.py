@@ -1,0 +1,77 @@
+"""What sound says: how well each deed would explain a sound, and how easily a deed could have gone unheard."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from flipper.events import HAND_ACTIONS, Sound
+from flipper.fusion.clues import Clues, Floats, odds
+from flipper.fusion.tuning import Tuning
+from flipper.profile import Profile
+
+# A deed a little before a reported onset may be part of the same report.
+IMPACT_BLUR_S = 0.004
+MOUTH_BLUR_S = 0.03
+
+
+def sensitivities(profile: Profile, actions: Sequence[str]) -> Floats:
+    """What the sliders multiply the odds by, shape (seats, actions)."""
+    return np.array([[odds(profile.sensitivity_of(a, seat)) for a in actions] for seat in range(profile.seats)])
+
+
+def seat_ratios(sound: Sound, seats: int, actions: Sequence[str], tuning: Tuning) -> Floats:
+    """Shape (seats, actions). Each column averages 1, and is all ones where the sound does not tell."""
+    ratios = np.ones((seats, len(actions)))
+    for column, action in enumerate(actions):
+        if len(chances := sound.seat_chances.get(action, ())) == seats:
+            tempered = np.array(chances) ** tuning.seat_power
+            ratios[:, column] = (1 - tuning.seat_doubt) * tempered / tempered.mean() + tuning.seat_doubt
+    return ratios
+
+
+def sound_weights_s(sound: Sound, actions: Sequence[str], tuning: Tuning) -> Floats:
+    """For each action: how much likelier this sound is from such a deed than from a second of other noise."""
+    chances = np.array([sound.chances.get(action, 0.0) for action in actions])
+    none = max(0.0, 1 - sum(sound.chances.values())) + tuning.sound_doubt
+    chances += tuning.mix_up * chances.sum()
+    strength = (chances.sum() / none) ** tuning.sound_power
+    weights_s = [tuning.impact_weight_s if a in HAND_ACTIONS else tuning.mouth_weight_s for a in actions]
+    return np.asarray(strength * chances / max(chances.sum(), 1e-12) * weights_s)
+
+
+def miss_chances(clues: Clues, actions: Sequence[str], times_s: Floats, tuning: Tuning) -> Floats:
+    """The chance that a deed would go unheard, shape (actions, times)."""
+    if not clues.hears:
+        # With neither sense the players use keys, which miss nothing.
+        return np.full((len(actions), len(times_s)), float(clues.seen_until_s is not None))
+    heard = np.full((len(actions), len(times_s)), 1 - tuning.miss_in_quiet)
+    for sound in clues.sounds:
+        heard *= 1 - _covered_by(sound, actions, times_s - sound.t, tuning)
+    for stretch in clues.masked:
+        chances = np.array([stretch.miss_chances.get(action, 0.0) for action in actions])
+        heard[:, (times_s >= stretch.start_s) & (times_s < stretch.end_s)] *= (
+            1 - tuning.masked_weight * chances[:, None]
+        )
+    for gap in clues.gaps:
+        heard[:, (times_s >= gap.start_s) & (times_s < gap.end_s)] = 0
+    return 1 - heard
+
+
+def _covered_by(sound: Sound, actions: Sequence[str], since_s: Floats, tuning: Tuning) -> Floats:
+    def fading(lasts_s: float, blur_s: float) -> Floats:
+        return np.exp(np.minimum(-since_s / lasts_s, since_s / blur_s))
+
+    impact = sum(sound.chances.get(action, 0.0) for action in HAND_ACTIONS)
+    mouth = sum(sound.chances.values()) - impact
+    merged = impact * fading(tuning.impact_merges_s, IMPACT_BLUR_S)
+    ringing = impact * fading(tuning.impact_covers_s, MOUTH_BLUR_S)
+    sounding = fading(tuning.mouth_covers_s, MOUTH_BLUR_S)
+    rows = []
+    for action in actions:
+        if action in HAND_ACTIONS:
+            rows.append(tuning.impact_under_impact * merged + tuning.impact_under_mouth * mouth * sounding)
+        else:
+            like = sound.chances.get(action, 0.0)
+            under_mouth = tuning.mouth_under_like * like + tuning.mouth_under_unlike * (mouth - like)
+            rows.append(tuning.mouth_under_impact * ringing + under_mouth * sounding)
+    return np.clip(rows, 0, 1)

@@ -1,0 +1,102 @@
+"""What sight says: how much likelier the pictures are if a seat did an action at some moment than if it did not."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from flipper.events import CALLS, HAND_ACTIONS, RASPBERRY, WHISTLE
+from flipper.fusion.clues import Clues, Floats, timing_density
+from flipper.fusion.lips import Mouth
+from flipper.fusion.timing import hand_habit, lips_habit
+from flipper.fusion.tuning import Tuning
+from flipper.profile import Player, Profile
+
+GESTURE_DOUBT = 0.02  # added to every gesture's chance of being no action
+GESTURE_MIX_UP = 0.03  # the chance that a slap is seen as a clap, or the reverse
+WATERMARK_BLUR_S = 0.04  # the gesture of a deed this near sight's watermark may be still to come
+SOUNDING_S = (0.0, 0.14)  # every whistle or toot keeps its shape through this span
+PURSED_FROM, PURSED_FULLY = 0.15, 0.55
+RISE_FROM, RISE_FULLY = 0.15, 0.6
+
+# Assumptions for speech: the jaw drops for "Flip" a moment after the "f" begins, and moves throughout.
+CALL_SPAN_S = (0.05, 0.5)
+CALL_OPENS_AFTER_S = 0.08
+CALL_SIGMA_S = 0.08
+GAPE_FROM, GAPE_FULLY = 0.03, 0.2
+CALL_MISS = 0.15
+CALL_WEIGHT_S = 1.0
+
+
+def sight_ratios(
+    clues: Clues, profile: Profile, actions: Sequence[str], times_s: Floats, sigmas_s: Floats, tuning: Tuning
+) -> Floats:
+    """Shape (seats, actions, times), for deeds timed to `sigmas_s`. It is 1 wherever sight has nothing to say."""
+    ratios = np.ones((profile.seats, len(actions), len(times_s)))
+    if clues.seen_until_s is None:
+        return ratios
+    variances = sigmas_s**2 + clues.lag_sigma_s**2
+    for seat, player in enumerate(profile.players):
+        mouth = Mouth(clues.lips, seat)
+        by_action = _lips(mouth, player, times_s, variances, tuning) if len(mouth.times_s) else {}
+        if len(mouth.times_s) and any(action in CALLS for action in actions):
+            by_action |= dict.fromkeys(CALLS, _speech(mouth, times_s, variances))
+        for row, action in enumerate(actions):
+            if action in player.stand_ins:
+                continue
+            if action in HAND_ACTIONS:
+                ratios[seat, row] = _hands(clues, seat, player, action, times_s, variances, tuning)
+            elif action in by_action:
+                ratios[seat, row] += mouth.seen(times_s) * (by_action[action] - 1)
+    return ratios
+
+
+def _ramp(values: Floats | float, low: float, high: float) -> Floats:
+    return np.asarray(np.clip((values - low) / (high - low), 0, 1))
+
+
+def _hands(
+    clues: Clues, seat: int, player: Player, action: str, times_s: Floats, variances: Floats, tuning: Tuning
+) -> Floats:
+    assert clues.seen_until_s is not None
+    watched = _ramp(clues.seen_until_s - times_s, -WATERMARK_BLUR_S, WATERMARK_BLUR_S)
+    for stretch in clues.unseen:
+        if stretch.seat == seat:
+            watched[(times_s >= stretch.start_s) & (times_s < stretch.end_s)] = 0
+    ratio = 1 - watched * (1 - tuning.gesture_miss)
+    habit = hand_habit(player, action)
+    for gesture in clues.gestures:
+        total = sum(gesture.chances.get(hand, 0.0) for hand in HAND_ACTIONS)
+        if gesture.seat != seat or not total:
+            continue
+        share = gesture.chances.get(action, 0.0) / total + GESTURE_MIX_UP
+        strength = (total / (max(0.0, 1 - total) + GESTURE_DOUBT)) ** tuning.gesture_power
+        sigma_s = np.sqrt(max(gesture.sigma_s * tuning.gesture_sigma_scale, habit.sigma_s) ** 2 + variances)
+        fit = timing_density(gesture.t - habit.offset_s - times_s, sigma_s)
+        ratio += tuning.gesture_weight_s * strength * share * fit
+    return ratio
+
+
+def _lips(mouth: Mouth, player: Player, times_s: Floats, variances: Floats, tuning: Tuning) -> dict[str, Floats]:
+    """A whistle or toot needs pursed lips, and most likely begins one lead after they formed."""
+    habit = lips_habit(player)
+    sigma_s = np.sqrt((habit.sigma_s * tuning.lips_sigma_scale) ** 2 + variances)
+    timely = np.full(len(times_s), tuning.held_ratio)
+    for rise in mouth.rises(mouth.pursed):
+        fit = timing_density(times_s - rise.t - habit.offset_s, sigma_s)
+        timely += tuning.forming_weight_s * _ramp(rise.size, RISE_FROM, RISE_FULLY) ** 2 * fit
+    pursed = _ramp(mouth.mean(mouth.pursed, times_s, SOUNDING_S), PURSED_FROM, PURSED_FULLY)
+    toot = np.clip(mouth.mean(mouth.toot, times_s, SOUNDING_S), 0.02, 0.98)
+    return {
+        action: tuning.lips_miss + pursed * timely * (2 * chance) ** tuning.toot_power
+        for action, chance in ((WHISTLE, 1 - toot), (RASPBERRY, toot))
+    }
+
+
+def _speech(mouth: Mouth, times_s: Floats, variances: Floats) -> Floats:
+    """A call needs a moving jaw that was still just before."""
+    timely = np.ones(len(times_s))
+    for rise in mouth.rises(mouth.gape):
+        fit = timing_density(rise.t - CALL_OPENS_AFTER_S - times_s, np.sqrt(CALL_SIGMA_S**2 + variances))
+        earlier = mouth.mean(mouth.gape, np.array([rise.t]), (-0.35, -0.1))
+        timely += CALL_WEIGHT_S * (1 - _ramp(earlier, GAPE_FROM, GAPE_FULLY)) * fit
+    return CALL_MISS + _ramp(mouth.mean(mouth.gape, times_s, CALL_SPAN_S), GAPE_FROM, GAPE_FULLY) * timely

@@ -1,0 +1,106 @@
+"""How the picture of a deed is timed against its sound: the camera's lag, and each player's own habits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from flipper.events import HAND_ACTIONS, RASPBERRY, WHISTLE, Gesture, Lips
+from flipper.fusion.lag import LAGS_S, USUAL_LAG_S
+from flipper.fusion.lips import Mouth
+from flipper.profile import Player, Profile, Take
+
+# Assumptions that stand until a player's takes outweigh them. Lips move 50 to 300 ms before the sound.
+USUAL_LEAD_S = 0.17
+LEAD_SIGMA_BETWEEN_PLAYERS_S = 0.07
+LEAD_SIGMA_S = 0.04
+HAND_SIGMA_BETWEEN_PLAYERS_S = 0.02
+HAND_SIGMA_S = 0.012
+TAKES_THAT_AN_ASSUMPTION_IS_WORTH = 3
+LONGEST_LEAD_S = 0.6
+STRAY_TAKE_S = 0.07  # a gesture this far from the rest was paired with the wrong sound
+
+LEADS = "timing.lips.1"  # each take's time from the lips' forming to the sound
+
+
+@dataclass(frozen=True)
+class Habit:
+    offset_s: float
+    sigma_s: float  # of the next deed about that offset
+
+
+def _offsets_name(action: str) -> str:
+    """Each take's time from the sound to the contact as sight reports it, less the camera's lag."""
+    return f"timing.{action}.1"
+
+
+def hand_habit(player: Player, action: str) -> Habit:
+    return _habit(player.learned.get(_offsets_name(action), ()), 0.0, HAND_SIGMA_BETWEEN_PLAYERS_S, HAND_SIGMA_S)
+
+
+def lips_habit(player: Player) -> Habit:
+    habit = _habit(player.learned.get(LEADS, ()), USUAL_LEAD_S, LEAD_SIGMA_BETWEEN_PLAYERS_S, LEAD_SIGMA_S)
+    return habit if player.lips_lead_s is None else replace(habit, offset_s=player.lips_lead_s)
+
+
+def _habit(takes_s: object, usual_s: float, between_s: float, within_s: float) -> Habit:
+    """The usual habit, drawn towards this player's takes as far as their number warrants."""
+    values = np.ravel(np.asarray(takes_s, float))
+    count, worth = len(values), TAKES_THAT_AN_ASSUMPTION_IS_WORTH
+    scatter = float(np.sum((values - values.mean()) ** 2)) if count else 0.0
+    variance = (worth * within_s**2 + scatter) / (worth + max(count - 1, 0))
+    doubt = 1 / (1 / between_s**2 + count / variance)
+    return Habit(doubt * (usual_s / between_s**2 + float(values.sum()) / variance), float(np.sqrt(variance + doubt)))
+
+
+def learn_timing(profile: Profile, takes: Sequence[Take], seen: Sequence[Gesture | Lips]) -> Profile:
+    """Learns from the warm-up's takes and all that sight reported meanwhile, on the camera's clock."""
+    gestures = [item for item in seen if isinstance(item, Gesture)]
+    delays = [(take, delay_s) for take in takes if (delay_s := _delay_s(take, gestures)) is not None]
+    lag_s = profile.room.camera_lag_s
+    if delays:
+        lag_s = float(np.median([d - hand_habit(profile.players[t.seat], t.action).offset_s for t, d in delays]))
+    known_lag_s = USUAL_LAG_S if lag_s is None else lag_s
+    looks = [item for item in seen if isinstance(item, Lips)]
+
+    players = []
+    for seat, player in enumerate(profile.players):
+        found = {
+            _offsets_name(action): [
+                delay_s - known_lag_s
+                for take, delay_s in delays
+                if (take.seat, take.action) == (seat, action) and abs(delay_s - known_lag_s) < STRAY_TAKE_S
+            ]
+            for action in HAND_ACTIONS
+        }
+        pursing = {WHISTLE, RASPBERRY} - set(player.stand_ins)
+        onsets_s = [take.onset_s + known_lag_s for take in takes if take.seat == seat and take.action in pursing]
+        found[LEADS] = _leads_s(Mouth(looks, seat), onsets_s)
+        # One take, as in the short check, says too little to replace a whole warm-up's.
+        fresh = {name: np.array(values, np.float32) for name, values in found.items() if len(values) > 1}
+        player = replace(player, learned={**player.learned, **fresh})
+        if LEADS in fresh:
+            player = replace(player, lips_lead_s=round(lips_habit(replace(player, lips_lead_s=None)).offset_s, 3))
+        players.append(player)
+    room = replace(profile.room, camera_lag_s=None if lag_s is None else round(lag_s, 4))
+    return replace(profile, players=tuple(players), room=room)
+
+
+def _delay_s(take: Take, gestures: Sequence[Gesture]) -> float | None:
+    near = [
+        (gesture.chances[take.action], gesture.t - take.onset_s)
+        for gesture in gestures
+        if gesture.seat == take.seat
+        and gesture.chances.get(take.action, 0) > 0.2
+        and LAGS_S[0] < gesture.t - take.onset_s < LAGS_S[-1]
+    ]
+    return max(near)[1] if near else None
+
+
+def _leads_s(mouth: Mouth, onsets_s: Sequence[float]) -> list[float]:
+    rises = mouth.rises(mouth.pursed)
+    leads_s = []
+    for onset_s in onsets_s:
+        if near := [rise for rise in rises if -0.1 < onset_s - rise.t < LONGEST_LEAD_S]:
+            leads_s.append(onset_s - max(near, key=lambda rise: rise.size).t)
+    return leads_s

@@ -1,0 +1,46 @@
+"""How far fusion trusts each sense.
+
+`python -m training.fusion` fits these on races built from the bench's `train` split. See models/fusion.md.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    # A sound's odds of being an action, to this power and times this weight, are its evidence.
+    sound_power: float = 1.0
+    impact_weight_s: float = 1.0
+    mouth_weight_s: float = 1.0
+    sound_doubt: float = 0.01  # added to every sound's chance of being no action
+    mix_up: float = 0.01  # the chance that a sound is an action other than hearing says
+    seat_power: float = 1.0  # tempers hearing's opinion of the seat
+    seat_doubt: float = 0.01  # the chance that this opinion is worthless
+
+    # The chance that an action goes unheard: in quiet, and just after another sound begins.
+    miss_in_quiet: float = 0.01
+    impact_under_impact: float = 0.7
+    impact_under_mouth: float = 0.03
+    mouth_under_impact: float = 0.2
+    mouth_under_like: float = 0.5
+    mouth_under_unlike: float = 0.15
+    impact_merges_s: float = 0.02
+    impact_covers_s: float = 0.12
+    mouth_covers_s: float = 0.25
+    masked_weight: float = 0.5  # how far hearing's own warnings add to these
+
+    # Hands, as for sounds.
+    gesture_power: float = 1.0
+    gesture_weight_s: float = 1.0
+    gesture_miss: float = 0.08
+    gesture_sigma_scale: float = 1.0
+
+    # Lips.
+    forming_weight_s: float = 5.0  # about the time between two formings of the lips that lead to nothing
+    held_ratio: float = 1.5  # the evidence of lips that were pursed already
+    lips_miss: float = 0.05
+    lips_sigma_scale: float = 1.0
+    toot_power: float = 1.0
+
+
+TUNING = Tuning()
