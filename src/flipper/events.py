@@ -155,6 +155,15 @@ class Deed:
     action: str
     confidence: float = 1.0  # in the action
 
+    def as_json(self) -> dict[str, object]:
+        """The line that `flipper detect` prints."""
+        return {
+            "t": round(self.t, 4),
+            "seat": self.seat,
+            "action": self.action,
+            "confidence": round(self.confidence, 3),
+        }
+
 
 @dataclass(frozen=True, eq=False)
 class Accounts:

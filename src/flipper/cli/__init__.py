@@ -1,0 +1,76 @@
+"""The `flipper` command. Each subcommand is a module here, with `add_arguments(parser)` and `run(options)`."""
+
+import argparse
+import difflib
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from flipper import __version__
+from flipper.errors import BadInput, FlipperError
+
+COMMANDS = {
+    "demo": "watch a simulated family play",
+    "calibrate": "warm up, and tune the dealer to the room and the players",
+    "detect": "list the actions in a sound or video file",
+    "judge": "rule on the races in a sound or video file",
+    "replay": "show a recorded game, or judge it again",
+    "deck": "write the deck as a PDF, to print",
+    "doctor": "check devices, models and speed, and say what to mend",
+}
+INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # The matrices are small, so more threads would only spin. This must be set before numpy loads.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a Windows console or pipe may lack a name's letters
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except FlipperError as error:
+        print("flipper:", *str(error).splitlines(), file=sys.stderr)
+        return 2 if isinstance(error, BadInput) else 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"flipper: {where}{error.strerror or error}. Check the disk and the permissions.", file=sys.stderr)
+        return 1
+
+
+def _run(arguments: list[str]) -> int:
+    if arguments and not arguments[0].startswith("-"):
+        name = arguments.pop(0)
+        if name not in COMMANDS:
+            near = difflib.get_close_matches(name.lower(), COMMANDS, n=1)
+            cure = f"Did you mean {near[0]}?" if near else f"The commands are {', '.join(COMMANDS)}."
+            raise BadInput(f"There is no command {name!r}. {cure}")
+        parser = _Parser(f"flipper {name}", description=f"{COMMANDS[name].capitalize()}.", allow_abbrev=False)
+    else:
+        name = "play"
+        parser = _Parser(
+            "flipper",
+            description="Deal a game, and give each pile to whoever was first.",
+            epilog="commands:\n" + "\n".join(f"  flipper {one:10} {does}" for one, does in COMMANDS.items()),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        parser.add_argument("--version", action="version", version=f"flipper {__version__}")
+    command = importlib.import_module(f"{__name__}.{name}")
+    command.add_arguments(parser)
+    return int(command.run(parser.parse_args(arguments)))

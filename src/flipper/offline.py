@@ -1,0 +1,129 @@
+"""Runs the live pipeline over a media file."""
+
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from flipper.calibration.files import load_profile
+from flipper.calibration.rounds import read_rounds
+from flipper.dealer.timing import FALSE_START_BEFORE_S
+from flipper.devices.media import MediaFile
+from flipper.engine import Engine
+from flipper.errors import BadInput, FlipperError
+from flipper.events import (
+    ACTIONS,
+    HAND_ACTIONS,
+    HISS,
+    MOST_SEATS,
+    RAISE_HAND,
+    AudioBlock,
+    Deed,
+    Frame,
+    Gap,
+    Race,
+    Ruling,
+    Verdict,
+)
+from flipper.profile import Profile
+from flipper.sight.models import Models, fetch_models, progress_bar
+
+AnyPath = str | PathLike[str]
+Warn = Callable[[str], None]
+
+COUNT_FACES_FOR_S = 1.5
+
+
+def deeds_in(
+    path: AnyPath, seats: int | None, profile_path: AnyPath | None, warn: Warn = warnings.warn
+) -> Iterator[Deed]:
+    if seats is not None and not 1 <= seats <= MOST_SEATS:
+        raise BadInput(f"There cannot be {seats} seats. Give a number from 1 to {MOST_SEATS}.")
+    profile = _profile(profile_path, seats)
+    media, models = _open(path, warn)
+    with media:
+        seated = profile is not None or models is not None
+        columns = profile is not None
+        profile = profile or Profile.plain(_faces_in(path, models) if models else 1)
+        listen_for = (*ACTIONS, *profile.room.taught)
+        engine = Engine(profile, sound=media.has_sound, models=models, equal_columns=columns, listen_for=listen_for)
+        with closing(engine):
+            for deed in _rulings(engine, media, []):
+                if isinstance(deed, Deed) and deed.action != RAISE_HAND:
+                    yield deed if seated else replace(deed, seat=None)
+
+
+def verdicts_on(
+    path: AnyPath, rounds_path: AnyPath, profile_path: AnyPath | None, warn: Warn = warnings.warn
+) -> Iterator[Verdict]:
+    seats, races = read_rounds(Path(rounds_path))
+    profile = _profile(profile_path, seats) or Profile.plain(seats)
+    needs = {need for race in races for need in race.needs}
+    if unknown := sorted(needs - {*ACTIONS, HISS, *profile.room.taught}):
+        raise BadInput(
+            f"{rounds_path} needs {unknown[0]!r}, which is none of {', '.join((*ACTIONS, HISS))}. Check the spelling,"
+            " or teach it with `flipper calibrate` and give that --profile."
+        )
+    media, models = _open(path, warn)
+    with media:
+        if not media.has_sound and (unheard := sorted(needs - set(HAND_ACTIONS))):
+            warn(f"{path} has no sound, so races that need {' or '.join(unheard)} can hardly be judged.")
+        listen_for = {*ACTIONS, *needs}
+        engine = Engine(profile, sound=media.has_sound, models=models, equal_columns=True, listen_for=listen_for)
+        with closing(engine):
+            yield from (ruling for ruling in _rulings(engine, media, races) if isinstance(ruling, Verdict))
+        if late := [race.number for race in races if race.reveal_s > engine.now_s]:
+            warn(f"{path} ends at {engine.now_s:.1f} s, before the reveal of round {late[0]}. Check the times.")
+
+
+def _rulings(engine: Engine, media: MediaFile, races: Sequence[Race]) -> Iterator[Ruling]:
+    """Opens each race as its time nears, so that a long file costs no more for each second than a short one."""
+    coming = deque(sorted(races, key=lambda race: race.reveal_s))
+    for item in media:
+        t = item.end_s if isinstance(item, AudioBlock | Gap) else item.t
+        while coming and coming[0].reveal_s - FALSE_START_BEFORE_S <= t:
+            engine.open(coming.popleft())
+        yield from engine.push(item)
+    for race in coming:
+        engine.open(race)
+    yield from engine.finish()
+
+
+def _profile(path: AnyPath | None, seats: int | None) -> Profile | None:
+    if path is None:
+        return None if seats is None else Profile.plain(seats)
+    profile = load_profile(Path(path))
+    if seats not in (None, profile.seats):
+        raise BadInput(f"{path} is a profile for {profile.seats} seats, not {seats}. Give one that matches, or none.")
+    return profile
+
+
+def _open(path: AnyPath, warn: Warn) -> tuple[MediaFile, Models | None]:
+    media = MediaFile(Path(path))
+    if not media.has_picture:
+        return media, None
+    try:
+        return media, fetch_models(progress_bar)
+    except FlipperError as error:
+        media.close()
+        if not media.has_sound:
+            raise
+        warn(f"{error} Going by ear alone.")
+        return MediaFile(Path(path), picture=False), None
+
+
+def _faces_in(path: AnyPath, models: Models) -> int:
+    from flipper.sight.eye import Eye
+
+    faces, first_s = 1, None
+    with MediaFile(Path(path)) as media, closing(Eye(Profile.plain(1), models, equal_columns=True)) as eye:
+        for frame in (item for item in media if isinstance(item, Frame)):
+            first_s = frame.t if first_s is None else first_s
+            if frame.t > first_s + COUNT_FACES_FOR_S:
+                break
+            eye.push(frame)
+            faces = max(faces, eye.view.faces)
+    return min(faces, MOST_SEATS)
