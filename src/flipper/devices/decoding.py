@@ -10,6 +10,7 @@ import numpy as np
 from av.audio.plane import AudioPlane
 from av.video.reformatter import VideoReformatter
 
+from flipper.devices.samples import harmless
 from flipper.devices.stamps import LEAST_STEP_S, LONGEST_HOLE_S, USUAL_FRAME_S, RisingStamps
 from flipper.events import AudioBlock, Frame, Pixels, Samples
 
@@ -57,7 +58,7 @@ def _stamped_start_s(run: deque[av.AudioFrame]) -> float:
     """The earliest start that any stamp of a run of sound gives to the run."""
     starts_s, length_s = [], 0.0
     for frame in run:
-        if frame.pts is not None:
+        if frame.time is not None:
             starts_s.append(frame.time - length_s)
         length_s += frame.samples / frame.sample_rate
     return min(starts_s, default=-LONGEST_HOLE_S)
@@ -73,8 +74,7 @@ def _samples(frame: av.AudioFrame) -> Samples:
     else:
         raw = np.frombuffer(plane(frame, 0), kind, frame.samples * channels).reshape(-1, channels)
     if raw.dtype.kind == "f":
-        raw = np.where(np.isfinite(raw), raw, 0).clip(-1, 1)
-        return raw.astype(np.float32, copy=False)
+        return harmless(raw)
     samples = np.subtract(raw, silence, dtype=np.float32)
     samples /= full_scale
     return samples

@@ -4,7 +4,7 @@ import heapq
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +14,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from flipper.devices import decoding
+from flipper.devices.stamps import time_s
 from flipper.errors import BadInput
 from flipper.events import AudioBlock, Frame, Gap, Input
 
@@ -32,7 +33,7 @@ _CURE = "Use a WAV, FLAC, MP3, M4A, Ogg, MP4, MOV, MKV or WebM file."
 _Item = TypeVar("_Item")
 
 
-class MediaFile:
+class MediaFile(AbstractContextManager["MediaFile"]):
     """Gives a file's sound and pictures in order of time, in seconds from the start of the file.
 
     Wherever the file has sound but some is missing, there is a `Gap`. With `picture=False` no picture is decoded.
@@ -40,6 +41,7 @@ class MediaFile:
 
     def __init__(self, path: str | Path, *, picture: bool = True) -> None:
         self.path = Path(path)
+        self._items: Iterator[Input] = iter(())
         self._check_file()
         with ExitStack() as self._containers:
             self._start(picture)
@@ -55,9 +57,6 @@ class MediaFile:
 
     def __iter__(self) -> Iterator[Input]:
         return self._items
-
-    def __enter__(self) -> "MediaFile":
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -118,7 +117,7 @@ class MediaFile:
         if not self.has_sound and not self.has_picture:
             what = "sound or picture" if picture else "sound"
             raise BadInput(f"{self.path} has no {what} that can be read. {_CURE}")
-        self._items: Iterator[Input] = _merged(blocks, frames) if self.has_sound else frames
+        self._items = _merged(blocks, frames) if self.has_sound else frames
 
     def _checked_block(self, block: AudioBlock) -> AudioBlock:
         self._check_sound(block.samples.shape[1], block.rate)
@@ -153,16 +152,12 @@ def _peek(items: Iterator[_Item]) -> tuple[bool, Iterator[_Item]]:
 def _merged(blocks: Iterator[AudioBlock], frames: Iterator[Frame]) -> Iterator[Input]:
     """A long hole in the sound comes as many gaps, so that none runs ahead of the pictures."""
     heard_s = 0.0
-    item: AudioBlock | Frame
-    for item in heapq.merge(blocks, frames, key=_time_s):
-        t = _time_s(item)
+    streams: list[Iterator[AudioBlock | Frame]] = [blocks, frames]
+    for item in heapq.merge(*streams, key=time_s):
+        t = time_s(item)
         if t - heard_s > (RAGGED_END_S if isinstance(item, Frame) else 1e-6):
             yield Gap(heard_s, t)
             heard_s = t
         if isinstance(item, AudioBlock):
             heard_s = item.end_s
         yield item
-
-
-def _time_s(item: AudioBlock | Frame) -> float:
-    return item.t if isinstance(item, Frame) else item.start_s

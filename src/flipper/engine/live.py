@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from contextlib import AbstractContextManager
 from typing import Any, Protocol, TypeVar
 
 from flipper.events import Input, Source
@@ -20,7 +21,7 @@ class Consumer(Protocol):
     def push(self, item: Input, /) -> Iterable[Any] | None: ...
 
 
-class Worker:
+class Worker(AbstractContextManager["Worker"]):
     """Reads the source on its own thread, and pushes each input into `consumer`. With no consumer, input is dropped.
 
     Only that thread may touch the consumer. Others go through `call` and `send`, and collect with `events`.
@@ -44,7 +45,7 @@ class Worker:
         def job() -> None:
             try:
                 future.set_result(function())
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 - raised again on the caller's thread
                 future.set_exception(error)
 
         self._jobs.put(job)
@@ -67,9 +68,6 @@ class Worker:
         self._closing = True
         self.source.close()
 
-    def __enter__(self) -> "Worker":
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
@@ -85,7 +83,7 @@ class Worker:
                     waiting.extend(self._read())
                 else:
                     self._push(waiting.popleft())
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 - raised again on the caller's thread
                 self._failures.append(error)
 
     def _read(self) -> list[Input]:

@@ -1,0 +1,123 @@
+"""One live camera, drained on its own thread."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+
+from flipper.devices import camera_backends as backends
+from flipper.devices.choosing import Choice, permission_words
+from flipper.devices.connection import GIVE_UP_S, STALL_S, Attempt, Clock, Connection
+from flipper.devices.stamps import CaptureTimes
+from flipper.devices.status import DeviceStatus, State
+from flipper.errors import FlipperError
+from flipper.events import Frame, Pixels
+
+MOST_WAITING = 12  # frames; a consumer that falls further behind gets fewer
+RATE_OVER_FRAMES = 60
+SLOW_FRAMES_PER_S = 20.0  # a dim room halves 30 to 15
+BLACK_LEVEL, LEAST_LIT_SHARE = 24, 0.005  # video's black is 16, and a covered sensor adds a little noise
+BLACK_AFTER_S = 1.0
+GLANCE_PX = 16
+
+
+class Camera(Connection):
+    def __init__(self, choice: Choice, clock: Clock, role: Literal["players", "table"], other: "Camera | None") -> None:
+        self.kind = "camera" if role == "players" else "table camera"
+        super().__init__(choice, clock)
+        self.latest: Frame | None = None
+        # A profile can name a device, but never send Flipper to a file or a host.
+        self.address = choice.text if not choice.or_default and backends.is_address(choice.text) else ""
+        self._role = role
+        self._left_to_other = other._choice if other and not other._choice.or_default else None
+        self._times = CaptureTimes()
+        self._recent_s: deque[float] = deque(maxlen=RATE_OVER_FRAMES)
+        self._black_since_s: float | None = None
+        self._waiting: list[Frame] = []
+        self._lock = threading.Lock()
+
+    def take(self) -> list[Frame]:
+        """The frames since the last call."""
+        with self._lock:
+            frames, self._waiting = self._waiting, []
+        return frames
+
+    def _status_while_delivering(self) -> DeviceStatus:
+        with self._lock:
+            recent_s = list(self._recent_s)
+        rate = (len(recent_s) - 1) / (recent_s[-1] - recent_s[0]) if len(recent_s) > 1 else 0.0
+        state: State = "fine"
+        words = ""
+        black_since_s = self._black_since_s
+        if black_since_s is not None and self._clock.now_s() - black_since_s > BLACK_AFTER_S:
+            state = "black"
+            words = f"The {self.kind} shows only black. Uncover it, turn on a light, or close programs that use it."
+        elif len(recent_s) >= RATE_OVER_FRAMES // 3 and rate < SLOW_FRAMES_PER_S and self._role == "players":
+            state = "poor"
+            words = f"The camera gives only {rate:.0f} pictures a second, so more races will be close. Add more light."
+        return DeviceStatus(state, self.name, words, rate)
+
+    def _will_not_open(self) -> str:
+        if self.address:
+            return f"No picture comes from {self.name}. Check the address, and that something is sending."
+        return f"The {self.kind} will not open. Close other programs that use it, and {permission_words('camera')}."
+
+    def _capture(self, attempt: Attempt) -> None:
+        changed_s = self._clock.now_s()
+        for stamp_s, pixels in self._shots():
+            now_s = self._clock.now_s()
+            if attempt.over.is_set():
+                return
+            # A real sensor never gives one picture twice. Drivers repeat one to pad the rate, or when unplugged.
+            repeated = not self.address and self.latest is not None and _same(pixels, self.latest.pixels)
+            black = _is_black(pixels)
+            if not black:
+                self._black_since_s = None
+            elif self._black_since_s is None:
+                self._black_since_s = now_s
+            if not repeated:
+                changed_s = now_s
+                self._queue(Frame(self._times.time_of(now_s, stamp_s), pixels, self._role))
+            if black or not repeated:
+                self._delivered(attempt)
+            if now_s - changed_s > 2 * GIVE_UP_S:  # a camera that was busy stays black until it is opened again
+                return
+
+    def _shots(self) -> Iterator[backends.Shot]:
+        if self.address:
+            self.name = backends.without_password(self.address)
+            yield from (backends.file_shots if os.path.isfile(self.address) else backends.stream_shots)(self.address)
+            return
+        cameras = backends.list_cameras()
+        taken = self._left_to_other.candidates(cameras)[:1] if self._left_to_other else []
+        candidates = self._choice.candidates(cameras, [device.name for device in taken])
+        if not candidates:
+            raise FlipperError(f"No {self.kind} was found. Plug one in, or {permission_words('camera')}.")
+        for device in candidates:
+            for shot in backends.camera_shots(device):
+                self.name = device.name
+                yield shot
+            if self.has_delivered:
+                return
+
+    def _queue(self, frame: Frame) -> None:
+        with self._lock:
+            if self._recent_s and frame.t - self._recent_s[-1] > STALL_S / 3:
+                self._recent_s.clear()
+            self._recent_s.append(frame.t)
+            self.latest = frame
+            waiting = self._waiting
+            waiting.append(frame)
+            if len(waiting) > MOST_WAITING:  # thins them evenly, for a long hole could hide a whole clap
+                del waiting[min(range(1, MOST_WAITING), key=lambda at: waiting[at + 1].t - waiting[at - 1].t)]
+
+
+def _is_black(pixels: Pixels) -> bool:
+    return bool((pixels[::GLANCE_PX, ::GLANCE_PX] > BLACK_LEVEL).mean() < LEAST_LIT_SHARE)
+
+
+def _same(one: Pixels, other: Pixels) -> bool:
+    return np.array_equal(one[::GLANCE_PX, ::GLANCE_PX], other[::GLANCE_PX, ::GLANCE_PX]) and np.array_equal(one, other)

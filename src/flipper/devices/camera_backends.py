@@ -1,0 +1,149 @@
+"""Finding and opening cameras on each system, and the files and streams that may stand in for one."""
+
+import os
+import re
+import stat
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from flipper.devices.choosing import Device, unique_names
+from flipper.events import Frame, Pixels
+
+WIDTH_PX, HEIGHT_PX, FRAMES_PER_S = 1280, 720, 30
+STREAM_TIMEOUT_MS = 10_000
+STREAM_BACKLOG_S = 5.0  # a live stream may have this much waiting when it opens; one that runs further ahead is paced
+MOST_FAILED_READS = 5
+
+# OpenCV's numbers for its back ends, best first. Windows: DirectShow, which opens quickly, then Media Foundation.
+# macOS: AVFoundation. Elsewhere: Video4Linux.
+_BACKENDS = {"win32": (700, 1400), "darwin": (1200,)}
+_V4L2 = 200
+
+Shot = tuple[float | None, Pixels]  # the source's own stamp in seconds, and the picture
+
+
+def _backends() -> tuple[int, ...]:
+    return _BACKENDS.get(sys.platform, (_V4L2,))
+
+
+def list_cameras(backend: int | None = None) -> list[Device]:
+    """Those plugged in now. Infrared and virtual cameras come last, so that neither becomes the default."""
+    try:
+        from cv2_enumerate_cameras import enumerate_cameras
+
+        found = sorted(enumerate_cameras(backend or _backends()[0]), key=lambda camera: camera.index)
+    except Exception:  # noqa: BLE001 - it calls into the system's media framework, which some editions of Windows lack
+        return [Device(0, "Camera 0")]
+    names = unique_names([camera.name or "Camera" for camera in found])
+    devices = [Device(camera.index, name) for camera, name in zip(found, names, strict=True)]
+    return sorted(devices, key=lambda device: bool(re.search(r"\bIR\b|[Ii]nfrared|[Vv]irtual", device.name)))
+
+
+def ask_permission() -> None:
+    """macOS shows its question only when asked from the main thread. The camera's thread retries until the answer."""
+    if sys.platform == "darwin":
+        with suppress(Exception):
+            av_foundation = import_module("AVFoundation")  # installed with cv2-enumerate-cameras
+            av_foundation.AVCaptureDevice.requestAccessForMediaType_completionHandler_(
+                av_foundation.AVMediaTypeVideo, lambda _granted: None
+            )
+
+
+def is_url(text: str) -> bool:
+    return re.match(r"(https?|rtsps?|rtmps?|srt|tcp|udp)://", text, re.IGNORECASE) is not None
+
+
+def is_address(text: str) -> bool:
+    """A URL, a file, a FIFO, or a device's own path such as /dev/video2."""
+    return is_url(text) or (not text.isdigit() and os.path.exists(text) and not os.path.isdir(text))
+
+
+def without_password(text: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@|\?.*", "", text) if is_url(text) else text
+
+
+def camera_shots(device: Device) -> Iterator[Shot]:
+    """Ends at once if no back end gets a picture from it."""
+    cv2 = _opencv()
+    for backend in _backends():
+        delivered = False
+        for twin in (each for each in list_cameras(backend) if each.name == device.name):  # each has its own numbers
+            for shot in _shots(_configured(cv2.VideoCapture(twin.number, backend))):
+                delivered = True
+                yield shot
+        if delivered:
+            return
+
+
+def stream_shots(text: str) -> Iterator[Shot]:
+    cv2 = _opencv()
+    if not is_url(text) and stat.S_ISCHR(os.stat(text).st_mode):
+        return _shots(_configured(cv2.VideoCapture(text, _V4L2)))
+    if is_url(text):
+        limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
+    else:
+        text, limits = os.path.abspath(text), []
+    # Each decoding thread would hold back one frame.
+    capture = cv2.VideoCapture(text, cv2.CAP_FFMPEG, [*limits, cv2.CAP_PROP_N_THREADS, 1])
+    recorded = is_url(text) and capture.get(cv2.CAP_PROP_FRAME_COUNT) > 0
+    return _paced(_shots(capture), 0.0 if recorded else STREAM_BACKLOG_S)
+
+
+def file_shots(path: str) -> Iterator[Shot]:
+    from flipper.devices.media import MediaFile  # slow to import
+
+    with MediaFile(path) as media:
+        yield from _paced(((item.t, item.pixels) for item in media if isinstance(item, Frame)), 0.0)
+
+
+def _opencv() -> Any:
+    # Read as OpenCV loads. Media Foundation's hardware transforms can take 10 s to set up.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    import cv2
+
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # else each retry prints a warning
+    return cv2
+
+
+def _configured(capture: Any) -> Any:
+    """Asks for 720p at 30 fps, which over USB 2 needs MJPG. The camera may ignore any of it."""
+    cv2 = _opencv()
+    if capture.isOpened():
+        mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        size = [(cv2.CAP_PROP_FRAME_WIDTH, WIDTH_PX), (cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT_PX)]
+        pace = (cv2.CAP_PROP_FPS, FRAMES_PER_S)
+        # DirectShow forgets the format whenever the size or rate is set. Video4Linux fits them to the format.
+        for setting in [pace, *size, mjpg] if sys.platform == "win32" else [mjpg, *size, pace]:
+            capture.set(*setting)
+    return capture
+
+
+def _shots(capture: Any) -> Iterator[Shot]:
+    position_ms = _opencv().CAP_PROP_POS_MSEC
+    try:
+        failed = 0
+        while capture.isOpened() and failed < MOST_FAILED_READS:
+            got, pixels = capture.read()
+            failed = 0 if got else failed + 1
+            if got:
+                colour = pixels if pixels.ndim == 3 else np.dstack([pixels] * 3)
+                yield capture.get(position_ms) / 1000, np.ascontiguousarray(colour[..., :3])
+    finally:
+        capture.release()
+
+
+def _paced(shots: Iterator[Shot], ahead_s: float) -> Iterator[Shot]:
+    """Holds each shot until its time, less `ahead_s`."""
+    start_s = None
+    for stamp_s, pixels in shots:
+        if stamp_s is not None:
+            start_s = time.perf_counter() - stamp_s if start_s is None else start_s
+            time.sleep(min(max(0.0, start_s + stamp_s - ahead_s - time.perf_counter()), 1.0))
+        yield stamp_s, pixels

@@ -1,0 +1,131 @@
+"""The only code that calls PortAudio. It runs as a process of its own, one for each microphone and the speaker.
+
+PortAudio lists devices only as it starts, and may hang or crash on a device that has been unplugged. A process can
+be started afresh and killed, and its callback never waits for the game's interpreter lock.
+
+It prints a line of JSON that lists the devices, reads a line that says what to open, and prints a line that says
+what opened. Then sound flows, until standard input closes. It imports nothing of Flipper, so that it starts quickly.
+"""
+
+import json
+import os
+import queue
+import signal
+import struct
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+# Before each packet of float32 samples: when it arrived, its first sample's age by the driver, whether sound was
+# lost before it, and its length in bytes.
+RECORDED = struct.Struct("<dd?I")
+# Before each sound to play: its length in bytes. A length of 0 silences what is playing.
+TO_PLAY = struct.Struct("<I")
+
+LATENCY_S = 0.04  # sounddevice's default is "high", and its "low" overflows on a busy laptop
+MOST_PACKETS = 1000
+SPEAKER_STALL_S = 2.0
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the game, which then ends this process
+    out = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a driver's chatter must not land among the samples
+    try:
+        import sounddevice
+    except (OSError, ImportError) as error:  # OSError where PortAudio is missing
+        _say(out, {"error": str(error)})
+        return
+    _say(out, {"devices": list(sounddevice.query_devices()), "host_apis": list(sounddevice.query_hostapis())})
+    if line := sys.stdin.buffer.readline():
+        request = json.loads(line)
+        (_play if request["play"] else _record)(sounddevice, request["ways"], out)
+
+
+def _say(out: BinaryIO, message: dict[str, Any]) -> None:
+    out.write(json.dumps(message).encode() + b"\n")
+    out.flush()
+
+
+def _open(sounddevice: Any, kind: Any, ways: list[dict[str, Any]], callback: Callable[..., None], out: BinaryIO) -> Any:
+    """Starts a stream in the first of these ways that the driver takes."""
+    errors = []
+    for way in ways:
+        stream = None
+        try:
+            stream = kind(**way, dtype="float32", latency=LATENCY_S, callback=callback)
+            stream.start()
+        except sounddevice.PortAudioError as error:
+            errors.append(str(error))
+            if stream is not None:
+                stream.close()
+        else:
+            _say(out, way | {"latency_s": stream.latency})
+            return stream
+    _say(out, {"error": errors[0]})
+    return None
+
+
+def _record(sounddevice: Any, ways: list[dict[str, Any]], out: BinaryIO) -> None:
+    packets: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def callback(samples: Any, _frames: int, stamps: Any, status: Any) -> None:
+        arrived_s = time.perf_counter()
+        if packets.qsize() < MOST_PACKETS:
+            age_s = stamps.currentTime - stamps.inputBufferAdcTime if stamps.inputBufferAdcTime else 0.0
+            packets.put(RECORDED.pack(arrived_s, age_s, bool(status.input_overflow), len(samples)) + bytes(samples))
+
+    stream = _open(sounddevice, sounddevice.RawInputStream, ways, callback, out)
+    if stream is not None:
+        _follow_parent(lambda _: None)
+        while True:
+            out.write(packets.get())
+            out.flush()
+
+
+def _play(sounddevice: Any, ways: list[dict[str, Any]], out: BinaryIO) -> None:
+    import numpy as np
+
+    arrivals: deque[bytes] = deque()
+    playing: list[Any] = []
+    called = threading.Event()
+
+    def callback(speaker: Any, frames: int, _stamps: Any, _status: Any) -> None:
+        called.set()
+        while arrivals:
+            sound = arrivals.popleft()
+            playing[:] = [*playing, np.frombuffer(sound, np.float32)] if sound else []
+        speaker.fill(0)
+        for samples in playing:
+            speaker[: len(samples)] += samples[:frames, None]
+        speaker.clip(-1, 1, out=speaker)
+        playing[:] = [samples[frames:] for samples in playing if len(samples) > frames]
+
+    stream = _open(sounddevice, sounddevice.OutputStream, ways, callback, out)
+    if stream is not None:
+        _follow_parent(arrivals.append)
+        while called.wait(SPEAKER_STALL_S):
+            called.clear()
+            time.sleep(SPEAKER_STALL_S / 4)
+
+
+def _follow_parent(deliver: Callable[[bytes], None]) -> None:
+    """Ends this process when the game's does. Not before the stream is open: on Windows a thread that is
+    reading standard input can block the loading of a library."""
+
+    def follow() -> None:
+        while len(header := sys.stdin.buffer.read(TO_PLAY.size)) == TO_PLAY.size:
+            deliver(sys.stdin.buffer.read(*TO_PLAY.unpack(header)))
+        os._exit(0)
+
+    threading.Thread(target=follow, daemon=True).start()
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    finally:
+        os._exit(0)  # skips sounddevice's clean-up, which can hang
