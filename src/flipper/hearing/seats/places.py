@@ -1,0 +1,129 @@
+"""Measures where each seat is, as the microphones hear it. These measurements belong to the room, not to a player."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from flipper.events import HAND_ACTIONS, SLAP, WHISTLE
+from flipper.hearing.seats.cells import MIDDLE, SHARP, find_cells, power_of, spectrogram
+from flipper.hearing.seats.excerpt import TINY, Floats, cut, decibels
+from flipper.hearing.seats.wiring import DEAD, MOST_DELAY_S, find_sources
+from flipper.profile import Learned, Take
+
+OCTAVES_HZ = (350, 700, 1400, 2800, 5600)
+
+_ENVELOPE_STEP_S = 0.00025
+_FINE_LAGS_S = np.arange(-200, 201) * 4e-6
+_ECHOES_S = (0.03, 0.11)  # by then a clap has filled the room, and is as loud at one microphone as at another
+_KEPT_PER_SEAT = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """The warm-up's takes, a row each. Other axes run over the live channels."""
+
+    sources: Floats  # by channel, as from `find_sources`
+    seats: Floats
+    slapped: Floats  # 1 for a slap, which may reach a laptop through the table and not through the air
+    arrivals_s: Floats  # of the direct sound, after the first live channel's
+    clarities: Floats  # from 0 to 1: how well that one delay explains the channel
+    levels_db: Floats  # of the direct sound, about the channels' mean
+    echoes_db: Floats  # shape (takes, channels * octaves): the level of the room's echo, about the channels' mean
+
+    @property
+    def live(self) -> list[int]:
+        return _live(self.sources.tolist())
+
+    @classmethod
+    def read(cls, learned: Learned) -> "Places | None":
+        """None where the room has had no warm-up, or its measurements do not fit together."""
+        arrays = [learned.get(_key(field.name), np.zeros(0)) for field in fields(cls)]
+        sources, seats = arrays[:2]
+        if sources.ndim != 1 or not len(sources) or not all(np.isfinite(array).all() for array in arrays):
+            return None
+        takes, live = seats.size, len(_live(sources.tolist()))
+        shapes = [(takes,), (takes,), (takes, live), (takes, live), (takes, live), (takes, live * len(OCTAVES_HZ))]
+        if takes and [array.shape for array in arrays[1:]] == shapes:
+            return cls(*arrays)
+        return cls(sources, *(np.zeros(0) for _ in shapes))
+
+    def write(self, learned: Learned) -> Learned:
+        arrays = {_key(field.name): np.asarray(getattr(self, field.name), np.float32) for field in fields(self)}
+        others = {name: array for name, array in learned.items() if name not in arrays}
+        return others | {name: array for name, array in arrays.items() if array.size}
+
+
+def measure_places(takes: Sequence[Take], known: Places | None) -> Places:
+    """A seat with no take keeps what was `known` of it, if the microphones are still the same."""
+    sources = find_sources(takes)
+    live = _live(sources)
+    rows: list[tuple[object, ...]] = []
+    heard = {take.seat for take in takes}
+    if len(live) > 1:
+        for seat in sorted(heard):
+            own = [take for take in takes if take.seat == seat]
+            sharp = [take for take in own if take.action in HAND_ACTIONS]
+            usable = sharp or [take for take in own if take.action != WHISTLE] or own
+            rows += [(seat, take.action == SLAP, *_measure(take, live)) for take in usable[-_KEPT_PER_SEAT:]]
+    if known is not None and known.sources.tolist() == sources:
+        columns = (getattr(known, field.name) for field in fields(known)[1:])
+        rows += [row for row in zip(*columns, strict=True) if row[0] not in heard]
+    columns_ = zip(*rows, strict=True) if rows else [()] * (len(fields(Places)) - 1)
+    return Places(np.array(sources, np.float32), *(np.array(column, np.float32) for column in columns_))
+
+
+def _key(name: str) -> str:
+    return f"seats.{name}.1"
+
+
+def _live(sources: Sequence[float]) -> list[int]:
+    return [channel for channel, source in enumerate(sources) if source == channel != DEAD]
+
+
+def _measure(take: Take, live: Sequence[int]) -> tuple[Floats, Floats, Floats, Floats]:
+    rough_s = _rough_arrivals_s(take, live)
+    rows = cut(take.clip, take.onset_s, rough_s.tolist(), live)
+    cells = find_cells(rows, (), (SHARP, MIDDLE))
+    leap = np.maximum(cells.rises_db - cells.rises_db.max() / 2, 0) ** 2 + TINY
+    leap /= leap.sum()
+    direct = cells.spectra[1]
+    phases = np.exp(1j * np.angle(direct * direct[0].conj()))
+    fits = ((phases * leap) @ np.exp(2j * np.pi * np.outer(cells.hz, _FINE_LAGS_S))).real
+    arrivals_s = rough_s - rough_s[0] + _FINE_LAGS_S[fits.argmax(axis=1)]
+    levels_db = decibels(power_of(direct)) @ leap
+
+    spectra, times_s, hz = spectrogram(rows, 256, 128)
+    echo = power_of(spectra[:, (times_s > _ECHOES_S[0]) & (times_s < _ECHOES_S[1])]).mean(axis=1)
+    echoes_db = decibels(echo @ (np.abs(np.log2(hz[:, None] / OCTAVES_HZ)) <= 0.5))
+    return arrivals_s, fits.max(axis=1), levels_db - levels_db.mean(), (echoes_db - echoes_db.mean(axis=0)).ravel()
+
+
+def _rough_arrivals_s(take: Take, live: Sequence[int]) -> Floats:
+    """When the take reaches each channel, from its onset, in whole samples."""
+    step = max(round(_ENVELOPE_STEP_S * take.clip.rate), 1)
+    step_s = step / take.clip.rate
+    changes = np.diff(take.clip.samples[:, live].T).astype(np.float64)
+    power = np.square(changes[:, : changes.shape[1] // step * step]).reshape(len(live), -1, step).mean(axis=2)
+    power += 1e-3 * power.max(axis=1, keepdims=True) + TINY
+    sums = np.cumsum(np.pad(power, ((0, 0), (40, 2)), "edge"), axis=1)
+    leaps = np.log((sums[:, 42:] - sums[:, 39:-3]) / 3 / ((sums[:, 39:-3] - sums[:, :-42]) / 39))
+    times_s = take.clip.start_s - take.onset_s + np.arange(leaps.shape[1]) * step_s
+    leaps = np.maximum(leaps, 0) ** 2 * (np.abs(times_s) < MOST_DELAY_S)
+    size = 1 << (2 * leaps.shape[1]).bit_length()
+    spectra = np.fft.rfft(leaps, size)
+    lags = (np.fft.irfft(spectra * spectra[0].conj()).argmax(axis=1) + size // 2) % size - size // 2
+    return np.asarray((round(times_s[leaps[0].argmax()] / step_s) + lags) * step_s)
+
+
+def onset_s(take: Take, live: Sequence[int], delays_s: Sequence[float]) -> float:
+    """A take's onset on the promptest channel's clock. Before the warm-up, it may have been found on any channel."""
+    if not any(delays_s):
+        return take.onset_s
+
+    def leap_db(t: float) -> float:
+        power = np.square(np.diff(cut(take.clip, t, delays_s, live)))
+        middle, span = power.shape[1] // 2, power.shape[1] // 6
+        return float((decibels(power[:, middle : middle + span].sum(axis=1)) - decibels(power[:, middle - span : middle].sum(axis=1))).sum())
+
+    return max((take.onset_s - delay_s for delay_s in sorted(set(delays_s))), key=leap_db)

@@ -1,0 +1,124 @@
+"""Learns the players' voices and the seats' places from the warm-up, and reports which cues the table has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from flipper.events import CLAP, WHISTLE, AudioBlock
+from flipper.hearing.seats.excerpt import Floats, cut, floor_db
+from flipper.hearing.seats.layout import Direction, Layout
+from flipper.hearing.seats.places import Places, measure_places, onset_s
+from flipper.hearing.seats.voices import (
+    PITCH_KEY,
+    TAKES,
+    Pitches,
+    Timbres,
+    measure_pitch_hz,
+    measure_timbre,
+    stored_takes,
+    timbre_key,
+)
+from flipper.hearing.seats.wiring import DEAD
+from flipper.events import ACTIONS, CALLS, HISS
+from flipper.profile import Player, Profile, Take
+
+_ALIKE_OCTAVES = 2 / 12  # whistles within a whole tone of each other are often confused
+_DISTINCT_VOICES = 1.0  # the players differ from each other as much as their own takes do
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What the warm-up found out about telling the seats apart by ear."""
+
+    cues: frozenset[str] = frozenset()  # of "voice", "direction" and "nearness" (a microphone for each player)
+    channels: int = 0  # 0 before any warm-up
+    live: tuple[int, ...] = ()  # the channels that are microphones of their own
+    dead: tuple[int, ...] = ()
+    doubled: tuple[tuple[int, int], ...] = ()  # a copy, and the channel that it copies
+    delays_s: tuple[float, ...] = ()  # by channel: how far its device lags the promptest
+    whistle_alike: tuple[tuple[int, int], ...] = ()  # the seat that should go high, and the one that should go low
+
+
+def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile:
+    """Keeps what these takes do not replace. One clap each is enough to find the seats again, in any order."""
+    takes = [take for take in takes if take.clip.samples.shape[1] == takes[-1].clip.samples.shape[1]]
+    takes = [take for take in takes if take.clip.start_s <= take.onset_s < take.clip.end_s - 0.02]
+    if not takes:
+        return profile
+    places = measure_places(takes, Places.read(profile.room.learned))
+    profile = replace(profile, room=replace(profile.room, learned=places.write(profile.room.learned)))
+    if not places.live:
+        return profile
+    delays_s = Layout(places, profile.seats, len(profile.room.microphones)).delays_s.tolist()
+    has_quiet = quiet.samples.shape[1] == len(places.sources) and quiet.end_s - quiet.start_s > 0.2
+    measured: list[dict[str, list[Floats]]] = [{} for _ in profile.players]
+    for take in takes:
+        rows = cut(take.clip, onset_s(take, places.live, delays_s), delays_s, places.live)
+        noise, until_s = (quiet, quiet.end_s) if has_quiet else (take.clip, take.onset_s)
+        timbre = measure_timbre(rows, floor_db(noise, until_s, places.live))
+        measured[take.seat].setdefault(timbre_key(take.action), []).append(timbre.during_db.ravel())
+        if take.action == WHISTLE:
+            measured[take.seat].setdefault(PITCH_KEY, []).append(measure_pitch_hz(rows))
+    return replace(profile, players=tuple(map(_with_takes, profile.players, measured)))
+
+
+def survey(profile: Profile) -> Survey:
+    distinct = any(timbres.separation > _DISTINCT_VOICES for timbres in timbres_of(profile).values())
+    found = Survey(frozenset({"voice"} if distinct else ()), whistle_alike=_whistle_alike(profile))
+    layout = layout_of(profile)
+    if layout is None:
+        return found
+    sources, live = [int(source) for source in layout.places.sources], layout.places.live
+    delays_s = dict(zip(live, layout.delays_s.tolist(), strict=True))
+    return replace(
+        found,
+        cues=found.cues | {"direction" if isinstance(cue, Direction) else "nearness" for cue in layout.cues_for(CLAP)},
+        channels=len(sources),
+        live=tuple(live),
+        dead=tuple(channel for channel, source in enumerate(sources) if source == DEAD),
+        doubled=tuple((channel, source) for channel, source in enumerate(sources) if source not in (DEAD, channel)),
+        delays_s=tuple(delays_s.get(source, 0.0) for source in sources),
+    )
+
+
+def layout_of(profile: Profile) -> Layout | None:
+    places = Places.read(profile.room.learned)
+    return None if places is None else Layout(places, profile.seats, len(profile.room.microphones))
+
+
+def timbres_of(profile: Profile) -> dict[str, Timbres]:
+    """By action, where at least two players have taught it."""
+    actions = {*ACTIONS, *CALLS, HISS, *profile.room.taught}
+    taught = {action: _takes_of(profile, timbre_key(action)) for action in actions}
+    return {action: Timbres(takes) for action, takes in taught.items() if takes}
+
+
+def pitches_of(profile: Profile) -> Pitches | None:
+    takes_hz = _takes_of(profile, PITCH_KEY)
+    return Pitches(takes_hz) if takes_hz else None
+
+
+def _takes_of(profile: Profile, key: str) -> list[Floats | None]:
+    takes = [stored_takes(player, key) for player in profile.players]
+    return takes if sum(own is not None for own in takes) >= 2 else []
+
+
+def _with_takes(player: Player, measured: dict[str, list[Floats]]) -> Player:
+    learned = dict(player.learned)
+    for key, takes in measured.items():
+        # A lone take freshens what is known. Several are a new lesson, as when a player is asked to whistle higher.
+        known = stored_takes(player, key) if len(takes) == 1 else None
+        learned[key] = np.array([*([] if known is None else known), *takes][-TAKES:], np.float32)
+    return replace(player, learned=learned)
+
+
+def _whistle_alike(profile: Profile) -> tuple[tuple[int, int], ...]:
+    whistlers = [
+        (float(np.median(np.log2(takes_hz))), seat)
+        for seat, takes_hz in enumerate(_takes_of(profile, PITCH_KEY))
+        if takes_hz is not None and WHISTLE not in profile.players[seat].stand_ins
+    ]
+    pairs = combinations(sorted(whistlers, reverse=True), 2)
+    return tuple((high, low) for (above, high), (below, low) in pairs if above - below < _ALIKE_OCTAVES)
