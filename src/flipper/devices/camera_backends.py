@@ -108,7 +108,9 @@ def _opencv() -> Any:
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     import cv2
 
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # else each retry prints a warning
+    # Else each retry prints a warning. The function has moved between releases.
+    logging: Any = getattr(cv2.utils, "logging", cv2)
+    logging.setLogLevel(0)
     return cv2
 
 
