@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from flipper.events import MOST_SEATS
-from flipper.rules.cards import ANIMALS, BIRDS_DECK, MOST_WILDS, needs_of
+from flipper.rules.cards import ANIMALS, MOST_WILDS, birds_deck, needs_of
 from flipper.rules.common import Cards, Chance, Game, IllegalMove, Outcome, deal, leaders, with_item
 
 Ending = Literal["party", "regular", "short_cut"]
@@ -15,6 +15,7 @@ Ending = Literal["party", "regular", "short_cut"]
 class Birds(Game):
     ending: Ending
     wilds: Mapping[str, str] = field(default_factory=dict)  # by animal: its noise
+    hands_only: bool = False  # flies and cockroaches take the place of birds and beans
     middle: Cards = ()  # earlier flips, oldest first
     showing: tuple[tuple[int, str], ...] = ()  # the current flip: who turned which face
     out: tuple[int, ...] = ()
@@ -22,7 +23,14 @@ class Birds(Game):
     tied: tuple[int, ...] = ()  # those who race for one more pile
 
     @classmethod
-    def new(cls, seats: int, seed: int, ending: Ending = "party", wilds: Mapping[str, str] | None = None) -> "Birds":
+    def new(
+        cls,
+        seats: int,
+        seed: int,
+        ending: Ending = "party",
+        wilds: Mapping[str, str] | None = None,
+        hands_only: bool = False,
+    ) -> "Birds":
         wilds = dict(wilds or {})
         if not 2 <= seats <= MOST_SEATS:
             raise IllegalMove(f"Birds, Bugs and Beans is for 2 to {MOST_SEATS} players.")
@@ -30,8 +38,8 @@ class Birds(Game):
             raise IllegalMove("The short cut is not offered to two.")
         if len(wilds) > MOST_WILDS or not set(wilds) <= set(ANIMALS):
             raise IllegalMove(f"Up to {MOST_WILDS} plain animals may be wild.")
-        stacks, chance = deal(BIRDS_DECK, seats, range(seats), Chance(seed))
-        return cls(stacks=stacks, chance=chance, ending=ending, wilds=wilds)
+        stacks, chance = deal(birds_deck(hands_only), seats, range(seats), Chance(seed))
+        return cls(stacks=stacks, chance=chance, ending=ending, wilds=wilds, hands_only=hands_only)
 
     @property
     def still_in(self) -> tuple[int, ...]:
@@ -56,6 +64,16 @@ class Birds(Game):
     @property
     def all_cards(self) -> Cards:
         return (*self.pile, *(face for stack in self.stacks for face in stack))
+
+    def is_sound(self) -> bool:
+        """Whether the game hangs together, as after any legal moves."""
+        return (
+            sorted(self.all_cards) == sorted(birds_deck(self.hands_only))
+            and all(seat in range(self.seats) and not self.stacks[seat] for seat in self.out)
+            and (len(self.still_in) > 1 or self.outcome is not None)
+            and self.tied == tuple(seat for seat in self.still_in if seat in self.tied)
+            and (self.ending == "party" or not self.time_up)
+        )
 
     def flip(self) -> "Birds":
         """Everybody who has a card turns it."""

@@ -3,13 +3,15 @@
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 Cards = tuple[str, ...]  # faces, the top card first
 Reason = Literal["last_with_cards", "short_cut", "most_cards", "tie_break", "six_sets", "out_of_cards", "practice"]
 
 _T = TypeVar("_T")
-_G = TypeVar("_G", bound="Game")
 
 
 class IllegalMove(ValueError):
@@ -69,17 +71,21 @@ class Game:
     def seats(self) -> int:
         return len(self.stacks)
 
-    def undo(self: _G) -> _G:
+    def undo(self) -> "Self":
         """The game as it was before the last award. Stacks are shuffled, for cards may have been seen since."""
         if not isinstance(self.earlier, type(self)):
             raise IllegalMove("There is no award to take back.")
+        return replace(self.earlier, chance=self.chance).reshuffled()
+
+    def reshuffled(self) -> "Self":
+        """Each stack in a new order, so that nobody knows what comes next."""
         stacks, chance = [], self.chance
-        for stack in self.earlier.stacks:
+        for stack in self.stacks:
             shuffled, chance = chance.shuffle(stack)
             stacks.append(shuffled)
-        return replace(self.earlier, stacks=tuple(stacks), chance=chance)
+        return replace(self, stacks=tuple(stacks), chance=chance)
 
-    def _remembered(self: _G) -> _G:
+    def _remembered(self) -> "Self":
         return replace(self, earlier=replace(self, earlier=None))
 
     def _require(self, allowed: object, otherwise: str) -> None:

@@ -75,6 +75,23 @@ class FlipFlapFlop(Game):
         unplayed = (face for stack in self.stacks for face in stack)
         return (*unplayed, *(card.face for card in self.laid), *(face for sets in self.sets for face in sets * 3))
 
+    def is_sound(self) -> bool:
+        """Whether the game hangs together, as after any legal moves."""
+        faces = {card.number: card.face for card in self.laid}
+        return (
+            len(self.sets) == len(self.silent_through) == self.seats
+            and sorted(self.all_cards) == sorted(FACES_DECK)
+            and self.turn in range(self.seats)
+            and len({len(stack) for stack in self.stacks}) == 1
+            and len(faces) == len(self.laid)
+            and all(1 <= number <= len(FACES_DECK) for number in faces)
+            and all(len(pair.numbers) == 2 and pair.seat in range(self.seats) for pair in self.pairs)
+            and len(self.owners.keys() & faces.keys()) == 2 * len(self.pairs)
+            and all(len({faces[number] for number in pair.numbers}) == 1 for pair in self.pairs)
+            and all(last <= self.round + 1 for last in self.silent_through)
+            and (self.outcome is not None or all(len(sets) < SETS_TO_END for sets in self.sets))
+        )
+
     def flip(self) -> "FlipFlapFlop":
         """Opens a round. Silent players play a card too."""
         self._require(not self.is_open, "The round is still open.")

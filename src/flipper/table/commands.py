@@ -64,7 +64,7 @@ class DeviceFault:
 
 @dataclass(frozen=True)
 class Configure:
-    """House rules, handicaps and durations hold from the next race; game, ending and wilds from the next game."""
+    """House rules, handicaps and durations hold from the next race; game, ending and deck from the next game."""
 
     settings: Settings
 

@@ -13,6 +13,7 @@ from flipper.table.settings import Settings
 
 Effect = Literal["flipper", "deal", "award", "photo_finish", "slap_off", "nobody", "wrong", "champion"]
 How = Literal["first", "close_call", "picked", "slap_off", "overruled"]
+CallResult = Literal["right", "wrong", "void"]
 PauseReason = Literal["asked", "unanswered", "device", "saved_game"]
 
 
@@ -83,7 +84,7 @@ class CallJudged:
     seat: int
     call: str
     faces: tuple[str, ...]  # of the cards shown
-    result: Literal["right", "wrong", "void"]
+    result: CallResult
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field
 from typing import Literal
 
+from flipper.dealer.timing import EACH_MORE_ACTION_S, RACE_S
 from flipper.events import ACTIONS, CALLS, HISS, MOST_SEATS
 from flipper.profile import Profile
 from flipper.rules.birds import Ending
@@ -44,8 +45,8 @@ class Durations:
     least_wait_s: float = SHORTEST_WAIT_S  # from the end of "FLIPPER!" to the reveal
     most_wait_s: float = 1.4
     plain_flip_s: float = 1.5  # a flip with no special
-    race_s: float = 4.0
-    extra_action_s: float = 1.5  # added to a race for each action after the first
+    race_s: float = RACE_S
+    extra_action_s: float = EACH_MORE_ACTION_S  # added to a race for each action after the first
     result_s: float = 2.5  # who won, and why
     pick_s: float = 5.0  # a photo finish, before the slap-off
     show_cards_s: float = 5.0  # Flip Flap Flop: for the caller to show the cards
@@ -58,6 +59,7 @@ class Settings:
     ending: Ending = "party"
     gentle: bool = False  # no lock-outs
     dealer_decides: bool = False  # the likeliest player takes a close call
+    hands_only: bool = False  # a deck that asks for slaps and claps only
     wilds: Mapping[str, str] = field(default_factory=dict)  # by animal: its noise. See `known_wilds`
     dealer_wilds: int = 0  # how many more the dealer picks, afresh for each game
     handicaps_s: Mapping[int, float] = field(default_factory=dict)  # by seat, set by hand

@@ -122,24 +122,30 @@ class Board:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableView(Board):
-    now_s: float
-    settings: Settings  # game and ending are those of the game on show
+class Scene:
+    """What is going on."""
+
     phase: Phase
     since_s: float  # when the phase began, for animations
-    until_s: float | None  # when it will end, for countdowns
-    headline: str  # what is going on, in a few words. Empty during a flip
-    hint: str  # what the table may do now
-    flip: FlipView | None  # stays through the result and the photo finish
-    award: Awarded | None  # during its result: the pile flies to this seat
-    judged: CallJudged | None  # during its result
-    photo_finish: PhotoFinish | None
-    choice: Choice | None
+    until_s: float | None = None  # when it will end, for countdowns
+    headline: str = ""  # in a few words. Empty during a flip
+    hint: str = ""  # what the table may do now
+    flip: FlipView | None = None  # stays through the result and the photo finish
+    award: Awarded | None = None  # during its result: the pile flies to this seat
+    judged: CallJudged | None = None  # during its result
+    photo_finish: PhotoFinish | None = None
+    choice: Choice | None = None
+    over: GameOver | None = None
+    hands_free: bool = False  # a held-up hand or one clap would start, resume or rematch now
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableView(Scene, Board):
+    now_s: float
+    settings: Settings  # game and ending are those of the game on show
     pause: PauseReason | None  # outside the phase "paused": the game will pause after this race
-    can_correct: bool  # Overrule and Undo would work
-    hands_free: bool  # a held-up hand or one clap would start, resume or rematch now
+    can_correct: bool  # there is something to undo or overrule
     cue: Cue | None  # the latest, for its caption
-    over: GameOver | None
     scoreboard: tuple[Score, ...]  # the seated players in order, then those who have left
     struggling: int | None  # a seat that keeps losing: offer automatic handicaps
     notice: Notice | None  # the latest

@@ -1,0 +1,87 @@
+"""The host of Birds, Bugs and Beans."""
+
+from flipper.events import ACTIONS
+from flipper.profile import Profile
+from flipper.rules.birds import Birds
+from flipper.rules.common import Game, Outcome
+from flipper.table.disputes import settle
+from flipper.table.flips import Flip, play_flip
+from flipper.table.host import Host
+from flipper.table.settings import Settings, known_wilds
+from flipper.table.stage import Flow
+from flipper.table.view import Board, CardView
+
+
+class BirdsHost(Host):
+    game: Birds
+
+    @staticmethod
+    def listen_for(settings: Settings, profile: Profile) -> tuple[str, ...]:
+        # All that the dealer might pick, so that a rematch needs no new engine.
+        spare = known_wilds(profile).values() if settings.dealer_wilds else ()
+        return (*ACTIONS, *sorted({*settings.wilds.values(), *spare}))
+
+    def begin(self, game: Game | None) -> None:
+        stage = self.stage
+        if not isinstance(game, Birds):
+            wilds = stage.settings.pick_wilds(stage.profile, stage.luck)
+            seed = stage.luck.getrandbits(32)
+            game = Birds.new(stage.profile.seats, seed, stage.settings.ending, wilds, stage.settings.hands_only)
+        self.game = game
+
+    def play(self) -> Flow[Outcome]:
+        stage = self.stage
+        while True:
+            tied = self.game.tied
+            self._mind_the_clock()
+            if self.game.outcome:
+                return self.game.outcome
+            if self.game.tied != tied:
+                yield from self._announce_tie()
+            self.game = game = self.game.flip()
+            cards = tuple(CardView(face, seat, fresh=True) for seat, face in game.showing)
+            verdict = yield from play_flip(stage, Flip(cards, game.needs, game.racers))
+            if verdict and verdict.why != "nobody":
+                win = yield from settle(stage, verdict)
+                self._mind_the_clock()
+                self.game = self.game.award(win.seat)
+                award = self.award(win, len(game.pile), game.racers)
+                self.save(self.game)
+                yield from self.show_award(award)
+                if self.game.tied != game.tied:
+                    yield from self._announce_tie()
+                continue
+            if verdict:
+                stage.count_unanswered()
+                stage.sound("nobody")
+                yield from stage.result("Nobody got it", hint="The pile stays for the next race")
+            self.game = game.ride()
+            if game.needs:
+                self.save(self.game)
+            if not self.game.pile:
+                stage.sound("deal")
+                yield from stage.result("No cards left, so the pile is dealt again", flip=None)
+
+    def take_back(self, seat: int | None) -> None:
+        self.game = self.game.undo().ride() if seat is None else self.game.overrule(seat)
+        self.save(self.game)
+
+    def board(self) -> Board:
+        game = self.game
+        seats = (
+            self.seat(seat, cards=count, stack=count, out=seat in game.out) for seat, count in enumerate(game.counts)
+        )
+        return Board(tuple(seats), game.middle, wilds=game.wilds, time_left_s=self._time_left_s(), tie_break=game.tied)
+
+    def _time_left_s(self) -> float | None:
+        if self.game.ending != "party":
+            return None
+        return 0.0 if self.game.time_up else max(0.0, self.stage.settings.durations.party_s - self.stage.played_s)
+
+    def _mind_the_clock(self) -> None:
+        if self._time_left_s() == 0 and not self.game.outcome:
+            self.game = self.game.call_time()
+
+    def _announce_tie(self) -> Flow[None]:
+        self.stage.race_card = None
+        yield from self.stage.result("A tie!", hint=f"{self.stage.named(self.game.tied)} race for one more", flip=None)

@@ -1,0 +1,110 @@
+"""From a verdict to a winner: at once, by the table's pick at a photo finish, or by a slap-off."""
+
+from dataclasses import dataclass, replace
+
+from flipper.events import RAISE_HAND, Deed, Verdict
+from flipper.rules.cards import SPECIALS
+from flipper.table.commands import Pick
+from flipper.table.flips import Flip, play_flip
+from flipper.table.happenings import Awarded, How
+from flipper.table.reports import SURE, RaceCard
+from flipper.table.stage import HANDS_DOWN_S, Flow, Stage
+from flipper.table.view import CardView, PhotoFinish
+
+WATCH_FIRST_S = 1.5  # a hand that goes up before the replay has been seen can object, but cannot win
+TIME_TO_OBJECT_S = 3.0
+_ASK = "Hold up a hand if you were first. Two hands mean a slap-off"
+
+
+@dataclass(frozen=True)
+class Win:
+    seat: int
+    how: How
+    number: int  # of the race that decided it
+    time_s: float | None = None
+    margin_s: float | None = None
+
+    def of(self, cards: int, t: float) -> Awarded:
+        return Awarded(t, self.number, self.seat, cards, self.how, self.time_s, self.margin_s)
+
+
+def settle(stage: Stage, verdict: Verdict) -> Flow[Win]:
+    """Finds the winner of the stage's last race, which somebody finished. The pile never rides from here."""
+    slapped_off = False
+    while True:
+        card = stage.race_card
+        assert card is not None
+        if verdict.winner is not None:
+            how: How = "slap_off" if slapped_off else "close_call" if verdict.close_call else "first"
+            known = verdict.finish_s is not None and card.race.reveal_known
+            time_s = verdict.finish_s - card.race.reveal_s if verdict.finish_s is not None and known else None
+            return Win(verdict.winner, how, verdict.round, time_s, verdict.margin_s)
+        seats = tuple(seat for seat in card.race.racers if seat in verdict.in_doubt) or card.race.racers
+        picked = yield from _photo_finish(stage, card, verdict, seats)
+        if picked is not None:
+            stage.hands_from_s = stage.now_s + HANDS_DOWN_S
+            return Win(picked, "picked", verdict.round)
+        verdict = yield from _slap_off(stage, seats)
+        slapped_off = True
+
+
+def _photo_finish(stage: Stage, card: RaceCard, verdict: Verdict, seats: tuple[int, ...]) -> Flow[int | None]:
+    marks = [deed for seat in seats for deed in card.results[seat].deeds]
+    finishes_s = [t for seat in seats if (t := card.finished_s(seat)) is not None] or [deed.t for deed in marks]
+    replay = stage.history.replay(finishes_s, marks, stage.now_s, stage.engine.camera_lag_s or 0.0)
+    flip = stage.scene.flip
+    while True:
+        photo = PhotoFinish(seats, verdict.chances, replay, stage.now_s + WATCH_FIRST_S)
+        until_s = stage.now_s + stage.settings.durations.pick_s
+        stage.race_card = card
+        stage.show("photo_finish", "Too close to call!", hint=_ASK, until_s=until_s, flip=flip, photo_finish=photo)
+        stage.sound("photo_finish")
+        waiting = stage.pause  # a pause that was waiting for the race also waits for the pick
+        while stage.fault is None and stage.pause == waiting:
+            if stage.now_s >= until_s:
+                return photo.claimant
+            message = yield until_s
+            if isinstance(message, Pick) and message.seat in card.race.racers:
+                return message.seat
+            if isinstance(message, Deed) and message.action == RAISE_HAND and message.confidence >= SURE:
+                claimed = photo.claimant is not None
+                photo = _with_hand(photo, message)
+                if photo.claimant is not None and not claimed:
+                    until_s = max(until_s, stage.now_s + TIME_TO_OBJECT_S)
+                stage.amend(photo_finish=photo, until_s=until_s, hint=_hint(stage, photo))
+        yield from stage.pause_if_wanted()
+
+
+def _with_hand(photo: PhotoFinish, hand: Deed) -> PhotoFinish:
+    """A claim stands only while no other hand has gone up, whoever's it is."""
+    if hand.seat is None:
+        return photo
+    hands = tuple(sorted({*photo.hands, hand.seat}))
+    claims = hands == (hand.seat,) and hand.seat in photo.seats and hand.t >= photo.hands_from_s
+    return replace(photo, hands=hands, claimant=hand.seat if claims else None)
+
+
+def _hint(stage: Stage, photo: PhotoFinish) -> str:
+    if photo.claimant is not None:
+        return f"{stage.names[photo.claimant]} claims it. If you disagree, hold up a hand"
+    if len(photo.hands) > 1 or not set(photo.hands) <= set(photo.seats):
+        return "You do not agree, so get ready for a slap-off"
+    return "Watch first! Then hold up a hand if you were first" if photo.hands else _ASK
+
+
+def _slap_off(stage: Stage, seats: tuple[int, ...]) -> Flow[Verdict]:
+    headline = "Slap-off!"
+    while True:
+        stage.race_card = None
+        stage.hands_from_s = stage.now_s + 2 * HANDS_DOWN_S  # hands may still be up from the photo finish
+        stage.sound("slap_off")
+        yield from stage.result(headline, hint=f"{stage.named(seats)}: slap the cockroach, or clap the fly", flip=None)
+        face = stage.luck.choice(("cockroach", "fly"))
+        flip = Flip((CardView(face, fresh=True),), (SPECIALS[face],), seats, called=False, slap_off=True)
+        verdict = yield from play_flip(stage, flip)
+        if verdict and verdict.why != "nobody":
+            return verdict
+        if verdict:
+            stage.count_unanswered()
+        yield from stage.pause_if_wanted()
+        headline = "Slap-off, once more!"

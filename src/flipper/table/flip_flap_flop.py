@@ -1,0 +1,183 @@
+"""The host of Flip Flap Flop."""
+
+from flipper.dealer.timing import FALSE_START_AFTER_S
+from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, SLAP, Verdict
+from flipper.profile import Profile
+from flipper.rules.common import Game, Outcome
+from flipper.rules.flip_flap_flop import CARDS_TO_SHOW, FlipFlapFlop
+from flipper.table.commands import Choose
+from flipper.table.disputes import Win, settle
+from flipper.table.flips import Flip, play_flip
+from flipper.table.happenings import CallJudged, CallResult
+from flipper.table.host import Host, Ruled
+from flipper.table.reports import RaceCard, word_for
+from flipper.table.settings import Settings
+from flipper.table.stage import Flow
+from flipper.table.view import Board, CardView, Choice
+
+SURE_CALL = 0.9  # a later caller is heard only at this confidence, for they may be silenced
+_CALL_OF = {CLAP: FLIP_FLAP, SLAP: FLIP_FLAP_FLOP, FLIP_FLAP: FLIP_FLAP, FLIP_FLAP_FLOP: FLIP_FLAP_FLOP}
+
+
+class FlipFlapFlopHost(Host):
+    game: FlipFlapFlop
+
+    @staticmethod
+    def listen_for(settings: Settings, profile: Profile) -> tuple[str, ...]:
+        return HAND_ACTIONS if settings.hand_calls else (*HAND_ACTIONS, *CALLS)  # slap-offs and menus need hands
+
+    def begin(self, game: Game | None) -> None:
+        if not isinstance(game, FlipFlapFlop):
+            game = FlipFlapFlop.new(self.stage.profile.seats, self.stage.luck.getrandbits(32))
+        self.game = game
+        self._in_view: set[int] = set()  # the cards that stay face up while the next flip is awaited
+        self._chosen: list[int] = []
+        self._claim: tuple[str, tuple[int, ...]] = (FLIP_FLAP, ())  # the last call heard, and the cards shown
+        self._unclaimed = True
+
+    def play(self) -> Flow[Outcome]:
+        stage = self.stage
+        while not self.game.outcome:
+            opening = not self.game.is_open
+            if opening:
+                self.game, self._unclaimed = self.game.flip(), True
+            game = self.game
+            needs = (CLAP, SLAP) if stage.settings.hand_calls else CALLS
+            cards = tuple(CardView(card.face) for card in game.laid)
+            if not game.laid:
+                self.game = game.close()
+                continue
+            verdict = yield from play_flip(stage, Flip(cards, needs, game.racers, called=opening, calls=True))
+            self._in_view = set()
+            if verdict and verdict.why != "nobody":
+                self._unclaimed = False
+                yield from self._hear_calls(verdict)
+            elif verdict or not game.racers:
+                # A round with nothing to call is no sign that the players have gone.
+                if verdict and self._unclaimed and any(game.oldest_match(call) for call in CALLS):
+                    stage.count_unanswered()
+                self.game, self._in_view = game.close(), {card.number for card in game.laid}
+                self.save(self.game)
+        return self.game.outcome
+
+    def take_back(self, seat: int | None) -> None:
+        self.game = self.game.undo() if seat is None else self.game.undo().call(seat, *self._claim)
+        self._in_view, self._chosen = set(), []
+        self.save(self.game)
+
+    def board(self) -> Board:
+        game, scene = self.game, self.stage.scene
+        looking = scene.phase == "flip" and scene.flip is not None and not scene.flip.slap_off
+        owners = game.owners
+        centre = (
+            CardView(
+                card.face
+                if looking or scene.phase == "over" or (scene.judged and card.number in self._chosen)
+                else None,
+                owners.get(card.number),
+                card.number,
+                fresh=looking and card.number not in self._in_view,
+                chosen=card.number in self._chosen,
+            )
+            for card in sorted(game.laid, key=lambda card: card.number)
+        )
+        seats = (
+            self.seat(
+                seat,
+                cards=count,
+                stack=len(game.stacks[seat]),
+                sets=len(game.sets[seat]),
+                silent=seat not in game.racers,
+                turn=seat == game.turn,
+            )
+            for seat, count in enumerate(game.counts)
+        )
+        return Board(tuple(seats), centre=tuple(centre))
+
+    def _hear_calls(self, verdict: Verdict) -> Flow[None]:
+        """The first caller, and then whoever else had called before the faces hid."""
+        called_on, card = self.game, self.stage.race_card
+        assert card is not None
+        later = _later_calls(card, verdict)
+        win = yield from settle(self.stage, verdict)
+        yield from self._hear(win, self._call_of(win.seat, card, verdict))
+        for seat, call in later:
+            if self.game.outcome:
+                return
+            if self.game.is_void(call, called_on):
+                judged = self._judged(verdict.round, seat, call, "void")
+                yield from self.stage.result(f"{self.stage.names[seat]} was beaten to it", judged=judged)
+            else:
+                yield from self._hear(Win(seat, "first", verdict.round), call)
+
+    def _call_of(self, seat: int, card: RaceCard, verdict: Verdict) -> str:
+        """Where the dealer did not catch which call it was, the caller gets the better one that the cards allow."""
+        said = [deed.action for deed in card.results[seat].deeds if deed.action in card.race.needs]
+        if heard := verdict.call or next(reversed(said), None):
+            return _CALL_OF[heard]
+        return FLIP_FLAP_FLOP if self.game.oldest_match(FLIP_FLAP_FLOP) else FLIP_FLAP
+
+    def _hear(self, win: Win, call: str) -> Flow[None]:
+        stage, game, name = self.stage, self.game, self.stage.names[win.seat]
+        if stage.settings.easy:
+            self._chosen = list(game.oldest_match(call))
+        else:
+            yield from self._choose(Choice(win.seat, call, CARDS_TO_SHOW[call]))
+        self._claim = (call, tuple(self._chosen))
+        right = game.is_match(call, self._chosen)
+        judged = self._judged(win.number, win.seat, call, "right" if right else "wrong")
+        self.game = game.call(win.seat, *self._claim)
+        if right:
+            award = self.award(win, len(self._chosen), game.racers)
+            self.save(self.game)
+            prize = "pair" if call == FLIP_FLAP else "set"
+            yield from self.show_award(award, f"{name} takes a {prize}", judged=judged)
+        else:
+            self.ruled = Ruled(win.number, game.racers, stage.ledger, None)
+            self.save(self.game)
+            stage.sound("wrong")
+            late = len(self._chosen) < CARDS_TO_SHOW[call] and not stage.settings.easy
+            hint = f"{name} may not call in this round or the next"
+            yield from stage.result("Out of time" if late else "No match", hint=hint, judged=judged)
+        self._chosen = []
+
+    def _choose(self, choice: Choice) -> Flow[None]:
+        stage, flip = self.stage, self.stage.scene.flip
+        headline = f"{stage.names[choice.seat]}: {word_for(choice.call)}!"
+        hint = f"Show the {'two' if choice.call == FLIP_FLAP else 'three'} cards that match"
+        numbers = {card.number for card in self.game.laid}
+        while True:
+            until_s = stage.now_s + stage.settings.durations.show_cards_s
+            stage.show("choosing", headline, hint=hint, until_s=until_s, flip=flip, choice=choice)
+            while stage.fault is None:  # any other pause waits, or it would buy time to think
+                if stage.now_s >= until_s or len(self._chosen) == choice.count:
+                    return
+                message = yield until_s
+                if isinstance(message, Choose) and message.number in self._chosen:
+                    self._chosen.remove(message.number)
+                elif isinstance(message, Choose) and message.number in numbers:
+                    self._chosen.append(message.number)
+            yield from stage.pause_if_wanted()
+
+    def _judged(self, number: int, seat: int, call: str, result: CallResult) -> CallJudged:
+        faces = tuple(card.face for card in self.game.laid if card.number in self._chosen)
+        judged = CallJudged(self.stage.now_s, number, seat, call, faces, result)
+        self.stage.events.append(judged)
+        return judged
+
+
+def _later_calls(card: RaceCard, verdict: Verdict) -> list[tuple[int, str]]:
+    """Long calls first, then by time. None where the dealer was unsure who called."""
+    if verdict.winner is None or verdict.close_call:
+        return []
+    calls = []
+    for place, (seat, result) in enumerate(card.results.items()):
+        free_s = result.lock_out.until_s if result.lock_out else card.race.reveal_s + FALSE_START_AFTER_S
+        heard = [
+            (_CALL_OF[deed.action] == FLIP_FLAP, deed.t + card.race.handicaps_s.get(seat, 0.0), place, seat)
+            for deed in result.deeds
+            if deed.action in card.race.needs and deed.confidence >= SURE_CALL and deed.t >= free_s
+        ]
+        if heard and seat != verdict.winner:
+            calls.append(min(heard))
+    return [(seat, FLIP_FLAP if short else FLIP_FLAP_FLOP) for short, _, _, seat in sorted(calls)]

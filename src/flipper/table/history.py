@@ -1,0 +1,54 @@
+"""The last few seconds of sound and picture, for the photo finish's slow replay."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from flipper.events import AudioBlock, Deed, Frame, Input
+from flipper.table.view import Replay
+
+KEEP_S = 4.0
+MOST_PICTURE_BYTES = 96_000_000  # 34 frames of 720p. Beyond that, older frames are thinned out
+MOST_SOUND_BYTES = 16_000_000
+BEFORE_S, AFTER_S, LONGEST_S = 0.5, 0.35, 2.0  # the replay, around the finishes
+
+
+class History:
+    """Holds references to the inputs, and copies nothing."""
+
+    def __init__(self) -> None:
+        self._frames: list[Frame] = []
+        self._sound: deque[AudioBlock] = deque()
+        self._sound_bytes = 0
+
+    def clear(self) -> None:
+        self._frames.clear()
+        self._sound.clear()
+        self._sound_bytes = 0
+
+    def push(self, item: Input) -> None:
+        if isinstance(item, AudioBlock):
+            self._sound.append(item)
+            self._sound_bytes += item.samples.nbytes
+            while self._sound and (self._sound[0].end_s < item.end_s - KEEP_S or self._sound_bytes > MOST_SOUND_BYTES):
+                self._sound_bytes -= self._sound.popleft().samples.nbytes
+        elif isinstance(item, Frame) and item.camera == "players":
+            self._frames = [frame for frame in self._frames if item.t - KEEP_S <= frame.t < item.t] + [item]
+            while len(self._frames) > 2 and sum(frame.pixels.nbytes for frame in self._frames) > MOST_PICTURE_BYTES:
+                del self._frames[min(range(1, len(self._frames) - 1), key=self._loss)]
+
+    def replay(self, finishes_s: Sequence[float], marks: Sequence[Deed], now_s: float, camera_lag_s: float) -> Replay:
+        start_s = min(finishes_s, default=now_s - AFTER_S - BEFORE_S) - BEFORE_S
+        end_s = min(max(finishes_s, default=now_s) + AFTER_S, start_s + LONGEST_S, now_s)
+        return Replay(
+            start_s,
+            end_s,
+            tuple(frame for frame in self._frames if start_s <= frame.t - camera_lag_s <= end_s),
+            camera_lag_s,
+            tuple(block for block in self._sound if block.end_s > start_s and block.start_s < end_s),
+            tuple(sorted((deed for deed in marks if start_s <= deed.t <= end_s), key=lambda deed: deed.t)),
+        )
+
+    def _loss(self, index: int) -> float:
+        """The hole that dropping a frame would leave. It matters most in the last second, where the finish is."""
+        frames = self._frames
+        return (frames[index + 1].t - frames[index - 1].t) / max(1.0, frames[-1].t - frames[index].t) ** 3

@@ -1,0 +1,66 @@
+"""The evening's scores, and the automatic handicaps that follow from who has been finishing first."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from flipper.rules.common import with_item
+from flipper.table.settings import MOST_HANDICAP_S
+from flipper.table.view import Score
+
+# A race ends at its first finish, so slower players' times are mostly unknown, and only who won is used. Each pile
+# puts its winner back by a step. Without fading, all would win alike however they played; with it, being quicker
+# still pays. Both were chosen on simulated players of 600, 700, 900 and 900 ms.
+HANDICAP_STEP_S = 0.08
+HANDICAP_FADE = 0.04  # the share forgotten at each pile
+LOSING_RUN = 4  # piles for each seat: with equal players, a given one wins none of so many about once in 100
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """Frozen, so that taking back an award is going back to the ledger before it."""
+
+    scores: tuple[Score, ...]  # by seat, and then those who have left
+    leads_s: tuple[float, ...]  # by seat: how far ahead of the table they seem to be
+    dry_runs: tuple[int, ...]  # by seat: the piles raced for since their last
+
+    @classmethod
+    def new(cls, names: Sequence[str]) -> "Ledger":
+        return cls((), (), ()).reseated(names)
+
+    def reseated(self, names: Sequence[str]) -> "Ledger":
+        """Each player's figures follow them to their new seat."""
+        unseated = dict(enumerate(self.scores))
+        scores, leads_s = [], []
+        for name in names:
+            was = next((place for place, score in unseated.items() if score.name == name), len(self.scores))
+            scores.append(unseated.pop(was, Score(name)))
+            leads_s.append(self.leads_s[was] if was < len(self.leads_s) else 0.0)
+        left = [score for score in unseated.values() if score != Score(score.name)]
+        return Ledger((*scores, *left), tuple(leads_s), (0,) * len(names))
+
+    def with_pile(self, winner: int, racers: Collection[int], *, handicapped: bool) -> "Ledger":
+        leads_s, dry_runs = list(self.leads_s), list(self.dry_runs)
+        for seat in racers:
+            dry_runs[seat] = 0 if seat == winner else dry_runs[seat] + 1
+            if handicapped:
+                leads_s[seat] += HANDICAP_STEP_S * ((seat == winner) - 1 / len(racers)) - HANDICAP_FADE * leads_s[seat]
+        score = replace(self.scores[winner], piles=self.scores[winner].piles + 1)
+        return Ledger(with_item(self.scores, winner, score), tuple(leads_s), tuple(dry_runs))
+
+    def with_reaction(self, seat: int, reaction_s: float) -> "Ledger":
+        score = self.scores[seat]
+        if score.fastest_s is not None and score.fastest_s <= reaction_s:
+            return self
+        return replace(self, scores=with_item(self.scores, seat, replace(score, fastest_s=reaction_s)))
+
+    def with_game(self, champions: Collection[int]) -> "Ledger":
+        scores = (replace(score, games=score.games + (seat in champions)) for seat, score in enumerate(self.scores))
+        return replace(self, scores=tuple(scores))
+
+    def handicap_s(self, seat: int) -> float:
+        return min(self.leads_s[seat] - min(self.leads_s), MOST_HANDICAP_S)
+
+    @property
+    def struggling(self) -> int | None:
+        longest = max(self.dry_runs)
+        return self.dry_runs.index(longest) if longest >= LOSING_RUN * len(self.dry_runs) else None
