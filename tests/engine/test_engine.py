@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.scripted_senses import engine_for, gesture, inputs, race, rulings, sound, verdict_on
+
+from flipper.events import AudioBlock, Frame, Gap, Tick, Verdict
+
+HEARD = [sound(1.6, "clap"), sound(1.64, "clap"), sound(1.95, "slap"), sound(2.02, "slap")]
+SEEN = [gesture(1.61, "clap", 0), gesture(1.63, "clap", 1), gesture(1.96, "slap", 1), gesture(2.01, "slap", 0)]
+
+
+def verdicts(found):
+    return [ruling for ruling in found if isinstance(ruling, Verdict)]
+
+
+@settings(max_examples=8, derandomize=True, deadline=None)
+@given(block=st.integers(1, 900))
+def test_block_size_changes_no_ruling(block):
+    both = race("clap", "slap")
+    assert rulings(engine_for(HEARD, SEEN), both, block=block) == rulings(engine_for(HEARD, SEEN), both)
+
+
+def test_cut_at_decided_at_the_verdict_stands():
+    whole = verdict_on(race("clap", "slap"), HEARD, SEEN)
+    assert whole.winner == 1
+    assert verdicts(rulings(engine_for(HEARD, SEEN), race("clap", "slap"), length_s=whole.decided_at_s)) == [whole]
+
+
+def test_a_race_may_be_opened_after_it_was_run():
+    engine = engine_for(HEARD, SEEN)
+    items = inputs(8.0)
+    for item in items[:-10]:
+        engine.push(item)
+    engine.open(race("clap", "slap", reveal_known=False))
+    assert [verdict.winner for item in items[-10:] for verdict in verdicts(engine.push(item))] == [1]
+
+
+@pytest.mark.fault(5)
+@pytest.mark.parametrize(
+    ("gap", "why"), [(Gap(1.3, 1.4), "photo_finish"), (Gap(0.2, 0.3), "first"), (Gap(1.7, 1.8), "first")]
+)
+def test_a_result_that_could_hide_in_a_gap_is_a_photo_finish(gap, why):
+    assert verdict_on(race("clap"), [sound(1.6, "clap", seat=1)], more=[gap]).why == why
+
+
+@pytest.mark.fault(7)
+def test_a_microphone_that_stops_gives_no_award_and_holds_nothing_up():
+    engine = engine_for([])
+    engine.open(race("clap"))
+    items = [*inputs(1.2), *(Tick(tenth / 10) for tenth in range(12, 70))]
+    assert [verdict.why for item in items for verdict in verdicts(engine.push(item))] == ["photo_finish"]
+
+
+@pytest.mark.fault(7)
+def test_a_camera_that_stops_leaves_the_race_to_the_ear():
+    engine = engine_for([sound(1.6, "clap", seat=2)], [])
+    engine.open(race("clap"))
+    items = [item for item in inputs() if not isinstance(item, Frame) or item.t < 0.5]
+    assert [verdict.winner for item in items for verdict in verdicts(engine.push(item))] == [2]
+
+
+@pytest.mark.fault(4)
+def test_with_a_muted_microphone_the_camera_judges_hands():
+    engine = engine_for([], [gesture(1.6, "clap", 1)])
+    engine.open(race("clap"))
+    items = [AudioBlock(i.start_s, 0 * i.samples, i.rate) if isinstance(i, AudioBlock) else i for i in inputs()]
+    assert [verdict.winner for item in items for verdict in verdicts(engine.push(item))] == [1]
+
+
+def test_the_dealers_own_speaker_is_no_player():
+    engine = engine_for([sound(1.6, "whistle", seat=0)])
+    engine.ignore(1.5, 1.7)
+    assert [ruling.why for ruling in rulings(engine, race("whistle"))] == ["nobody"]
+
+
+def test_a_cancelled_race_has_no_verdict():
+    engine = engine_for(HEARD, SEEN)
+    engine.open(race("clap"))
+    engine.cancel()
+    assert verdicts(rulings(engine)) == []
+
+
+@pytest.mark.fault(29)
+def test_old_evidence_is_forgotten():
+    engine = engine_for([sound(t + 0.5, "clap") for t in range(100)])
+    rulings(engine, length_s=100.0, block=500)
+    assert 20 <= len(engine.evidence(0, 100)) <= 32

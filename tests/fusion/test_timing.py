@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from support.scripted_senses import gesture, lips
+
+from flipper.events import AudioBlock
+from flipper.fusion.timing import hand_habit, learn_timing, lips_habit
+from flipper.profile import Profile, Take
+
+NO_CLIP = AudioBlock(0, np.zeros((0, 1), np.float32), 16_000)
+
+
+def warmed_up(scatter_s=0.0):
+    lag_s, late_s = 0.1, (0.0, 0.0, 0.03)
+    takes = [Take(seat, "clap", 1.0 + 3 * seat + turn, NO_CLIP) for seat in range(3) for turn in range(3)]
+    seen = [gesture(take.onset_s + lag_s + late_s[take.seat], "clap", take.seat) for take in takes]
+    whistles_s = 11.0 + 1.5 * np.arange(6)
+    formed_s = whistles_s + lag_s - 0.25 + scatter_s * np.resize([1, -1], 6)
+    seen += lips(1, [(t, t + 0.6) for t in formed_s], length_s=21)
+    return learn_timing(Profile.plain(3), takes + [Take(1, "whistle", t, NO_CLIP) for t in whistles_s], seen)
+
+
+def test_the_warm_up_measures_the_lag_and_each_players_habits():
+    profile = warmed_up()
+    assert profile.room.camera_lag_s == pytest.approx(0.1)
+    assert hand_habit(profile.players[2], "clap").offset_s == pytest.approx(0.03, abs=0.005)
+    assert profile.players[1].lips_lead_s == pytest.approx(0.25, abs=0.01)
+    assert profile.players[0].lips_lead_s is None
+
+
+def test_lips_that_keep_no_time_are_trusted_less():
+    assert lips_habit(warmed_up(0.1).players[1]).sigma_s > 2 * lips_habit(warmed_up().players[1]).sigma_s
+
+
+def test_one_clap_each_finds_a_new_lag_and_keeps_the_habits():
+    takes = [Take(seat, "clap", 1.0 + seat, NO_CLIP) for seat in range(3)]
+    seen = [gesture(1.05, "clap", 0), gesture(2.05, "clap", 1), gesture(3.08, "clap", 2)]
+    profile = learn_timing(warmed_up(), takes, seen)
+    assert profile.room.camera_lag_s == pytest.approx(0.05, abs=0.003)
+    assert hand_habit(profile.players[2], "clap").offset_s == pytest.approx(0.03, abs=0.005)
