@@ -1,0 +1,1 @@
+"""A simulated family, who play through the same camera and microphone path as people do."""

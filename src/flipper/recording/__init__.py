@@ -1,0 +1,1 @@
+"""Recorded games: writing, reading, and judging them again."""
