@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from flipper.demo.microphone import Microphone, Rig
 from flipper.events import FLIP_FLAP, FLIP_FLAP_FLOP, RAISE_HAND, AudioBlock, Frame, Input
 
 BLOCK_S = 0.04
+WHISTLE_STEP = 1.15
 REMEMBERED_ACTS = 10_000
 SETTLED_S = 1.5  # after an act has ended, by when its player is at rest again
 _LASTS_S = {RAISE_HAND: 1.8, TALK: 1.2, FLIP_FLAP: 0.52, FLIP_FLAP_FLOP: 0.79}
@@ -44,10 +46,11 @@ class Family:
         self.seats, self.seed, self.length_s = seats, seed, length_s
         self.has_sound, self.has_picture = rig is not None, size is not None
         self.acts: deque[Act] = deque(maxlen=REMEMBERED_ACTS)  # the script, for tests to check verdicts against
+        self.stand_ins = dict(stand_ins or {})
         self.reached_s = 0.0
         self.on_read: Callable[[], object] | None = None
         self._rng, sound_rng, picture_rng = np.random.default_rng(seed).spawn(3)
-        self._fps, self._stand_ins, self._paced = fps, dict(stand_ins or {}), paced
+        self._fps, self._paced = fps, paced
         self._microphone = Microphone(sound_rng, seats, rig, rate) if rig else None
         self._webcam = None
         if size:
@@ -75,12 +78,16 @@ class Family:
         """
         if t < self.reached_s or seat not in range(self.seats):
             raise ValueError(f"Seat {seat} cannot act at {t} s: {self.seats} sit here, and it is {self.reached_s} s.")
-        act = act_of(self._rng, t, seat, self._stand_ins.get((seat, action), action))
+        act = act_of(self._rng, t, seat, self.stand_ins.get((seat, action), action))
         act = replace(act, lasts_s=lasts_s or _LASTS_S.get(act.action, act.lasts_s) * self._rng.uniform(0.95, 1.05))
         for script in (self.acts, self._unheard, self._moving):
             script.append(act)
         self._rehearsed = False
         return act
+
+    def change_whistle(self, seat: int, *, higher: bool) -> None:
+        if self._microphone:
+            self._microphone.whistles_hz[seat] *= WHISTLE_STEP if higher else 1 / WHISTLE_STEP
 
     def read(self) -> list[Input] | None:
         if self.length_s is not None and self.reached_s >= self.length_s - 1e-9:
@@ -108,7 +115,7 @@ class Family:
 
         microphone, webcam = self._microphone, self._webcam
         shape = Shape((microphone.rate, microphone.channels) if microphone else None, webcam.size if webcam else None)
-        with Film(path, shape, start_s=self.reached_s) as film:
+        with closing(Film(path, shape, self.reached_s)) as film:
             while self.reached_s < end_s - 1e-9 and (items := self.read()) is not None:
                 for item in items:
                     film.add(item)

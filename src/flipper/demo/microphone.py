@@ -25,7 +25,7 @@ class Microphone:
     def __init__(self, rng: Generator, seats: int, rig: Rig, rate: int) -> None:
         self.rate, self._rng = rate, rng
         self._table_voice, *self._voices = map(int, rng.integers(2**31, size=seats + 1))
-        self._whistles_hz = rng.permutation(np.geomspace(*WHISTLES_HZ, seats))
+        self.whistles_hz = rng.permutation(np.geomspace(*WHISTLES_HZ, seats))
         across_m = SEAT_PITCH_M * (np.arange(seats) - (seats - 1) / 2)
         mics_m = {
             "mono": np.zeros(1),
@@ -61,7 +61,7 @@ class Microphone:
         voice = self._table_voice if act.action == SLAP else self._voices[act.seat]
         if act.action not in sounds.LEVELS_DB:
             return speech.say(act.action, self._rng, voice, act.lasts_s, self.rate)
-        pitch_hz = float(self._whistles_hz[act.seat]) if act.action == WHISTLE else None
+        pitch_hz = float(self.whistles_hz[act.seat]) if act.action == WHISTLE else None
         return sounds.make(act.action, self._rng, voice, lasts_s=act.lasts_s, pitch_hz=pitch_hz, rate=self.rate)
 
     def _responses_at(self, distances_m: sounds.Wave) -> list[Samples]:

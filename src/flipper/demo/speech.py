@@ -38,11 +38,11 @@ _SPELLINGS = {
     "r": [_Phone(5, (380, 1100, 1500), 0.55)],
     "w": [_Phone(5, (300, 650, 2200), 0.5)],
     "y": [_Phone(5, (270, 2200, 3000), 0.5)],
-    **dict.fromkeys("mn", [_Phone(7, (250, 1000, 2200), 0.3)]),
-    **dict.fromkeys("fvh", [_Phone(6, _SHUT_LIPS, breath=0.1)]),
-    **dict.fromkeys("szxj", [_Phone(9, _TEETH, breath=0.3)]),
-    **dict.fromkeys("pb", [_Phone(5, _SHUT_LIPS), _Phone(1, _SHUT_LIPS, breath=0.1)]),
-    **dict.fromkeys("tdkcgq", [_Phone(4, _TEETH), _Phone(2, _TEETH, breath=0.2)]),
+    **{letter: [_Phone(7, (250, 1000, 2200), 0.3)] for letter in "mn"},
+    **{letter: [_Phone(6, _SHUT_LIPS, breath=0.1)] for letter in "fvh"},
+    **{letter: [_Phone(9, _TEETH, breath=0.3)] for letter in "szxj"},
+    **{letter: [_Phone(5, _SHUT_LIPS), _Phone(1, _SHUT_LIPS, breath=0.1)] for letter in "pb"},
+    **{letter: [_Phone(4, _TEETH), _Phone(2, _TEETH, breath=0.2)] for letter in "tdkcgq"},
 }
 
 

@@ -62,12 +62,6 @@ class Film:
         finally:
             self._media.close()
 
-    def __enter__(self) -> "Film":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def _add_sound(self, block: AudioBlock) -> None:
         pcm = np.round(np.clip(np.nan_to_num(block.samples), -1, 1) * 32767).astype(np.int16)
         frame = av.AudioFrame.from_ndarray(pcm.reshape(1, -1), "s16", self._audio.layout.name)
