@@ -37,9 +37,10 @@ def save_profile(profile: Profile, path: Path) -> None:
     )
 
 
-def check_replaceable(path: Path) -> None:
-    """Raises now what `save_profile` would raise later."""
-    _standing_text(path, _read_profile)
+def load_replaceable(path: Path) -> Profile | None:
+    """The profile that `save_profile` would replace, if any. Raises now what that would raise later."""
+    text = _standing_text(path, _read_profile)
+    return _read_profile(text, path) if text else None
 
 
 def top_section(text: str, path: Path, known: Collection[str]) -> dict[str, Field]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from flipper import storage
 from flipper.calibration import sections
-from flipper.calibration.files import save, seated, top_section
+from flipper.calibration.files import save, save_profile, seated, top_section
 from flipper.errors import BadInput
 from flipper.events import MOST_SEATS
 from flipper.profile import ANIMALS, COLOURS, Player, Profile
@@ -107,3 +107,11 @@ def _read_room(text: str, path: Path) -> tuple[Profile, list[str]]:
     if not 0 < len(names) <= MOST_SEATS:
         top["seating"].expect(f"from 1 to {MOST_SEATS} names")
     return sections.read_table(top, top["learned"]), names
+
+
+def keep(profile: Profile, path: Path) -> None:
+    """Saves to the family's folder or to one file, whichever the path names."""
+    if path.is_dir() or path == Home().folder:
+        Home(path).save(profile)
+    else:
+        save_profile(profile, path)

@@ -20,8 +20,8 @@ MEASUREMENTS_NOTE = "# What the warm-up measured. Do not edit these lines. Delet
 NOTES = {
     "sureness": "How sure the dealer must be of a winner, from 0.5 to 0.99. Below this it calls a photo finish.",
     "seating": "Who sat here last, from the camera's left to its right. Each has a file in people/.",
-    "sensitivity": "How readily each action counts, from 0.01 to 0.99. Raise one that is missed. Lower one that counts\n"
-    "when nobody did it.",
+    "sensitivity": "How readily each action counts, from 0.01 to 0.99. Raise one that is missed.\n"
+    "Lower one that counts when nobody did it.",
     "camera": "Devices are remembered by name.",
     "camera_lag_s": "How many seconds later than the microphone the camera reports a clap.",
     "seats": "The left and right edge of each seat, as shares of the width of the unmirrored picture.",

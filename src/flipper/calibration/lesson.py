@@ -1,0 +1,95 @@
+"""The takes of one warm-up, and the profile that they make."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from flipper.calibration.attempts import Attempt
+from flipper.calibration.sections import BUILT_IN
+from flipper.calibration.watcher import Sighting
+from flipper.calibration.words import action_words
+from flipper.events import ACTIONS, AudioBlock
+from flipper.fusion.timing import learn_timing
+from flipper.hearing import learning, seats
+from flipper.profile import Profile, Take
+
+MOST_TAKES = 12  # of one player's one action; more would only cost memory
+
+
+@dataclass(frozen=True, eq=False)
+class Kept:
+    """A good take."""
+
+    seat: int
+    action: str
+    onset_s: float
+    clip: AudioBlock | None  # None without a microphone
+    sighting: Sighting | None  # None without a camera
+    stand_in: str | None = None
+    heard_as: str | None = None
+
+    @classmethod
+    def of(cls, attempt: Attempt, sighting: Sighting | None) -> "Kept":
+        assert attempt.onset_s is not None
+        prompt = attempt.prompt
+        return cls(
+            prompt.seat, prompt.action, attempt.onset_s, attempt.clip, sighting, prompt.stand_in, attempt.heard_as
+        )
+
+
+class Lesson:
+    def __init__(self, profile: Profile) -> None:
+        self.before = profile
+        self.quiet: AudioBlock | None = None
+        self.kept: list[Kept] = []
+
+    def of(self, seat: int, action: str) -> list[Kept]:
+        return [take for take in self.kept if (take.seat, take.action) == (seat, action)]
+
+    def keep(self, take: Kept) -> None:
+        if len(self.of(take.seat, take.action)) < MOST_TAKES:
+            self.kept.append(take)
+
+    def drop(self, takes: Sequence[Kept]) -> None:
+        self.kept = [take for take in self.kept if take not in takes]
+
+    def learn(self, kept: Sequence[Kept]) -> Profile:
+        """What hearing makes of these takes, and how the picture is timed against them."""
+        profile = self._fitted(learning.learn, kept)
+        seen = [sign for take in kept if take.sighting for sign in (*take.sighting.gestures, *take.sighting.lips)]
+        # Takes that follow each other closely share some looks.
+        seen = sorted({id(sign): sign for sign in seen}.values(), key=lambda sign: sign.t)
+        return learn_timing(profile, _heard(kept), seen) if seen and _heard(kept) else profile
+
+    def whistle_alike(self) -> tuple[tuple[int, int], ...]:
+        """Pairs of seats: who should go high, and who low."""
+        whistlers = [take for take in self.kept if take.action in ACTIONS and not take.stand_in]
+        return seats.survey(self._fitted(seats.learn, whistlers)).whistle_alike
+
+    def objection(self, examples: Sequence[Kept]) -> str | None:
+        """Why these examples of one new sound cannot be used, if they cannot."""
+        heard = Counter(take.heard_as for take in examples if take.heard_as not in (None, take.action))
+        for action, count in heard.most_common(1):
+            if action in BUILT_IN and 2 * count > len(examples):
+                return f"That sounds too like a {action_words(str(action))}."
+        return None
+
+    def _fitted(self, learn: Callable[[Profile, AudioBlock, Sequence[Take]], Profile], kept: Sequence[Kept]) -> Profile:
+        if self.quiet is None or not (takes := _heard(kept)):
+            return self.before
+        return learn(self._named(kept), self.quiet, takes)
+
+    def _named(self, kept: Sequence[Kept]) -> Profile:
+        """The profile with the names of the new sounds. Doing the real action ends a player's stand-in for it."""
+        players = []
+        for seat, player in enumerate(self.before.players):
+            sounds = {**player.stand_ins, **{take.action: take.stand_in for take in kept if take.seat == seat}}
+            players.append(replace(player, stand_ins={action: sound for action, sound in sounds.items() if sound}))
+        taught = dict.fromkeys(
+            (*self.before.room.taught, *(take.action for take in kept if take.action not in ACTIONS))
+        )
+        return replace(self.before, players=tuple(players), room=replace(self.before.room, taught=tuple(taught)))
+
+
+def _heard(kept: Sequence[Kept]) -> list[Take]:
+    return [Take(take.seat, take.action, take.onset_s, take.clip) for take in kept if take.clip]

@@ -1,0 +1,88 @@
+"""What the camera saw of each take."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from flipper.events import HAND_ACTIONS, Frame, Gesture, Lips
+
+if TYPE_CHECKING:
+    from flipper.sight.eye import Eye
+
+KEPT_S = 6.0
+EARLIEST_S, LATEST_S = -0.25, 0.6  # where a contact may be seen, counted from its sound
+LIPS_SPAN_S = 1.0  # to either side of the sound
+SEEN_CHANCE = 0.5
+FORMED, RELAXED = 0.6, 0.3  # how pursed the lips are
+
+
+@dataclass(eq=False)
+class Sighting:
+    """All seats' hands and lips around one take, on the camera's clock. It fills as the frames arrive."""
+
+    seat: int
+    action: str
+    onset_s: float
+    gestures: list[Gesture] = field(default_factory=list)
+    lips: list[Lips] = field(default_factory=list)
+
+    def note(self, sign: Gesture | Lips) -> None:
+        if isinstance(sign, Gesture) and EARLIEST_S <= sign.t - self.onset_s <= LATEST_S:
+            self.gestures.append(sign)
+        elif isinstance(sign, Lips) and abs(sign.t - self.onset_s) <= LIPS_SPAN_S:
+            self.lips.append(sign)
+
+    @property
+    def seen(self) -> bool:
+        """Whether the picture alone points to the right seat."""
+        if self.action in HAND_ACTIONS:
+            signs = [(sum(g.chances.get(action, 0) for action in HAND_ACTIONS), g.seat) for g in self.gestures]
+        else:
+            signs = [(lips.pursed, lips.seat) for lips in self.lips if EARLIEST_S <= lips.t - self.onset_s <= LATEST_S]
+        strength, seat = max(signs, default=(0.0, -1))
+        return strength > SEEN_CHANCE and seat == self.seat
+
+
+class Watcher:
+    def __init__(self, eye: "Eye") -> None:
+        self.eye = eye
+        self.now_s = 0.0
+        self._recent: deque[Gesture | Lips] = deque()
+        self._filling: list[Sighting] = []
+
+    def push(self, frame: Frame) -> None:
+        self.now_s = frame.t
+        self._note(self.eye.push(frame))
+
+    def finish(self) -> None:
+        self._note(self.eye.finish())
+
+    def sighting(self, seat: int, action: str, onset_s: float) -> Sighting:
+        sighting = Sighting(seat, action, onset_s)
+        for sign in self._recent:
+            sighting.note(sign)
+        self._filling.append(sighting)
+        return sighting
+
+    def first_sign_s(self, seat: int, action: str, after_s: float) -> float | None:
+        """When this seat's hands first made this action, or their lips were first pursed anew."""
+        relaxed = False
+        for sign in self._recent:
+            if sign.seat != seat or isinstance(sign, Gesture) != (action in HAND_ACTIONS):
+                continue
+            shown = sign.chances.get(action, 0) > SEEN_CHANCE if isinstance(sign, Gesture) else sign.pursed > FORMED
+            if shown and sign.t >= after_s and (relaxed or isinstance(sign, Gesture)):
+                return sign.t
+            relaxed = isinstance(sign, Lips) and (sign.pursed < RELAXED or (relaxed and not shown))
+        return None
+
+    def _note(self, signs: Sequence[object]) -> None:
+        for sign in signs:
+            if isinstance(sign, Gesture | Lips):
+                self._recent.append(sign)
+                for sighting in self._filling:
+                    sighting.note(sign)
+        self._filling = [sighting for sighting in self._filling if sighting.onset_s > self.now_s - KEPT_S]
+        while self._recent and self._recent[0].t < self.now_s - KEPT_S:
+            self._recent.popleft()

@@ -1,0 +1,1 @@
+"""Sitting down, the warm-up, teaching and tuning. Start at `flow.py`."""

@@ -1,0 +1,23 @@
+"""The ways in. Each pushes a screen, and all is popped again at the end, with `app.profile` set and saved."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from flipper.ui.app import App
+
+
+def begin(app: App, start: Literal["sitting", "teaching", "tuning"]) -> None:
+    # Imported here, so that the menu does not wait for hearing's libraries.
+    from flipper.ui.warmup.sitting import SittingScreen
+    from flipper.ui.warmup.teaching import TeachingScreen
+    from flipper.ui.warmup.tuning import TuningScreen
+
+    app.push({"sitting": SittingScreen, "teaching": TeachingScreen, "tuning": TuningScreen}[start](app))
+
+
+def teach(app: App, actions: Sequence[str]) -> None:
+    """Asks everybody for these new sounds, such as the two calls."""
+    from flipper.calibration.plans import teaching_plan
+    from flipper.ui.warmup.playing import WarmUpScreen
+
+    app.push(WarmUpScreen(app, teaching_plan(app.profile, actions)))

@@ -1,0 +1,76 @@
+"""What the warm-up shows and says for each action."""
+
+from dataclasses import dataclass
+
+from flipper.calibration.live import Answered, LiveView
+from flipper.calibration.plans import Turn
+from flipper.calibration.words import action_words
+from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, RASPBERRY, SLAP, WHISTLE
+from flipper.table.settings import NOISES
+from flipper.ui import art
+
+CHEERS = ("Got it! Again!", "Great! Once more!", "Super! One more!")
+
+
+@dataclass(frozen=True)
+class CardLesson:
+    faces: tuple[str, ...]  # shown together when the card is met, and then one for each take
+    rule: str
+    how: str
+
+
+_LESSONS = {
+    SLAP: CardLesson(("cockroach",), "A cockroach? SLAP!", "Slap the table with a flat hand."),
+    CLAP: CardLesson(("fly",), "A fly? CLAP!", "One big clap, where I can see it."),
+    WHISTLE: CardLesson(("bird_red", "bird_blue"), "A bird? WHISTLE!", "One short whistle, or just have a try."),
+    RASPBERRY: CardLesson(
+        ("bean", "bean_cockroach", "bean_fly", "bean_bird"),
+        "A bean? TOOT!",
+        "Blow a raspberry. A bean in costume is still a bean!",
+    ),
+    FLIP_FLAP: CardLesson(("face_0",) * 2, 'Two the same? "FLIP FLAP!"', "Say it as you will in the game."),
+    FLIP_FLAP_FLOP: CardLesson(("face_0",) * 3, 'Three the same? "FLIP FLAP FLOP!"', "Say it in one breath."),
+}
+
+
+def lesson_of(action: str) -> CardLesson:
+    animal, noise = NOISES.get(action, action), action_words(action)
+    rule = f"The {animal}? {noise.upper()}!" if action in NOISES else f"Make the {noise}'s noise!"
+    wild = CardLesson((animal if animal in art.CARD_IDS else "back",), rule, "Short and loud, and all the same way.")
+    return _LESSONS.get(action, wild)
+
+
+def headline(view: LiveView, turn: Turn, name: str) -> str:
+    if view.phase == "meet_card":
+        return lesson_of(turn.action).rule
+    if turn.stand_in:
+        return f"{name}, make your own noise!"
+    if turn.pitch:
+        return f"{name}, whistle {turn.pitch.upper()}!"
+    deed = action_words(turn.action)
+    return f'{name}, say "{deed}"!' if turn.action in CALLS else f"{name}, {deed}!"
+
+
+def remark(view: LiveView, turn: Turn, name: str) -> str:
+    deed = action_words(turn.action)
+    if view.last and view.last.fault:
+        return _complaint(view.last, name, deed)
+    if view.takes:
+        return CHEERS[(view.takes - 1) % len(CHEERS)]
+    if view.phase == "meet_card":
+        return lesson_of(turn.action).how
+    if turn.stand_in:
+        return f'No {deed}? No problem! Blow, or say "tweet", the same way each time.'
+    if turn.pitch:
+        return f"Two of you whistle alike. Go {turn.pitch}, now and in the game!"
+    return "Go when the card turns over."
+
+
+def _complaint(answer: Answered, name: str, deed: str) -> str:
+    if answer.fault == "refused":
+        return answer.reason if answer.turn_over else f"{answer.reason} Try a different noise!"
+    if answer.turn_over:
+        return "Never mind! On we go."
+    if answer.fault == "two_at_once":
+        return f"I heard two at once. Only {name}, and only one!"
+    return "I missed that. Big and loud!" if answer.fault == "silence" else f"That wasn't a {deed}. Try again!"

@@ -1,0 +1,127 @@
+"""One seat's name, colour and animal, or somebody who has played here before."""
+
+from dataclasses import replace
+from functools import partial
+
+from flipper.calibration import seating
+from flipper.calibration.home import Home
+from flipper.errors import BadInput
+from flipper.profile import COLOURS, Player
+from flipper.ui import art
+from flipper.ui.app import App
+from flipper.ui.art import palette
+from flipper.ui.box import FOOT, Box
+from flipper.ui.canvas import colour_of
+from flipper.ui.controls import Page
+from flipper.ui.screen import Screen
+
+PORTRAIT = Box(60, 130, 420, 300)
+NAME = Box(60, 450, 420, 76)
+COLOUR_ROW = Box(60, 550, 420, 62)
+ANIMAL_GRID = Box(530, 130, 1010, 482)
+KNOWN = Box(60, 650, 1480, 96)
+ANIMALS_ACROSS = 10
+MOST_KNOWN = 5  # at a time
+
+
+class PersonScreen(Screen):
+    def __init__(self, app: App, seat: int) -> None:
+        super().__init__(app)
+        self._seat = seat
+        self._typed = self._name_to_edit()
+        self._known: list[Player] = []
+        if app.profile_path is not None and app.profile_path.is_dir():
+            home = Home(app.profile_path)
+            self._known = [person for person in home.people() if not seating.is_unnamed(person)]
+            for mistake in home.mistakes()[:1]:
+                app.say(mistake)
+
+    @property
+    def _player(self) -> Player:
+        return self.app.profile.players[self._seat]
+
+    def enter(self) -> None:
+        self.app.draw(visibly=False)
+        self.controls.click(NAME.centre)  # so that typing goes straight to the name
+
+    def back(self) -> None:
+        try:
+            self._take_name()
+        except BadInput as refusal:
+            self.app.say(str(refusal))
+        self.app.pop()
+
+    def draw(self, page: Page) -> None:
+        page.title("Who's sitting here?")
+        page.avatar(self._player, PORTRAIT)
+        page.entry("Type your name", NAME, self._typed, partial(setattr, self, "_typed"))
+        for colour, box in zip(COLOURS, COLOUR_ROW.columns(len(COLOURS), 10), strict=True):
+            page.area(colour, box, partial(self._choose, colour, None))
+            page.panel(box, palette.SEAT_COLOURS[colour], 16)
+            if colour == self._player.colour:
+                page.disc(box.centre, 22, palette.PAPER)
+                page.icon("tick", box.inset(14))
+        rows = ANIMAL_GRID.rows(-(-len(art.ANIMAL_IDS) // ANIMALS_ACROSS), 12)
+        boxes = [box for row in rows for box in row.columns(ANIMALS_ACROSS, 12)]
+        for animal, box in zip(art.ANIMAL_IDS, boxes, strict=False):
+            page.area(animal, box, partial(self._choose, None, animal))
+            page.panel(box, colour_of(self._player) if animal == self._player.animal else palette.PANEL, 16)
+            page.figure(animal, box.inset(3))
+        self._draw_known(page)
+        self._draw_buttons(page)
+
+    def _draw_known(self, page: Page) -> None:
+        if not self._known:
+            return
+        words, *boxes, more = KNOWN.columns((200, *[220] * MOST_KNOWN, 110), 12)
+        page.text("Played before?", words, 30, palette.MUTED)
+        for person, box in zip(self._known, boxes, strict=False):
+            page.area(person.name, box, partial(self._seat_known, person))
+            page.panel(box)
+            portrait, name = box.inset(8).columns((2, 4), 6)
+            page.avatar(person, portrait)
+            page.text(person.name, name, 30)
+        if len(self._known) > MOST_KNOWN:
+            page.button("More", more, self._turn_page, size=26)
+
+    def _draw_buttons(self, page: Page) -> None:
+        seats = self.app.profile.seats
+        left, right, leave, done = FOOT.columns(4, 20)
+        # The picture is a mirror, so the higher seats are to the left.
+        if self._seat < seats - 1:
+            page.button("◀ Move left", left, partial(self._move, 1), size=32)
+        if self._seat > 0:
+            page.button("Move right ▶", right, partial(self._move, -1), size=32)
+        if seats > 1:
+            page.button("Leave the table", leave, self._leave_table, size=32)
+        page.button("Done", done, self._done, primary=True)
+
+    def _name_to_edit(self) -> str:
+        return "" if seating.is_unnamed(self._player) else self._player.name
+
+    def _choose(self, colour: str | None, animal: str | None) -> None:
+        player = replace(self._player, colour=colour or self._player.colour, animal=animal or self._player.animal)
+        self.app.profile = seating.with_player(self.app.profile, self._seat, player)
+
+    def _seat_known(self, person: Player) -> None:
+        self.app.profile = seating.with_person(self.app.profile, self._seat, person)
+        self.app.pop()
+
+    def _turn_page(self) -> None:
+        self._known = self._known[MOST_KNOWN:] + self._known[:MOST_KNOWN]
+
+    def _take_name(self) -> None:
+        self.app.profile = seating.renamed(self.app.profile, self._seat, self._typed, self._known)
+
+    def _move(self, by: int) -> None:
+        self._take_name()
+        self.app.profile = seating.swapped(self.app.profile, self._seat, self._seat + by)
+        self.app.pop()
+
+    def _leave_table(self) -> None:
+        self.app.profile = seating.without(self.app.profile, self._seat)
+        self.app.pop()
+
+    def _done(self) -> None:
+        self._take_name()
+        self.app.pop()

@@ -1,0 +1,179 @@
+"""The warm-up's game: one big card, and whose turn it is."""
+
+from collections import Counter
+
+import pygame
+
+from flipper.calibration.live import Answered, LiveHost, LiveView
+from flipper.calibration.plans import Plan, Turn
+from flipper.calibration.warmup import Outcome, WarmUp
+from flipper.calibration.words import action_words
+from flipper.events import ACTIONS, CALLS, HAND_ACTIONS
+from flipper.sight.view import SightView
+from flipper.ui import art, motion
+from flipper.ui.app import App
+from flipper.ui.art import palette
+from flipper.ui.box import Box
+from flipper.ui.canvas import SHADOW, colour_of, ink_on
+from flipper.ui.controls import Page
+from flipper.ui.feed import Failure
+from flipper.ui.screen import Screen
+from flipper.ui.warmup import common, lessons
+from flipper.ui.warmup.report import ReportScreen
+from flipper.ui.words import action_icon
+
+PROGRESS = Box(260, 14, 1080, 14)
+HEADLINE = Box(60, 40, 1480, 100)
+REMARK = Box(60, 138, 1480, 56)
+STAGE = Box(60, 206, 1480, 490)
+SEATS = Box(60, 714, 1480, 84)
+BUTTONS = Box(60, 818, 1480, 64)
+TURN_OVER_S = 0.12
+SPEAKER_DELAY_S = 0.15  # from asking for an effect to its sounding
+
+
+class WarmUpScreen(Screen):
+    def __init__(self, app: App, plan: Plan) -> None:
+        super().__init__(app)
+        self._plan, self._host = plan, LiveHost(plan)
+        self._started = False
+        self._stars: Counter[int] = Counter()
+        self._phase = (self.view.phase, app.clock_s)
+
+    @property
+    def view(self) -> LiveView:
+        return self._host.view
+
+    def update(self) -> None:
+        app = self.app
+        if self.view.phase != self._phase[0]:
+            self._phase = (self.view.phase, app.clock_s)
+        if self._started or common.is_opening(app):
+            return
+        if not (common.has_senses(app) if self._plan.kind != "teaching" else app.feed.has_sound):
+            app.say("I need a microphone for that. Plug one in, and choose it under Players.")
+            app.pop()
+            return
+        self._started = True
+        profile, sound, models = app.profile, app.feed.has_sound, common.sight_models(app)
+        app.feed.use(lambda: WarmUp(profile, self._host, sound=sound, models=models))
+
+    def leave(self) -> None:
+        self.app.feed.use(None)
+
+    def back(self) -> None:
+        if self._started:
+            self.app.feed.send(lambda _: self._host.stop())
+        else:
+            self.app.pop()
+
+    def on_event(self, event: object) -> None:
+        if isinstance(event, Answered):
+            self._stars[event.turn.seat] += event.fault is None
+            # Within a turn the next card follows at once, and a sound effect would hold it up.
+            if (event.fault or event.turn_over) and not self._host.done:
+                length_s = self.app.play("try_again" if event.fault else "good_take")
+                until_s = self.app.feed.now_s + SPEAKER_DELAY_S + length_s
+                self.app.feed.send(lambda _: self._host.hush(until_s))
+        elif isinstance(event, Outcome):
+            self._end(event)
+        elif isinstance(event, Failure):
+            self.app.pop()
+
+    def draw(self, page: Page) -> None:
+        view = self.view
+        page.meter(PROGRESS, view.progress, palette.GOOD)
+        if view.phase == "done":
+            page.text("Well done! Let me think...", HEADLINE, 80, palette.ACCENT)
+            motion.fan(page, ("cockroach", "fly", "bird_red", "bean"), STAGE.moved(0, 10 * motion.bob(self.age_s)))
+        elif view.turn is None:
+            self._draw_quiet(page)
+        else:
+            self._draw_turn(page, view, view.turn)
+        self._draw_seats(page, view)
+        if view.phase != "done":
+            self._draw_buttons(page, view.turn)
+
+    def _draw_quiet(self, page: Page) -> None:
+        page.text("Shhh! Quiet as a mouse...", HEADLINE, 80, palette.ACCENT)
+        page.text("I'm listening to your room." if self.app.feed.has_sound else "Hands on the table.", REMARK, 44)
+        mouse, level = STAGE.rows((6, 1), 10)
+        page.figure("mouse", mouse.moved(0, 8 * motion.bob(self.age_s)))
+        common.draw_level(page, self.app, Box.around(level.centre, 560, 60))
+
+    def _draw_turn(self, page: Page, view: LiveView, turn: Turn) -> None:
+        player = self.app.profile.players[turn.seat]
+        faulted = view.last is not None and view.last.fault is not None
+        page.text(lessons.headline(view, turn, player.name), HEADLINE, 80, palette.ACCENT)
+        colour = palette.BAD if faulted else palette.GOOD if view.takes else palette.PAPER
+        page.text(lessons.remark(view, turn, player.name), REMARK, 44, colour)
+        faces = lessons.lesson_of(turn.action).faces
+        who, middle, what = STAGE.columns((4, 6, 4), 20)
+        if view.phase == "meet_card":
+            cards, icon = STAGE.inset(120, 0).columns((2, 1))
+            motion.fan(page, faces, cards, 0.7 if len(faces) > 2 else 0.9)
+            page.icon(action_icon(turn.action), icon.inset(0, 80).moved(0, 10 * motion.bob(self.age_s, 0.8)))
+            return
+        self._draw_cards(page, view, middle, faces if turn.action in CALLS else (faces[view.takes % len(faces)],))
+        self._draw_player(page, turn, who)
+        icon, stars = what.rows((3, 1.2), 10)
+        page.icon("microphone" if turn.stand_in else action_icon(turn.action), icon.inset(0, 30))
+        for take, box in enumerate(stars.centred_row(turn.takes, 110, 8)):
+            page.disc(box.centre, min(box.w, box.h) * 0.46, SHADOW)
+            if take < view.takes:
+                page.icon("star", box.fit(1))
+
+    def _draw_cards(self, page: Page, view: LiveView, area: Box, faces: tuple[str, ...]) -> None:
+        back = "back_faces" if faces[0].startswith("face_") else "back"
+        opened = 0.2 + 0.8 * motion.eased(self.app.clock_s - self._phase[1], TURN_OVER_S)
+        for face, column in zip(faces, area.centred_row(len(faces), area.h, 12), strict=True):
+            box = column.fit(art.CARD_ASPECT)
+            if view.phase == "go":
+                motion.stretch(page, art.card(face, page.px(box.h)), Box.around(box.centre, box.w * opened, box.h))
+            else:
+                page.card(back, box)
+
+    def _draw_player(self, page: Page, turn: Turn, box: Box) -> None:
+        """Their own face if the camera has it, and else their animal."""
+        player, frame, consumer = self.app.profile.players[turn.seat], self.app.feed.frame, self.app.feed.consumer
+        sight = consumer.sight if isinstance(consumer, WarmUp) else SightView()
+        if frame is None or turn.seat >= len(sight.seats):
+            page.avatar(player, box.inset(20))
+            return
+        left, right = sight.seats[turn.seat].span
+        taken = page.picture(frame, box.inset(8), Box(left, 0, right - left, 1))
+        page.outline(taken.inset(-8), colour_of(player), 10, 16)
+        page.avatar(player, Box.around(taken.at(0.06, 0.94), 110, 110).moved(0, -20))
+
+    def _draw_seats(self, page: Page, view: LiveView) -> None:
+        players = self.app.profile.players
+        up = view.turn.seat if view.turn and view.phase in ("get_ready", "go") else None
+        for seat, box in enumerate(SEATS.centred_row(len(players), 360, 18)[::-1]):
+            colour = colour_of(players[seat]) if seat == up else palette.PANEL
+            page.panel(box, colour, edge=palette.PAPER if seat == up else None)
+            portrait, name, stars = box.inset(6).columns((70, box.w - 166, 84))
+            page.avatar(players[seat], portrait)
+            page.text(players[seat].name, name.inset(4, 0), 34, ink_on(colour))
+            page.label(str(self._stars[seat]), stars, 26, ink_on(colour), "star")
+
+    def _draw_buttons(self, page: Page, turn: Turn | None) -> None:
+        cannot, skip, rest = BUTTONS.centred_row(3, 400, 24)
+        send = self.app.feed.send
+        if turn and turn.action in ACTIONS and not turn.stand_in and self.app.feed.has_sound:
+            words = "Use my own noise" if turn.action in HAND_ACTIONS else f"I can't {action_words(turn.action)}"
+            page.button(words, cannot, lambda: send(lambda _: self._host.use_stand_in()), size=28)
+        if turn:
+            page.button("Skip this turn", skip, lambda: send(lambda _: self._host.skip()), key=pygame.K_SPACE, size=28)
+        page.button("Skip the rest", rest, self.back, size=28)
+
+    def _end(self, outcome: Outcome) -> None:
+        app = self.app
+        if outcome.takes:
+            app.profile = outcome.profile
+            common.save(app)
+        if outcome.card or outcome.notices:
+            app.replace(ReportScreen(app, outcome))
+            return
+        if outcome.takes:
+            app.play("good_take")
+        app.pop()
