@@ -1,0 +1,31 @@
+"""What the players could do to be seen better."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from flipper.sight.picture import Picture
+from flipper.sight.view import Advice
+from flipper.sight.watcher import Watcher
+
+DIM_BELOW = 70  # of 255, for the brightest hundredth of the picture. A face's own brightness would blame dark skin
+SMALLEST_FACE_PX = 44  # below it, a mouth is under 16 pixels wide
+ROOM_FOR_HANDS_FACES = 1.7  # from the middle of the face to the bottom of the picture
+FACE_MISSED_AFTER_S = 1.5
+
+
+def advise(picture: Picture, watchers: Sequence[Watcher], *, shaking: bool) -> tuple[Advice, ...]:
+    if picture.is_blank:
+        return (Advice("covered"),)
+    faces = {watcher.seat: watcher.face for watcher in watchers if watcher.face}
+    cut_off = any(min(face.x, picture.width - face.x, face.y) < 0.6 * face.size for face in faces.values())
+    far = bool(faces) and np.median([face.size for face in faces.values()]) < SMALLEST_FACE_PX
+    advice = [Advice("more_light")] if picture.brightest < DIM_BELOW else []
+    advice += [Advice("move_back")] if cut_off else [Advice("move_closer")] if far else []
+    for watcher in watchers:
+        if (face := faces.get(watcher.seat)) is None:
+            if picture.t - watcher.face_seen_s > FACE_MISSED_AFTER_S:
+                advice.append(Advice("no_face", watcher.seat))
+        elif picture.height - face.y < ROOM_FOR_HANDS_FACES * face.size or watcher.hands_missed(picture.t):
+            advice.append(Advice("hands_hidden", watcher.seat))
+    return (*advice, *([Advice("shaking")] if shaking else []))

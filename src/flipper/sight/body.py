@@ -1,0 +1,157 @@
+"""The cheap tier: a small map of where one seat's skin is, in every frame, and of how that has changed.
+
+Lengths on the map are in faces (a face is about 15 cm wide), from where the seat's face was when the map was laid.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from flipper.sight.nets import Array, Face, Hand
+from flipper.sight.picture import Picture
+from flipper.sight.seats import REACH_FACES, Span
+from flipper.sight.skin import Skin
+
+PX_PER_FACE = 16
+ABOVE_FACES, BELOW_FACES = 2.0, 5.0
+KEPT_S = 0.6
+RELEARN_EVERY_S = 1.5
+LEAST_CHANGE = 9  # of 255. Less is the camera's grain
+HABIT_S = 8.0  # what has looked like skin for this long is furniture, or a hand at rest
+
+_SIZE = (round(2 * REACH_FACES * PX_PER_FACE), round((ABOVE_FACES + BELOW_FACES) * PX_PER_FACE))
+_CORNER = np.array([-REACH_FACES, -ABOVE_FACES])
+# Changes are kept in cells of two pixels by two.
+CELL_AREA = (2 / PX_PER_FACE) ** 2
+CELLS = (np.indices((_SIZE[1] // 2, _SIZE[0] // 2))[::-1].reshape(2, -1).T * 2 + 0.5) / PX_PER_FACE + _CORNER
+
+
+@dataclass(eq=False)
+class Glance:
+    picture: Picture
+    face: Array  # where the face is
+    pixels: Array
+    cover: Array  # how much of each pixel is skin
+    change: Array  # in each of CELLS, the area of skin gained since the glance before; negative where lost
+
+    @property
+    def t(self) -> float:
+        return self.picture.t
+
+
+def _px(point: Array) -> Array:
+    return np.asarray((point - _CORNER) * PX_PER_FACE)
+
+
+def sample(cover: Array, points: Array) -> Array:
+    """A map's values at points of shape (..., 2)."""
+    at = np.clip(np.rint(_px(points)).astype(int), 0, np.array(_SIZE) - 1)
+    return np.asarray(cover[at[..., 1], at[..., 0]])
+
+
+class Body:
+    def __init__(self, picture: Picture, face: Face, span: Span) -> None:
+        self.glances: deque[Glance] = deque()
+        self._face_colours = np.zeros((0, 3))
+        self._hand_colours: deque[Array] = deque(maxlen=6)
+        self._lay(picture, face, span)
+        self._learn(picture, face)
+        self.habit = np.zeros(_SIZE[::-1], np.float32)  # how much of the time each pixel looks like skin
+
+    def to_faces(self, points_px: Array) -> Array:
+        return np.asarray((points_px - self.anchor.centre) / self.anchor.size)
+
+    def crop_px(self, picture: Picture, *, high: bool) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom of where to look for hands. They are not found in a much larger picture."""
+        corners = [[-2.4, -ABOVE_FACES], [2.4, 2.0]] if high else [[-2.4, -0.6], [2.4, 4.2]]
+        least, most = (self.span[0] * picture.width, 0), (self.span[1] * picture.width, picture.height)
+        left, top, right, bottom = np.clip(self.anchor.centre + self.anchor.size * np.array(corners), least, most).flat
+        return int(left), int(top), int(right), int(bottom)
+
+    @staticmethod
+    def row_at(y: float) -> int:
+        return max(0, round((y + ABOVE_FACES) * PX_PER_FACE))
+
+    @staticmethod
+    def widened(cover: Array) -> Array:
+        return cv2.dilate(cover, np.ones((5, 5), np.uint8))
+
+    def see(self, picture: Picture, face: Face | None, span: Span) -> None:
+        if face and picture.t - self._learned_s > RELEARN_EVERY_S:
+            self._refresh(picture, face, span)
+        last = self.glances[-1] if self.glances else None
+        at = self.to_faces(face.centre - picture.jolt) if face else last.face if last else np.zeros(2)
+        self._add(picture, at)
+        while picture.t - self.glances[0].t > KEPT_S:
+            self.glances.popleft()
+        if last:
+            cv2.accumulateWeighted(self.glances[-1].cover, self.habit, min(1.0, (picture.t - last.t) / HABIT_S))
+
+    def note_hand(self, picture: Picture, hand: Hand) -> None:
+        """Adds the colours of a hand that the landmarks found, which may be paler than the face, or gloved."""
+        points = np.concatenate([(hand.points[[0, 5, 9, 13, 17]] + hand.palm) / 2, hand.points[[2, 6, 10, 14]]])
+        if np.all((points >= 0) & (points < (picture.width, picture.height))):
+            self._hand_colours.append(picture.pixels[points[:, 1].astype(int), points[:, 0].astype(int)])
+
+    def change(self, before: Glance, after: Glance) -> Array:
+        blue, green, red = cv2.split(cv2.absdiff(after.pixels, before.pixels))
+        gained = (after.cover - before.cover) * (cv2.max(cv2.max(blue, green), red) > LEAST_CHANGE / self._skin.gain)
+        for glance in (before, after):
+            self._blank_head(gained, glance.face)
+        cells = cv2.resize(gained, None, fx=0.5, fy=0.5).ravel()
+        return np.asarray((cells - cells.clip(-0.1, 0.1)) * (CELL_AREA / 0.9))
+
+    def limbs(self, glance: Glance) -> Array:
+        """The skin that is not the head's."""
+        cover = glance.cover.copy()
+        self._blank_head(cover, glance.face)
+        return cover
+
+    @staticmethod
+    def _blank_head(cover: Array, face: Array) -> None:
+        x, y = _px(face)
+        cv2.ellipse(cover, ((x, y - 0.1 * PX_PER_FACE), (1.3 * PX_PER_FACE, 1.9 * PX_PER_FACE), 0), (0,), -1)
+
+    def _lay(self, picture: Picture, face: Face, span: Span) -> None:
+        self.anchor, self.span = face, span
+        corners = self.to_faces(np.array([[span[0] * picture.width, 0], [span[1] * picture.width, picture.height]]))
+        self.bottom = min(float(corners[1, 1]), BELOW_FACES)
+        (left, top), (right, bottom) = np.clip(np.rint(_px(corners)).astype(int), 0, _SIZE)
+        self._inside = np.zeros(_SIZE[::-1], np.float32)
+        self._inside[top:bottom, left:right] = 1
+
+    def _cut(self, picture: Picture) -> Array:
+        scale = self.anchor.size / PX_PER_FACE
+        x, y = self.anchor.centre + _CORNER * self.anchor.size + picture.jolt
+        return picture.patch(np.array([[scale, 0, x], [0, scale, y]]), _SIZE)
+
+    def _learn(self, picture: Picture, face: Face) -> None:
+        self._learned_s = picture.t
+        step = face.size / 20  # the cheeks and the nose: below the eyes, and above any beard
+        cheeks = np.array([[step, 0, face.x - 5.5 * step], [0, step, face.y - 1.5 * step]])
+        self._face_colours = np.concatenate([picture.patch(cheeks, (12, 4)).reshape(-1, 3), self._face_colours[:48]])
+        around = self._inside.copy()
+        around[: self.row_at(self.to_faces(face.centre)[1] + 0.3)] = 0
+        self._blank_head(around, self.to_faces(face.centre))
+        pixels = self._cut(picture)
+        surroundings = pixels[around > 0] if around.any() else pixels.reshape(-1, 3)
+        self._skin = Skin(np.concatenate([self._face_colours, *self._hand_colours]), surroundings)
+
+    def _refresh(self, picture: Picture, face: Face, span: Span) -> None:
+        """Follows the light and the player. The kept glances are redone, so that this is not seen as movement."""
+        kept = [(glance.picture, self.anchor.centre + glance.face * self.anchor.size) for glance in self.glances]
+        moved = np.linalg.norm(self.to_faces(face.centre)) > 0.6 or not 0.8 < face.size / self.anchor.size < 1.25
+        self._lay(picture, face if moved else self.anchor, span)
+        self._learn(picture, face)
+        self.glances.clear()
+        for earlier, centre in kept:
+            self._add(earlier, self.to_faces(centre))
+
+    def _add(self, picture: Picture, face: Array) -> None:
+        pixels = self._cut(picture)
+        glance = Glance(picture, face, pixels, self._skin.cover(pixels) * self._inside, np.zeros(len(CELLS), "f"))
+        if self.glances:
+            glance.change = self.change(self.glances[-1], glance)
+        self.glances.append(glance)

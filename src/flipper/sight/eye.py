@@ -1,0 +1,225 @@
+"""Frames in; gestures, lips and unseen stretches out.
+
+Cheap measures run for every seat in every frame. The models run only when those ask, and within an allowance
+that is counted in media time, so the same frames always give the same answers and no frame takes long.
+"""
+
+import math
+from collections import deque
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+
+from flipper.events import HAND_ACTIONS, Frame, Gesture, Lips, Unseen
+from flipper.profile import Profile
+from flipper.sight.advice import advise
+from flipper.sight.learning import MOUTH_ACTIONS, USUAL_LAG_S, lips_in, movements_in, table_lag_s
+from flipper.sight.models import Models
+from flipper.sight.nets import Nets
+from flipper.sight.picture import Picture, Steadier
+from flipper.sight.seats import Seating, is_same, survey
+from flipper.sight.view import SeatView, SightView
+from flipper.sight.watcher import Watcher
+
+Seen = Gesture | Lips | Unseen
+
+LONGEST_STEP_S = 0.17  # between frames. A whole stroke fits in a longer one
+FROZEN_AFTER_S = 0.5  # no camera gives the very same pixels for this long
+HOLD_S, HOLD_FRAMES = 0.133, 3  # how long a stroke may wait to be settled
+SURVEY_EVERY_S, SEARCH_EVERY_S = 1.0, 0.3  # with every face in hand, and with one just lost
+IDLE_LOOK_EVERY_S = 2.0  # keeps the colours of hands, and the advice about them, fresh
+LOOKS_PER_S, SHOWN_LOOKS_PER_S, LOOKS_SAVED = 3.0, 10.0, 10.0
+MESHES_PER_S, MESHES_SAVED = 30.0, 60.0
+TAKE_SEEN_AFTER_S = 0.5
+
+
+class _Allowance:
+    def __init__(self, most: float) -> None:
+        self._most = self.left = most
+
+    def earn(self, amount: float) -> None:
+        self.left = min(self._most, self.left + amount)
+
+    def spend(self, keeping: float = 0.0) -> bool:
+        enough = self.left >= 1 + keeping
+        self.left -= enough
+        return enough
+
+
+class Eye:
+    """Times are the camera's. With `equal_columns` the seats are equal columns; otherwise they follow the faces."""
+
+    def __init__(self, profile: Profile, models: Models, *, equal_columns: bool) -> None:
+        self.show_hands = False  # set while a screen draws the skeletons, which then cost a third of a core
+        self.watermark_s = -math.inf  # no later gesture or look at lips will have an earlier time
+        self._nets = Nets(models)
+        self._lag_s = USUAL_LAG_S if profile.room.camera_lag_s is None else profile.room.camera_lag_s
+        self._seating = Seating(profile.seats, profile.room.seats, equal_columns=equal_columns)
+        self._watchers = [Watcher(seat, player.learned, self._nets) for seat, player in enumerate(profile.players)]
+        self._steadier = Steadier()
+        self._looks, self._meshes = _Allowance(LOOKS_SAVED), _Allowance(MESHES_SAVED)
+        self._picture: Picture | None = None
+        self._steps_s: deque[float] = deque([1 / 30], maxlen=9)
+        self._t = self._surveyed_s = -math.inf
+        self._takes: list[tuple[int, str, float]] = []
+        self.view = SightView(seats=tuple(SeatView(span) for span in self._seating.spans))
+
+    def push(self, frame: Frame) -> list[Seen]:
+        if frame.camera != "players":
+            return []
+        before_s, last = self._t, self._picture
+        self._t = t = self._repaired(frame.t)
+        if last and last.pixels.shape != frame.pixels.shape:
+            last = self._start_afresh()
+        if last and np.array_equal(last.pixels[::5, ::7], frame.pixels[::5, ::7]):
+            return self._repeated(last, before_s)
+        self._picture = picture = Picture(t, frame.pixels)
+        seen: list[Seen] = []
+        if picture.is_blank or (last and (last.is_blank or t - before_s > LONGEST_STEP_S)):
+            seen += self._blind(before_s)
+        if not picture.is_blank:
+            step_s = min(t - last.t, 1.0) if last else 0.0
+            self._looks.earn(step_s * (SHOWN_LOOKS_PER_S if self.show_hands else LOOKS_PER_S))
+            self._meshes.earn(step_s * MESHES_PER_S)
+            self._steadier.steady(picture)
+            seen += self._read_faces(picture)
+            seen += self._watch_hands(picture, before_s)
+        self._advance()
+        self._study_takes(t - TAKE_SEEN_AFTER_S)
+        self.view = SightView(
+            t,
+            tuple(watcher.view(picture, self._seating.spans[watcher.seat]) for watcher in self._watchers),
+            0 if picture.is_blank else self._seating.people,
+            advise(picture, self._watchers, shaking=self._steadier.is_shaking(t)),
+        )
+        return seen
+
+    def finish(self) -> list[Seen]:
+        seen: list[Seen] = list(self._settle(math.inf, with_landmarks=True))
+        self.watermark_s = math.inf
+        return seen
+
+    def close(self) -> None:
+        self._nets.close()
+
+    def teach(self, seat: int, action: str, t: float) -> None:
+        """Notes a good take, whose sound began at `t` on the microphone's clock, at most 2 s ago."""
+        self._takes.append((seat, action, t))
+        self._study_takes(self._t - TAKE_SEEN_AFTER_S)
+
+    def learn(self, profile: Profile) -> Profile:
+        """Adds the seats, and what the takes showed of each player. This Eye goes by them from now on."""
+        self._study_takes(math.inf)
+        lag_s = table_lag_s([watcher.lessons for watcher in self._watchers])
+        players = list(profile.players)
+        for watcher, player in zip(self._watchers, profile.players, strict=False):
+            learned = watcher.lessons.learned(player.learned, lag_s)
+            watcher.movements, watcher.reader.taught = movements_in(learned), lips_in(learned)
+            players[watcher.seat] = replace(player, learned=learned)
+        spans = tuple((round(left, 3), round(right, 3)) for left, right in self._seating.spans)
+        return replace(profile, players=tuple(players), room=replace(profile.room, seats=spans))
+
+    def _repaired(self, t: float) -> float:
+        """Stamps that repeat or run backwards become a little later than the last, until the clock catches up."""
+        if not math.isfinite(self._t):
+            return t if math.isfinite(t) else 0.0
+        if not self._t + 0.001 < t < math.inf:
+            return self._t + 0.5 * median(self._steps_s)
+        self._steps_s.append(min(t - self._t, LONGEST_STEP_S))
+        return t
+
+    def _start_afresh(self) -> None:
+        """The picture has another size, so nothing that was measured in pixels holds."""
+        self._steadier, self._surveyed_s = Steadier(), -math.inf
+        self._seating.homes = [None] * len(self._watchers)
+        for watcher in self._watchers:
+            watcher.head = watcher.face = watcher.body = None
+            watcher.waiting.clear()
+
+    def _repeated(self, last: Picture, before_s: float) -> list[Seen]:
+        stuck = last.is_blank or self._t - last.t > FROZEN_AFTER_S
+        seen = self._blind(before_s) if stuck else list(self._settle(self._t, with_landmarks=True))
+        self._advance()
+        return seen
+
+    def _blind(self, since_s: float) -> list[Seen]:
+        seen: list[Seen] = list(self._settle(math.inf, with_landmarks=False))
+        for watcher in self._watchers:
+            watcher.lose_sight()
+            seen.append(self._unseen(watcher, since_s))
+        return seen
+
+    def _unseen(self, watcher: Watcher, since_s: float) -> Unseen:
+        return Unseen(since_s if math.isfinite(since_s) else self._t, self._t, watcher.seat)
+
+    def _read_faces(self, picture: Picture) -> list[Lips]:
+        if self._survey_is_due(picture.t):
+            self._survey(picture)
+        wants = {watcher: watcher.follow_face(picture) for watcher in self._watchers}
+        keenest = sorted((watcher for watcher in wants if wants[watcher] > 1), key=lambda watcher: -wants[watcher])
+        granted = [watcher for watcher in keenest[:4] if self._meshes.spend()]
+        read = (watcher.read_lips(picture, with_mesh=watcher in granted) for watcher in self._watchers)
+        return [lips for lips in read if lips]
+
+    def _survey_is_due(self, t: float) -> bool:
+        searching = any(w.head is None and (t - w.face_seen_s < 3 or w.body is None) for w in self._watchers)
+        busy = any(watcher.waiting for watcher in self._watchers)
+        return t - self._surveyed_s >= (SEARCH_EVERY_S if searching else SURVEY_EVERY_S) and not busy
+
+    def _survey(self, picture: Picture) -> None:
+        self._surveyed_s = picture.t
+        held = [watcher.head.face if watcher.head else None for watcher in self._watchers]
+        faces = survey(self._nets, picture, [face for face in held if face], len(held))
+        placed = self._seating.place(picture.t, picture.width, faces, held)
+        for watcher, old, new in zip(self._watchers, held, placed, strict=True):
+            if not (old and new and is_same(old, new)):
+                watcher.take_face(picture, new)
+
+    def _watch_hands(self, picture: Picture, before_s: float) -> list[Seen]:
+        seen: list[Seen] = []
+        for watcher in self._watchers:
+            watcher.watch_hands(picture, self._seating.spans[watcher.seat])
+            if watcher.body is None:
+                seen.append(self._unseen(watcher, before_s))
+        raising = [w for w in self._watchers if w.body and w.face and w.raising.wants_look(w.body)]
+        # One look at landmarks in a frame. Strokes come first, and the earliest of them.
+        if waiting := [watcher for watcher in self._watchers if watcher.waiting]:
+            first = min(waiting, key=lambda watcher: min(stroke.t for stroke in watcher.waiting))
+            seen += first.judge(self.watermark_s, with_landmarks=self._looks.spend())
+            return seen + self._settle(picture.t - self._hold_s, with_landmarks=False)
+        if self._surveyed_s == picture.t:
+            return seen
+        if raising and self._looks.spend(keeping=2):
+            return seen + min(raising, key=lambda watcher: watcher.looked_s).look_now(picture, for_raised=True)
+        present = [watcher for watcher in self._watchers if watcher.body and watcher.face]
+        idle = picture.t - max(watcher.looked_s for watcher in self._watchers) > IDLE_LOOK_EVERY_S
+        if present and (self.show_hands or idle) and self._looks.spend(keeping=6):
+            min(present, key=lambda watcher: watcher.looked_s).look_now(picture, for_raised=False)
+        return seen
+
+    def _settle(self, before_s: float, *, with_landmarks: bool) -> list[Gesture]:
+        gestures = []
+        for watcher in self._watchers:
+            while any(stroke.t < before_s for stroke in watcher.waiting):
+                gestures += watcher.judge(self.watermark_s, with_landmarks=with_landmarks)
+        return gestures
+
+    @property
+    def _hold_s(self) -> float:
+        return max(HOLD_S, HOLD_FRAMES * median(self._steps_s))
+
+    def _advance(self) -> None:
+        busy = any(watcher.moving or watcher.waiting for watcher in self._watchers)
+        self.watermark_s = max(self.watermark_s, self._t - (self._hold_s if busy else median(self._steps_s)))
+
+    def _study_takes(self, before_s: float) -> None:
+        due = [take for take in self._takes if take[2] + self._lag_s < before_s]
+        self._takes = [take for take in self._takes if take not in due]
+        for seat, action, t in due:
+            watcher = self._watchers[seat]
+            if action in HAND_ACTIONS:
+                watcher.lessons.add_stroke(action, t, self._lag_s, watcher.strokes)
+            elif action in MOUTH_ACTIONS:
+                lag_s = table_lag_s([other.lessons for other in self._watchers])
+                watcher.lessons.add_lips(action, t, self._lag_s if lag_s is None else lag_s, watcher.reader)

@@ -1,0 +1,177 @@
+"""Runs the models. MediaPipe's own types go no further than this file."""
+
+import io
+import os
+import sys
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from flipper.errors import FlipperError
+from flipper.sight.models import Models
+
+Array = NDArray[Any]
+
+MESH_PX = 192
+LEAST_FACE_SCORE = 0.45
+LEAST_HAND_SCORE = 0.35  # low, because motion must agree before a hand counts for anything
+_PALM = [0, 5, 9, 13, 17]
+_KNUCKLES, _TIPS = [6, 10, 14, 18], [8, 12, 16, 20]
+
+
+@dataclass(frozen=True)
+class Face:
+    """A face's centre and width, in the picture's pixels."""
+
+    x: float
+    y: float
+    size: float
+    tilt: float = 0.0  # of the line of the eyes, in radians
+
+    @property
+    def centre(self) -> Array:
+        return np.array([self.x, self.y])
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    points: Array  # shape (21, 2), in the picture's pixels and MediaPipe's order
+
+    @property
+    def palm(self) -> Array:
+        return np.asarray(self.points[_PALM].mean(axis=0))
+
+    @property
+    def middle(self) -> Array:
+        return np.asarray(self.points.mean(axis=0))
+
+    @property
+    def length(self) -> float:
+        return float(np.linalg.norm(self.points - self.points[0], axis=1).max())
+
+    @property
+    def straight_fingers(self) -> int:
+        reach = np.linalg.norm(self.points - self.points[0], axis=1)
+        return int(np.sum(reach[_TIPS] > 1.05 * reach[_KNUCKLES]))
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """MediaPipe logs from C++ while it starts, and has no setting that stops it."""
+    try:
+        kept = os.dup(2)
+    except OSError:  # started with no terminal
+        yield
+        return
+    with suppress(AttributeError, OSError, ValueError):
+        sys.stderr.flush()
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+def hand_bundle(models: Models) -> bytes:
+    """The two hand models, packed as a `HandLandmarker` wants them."""
+    bundle = io.BytesIO()
+    with zipfile.ZipFile(bundle, "w") as archive:
+        archive.writestr("hand_detector.tflite", models.palms)
+        archive.writestr("hand_landmarks_detector.tflite", models.hand)
+    return bundle.getvalue()
+
+
+def cut(pixels: Array, to_picture: Array, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Array:
+    """The patch of this width and height whose pixels `to_picture`, of shape (2, 3), maps into the picture."""
+    return cv2.warpAffine(pixels, to_picture, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=border)
+
+
+def _lit_rgb(pixels: Array) -> Array:
+    """The models miss what is dim, so raise it."""
+    rgb = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
+    brightest = float(np.percentile(rgb[::8, ::8], 99))
+    return cv2.convertScaleAbs(rgb, alpha=min(160 / max(brightest, 1), 6)) if brightest < 160 else rgb
+
+
+class Nets:
+    """Each call stands alone. MediaPipe is given no stamps, and keeps nothing from one picture to the next."""
+
+    def __init__(self, models: Models) -> None:
+        cv2.setNumThreads(0)  # on patches this small, a pool's threads spin for longer than they work
+        try:
+            with _hushed():
+                self._start(models)
+        except (ImportError, OSError) as error:
+            raise FlipperError(
+                f"MediaPipe could not start: {error}. On Debian or Ubuntu, install libegl1 and libgles2."
+            ) from None
+
+    def _start(self, models: Models) -> None:
+        import mediapipe
+        from mediapipe.tasks.python import BaseOptions, vision
+
+        self._image = lambda pixels: mediapipe.Image(mediapipe.ImageFormat.SRGB, _lit_rgb(pixels))
+        self._faces = vision.FaceDetector.create_from_options(
+            vision.FaceDetectorOptions(
+                BaseOptions(model_asset_buffer=models.faces), min_detection_confidence=LEAST_FACE_SCORE
+            )
+        )
+        self._hands = vision.HandLandmarker.create_from_options(
+            vision.HandLandmarkerOptions(
+                BaseOptions(model_asset_buffer=hand_bundle(models)),
+                num_hands=2,
+                min_hand_detection_confidence=LEAST_HAND_SCORE,
+                min_hand_presence_confidence=LEAST_HAND_SCORE,
+            )
+        )
+        self._mesh = cv2.dnn.readNetFromTFLite(np.frombuffer(models.face_mesh, np.uint8))
+        blank = self._image(np.zeros((8, 8, 3), np.uint8))
+        self._faces.detect(blank)
+        self._hands.detect(blank)
+
+    def faces(self, pixels: Array, left: int = 0, top: int = 0) -> list[Face]:
+        """The faces in a part of the picture that begins at `left` and `top`."""
+        height, width = pixels.shape[:2]
+        shrink = max(1.0, max(height, width) / 384)
+        size = max(1, round(width / shrink)), max(1, round(height / shrink))
+        found = []
+        for each in self._faces.detect(self._image(cv2.resize(pixels, size))).detections:
+            box, (one_eye, other_eye) = each.bounding_box, each.keypoints[:2]
+            x, y = (box.origin_x + box.width / 2) * shrink, (box.origin_y + box.height / 2) * shrink
+            tilt = np.arctan2((other_eye.y - one_eye.y) * height, (other_eye.x - one_eye.x) * width)
+            found.append(Face(left + x, top + y, max(box.width, box.height, 1) * shrink, float(tilt)))
+        return found
+
+    def hands(self, pixels: Array, left: int = 0, top: int = 0) -> list[Hand]:
+        """Up to two hands in a part of the picture that begins at `left` and `top`."""
+        height, width = pixels.shape[:2]
+        found = self._hands.detect(self._image(pixels)).hand_landmarks
+        hands = [Hand(np.array([(left + p.x * width, top + p.y * height) for p in points])) for points in found]
+        if len(hands) == 2 and np.abs(hands[0].points - hands[1].points).mean() < 0.06 * hands[0].length:
+            return hands[:1]  # one hand, reported twice
+        return hands
+
+    def mesh(self, pixels: Array, face: Face) -> Array | None:
+        """The face's 468 points, as x, y and depth in the picture's pixels, or None if no face is there."""
+        scale = 1.5 * face.size / MESH_PX
+        turn = scale * np.array([[np.cos(face.tilt), -np.sin(face.tilt)], [np.sin(face.tilt), np.cos(face.tilt)]])
+        corner = face.centre - turn @ np.full(2, MESH_PX / 2)
+        patch = _lit_rgb(cut(pixels, np.column_stack([turn, corner]), (MESH_PX, MESH_PX)))
+        self._mesh.setInput(cv2.dnn.blobFromImage(patch, 1 / 255))
+        presence, found = self._mesh.forward(("conv2d_31", "conv2d_21"))
+        if presence.item() < 0:
+            return None
+        points = found.reshape(-1, 3)
+        return np.column_stack([points[:, :2] @ turn.T + corner, points[:, 2] * scale])
+
+    def close(self) -> None:
+        self._faces.close()
+        self._hands.close()

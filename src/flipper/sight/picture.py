@@ -1,0 +1,89 @@
+"""One frame at several sizes, and what can be told from the whole of it: its light, and the camera's shake."""
+
+import math
+from collections import deque
+
+import cv2
+import numpy as np
+
+from flipper.sight.nets import Array, cut
+
+BLACK_BELOW = 14  # of 255, for the brightest hundredth of the picture
+FLAT_BELOW = 5  # from the darkest hundredth to the brightest, as when a thumb is on the lens
+SHAKE_SHARE = 0.002  # of the picture's width, from one frame to the next
+_THUMBNAIL_PX = 320
+
+
+class Picture:
+    def __init__(self, t: float, pixels: Array) -> None:
+        self.t = t
+        self.pixels = pixels
+        self.height, self.width = pixels.shape[:2]
+        self.jolt = np.zeros(2)  # how far the camera's shake has moved everything, in pixels
+        self._halves = [pixels]
+        small = self._halved(max(0, round(math.log2(self.width / _THUMBNAIL_PX))))
+        self.thumbnail = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+        levels = np.sort(self.thumbnail[::4, ::4], axis=None)
+        self.darkest, self.brightest = int(levels[len(levels) // 100]), int(levels[-1 - len(levels) // 100])
+
+    @property
+    def is_blank(self) -> bool:
+        return self.brightest < BLACK_BELOW or self.brightest - self.darkest < FLAT_BELOW
+
+    def patch(self, to_picture: Array, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Array:
+        """Like `cut`, but from a copy small enough that fine detail is averaged, and does not flicker."""
+        halvings = max(0, math.floor(math.log2(max(math.hypot(*to_picture[:, 0]), 1)) + 0.3))
+        to_half = to_picture / 2**halvings
+        to_half[:, 2] += 0.5 / 2**halvings - 0.5
+        return cut(self._halved(halvings), to_half, size, border)
+
+    def _halved(self, times: int) -> Array:
+        while len(self._halves) <= times:
+            last = self._halves[-1]
+            rows, columns = (max(1, side // 2) for side in last.shape[:2])
+            self._halves.append(cv2.resize(last[: 2 * rows, : 2 * columns], (columns, rows)))
+        return self._halves[times]
+
+
+class Steadier:
+    """Measures the camera's shake as the movement that most of the picture shares."""
+
+    def __init__(self) -> None:
+        self._last: Picture | None = None
+        self._corners: Array | None = None
+        self._corners_at = -math.inf
+        self._shakes_s: deque[float] = deque(maxlen=12)
+
+    def is_shaking(self, t: float) -> bool:
+        """Whether it has shaken for longer than one slap would explain."""
+        return len(self._shakes_s) == self._shakes_s.maxlen and t - self._shakes_s[0] < 3
+
+    def steady(self, picture: Picture) -> None:
+        last, self._last = self._last, picture
+        if last is None:
+            return
+        if picture.t - self._corners_at > 2:
+            self._corners, self._corners_at = _spread_corners(last.thumbnail), picture.t
+        step = self._step(last, picture)
+        if np.hypot(*step) > SHAKE_SHARE * picture.width:
+            self._shakes_s.append(picture.t)
+        picture.jolt = 0.98 * last.jolt + step  # it leaks, so that errors do not add up
+
+    def _step(self, last: Picture, picture: Picture) -> Array:
+        if self._corners is None:
+            return np.zeros(2)
+        moved, found, _ = cv2.calcOpticalFlowPyrLK(
+            last.thumbnail, picture.thumbnail, self._corners, self._corners.copy(), winSize=(9, 9), maxLevel=1
+        )
+        steps = (moved - self._corners)[found.ravel() == 1]
+        if len(steps) < 6:
+            return np.zeros(2)
+        step = np.median(steps, axis=0)
+        agree = np.mean(np.linalg.norm(steps - step, axis=1) < 0.15 + 0.3 * np.hypot(*step))
+        return np.asarray(step * picture.width / picture.thumbnail.shape[1]) if agree > 0.55 else np.zeros(2)
+
+
+def _spread_corners(grey: Array) -> Array | None:
+    """Far apart, so that no one player has most of them."""
+    corners = cv2.goodFeaturesToTrack(grey, 32, 0.004, max(grey.shape) / 11)
+    return None if corners is None else corners.reshape(-1, 2)

@@ -1,0 +1,68 @@
+"""A raised hand works the menus: open, fingers up, held still beside or above the face."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from flipper.sight.body import PX_PER_FACE, Body, Glance
+from flipper.sight.nets import Array, Hand
+
+HOLD_S = 0.7
+LOOK_EVERY_S = 0.25
+LEAST_AREA = 0.12  # of new skin above the chin, in square faces
+STILL_WITHIN_FACES = 0.4
+CHIN_FACES = 0.6
+
+
+class Raising:
+    def __init__(self) -> None:
+        self._dismissed: Array | float = 0.0  # skin up there that has been looked at, and was no raised hand
+        self._since_s: float | None = None
+        self._place: Array | None = None
+        self._looked_s = -math.inf
+        self._misses = 0
+        self._reported = False
+
+    def progress(self, t: float) -> float:
+        return 0.0 if self._place is None or self._since_s is None else min(1.0, (t - self._since_s) / HOLD_S)
+
+    def wants_look(self, body: Body) -> bool:
+        glance = body.glances[-1]
+        up = body.limbs(glance)
+        up[body.row_at(glance.face[1] + CHIN_FACES) :] = 0
+        if isinstance(self._dismissed, np.ndarray):
+            self._dismissed *= 0.999  # so that a hand that was missed gets another look, in time
+        if np.count_nonzero(up - self._dismissed > 0.5) < LEAST_AREA * PX_PER_FACE**2:
+            self._since_s, self._place, self._misses, self._reported = None, None, 0, False
+            return False
+        if self._since_s is None:
+            self._since_s = self._looked_s = glance.t
+        return glance.t - self._looked_s >= (1.0 if self._reported else LOOK_EVERY_S)
+
+    def looked(self, body: Body, hands: Sequence[Hand]) -> bool:
+        """Whether a hand has now been held up for long enough. True once for each raising."""
+        glance = body.glances[-1]
+        self._looked_s = glance.t
+        place = next((body.to_faces(hand.palm) for hand in hands if _is_up(body, glance, hand)), None)
+        if place is None:
+            self._misses += 1
+            if self._place is None:
+                self._since_s = glance.t
+            if self._misses >= 2:
+                self._dismissed = np.maximum(self._dismissed, body.widened(glance.cover))
+            return False
+        if self._place is not None and np.linalg.norm(place - self._place) > STILL_WITHIN_FACES:
+            self._since_s, self._place = glance.t, None
+        self._misses, self._place = 0, place if self._place is None else self._place
+        if self._reported or self.progress(glance.t) < 1:
+            return False
+        self._reported = True
+        return True
+
+
+def _is_up(body: Body, glance: Glance, hand: Hand) -> bool:
+    x, y = body.to_faces(hand.middle) - glance.face
+    across, down = hand.points[12] - hand.points[0]
+    clear_of_head = abs(x) > 0.75 or y < -1.2
+    return bool(y < CHIN_FACES and clear_of_head and hand.straight_fingers >= 3 and -down > 0.8 * abs(across))
