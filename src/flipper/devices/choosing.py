@@ -72,11 +72,9 @@ def _fitting(text: str, devices: Sequence[Device]) -> list[Device]:
         return list(devices)
     if re.fullmatch("[0-9]{1,6}", text):
         return [device for device in devices if device.number == int(text)]
-    return (
-        [device for device in devices if device.name.casefold() == text]
-        or [device for device in devices if _stem(device.name) == _stem(text)]
-        or [device for device in devices if text in device.name.casefold()]
-    )
+    of_that_make = [device for device in devices if _stem(device.name) == _stem(text)]
+    of_that_make.sort(key=lambda device: device.name.casefold() != text)
+    return of_that_make or [device for device in devices if text in device.name.casefold()]
 
 
 def _stem(name: str) -> str:

@@ -155,7 +155,7 @@ def _merged(blocks: Iterator[AudioBlock], frames: Iterator[Frame]) -> Iterator[I
     streams: list[Iterator[AudioBlock | Frame]] = [blocks, frames]
     for item in heapq.merge(*streams, key=time_s):
         t = time_s(item)
-        if t - heard_s > (RAGGED_END_S if isinstance(item, Frame) else 1e-6):
+        if t - heard_s > (RAGGED_END_S if isinstance(item, Frame) else decoding.SHORTEST_HOLE_S):
             yield Gap(heard_s, t)
             heard_s = t
         if isinstance(item, AudioBlock):

@@ -39,7 +39,7 @@ class Track:
         margin_s = (TAPS / 2 + 1) / self.rate
         run: list[Piece] = []
         with self._lock:
-            while self._pieces and self._pieces[0].end_s < t - margin_s:
+            while self._pieces and self._pieces[0].end_s < t - 2 * margin_s:
                 self._pieces.popleft()
             for piece in self._pieces:
                 if run:
