@@ -72,7 +72,7 @@ def flash_s(items):
 )
 def test_sound_of_every_kind_keeps_its_time_and_level(make, name, rate, codec):
     items = read(make(name, f"{click(rate)} -c:a {codec}"))
-    assert items == only(AudioBlock, items) and items[0].start_s < 0.005
+    assert items == only(AudioBlock, items) and items[0].start_s == 0
     assert click_s(items) == pytest.approx(0.5, abs=0.0005)
     assert max(block.samples.max() for block in items) == pytest.approx(0.8, abs=0.15)
     assert abs(np.median(np.concatenate([block.samples for block in items]))) < 0.01

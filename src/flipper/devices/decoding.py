@@ -30,8 +30,11 @@ _SAMPLE_FORMATS: dict[str, tuple[str, int, float]] = {
 }
 
 
-def blocks(stream: av.AudioStream, origin_s: float) -> Iterator[AudioBlock]:
-    """Times come from the sample count. Stamps only place the first sample, and the first after a hole."""
+def blocks(stream: av.AudioStream, origin_s: float | None) -> Iterator[AudioBlock]:
+    """Times come from the sample count. Stamps only place the first sample, and the first after a hole.
+
+    With no origin, the first sample is at 0.
+    """
     anchor_s, count, rate = 0.0, 0, 0
     ahead: deque[av.AudioFrame] = deque()
     for newest in chain(_decoded(stream), [None] * (WITNESSES - 1)):
@@ -43,7 +46,9 @@ def blocks(stream: av.AudioStream, origin_s: float) -> Iterator[AudioBlock]:
         if not ahead:
             return
         counted_s = anchor_s + count / rate if rate else 0.0
-        late_s = _stamped_start_s(ahead) - origin_s - counted_s
+        stamped_s = _stamped_start_s(ahead)
+        origin_s = stamped_s if origin_s is None else origin_s
+        late_s = stamped_s - origin_s - counted_s
         frame = ahead.popleft()
         if (SHORTEST_HOLE_S if rate else LEAST_STEP_S) < late_s < LONGEST_HOLE_S:
             anchor_s, count = counted_s + late_s, 0

@@ -102,7 +102,7 @@ class MediaFile(AbstractContextManager["MediaFile"]):
         blocks: Iterator[AudioBlock] = iter(())
         frames: Iterator[Frame] = iter(())
         if audio is not None:
-            blocks = map(self._checked_block, decoding.blocks(audio, origin_s))
+            blocks = map(self._checked_block, decoding.blocks(audio, None if video is None else origin_s))
             self._check_sound(audio.codec_context.layout.nb_channels, audio.codec_context.sample_rate or LOWEST_RATE)
         if video is not None:
             self._check_picture(video.codec_context.width, video.codec_context.height)
