@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from flipper.calibration.attempts import Attempt
+from flipper.calibration.plans import with_shown
 from flipper.calibration.sections import BUILT_IN
 from flipper.calibration.watcher import Sighting
 from flipper.calibration.words import action_words
@@ -59,7 +60,10 @@ class Lesson:
         seen = [sign for take in kept if take.sighting for sign in (*take.sighting.gestures, *take.sighting.lips)]
         # Takes that follow each other closely share some looks.
         seen = sorted({id(sign): sign for sign in seen}.values(), key=lambda sign: sign.t)
-        return learn_timing(profile, _heard(kept), seen) if seen and _heard(kept) else profile
+        if seen and _heard(kept):
+            profile = learn_timing(profile, _heard(kept), seen)
+        shown = ([take.action for take in kept if take.seat == seat] for seat in range(profile.seats))
+        return replace(profile, players=tuple(map(with_shown, profile.players, shown)))
 
     def whistle_alike(self) -> tuple[tuple[int, int], ...]:
         """Pairs of seats: who should go high, and who low."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from flipper.calibration.lesson import Kept, Lesson
+from flipper.calibration.plans import newcomers
 from flipper.calibration.words import action_words, listed
 from flipper.events import ACTIONS, HAND_ACTIONS, Sound
 from flipper.fusion.clues import Clues
@@ -93,8 +94,8 @@ def _advice(marks: Mapping[tuple[int, str], Mark], lesson: Lesson, profile: Prof
     (seat, action), worst = min(marks.items(), key=lambda item: (item[1].placed / item[1].takes, item[1].heard))
     name, deed = profile.players[seat].name, action_words(action)
     watched = any(take.sighting for take in lesson.kept)
-    if absent := [player.name for player in profile.players if not player.learned]:
-        return f"I know nothing of {listed(absent)} yet. Do the warm-up again when everybody is ready."
+    if absent := [profile.players[seat].name for seat in newcomers(profile)]:
+        return f"I hardly know {listed(absent)} yet. Do the warm-up when everybody is ready."
     if worst.placed >= GOOD_SHARE * worst.takes or worst.placed >= max(2, worst.takes - 1):
         return "All set! Do it in the game just as you did it here."
     if worst.heard < GOOD_SHARE * worst.takes:

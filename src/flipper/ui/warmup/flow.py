@@ -5,8 +5,10 @@ from typing import Literal
 
 from flipper.ui.app import App
 
+Start = Literal["sitting", "teaching", "tuning"]
 
-def begin(app: App, start: Literal["sitting", "teaching", "tuning"]) -> None:
+
+def begin(app: App, start: Start) -> None:
     # Imported here, so that the menu does not wait for hearing's libraries.
     from flipper.ui.warmup.sitting import SittingScreen
     from flipper.ui.warmup.teaching import TeachingScreen

@@ -1,7 +1,5 @@
 """The report card: stars for each player and action, the counts behind them, and one piece of advice."""
 
-from dataclasses import replace
-
 from flipper.calibration.report import Mark, ReportCard
 from flipper.calibration.warmup import Outcome
 from flipper.ui import motion
@@ -81,5 +79,6 @@ class ReportScreen(common.SensingScreen):
         page.text(f"{noticed} {mark.heard}/{mark.takes}, yours {mark.placed}/{mark.takes}", counts, 22, palette.MUTED)
 
     def _hands_only(self) -> None:
-        self.app.settings = replace(self.app.settings, hands_only=True)
+        self.app.evening.choose(hands_only=True)
+        self.app.evening.keep()
         self.back()
