@@ -28,6 +28,7 @@ class BirdsHost(Host):
             seed = stage.luck.getrandbits(32)
             game = Birds.new(stage.profile.seats, seed, stage.settings.ending, wilds, stage.settings.hands_only)
         self.game = game
+        self._before_flip: Birds | None = None  # on show if a pause withdraws the flip unseen
 
     def play(self) -> Flow[Outcome]:
         stage = self.stage
@@ -38,9 +39,11 @@ class BirdsHost(Host):
                 return self.game.outcome
             if self.game.tied != tied:
                 yield from self._announce_tie()
+            self._before_flip = self.game
             self.game = game = self.game.flip()
             cards = tuple(CardView(face, seat, fresh=True) for seat, face in game.showing)
             verdict = yield from play_flip(stage, Flip(cards, game.needs, game.racers))
+            self._before_flip = None
             if verdict and verdict.why != "nobody":
                 win = yield from settle(stage, verdict)
                 self._mind_the_clock()
@@ -64,14 +67,17 @@ class BirdsHost(Host):
 
     def take_back(self, seat: int | None) -> None:
         self.game = self.game.undo().ride() if seat is None else self.game.overrule(seat)
+        self._before_flip = None
         self.save(self.game)
 
     def board(self) -> Board:
-        game = self.game
+        flip = self.stage.scene.flip
+        game = self._before_flip if self._before_flip and flip is None else self.game
+        middle = game.middle if flip and not flip.slap_off else game.pile
         seats = (
             self.seat(seat, cards=count, stack=count, out=seat in game.out) for seat, count in enumerate(game.counts)
         )
-        return Board(tuple(seats), game.middle, wilds=game.wilds, time_left_s=self._time_left_s(), tie_break=game.tied)
+        return Board(tuple(seats), middle, wilds=game.wilds, time_left_s=self._time_left_s(), tie_break=game.tied)
 
     def _time_left_s(self) -> float | None:
         if self.game.ending != "party":

@@ -60,7 +60,7 @@ def _photo_finish(stage: Stage, card: RaceCard, verdict: Verdict, seats: tuple[i
         stage.show("photo_finish", "Too close to call!", hint=_ASK, until_s=until_s, flip=flip, photo_finish=photo)
         stage.sound("photo_finish")
         waiting = stage.pause  # a pause that was waiting for the race also waits for the pick
-        while stage.fault is None and stage.pause == waiting:
+        while stage.fault is None and (waiting or not stage.pause):
             if stage.now_s >= until_s:
                 return photo.claimant
             message = yield until_s

@@ -1,7 +1,9 @@
 """The host of Flip Flap Flop."""
 
+from dataclasses import replace
+
 from flipper.dealer.timing import FALSE_START_AFTER_S
-from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, SLAP, Verdict
+from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, SLAP, Input, Press, Verdict
 from flipper.profile import Profile
 from flipper.rules.common import Game, Outcome
 from flipper.rules.flip_flap_flop import CARDS_TO_SHOW, FlipFlapFlop
@@ -16,7 +18,8 @@ from flipper.table.stage import Flow
 from flipper.table.view import Board, CardView, Choice
 
 SURE_CALL = 0.9  # a later caller is heard only at this confidence, for they may be silenced
-_CALL_OF = {CLAP: FLIP_FLAP, SLAP: FLIP_FLAP_FLOP, FLIP_FLAP: FLIP_FLAP, FLIP_FLAP_FLOP: FLIP_FLAP_FLOP}
+_BY_HAND = {FLIP_FLAP: CLAP, FLIP_FLAP_FLOP: SLAP}
+_CALL_OF = {action: call for call, by_hand in _BY_HAND.items() for action in (call, by_hand)}
 
 
 class FlipFlapFlopHost(Host):
@@ -42,7 +45,7 @@ class FlipFlapFlopHost(Host):
             if opening:
                 self.game, self._unclaimed = self.game.flip(), True
             game = self.game
-            needs = (CLAP, SLAP) if stage.settings.hand_calls else CALLS
+            needs = tuple(_BY_HAND.values()) if stage.settings.hand_calls else CALLS
             cards = tuple(CardView(card.face) for card in game.laid)
             if not game.laid:
                 self.game = game.close()
@@ -59,6 +62,14 @@ class FlipFlapFlopHost(Host):
                 self.game, self._in_view = game.close(), {card.number for card in game.laid}
                 self.save(self.game)
         return self.game.outcome
+
+    def receive(self, item: Input) -> Input:
+        """A call's key works however the calls are made, and in a slap-off it claps or slaps."""
+        if isinstance(item, Press) and item.action in CALLS:
+            flip = self.stage.scene.flip
+            if self.stage.settings.hand_calls or (flip and flip.slap_off):
+                return replace(item, action=_BY_HAND[item.action])
+        return item
 
     def take_back(self, seat: int | None) -> None:
         self.game = self.game.undo() if seat is None else self.game.undo().call(seat, *self._claim)

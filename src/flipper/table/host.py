@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from flipper.events import ACTIONS
+from flipper.events import ACTIONS, Input
 from flipper.profile import Profile
 from flipper.rules.common import Game, Outcome
 from flipper.table.disputes import Win
@@ -51,6 +51,10 @@ class Host(ABC):
     @abstractmethod
     def board(self) -> Board:
         """The cards as they lie now."""
+
+    def receive(self, item: Input) -> Input:
+        """Sees each input, and gives what the engine is to have."""
+        return item
 
     def take_back(self, seat: int | None) -> None:
         """Undoes what was last `ruled` in the cards, and gives the award to `seat`, if any."""
@@ -98,4 +102,6 @@ class Host(ABC):
         if award:
             yield from self.show_award(award, flip=None)
         else:
-            yield from stage.result("Taken back", hint="The cards are in the middle again", flip=None)
+            yield from stage.result(
+                "Taken back", hint="The cards are in the middle again" if ruled.award else "", flip=None
+            )

@@ -54,6 +54,11 @@ class RaceCard:
                 (*result.deeds, deed), missing, None if missing else finish_s, result.lock_out
             )
 
+    @property
+    def margin_s(self) -> float | None:
+        finishes_s = sorted(result.finish_s for result in self.results.values() if result.finish_s is not None)
+        return finishes_s[1] - finishes_s[0] if len(finishes_s) > 1 and not isinstance(self.race, CallRace) else None
+
     def finished_s(self, seat: int) -> float | None:
         """When they really finished, without their handicap."""
         finish_s = self.results[seat].finish_s

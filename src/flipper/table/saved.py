@@ -5,6 +5,7 @@ be added with one; renaming or removing a field needs a new version.
 """
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import MISSING, asdict, dataclass, fields, is_dataclass, replace
@@ -55,6 +56,19 @@ def save_game(saved: SavedGame, path: Path) -> None:
     storage.write_atomically(path, json.dumps({"version": VERSION, **content}) + "\n")
 
 
+def settings_as_json(settings: Settings) -> dict[str, Any]:
+    return asdict(settings)
+
+
+def settings_from_json(content: Any, path: Path) -> Settings:
+    """Checks their shape. `Settings.problem` says whether they suit the players."""
+    try:
+        settings: Settings = _decoded(Settings, content, "settings")
+    except ValueError as error:
+        raise BadInput(f"{path} is damaged at {str(error)!r}. Mend it there, or delete the file.") from None
+    return settings
+
+
 def is_from_newer_version(path: Path) -> bool:
     with suppress(BadInput):
         version = _read(path).get("version")
@@ -69,8 +83,8 @@ def load_game(path: Path) -> SavedGame | None:
             return None
     content = _read(path)
     storage.check_version(content, VERSION, path)
+    settings = settings_from_json(content.get("settings"), path)
     try:
-        settings = _decoded(Settings, content.get("settings"), "settings")
         if settings.game not in _GAMES:
             raise ValueError("settings.game")
         game = _decoded(_GAMES[settings.game], content.get("game"), "game")
@@ -128,7 +142,9 @@ def _decoded(kind: Any, value: Any, where: str, **ready: Any) -> Any:
             if part.compare and part.name not in ready and (part.name in value or not optional):
                 ready[part.name] = _decoded(hints[part.name], value.get(part.name), f"{where}.{part.name}".lstrip("."))
         return kind(**ready)
-    if kind in (str, bool) and isinstance(value, kind):
+    if kind is bool and isinstance(value, bool):
+        return value
+    if kind is str and isinstance(value, str) and not re.search("[\0\ud800-\udfff]", value):  # these cannot be drawn
         return value
     if kind in (int, float) and type(value) in (int, kind) and abs(value) <= LARGEST_NUMBER:
         return kind(value)

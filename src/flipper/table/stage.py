@@ -164,6 +164,8 @@ class Stage:
         self._last_noise_s = max(self._last_noise_s, deed.t)
         if self.race_card and self.scene.phase == "result":
             self.race_card.add_late(deed)
+            if (award := self.scene.award) and award.how == "first" and award.margin_s is None:
+                self.amend(award=replace(award, margin_s=self.race_card.margin_s))
 
     def result(self, headline: str, span_s: float | None = None, **details: Any) -> Flow[None]:
         """Leaves the flip and the reports on show for a while, under these words."""
@@ -171,7 +173,7 @@ class Stage:
         self.show("result", headline, until_s=until_s, **{"flip": self.scene.flip, **details})
         # A pause that was waiting for the race lets its result be seen first.
         waiting = self.pause
-        while self.now_s < until_s and self.fault is None and self.pause == waiting:
+        while self.now_s < until_s and self.fault is None and (waiting or not self.pause):
             yield until_s
 
     def wait_for_go(self, deaf_s: float) -> Flow[None]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from flipper.errors import BadInput, FlipperError
 from flipper.events import AudioBlock, Deed, Gap, Input, LockOut, Ruling
@@ -41,6 +41,7 @@ class Table(Generic[_E]):
 
     `open_engine(profile, listen_for=...)` is called again when the players or the sounds to listen for change.
     With `saved`, that game is resumed under its own settings, and begins paused.
+    With `after`, the evening of that closed table goes on: its scores, automatic handicaps and flip numbers.
     """
 
     def __init__(
@@ -52,9 +53,13 @@ class Table(Generic[_E]):
         seed: int | None = None,
         save_path: Path | None = None,
         saved: SavedGame | None = None,
+        after: "Table[Any] | None" = None,
     ) -> None:
         if saved and not saved.fits(profile):
-            raise BadInput(f"The saved game is for {', '.join(saved.names)}. Seat them as before, or start a new game.")
+            raise BadInput(
+                f"The saved game needs {', '.join(saved.names)} in that order, and any wild noises that they taught."
+                " Set the table as it was, or start a new game."
+            )
         self._settings = settings = saved.settings if saved else settings  # those for the next game
         if problem := settings.problem(profile):
             raise BadInput(problem)
@@ -62,6 +67,10 @@ class Table(Generic[_E]):
         self._listen_for = HOSTS[settings.game].listen_for(settings, profile)
         self.engine = open_engine(profile, listen_for=self._listen_for)
         self._stage = Stage(profile, settings, self.engine, random.Random(seed))
+        if after:
+            self._stage.ledger, self._stage.flips = after._stage.ledger.reseated(self._stage.names), after._stage.flips
+        elif saved:
+            self._stage.ledger = saved.ledger
         self._host: Host | None = None
         self._clock_s: float | None = None  # the latest time of any input
         self._wake_s = math.inf
@@ -80,7 +89,7 @@ class Table(Generic[_E]):
         self._clock_s = max(t, self._clock_s or 0.0)
         if self._stage.race_card and self._stage.race_card.verdict is None:
             self._stage.history.push(item)
-        return self._take(self.engine.push(item))
+        return self._take(self.engine.push(self._host.receive(item) if self._host else item))
 
     def command(self, command: Command) -> list[GameEvent]:
         stage = self._stage
@@ -113,6 +122,7 @@ class Table(Generic[_E]):
 
     def close(self) -> None:
         self._flow.close()
+        self._stage.history.clear()
         self.engine.close()
 
     # Driving the flow.
@@ -175,7 +185,7 @@ class Table(Generic[_E]):
 
     def _resume(self, saved: SavedGame) -> Flow[None]:
         stage = self._stage
-        stage.ledger, stage.pause, self._saved_here = saved.ledger, "saved_game", True
+        stage.pause, self._saved_here = "saved_game", True
         self._seat_host(saved.game.reshuffled())  # the cards flipped since it was saved have been seen
         stage.played_s = saved.played_s
         yield from self._games(stage.pause_if_wanted())

@@ -1,0 +1,176 @@
+"""The pace of a game: flips, the speaker, riding piles, pauses and signals."""
+
+import pytest
+from support.evening import Evening
+
+from flipper.events import CLAP, RAISE_HAND, SLAP, Tick, Verdict
+from flipper.table.commands import DeviceFault, Pause, Shown, Start
+from flipper.table.happenings import Awarded, Cue, Flipped, GameStarted, Paused, RaceCancelled, RaceOpened
+from flipper.table.settings import Durations
+from flipper.table.stage import EFFECT_LENGTHS_S
+
+
+def flips_of(evening, count):
+    flips = {}
+    while len(flips) < count:
+        if evening.racing and evening.t > evening.view.flip.reveal_s + 0.5:
+            evening.win(len(flips) % 3)
+        evening.tick()
+        if evening.view.phase == "flip":
+            flips.setdefault(evening.view.flip.number, (evening.t, evening.view.flip))
+    return list(flips.values())
+
+
+def test_flips_come_by_themselves_after_a_random_wait_and_are_published_ahead():
+    flips = flips_of(Evening().start(), 50)
+    waits = [flip.reveal_s - flip.call_s - EFFECT_LENGTHS_S["flipper"] for _, flip in flips]
+    assert 0.6 <= min(waits) < 0.7 and 1.3 < max(waits) <= 1.4
+    assert all(t < flip.call_s for t, flip in flips)
+    for _, flip in flips:
+        assert flip.deadline_s - flip.reveal_s == pytest.approx(2.5 + 1.5 * len(flip.needs) if flip.needs else 1.5)
+
+
+def test_durations_can_be_changed():
+    for _, flip in flips_of(Evening(durations=Durations(race_s=9, extra_action_s=1, plain_flip_s=3)).start(), 10):
+        assert flip.deadline_s - flip.reveal_s == pytest.approx(8 + len(flip.needs) if flip.needs else 3)
+
+
+@pytest.mark.parametrize("durations", [Durations(), Durations(result_s=0.1, deal_s=0.1, pick_s=0.1, most_wait_s=0.6)])
+def test_the_speaker_is_silent_from_the_false_start_window_to_the_verdict(durations):
+    evening = Evening(durations=durations).start()
+    for seat in range(3):
+        evening.win(seat)
+        evening.photo_finish(0, 1)
+        evening.win(0)
+        evening.next_race(after_s=3.9)
+        evening.until("result")
+    reveals = {opened.race.number: opened.race.reveal_s for opened in evening.seen(RaceOpened)}
+    cues = evening.seen(Cue)
+    assert {cue.effect for cue in cues} == {"deal", "flipper", "award", "photo_finish", "slap_off", "nobody"}
+    for cue in cues:
+        assert cue.at_s + 0.09 < cue.latest_s <= cue.end_s - EFFECT_LENGTHS_S[cue.effect] + 1e-9
+        for verdict in evening.seen(Verdict):
+            assert cue.end_s <= reveals[verdict.round] - 0.5 + 1e-9 or cue.at_s >= verdict.decided_at_s
+    assert evening.engine.ignored[-1] == (cues[-1].at_s, cues[-1].end_s)
+
+
+def test_no_effect_is_longer_than_the_table_allows_for():
+    from flipper.ui.art import sounds
+
+    for effect, length_s in EFFECT_LENGTHS_S.items():
+        assert len(sounds.effect(effect)) / sounds.RATE_HZ <= length_s, effect
+
+
+def test_the_drawn_frame_is_the_reveal():
+    evening = Evening().start()
+    flip = evening.next_race(after_s=-0.2)
+    evening.do(Shown(flip.number + 1, flip.reveal_s + 1), Shown(flip.number, float("nan")))
+    evening.do(Shown(flip.number, flip.reveal_s + 0.03), Shown(flip.number, flip.reveal_s + 0.06))
+    race = evening.engine.race
+    assert (race.reveal_s, race.deadline_s) == pytest.approx((flip.reveal_s + 0.03, flip.deadline_s + 0.03))
+    assert evening.seen(Flipped)[-1].reveal_s == evening.view.flip.reveal_s == race.reveal_s
+
+
+def test_an_unanswered_pile_rides_and_three_in_a_row_pause_the_game():
+    evening = Evening().start()
+    evening.until("paused")
+    assert evening.view.pause == "unanswered" and len(evening.seen(Verdict)) == 3
+    pile = len(evening.view.middle)
+    assert pile == 3 * len(evening.seen(Flipped))
+    evening.start().win(1)
+    assert evening.view.award.cards > pile
+
+
+def test_an_answer_starts_the_count_of_unanswered_races_again():
+    evening = Evening().start()
+    evening.until(lambda: len(evening.seen(Verdict)) == 2)
+    evening.win(0)
+    evening.until("paused")
+    assert len(evening.seen(Verdict)) == 6
+
+
+def test_a_pause_cannot_spoil_a_race():
+    evening = Evening().start()
+    evening.next_race()
+    evening.do(Pause())
+    assert evening.view.phase == "flip" and evening.view.pause == "asked"
+    evening.win(2)
+    assert evening.view.award.seat == 2
+    evening.until("paused", 3)
+    left_s = evening.view.time_left_s
+    evening.wait(20)
+    assert evening.view.time_left_s == left_s
+
+
+def test_a_flip_that_nobody_has_seen_waits_out_a_pause():
+    evening = Evening().start()
+    flip = evening.next_race(after_s=-5)
+    evening.do(Pause())
+    assert evening.view.phase == "paused" and evening.view.flip is None and evening.engine.race is None
+    again = evening.start().next_race()
+    assert again.cards == flip.cards and again.number != flip.number
+
+
+@pytest.mark.fault(7)
+def test_a_device_that_fails_in_a_race_loses_no_card_and_gives_no_award():
+    evening = Evening().start()
+    flip = evening.next_race()
+    evening.do(DeviceFault("The microphone is unplugged"))
+    assert (evening.view.phase, evening.view.headline) == ("paused", "The microphone is unplugged")
+    assert evening.seen(RaceCancelled)[0].number == flip.number and evening.seen(Paused)[0].reason == "device"
+    evening.wait(30)
+    assert not evening.seen(Awarded) and sum(evening.cards) + len(evening.view.middle) == 55
+    evening.do(DeviceFault(None)).win(0)
+    assert sum(evening.cards) == 55
+
+
+def test_a_returning_device_does_not_end_a_pause_that_was_asked_for():
+    evening = Evening().start().do(Pause(), DeviceFault("Unplugged"))
+    evening.wait(1)
+    evening.do(DeviceFault(None)).wait(10)
+    assert (evening.view.phase, evening.view.pause) == ("paused", "asked")
+
+
+def test_the_table_may_play_on_without_a_device():
+    evening = Evening().start().do(DeviceFault("Unplugged"), Start())
+    assert evening.next_race()
+
+
+def test_a_held_up_hand_starts_pauses_and_resumes_but_cheering_does_not():
+    evening = Evening()
+    evening.wait(2)
+    evening.deed(RAISE_HAND)
+    evening.win(0)
+    evening.deed(RAISE_HAND)
+    assert evening.view.pause is None
+    evening.until("flip")
+    evening.wait(0.2)
+    evening.deed(RAISE_HAND)
+    evening.until("paused", 10)
+    evening.deed(RAISE_HAND)
+    assert evening.view.phase == "paused" and not evening.view.hands_free
+    evening.wait(3)
+    assert evening.view.hands_free
+    evening.deed(RAISE_HAND)
+    evening.until("flip", 3)
+
+
+def test_one_clap_starts_the_rematch_but_applause_does_not():
+    evening = Evening(durations=Durations(party_s=1)).start()
+    evening.win(0)
+    evening.until("over")
+    for gap_s in [0.3] * 25 + [0.6, 0.9, 1.2, 4]:
+        evening.deed(CLAP)
+        evening.wait(gap_s)
+    evening.deed(SLAP)
+    evening.wait(4)
+    assert evening.view.phase == "over"
+    evening.deed(CLAP, seat=None)
+    evening.until("dealing", 2)
+    assert len(evening.seen(GameStarted)) == 2
+
+
+def test_a_clock_that_began_long_ago_or_leaps_plays_no_flip_unseen():
+    evening = Evening().start()
+    evening.push(Tick(5000.0))
+    assert not evening.seen(Flipped) and evening.view.time_left_s > 298

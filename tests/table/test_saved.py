@@ -1,0 +1,189 @@
+import copy
+import errno
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support.evening import Evening, family
+
+from flipper.errors import BadInput
+from flipper.events import FLIP_FLAP
+from flipper.table.commands import Abandon, Undo
+from flipper.table.happenings import Notice
+from flipper.table.saved import load_game, saved_game_path, settings_as_json, settings_from_json
+from flipper.table.settings import Durations, Settings
+
+SAMPLES = [Path(__file__).parents[1] / "samples" / f"saved-game-{game}-v1.json" for game in ("birds", "flip-flap-flop")]
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLIPPER_HOME", str(tmp_path))
+    return saved_game_path()
+
+
+def resumed(path, **options):
+    saved = load_game(path)
+    return Evening(profile=family(len(saved.names), saved.names), options={"saved": saved, **options})
+
+
+def test_a_game_is_saved_after_each_pile_and_resumes_paused(path):
+    evening = Evening(dealer_wilds=1, auto_handicaps=True, handicaps_s={2: 0.2}, options={"save_path": path}).start()
+    assert load_game(path) is None
+    for seat in (0, 0, 1):
+        evening.win(seat)
+        assert list(load_game(path).game.counts) == evening.cards
+    again = resumed(path)
+    assert (again.view.phase, again.view.pause, again.cards) == ("paused", "saved_game", evening.cards)
+    for field in ("wilds", "scoreboard", "settings", "time_left_s"):
+        assert getattr(again.view, field) == getattr(evening.view, field)
+    assert [seat.handicap_s for seat in again.view.seats] == [seat.handicap_s for seat in evening.view.seats]
+    again.start().win(2)
+    assert sum(again.cards) == 55
+
+
+def test_flip_flap_flop_resumes_within_its_round(path):
+    evening = Evening(game="flip-flap-flop", easy=True, options={"save_path": path}).start()
+    evening.until(lambda: len(evening.view.centre) == 9)
+    evening.win(1, call=FLIP_FLAP)
+    again = resumed(path).start()
+    again.next_race()
+    assert again.cards == [0, 2, 0] and len(again.view.centre) == 9
+
+
+def test_a_finished_or_abandoned_game_is_not_kept(path):
+    evening = Evening(durations=Durations(party_s=0.1), options={"save_path": path}).start()
+    evening.win(0)
+    evening.until("over")
+    assert not path.exists()
+    evening.do(Undo())
+    assert load_game(path).game.middle
+    evening.do(Abandon())
+    assert not path.exists()
+
+
+def test_practice_leaves_the_saved_game_alone(path):
+    Evening(options={"save_path": path}).start().win(0)
+    before, evening = path.read_bytes(), Evening(game="practice", options={"save_path": path}).start()
+    evening.win(0)
+    evening.do(Abandon())
+    assert path.read_bytes() == before
+
+
+def test_other_players_cannot_resume_it():
+    with pytest.raises(BadInput, match="Jack, Jill"):
+        Evening(4, options={"saved": load_game(SAMPLES[0])})
+
+
+def test_a_full_disk_warns_once_and_keeps_the_last_save(path, monkeypatch):
+    def full(handle):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    evening = Evening(options={"save_path": path}).start()
+    evening.win(0)
+    cards = evening.cards
+    monkeypatch.setattr(os, "fsync", full)
+    evening.win(1)
+    evening.win(2)
+    assert ["No space" in notice.words for notice in evening.seen(Notice)] == [True]
+    assert list(load_game(path).game.counts) == cards and evening.view.award.seat == 2
+
+
+def test_a_newer_version_is_refused_by_name_and_left_untouched(path):
+    path.parent.mkdir()
+    path.write_text('{"version": 2}')
+    with pytest.raises(BadInput, match="version 2"):
+        load_game(path)
+    evening = Evening(options={"save_path": path}).start()
+    evening.win(0)
+    evening.do(Abandon())
+    assert path.read_text() == '{"version": 2}' and "newer" in evening.view.notice.words
+
+
+@pytest.mark.parametrize(("sample", "cards"), [(SAMPLES[0], [17, 24, 14]), (SAMPLES[1], [0, 2, 0])])
+def test_the_samples_open_and_play_on(sample, cards):
+    evening = resumed(sample)
+    assert evening.cards == cards and evening.view.scoreboard[2].name == "Zoë"
+    assert evening.start().next_race()
+
+
+def test_settings_come_back_from_json_as_they_went(path):
+    settings = Settings(wilds={"cobra": "hiss"}, handicaps_s={1: 0.25}, durations=Durations(pick_s=8))
+    assert settings_from_json(json.loads(json.dumps(settings_as_json(settings))), path) == settings
+    with pytest.raises(BadInput, match="durations.pick_s"):
+        settings_from_json({"durations": {"pick_s": "long"}}, path)
+
+
+def places(content):
+    for key in content if isinstance(content, dict) else range(len(content)):
+        yield content, key
+        if isinstance(content[key], dict) or isinstance(content[key], list) and len(content[key]) < 5:
+            yield from places(content[key])
+
+
+ODD = [None, True, -1, 0, 1, 7, 0.5, 1e300, 10**30, "", "fly", "face_1", "party", "\ud800", [], [0], [[]], {}, {"9": 1}]
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_a_damaged_file_is_refused_in_one_line_or_else_plays(sample, tmp_path):
+    luck, good, path, opened = random.Random(0), json.loads(sample.read_text()), tmp_path / "game.json", 0
+    for trial in range(500):
+        content = copy.deepcopy(good)
+        holder, key = luck.choice(list(places(content)))
+        if luck.random() < 0.15:
+            del holder[key]
+        else:
+            holder[key] = luck.choice(ODD)
+        raw = bytearray(json.dumps(content).encode())
+        if trial % 5 == 0:
+            raw[luck.randrange(len(raw)) :] = luck.randbytes(luck.randrange(3))
+        path.write_bytes(raw)
+        try:
+            evening = resumed(path, save_path=tmp_path / "again.json")
+        except BadInput as error:
+            assert "\n" not in str(error) and ("game.json" in str(error) or "wild noises" in str(error))
+        else:
+            opened += 1
+            evening.step_s = 1.0
+            evening.start().wait(12)
+            json.dumps([seat.player.name for seat in evening.view.seats], ensure_ascii=False).encode()
+    assert 20 < opened < 300
+
+
+# Forks from one interpreter, so that 100 kills cost one start-up.
+KILLER = """
+import os, random, signal, sys, time
+from dataclasses import replace
+from pathlib import Path
+from flipper.table.saved import load_game, save_game
+
+saved, path, luck, seen = load_game(Path(sys.argv[1])), Path(sys.argv[2]), random.Random(0), set()
+save_game(saved, path)
+for kill in range(100):
+    ready, tell = os.pipe()
+    if not (writer := os.fork()):
+        for pile in range(100_000):
+            save_game(replace(saved, played_s=kill + pile / 1000), path)
+            if pile == 0:
+                os.write(tell, b"!")
+        os._exit(0)
+    os.read(ready, 1)
+    time.sleep(luck.uniform(0, 0.004))
+    os.kill(writer, signal.SIGKILL)
+    os.waitpid(writer, 0)
+    os.close(ready), os.close(tell)
+    loaded = load_game(path)
+    assert loaded.game == saved.game
+    seen.add(loaded.played_s)
+print(len(seen))
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_the_saved_game_opens_after_100_kills_in_mid_write(path):
+    arguments = [sys.executable, "-c", KILLER, SAMPLES[0], path]
+    assert subprocess.run(arguments, capture_output=True, text=True, timeout=300, check=True).stdout.strip() == "100"
