@@ -19,6 +19,10 @@ class Demo:
     seed: int = 0
     sight: bool = True  # whether the camera's models can be had
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return NAMES
+
     def family(self) -> Family:
         """They sit at a laptop. Where nobody can see them, each has a microphone, as the manual advises."""
         return (

@@ -43,13 +43,13 @@ class Family:
 
         `stand_ins` says, by seat and action, what a player does instead, such as "tweet" or "hiss".
         """
-        self.seats, self.seed, self.length_s = seats, seed, length_s
+        self.seats, self.seed, self.length_s = seats, seed % 2**64, length_s  # numpy takes no negative seed
         self.has_sound, self.has_picture = rig is not None, size is not None
         self.acts: deque[Act] = deque(maxlen=REMEMBERED_ACTS)  # the script, for tests to check verdicts against
         self.stand_ins = dict(stand_ins or {})
         self.reached_s = 0.0
         self.on_read: Callable[[], object] | None = None
-        self._rng, sound_rng, picture_rng = np.random.default_rng(seed).spawn(3)
+        self._rng, sound_rng, picture_rng = np.random.default_rng(self.seed).spawn(3)
         self._fps, self._paced = fps, paced
         self._microphone = Microphone(sound_rng, seats, rig, rate) if rig else None
         self._webcam = None

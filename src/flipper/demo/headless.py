@@ -1,0 +1,51 @@
+"""The demo with no window: the warm-up and the game, as fast as the processor allows."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from flipper.calibration.live import LiveHost
+from flipper.calibration.warmup import WarmUp
+from flipper.demo.cast import Demo
+from flipper.demo.family import Family
+from flipper.demo.players import play_along
+from flipper.engine import Engine
+from flipper.errors import FlipperError
+from flipper.profile import Profile
+from flipper.recording.table import RecordingTable
+from flipper.sight.models import Models
+from flipper.table.commands import Command, Start
+from flipper.table.happenings import GameEvent
+
+LONGEST_GAME_S = 900.0
+
+
+def warm_up(demo: Demo, family: Family, models: Models | None) -> Profile:
+    host = LiveHost(demo.plan)
+    play_along(family, lambda: host.view)
+    with closing(WarmUp(demo.profile, host, sound=family.has_sound, models=models)) as session:
+        while session.outcome is None:
+            for item in family.read() or ():
+                session.push(item)
+        return session.outcome.profile
+
+
+def play(
+    demo: Demo, family: Family, profile: Profile, models: Models | None, record: Path | None = None
+) -> Iterator[GameEvent]:
+    """One game, to its champion."""
+    open_engine = partial(Engine, sound=family.has_sound, models=models)
+    with closing(RecordingTable(profile, demo.settings(profile), open_engine, seed=demo.seed)) as table:
+        table.record(record, patient=True)
+        commands: list[Command] = [Start()]
+        play_along(family, lambda: table.view, commands.append)
+        give_up_s = family.reached_s + LONGEST_GAME_S
+        while table.view.phase != "over":
+            for item in family.read() or ():
+                yield from table.push(item)
+            while commands:
+                yield from table.command(commands.pop(0))
+            if family.reached_s > give_up_s:
+                raise FlipperError("The simulated family could not finish their game. Run `flipper doctor`.")
+        yield from table.finish()

@@ -1,0 +1,127 @@
+"""Writes one recording on a thread of its own, so that a slow disk never holds up the game."""
+
+import json
+import queue
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from flipper.calibration.files import save_profile
+from flipper.errors import FlipperError
+from flipper.events import AudioBlock, Frame
+from flipper.profile import Profile
+from flipper.recording import lines, shelf
+from flipper.recording.lines import Line
+from flipper.storage import MOST_TEXT_BYTES
+
+MOST_BYTES = 2_000_000_000  # of all the recordings in one folder
+SPARE_BYTES = 200_000_000  # left free on the disk, for the saved game and for everything else
+MOST_FRAMES_WAITING = 30
+MOST_WAITING = 5000  # about a minute of sound
+CHECK_EVERY = 30  # items, between looks at the size
+
+_CUT = "cut"
+_Work = AudioBlock | Frame | Line | str | None  # None ends the recording
+
+
+class Recorder:
+    """Every method returns at once. If writing falls behind, frames are dropped; a `patient` recorder waits instead.
+
+    After a `failure`, the recording is whole up to that moment, and the rest is ignored.
+    """
+
+    def __init__(self, folder: Path, began: datetime, heading: Line, profile: Profile, *, patient: bool) -> None:
+        self.failure: str | None = None  # words for the user
+        self._folder, self._began, self._heading, self._profile = folder, began, heading, profile
+        self._patient = patient
+        self._work: queue.SimpleQueue[_Work] = queue.SimpleQueue()
+        self._frame_places = threading.Semaphore(MOST_FRAMES_WAITING)
+        self._thread = threading.Thread(target=self._run, name="flipper-recorder", daemon=True)
+        self._thread.start()
+
+    def add(self, item: AudioBlock | Frame | Line) -> None:
+        if self._work.qsize() > MOST_WAITING and not self._patient:
+            self._fail("the disk is too slow. Choose another with FLIPPER_HOME.")
+        if not self.failure and (not isinstance(item, Frame) or self._frame_places.acquire(blocking=self._patient)):
+            self._work.put(item)
+
+    def cut(self) -> None:
+        """Ends the film. The next sound or picture begins another."""
+        self._work.put(_CUT)
+
+    def stop(self) -> None:
+        self._work.put(None)
+
+    def wait(self, most_s: float | None) -> bool:
+        """Whether all has been written since `stop`."""
+        self._thread.join(most_s)
+        return not self._thread.is_alive()
+
+    def _fail(self, why: str) -> None:
+        self.failure = self.failure or f"Recording has stopped: {why}"
+
+    def _run(self) -> None:
+        import av  # slow to import, so not on the game's thread
+
+        try:
+            self._write_all()
+        except FlipperError as error:
+            self._fail(str(error))
+        except (OSError, av.FFmpegError) as error:
+            self._fail(f"{self._folder} cannot be written ({error.strerror or error}). Free some space there.")
+        except Exception as error:
+            self._fail(f"something went wrong inside Flipper ({error!r}).")
+            raise
+        finally:
+            self._frame_places.release()  # a patient game may be waiting for one
+
+    def _write_all(self) -> None:
+        from flipper.recording.crew import Crew
+
+        room_bytes = MOST_BYTES - sum(stored.size_bytes for stored in shelf.listing(self._folder))
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._check_room(room_bytes)
+        path = shelf.new_recording(self._folder, self._began)
+        save_profile(self._profile, path / shelf.PROFILE)
+        with ExitStack() as closing:
+            log = _logger(closing.enter_context((path / shelf.LOG).open("xb", buffering=0)))
+            log(self._heading)
+            crew = Crew(path, lambda start_s: log(lines.film_line(start_s)), lambda gap: log(lines.line_of(gap, 0)))
+            closing.callback(crew.cut)
+            for count, work in enumerate(self._given()):
+                if isinstance(work, AudioBlock | Frame):
+                    crew.add(work)
+                elif isinstance(work, dict):
+                    log(work)
+                else:
+                    crew.cut()
+                if count % CHECK_EVERY == 0:
+                    self._check_room(room_bytes - shelf.size_bytes(path))
+
+    def _given(self) -> Iterator[_Work]:
+        while (work := self._work.get()) is not None:
+            yield work
+            if isinstance(work, Frame):
+                self._frame_places.release()
+
+    def _check_room(self, room_bytes: int) -> None:
+        if room_bytes <= 0:
+            raise FlipperError(f"the recordings have reached {MOST_BYTES / 1e9:g} GB. Delete some, in the options.")
+        with suppress(OSError):  # some network disks do not say; writing will
+            if shutil.disk_usage(self._folder).free < SPARE_BYTES:
+                raise FlipperError("the disk is nearly full. Free some space.")
+
+
+def _logger(file: BinaryIO) -> Callable[[Line | None], None]:
+    def log(line: Line | None) -> None:
+        text = json.dumps(line).encode() + b"\n"
+        if file.tell() + len(text) > MOST_TEXT_BYTES:
+            raise FlipperError("this game is too long to keep more of. Start another.")
+        if file.write(text) != len(text):
+            raise FlipperError("the disk is full. Free some space.")
+
+    return log
