@@ -66,7 +66,7 @@ def test_measurements_come_back_exactly(tmp_path, shape):
         TEXT.encode("utf-16-be"),
         TEXT.replace("\n", "\r\n"),
         re.sub(r"(?m)^(\w+ =|\[.*\]$)", lambda key: key[0].upper(), TEXT).replace('"red"', '" Red"'),
-        TEXT.replace("camera_lag_s", "camera-lag-s").replace(" = ", "\t=  "),
+        TEXT.replace("camera_lag_s", "camera-lag-s").replace(" = ", "\t=\xa0 "),
     ],
     ids=["bom", "utf-16", "utf-16 without a mark", "crlf", "capitals", "spacing"],
 )

@@ -54,7 +54,9 @@ def test_names_that_share_a_file_stem_keep_their_own_files(tmp_path):
     home = Home(tmp_path / "calibration")
     for order in (players, players[::-1]):
         home.save(Profile(order))
-    assert {player.name: player.learned["n.1"][0] for player in home.load().players} == dict(zip(people, range(6)))
+    assert {player.name: player.learned["n.1"][0] for player in home.load().players} == {
+        name: seat for seat, name in enumerate(people)
+    }
     assert len(list(tmp_path.rglob("*.toml"))) == len(list(home.folder.glob("people/*.toml"))) + 1 == 7
 
 

@@ -3,6 +3,7 @@
 import difflib
 import math
 import re
+import sys
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
@@ -23,6 +24,13 @@ TYPO_LIKENESS = 0.75
 def plain_key(key: str) -> str:
     """`Flip Flap`, `flip-flap` and `FLIP_FLAP` are one key."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", key).casefold().strip())
+
+
+def read_typed(path: Path) -> str:
+    """The file's text. Outside quotes, the odd spaces that come with pasting are made plain."""
+    odd_space = r"""("[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\n]*'?|#.*)|[\xa0\u2000-\u200b\u202f\u3000]"""
+    text = read_text(path)
+    return text if text.isascii() else re.sub(odd_space, lambda found: found[1] or " ", text)
 
 
 def likely_meant(word: str, known: Collection[str]) -> str | None:
@@ -121,11 +129,10 @@ def versioned(
     root: Field, known: Collection[str], newest: int, path: Path, *, others_allowed: bool
 ) -> dict[str, Field]:
     """A file's top section. The version is checked first, since a newer file may well have keys that we do not know."""
-    stated = {plain_key(key): field.value for key, field in root.entries()}.get("version")
-    whole = int(stated) if isinstance(stated, float) and stated.is_integer() else stated
-    if isinstance(whole, int) and whole.bit_length() > 64:
-        whole = None  # too long to print
-    check_version({"version": whole}, newest, path)
+    stated = {plain_key(key): field for key, field in root.entries()}.get("version")
+    stated = stated or Field(None, ("version",), root.place)
+    number = stated.number(1, sys.maxsize, f"{newest}, without quotes")
+    check_version({"version": int(number) if number.is_integer() else None}, newest, path)
     return root.section(("version", *known), others_allowed=others_allowed)
 
 
@@ -134,7 +141,7 @@ def read_json(path: Path, known: Collection[str], newest: int) -> dict[str, Fiel
         steps = "".join(f"[{step}]" if isinstance(step, int) else f".{_shown(step)[1:-1]}" for step in trail)
         return f"{path}, at {steps[1:]}" if steps else str(path)
 
-    root = Field(parse_json(read_text(path), path), (), place)
+    root = Field(parse_json(read_typed(path), path), (), place)
     return versioned(root, known, newest, path, others_allowed=True)
 
 

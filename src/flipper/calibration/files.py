@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from flipper.calibration import sections
-from flipper.calibration.fields import Field, plain_key, versioned
+from flipper.calibration.fields import Field, plain_key, read_typed, versioned
 from flipper.calibration.toml_text import read_fields
 from flipper.errors import BadInput
 from flipper.events import MOST_SEATS
 from flipper.profile import Player, Profile
-from flipper.storage import read_text, write_atomically
+from flipper.storage import write_atomically
 
 Reader = Callable[[str, Path], object]  # given a file's text and path, raises BadInput unless it is sound
 
 
 def load_profile(path: Path) -> Profile:
-    return _read_profile(read_text(path), path)
+    return _read_profile(read_typed(path), path)
 
 
 def save_profile(profile: Profile, path: Path) -> None:
@@ -65,7 +65,7 @@ def _standing_text(path: Path, reader: Reader) -> str:
     try:
         if not os.path.isfile(path):
             raise BadInput(f"{path} is not an ordinary file. Name a file, such as profile.toml.")
-        reader(text := read_text(path), path)
+        reader(text := read_typed(path), path)
     except BadInput as error:
         raise BadInput(f"{error} It was left as it is.") from None
     return text

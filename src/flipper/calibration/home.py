@@ -9,6 +9,7 @@ from pathlib import Path
 
 from flipper import storage
 from flipper.calibration import sections
+from flipper.calibration.fields import read_typed
 from flipper.calibration.files import save, save_profile, seated, top_section
 from flipper.errors import BadInput
 from flipper.events import MOST_SEATS
@@ -31,7 +32,7 @@ class Home:
         """The table as it last sat, or None on a first run."""
         if not os.path.exists(self._room_path):
             return None
-        table, names = _read_room(storage.read_text(self._room_path), self._room_path)
+        table, names = _read_room(read_typed(self._room_path), self._room_path)
         players = []
         for seat, name in enumerate(names):
             path = self._path_of(name)
@@ -87,13 +88,13 @@ class Home:
 
     def _taught(self) -> tuple[str, ...]:
         try:
-            return _read_room(storage.read_text(self._room_path), self._room_path)[0].room.taught
+            return _read_room(read_typed(self._room_path), self._room_path)[0].room.taught
         except BadInput:
             return ()
 
 
 def _load_person(path: Path, taught: Collection[str]) -> Player:
-    return _read_person(storage.read_text(path), path, taught)
+    return _read_person(read_typed(path), path, taught)
 
 
 def _read_person(text: str, path: Path, taught: Collection[str]) -> Player:

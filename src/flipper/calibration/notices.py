@@ -8,7 +8,7 @@ import numpy as np
 
 from flipper.calibration.lesson import Kept, Lesson
 from flipper.calibration.tape import cut, levels_db
-from flipper.events import CLAP, WHISTLE
+from flipper.events import CLAP, WHISTLE, AudioBlock
 from flipper.hearing.seats import survey
 from flipper.profile import Profile, Room
 from flipper.sight.view import SightView
@@ -34,7 +34,7 @@ REFRAMED = "The camera's view has changed since last time. If I miss your hands,
 def about_sound(profile: Profile, lesson: Lesson) -> list[str]:
     if lesson.quiet is None or not lesson.kept:
         return []
-    said = [SUPPRESSION] if _suppressed(lesson) else []
+    said = [SUPPRESSION] if suppressed(lesson.quiet, lesson.kept) else []
     found = survey(profile)
     if found.doubled and len(profile.room.microphones) > 1:
         said.append("Two microphones carry the same sound. Choose each one once, and check that neither is a mix.")
@@ -89,10 +89,11 @@ class Framing:
         return replace(profile, room=replace(profile.room, learned=learned))
 
 
-def _suppressed(lesson: Lesson) -> bool:
-    if lesson.quiet is not None and np.median(levels_db(lesson.quiet)[:, 0]) < GATED_DB:
+def suppressed(quiet: AudioBlock, takes: Sequence[Kept]) -> bool:
+    """Whether the system seems to filter the microphone: the room is gated, claps are blunt, or whistles are cut."""
+    if np.median(levels_db(quiet)[:, 0]) < GATED_DB:
         return True
-    real = [take for take in lesson.kept if not take.stand_in]
+    real = [take for take in takes if not take.stand_in]
     rises_s = [_near_peak_s(take, RISEN_DB)[0] for take in real if take.action == CLAP]
     lengths_s = [np.ptp(_near_peak_s(take, HELD_DB)) for take in real if take.action == WHISTLE]
     blunted = len(rises_s) > 1 and np.median(rises_s) > SLOWEST_CLAP_S
