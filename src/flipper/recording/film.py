@@ -63,7 +63,7 @@ class Film:
             self._media.close()
 
     def _add_sound(self, block: AudioBlock) -> None:
-        pcm = np.round(np.clip(np.nan_to_num(block.samples), -1, 1) * 32767).astype(np.int16)
+        pcm = np.clip(np.round(np.nan_to_num(block.samples) * 2**15), -(2**15), 2**15 - 1).astype(np.int16)
         frame = av.AudioFrame.from_ndarray(pcm.reshape(1, -1), "s16", self._audio.layout.name)
         frame.rate, frame.time_base = block.rate, Fraction(1, block.rate)
         frame.pts = round((block.start_s - self.start_s) * block.rate)

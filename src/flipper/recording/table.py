@@ -2,8 +2,9 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from flipper.engine import Engine
 from flipper.events import AudioBlock, Frame, Gap, Input, Press
 from flipper.recording import lines
 from flipper.recording.recorder import Recorder
@@ -11,14 +12,11 @@ from flipper.table.commands import Command
 from flipper.table.happenings import GameEvent, GameStarted, Notice
 from flipper.table.table import Table
 
-if TYPE_CHECKING:
-    from flipper.engine import Engine
-
 CLOSING_S = 1.5  # how long closing waits for the disk
 _UNFILMED = ("ready", "paused", "over")
 
 
-class RecordingTable(Table["Engine"]):
+class RecordingTable(Table[Engine]):
     """Records nothing until `record` is called. Nobody is filmed during a pause, or between games."""
 
     def __init__(self, *arguments: Any, **named: Any) -> None:
