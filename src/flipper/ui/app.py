@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from flipper.profile import Profile
 from flipper.ui.art import palette, sounds
 from flipper.ui.box import Box
 from flipper.ui.controls import Page
+from flipper.ui.evening import Evening
 from flipper.ui.feed import Failure, Feed
 from flipper.ui.screen import Screen
 from flipper.ui.window import Window
@@ -44,6 +45,7 @@ class App:
         self.devices: LiveDevices | None = None  # the feed's source, in live play
         self.speaker: Callable[[Samples, int], object] | None = None
         self.clock_s = 0.0  # for animation; it runs on when the source changes
+        self.evening = Evening(self)
         self.screens: list[Screen] = []
         self._caption = ("", 0.0)
         self._notice = ("", 0.0)
@@ -67,13 +69,6 @@ class App:
     def quit(self) -> None:
         while self.screens:
             self.screens.pop().leave()
-
-    def open_devices(self, camera: str | None, microphones: Sequence[str], table_camera: str | None = None) -> None:
-        """Turns to other live devices. The clock starts again and the consumer is closed: `feed.use` another."""
-        from flipper.devices.live import LiveDevices
-
-        self.devices = LiveDevices(camera, microphones, table_camera)
-        self.feed.switch(self.devices)
 
     def play(self, effect: str) -> float:
         """Sounds one of `sounds.EFFECT_NAMES` and captions it. Returns its length, which the engine must ignore."""
@@ -107,14 +102,11 @@ class App:
         """Until the last screen closes."""
         sys.setswitchinterval(0.001)  # or each return from a drawing call may wait 5 ms for a detector's thread
         last = time.monotonic()
-        try:
-            while self.screens:
-                now = time.monotonic()
-                self.step(now - last)
-                last = now
-                time.sleep(max(0.001, now + FRAME_S - time.monotonic()))
-        finally:
-            self.close()
+        while self.screens:
+            now = time.monotonic()
+            self.step(now - last)
+            last = now
+            time.sleep(max(0.001, now + FRAME_S - time.monotonic()))
 
     def step(self, by_s: float = 1 / 30, *, draw: bool = True) -> None:
         self.clock_s += by_s
@@ -189,7 +181,7 @@ class App:
         screen = self.screen
         screen.on_event(result)
         signal = isinstance(result, Deed) and result.action in (RAISE_HAND, CLAP) and result.confidence >= SURE_SIGNAL
-        if signal and screen in self.screens[-1:] and screen.age_s > DEAF_S:
+        if signal and screen.takes_signals and screen in self.screens[-1:] and screen.age_s > DEAF_S:
             button = next((control for control in screen.controls.drawn if control.hands_free), None)
             if button and button.press:
                 screen.controls.drawn = []  # one press, however many hands went up

@@ -37,6 +37,7 @@ class Canvas:
     def __init__(self, surface: pygame.Surface) -> None:
         self.surface = surface
         width, height = surface.get_size()
+        self.visible = bool(surface.get_clip())  # False while a test only lays the screen out
         self.unit_px = min(width / STAGE.w, height / STAGE.h)
         self._origin = (width - STAGE.w * self.unit_px) / 2, (height - STAGE.h * self.unit_px) / 2
 
@@ -154,7 +155,8 @@ class Canvas:
         height, width = frame.pixels.shape[:2]
         taken = box.fit(part.w * width / (part.h * height))
         rect = self.rect_px(taken)
-        self.surface.blit(_scaled(frame, part, rect.size, mirrored), rect)
+        if self.visible:
+            self.surface.blit(_scaled(frame, part, rect.size, mirrored), rect)
         return taken
 
 

@@ -11,8 +11,7 @@ from flipper.events import AudioBlock, Frame, Input, Source, Tick
 
 Job = Callable[[], Iterable[object] | None]
 
-KEPT_S = 3.0  # of sound and picture, for the photo finish
-KEPT_WIDTH_PX = 960
+KEPT_S = 3.0
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,8 @@ class Feed:
         self.frame: Frame | None = None  # the latest of the players
         self.table_frame: Frame | None = None
         self.ended = False
-        self._recent: deque[AudioBlock | Frame] = deque()
         self._events: deque[object] = deque()
+        self._recent: deque[AudioBlock] = deque()
         self._stopped = False
         self._reached_s = self._now_s = 0.0
 
@@ -113,7 +112,8 @@ class Feed:
     def events(self) -> list[object]:
         return [self._events.popleft() for _ in range(len(self._events))]
 
-    def recent(self) -> list[AudioBlock | Frame]:
+    def recent(self) -> list[AudioBlock]:
+        """The last few seconds of sound, for meters."""
         return list(self._recent.copy())
 
     def close(self) -> None:
@@ -131,16 +131,15 @@ class Feed:
         """Reading turns to this source."""
 
     def _note(self, item: Input) -> None:
-        if isinstance(item, AudioBlock):
-            self._recent.append(item)
-        elif isinstance(item, Frame) and item.camera == "table":
+        if isinstance(item, Frame) and item.camera == "table":
             self.table_frame = item
         elif isinstance(item, Frame):
             self.frame = item
-            self._recent.append(_shrunk(item))
+        elif isinstance(item, AudioBlock):
+            self._recent.append(item)
+            while self._recent[0].end_s < item.end_s - KEPT_S:
+                self._recent.popleft()
         self._reached_s = max(self._reached_s, time_of(item))
-        while self._recent and time_of(self._recent[0]) < self._reached_s - KEPT_S:
-            self._recent.popleft()
 
 
 class LiveFeed(Feed):
@@ -219,13 +218,3 @@ class _Paced:
 def time_of(item: Input) -> float:
     """How far the clock has come with this input."""
     return item.t if hasattr(item, "t") else item.end_s
-
-
-def _shrunk(frame: Frame) -> Frame:
-    height, width = frame.pixels.shape[:2]
-    if width <= KEPT_WIDTH_PX:
-        return frame
-    import cv2  # see canvas._scaled
-
-    pixels: Any = cv2.resize(frame.pixels, (KEPT_WIDTH_PX, height * KEPT_WIDTH_PX // width))
-    return Frame(frame.t, pixels)

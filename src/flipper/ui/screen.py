@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 class Screen:
     """Only the top screen of the app's stack is drawn, and gets keys and events. All of it runs on the main thread."""
 
+    takes_signals = True  # False where the consumer itself acts on held-up hands and claps
+
     def __init__(self, app: "App") -> None:
         self.app = app
         self.controls = Controls()

@@ -1,0 +1,120 @@
+"""The cards of Birds, Bugs and Beans: dealt, slid to the middle, turned, and flown to the winner."""
+
+import random
+
+import pygame
+
+from flipper.table.view import FlipView, TableView
+from flipper.ui import art, motion
+from flipper.ui.art import palette
+from flipper.ui.box import Box
+from flipper.ui.canvas import Canvas
+from flipper.ui.game import places
+
+SLIDE_S = 0.35
+TURN_S = 0.1  # the backs narrow for this long. The faces then appear whole, so that all are readable at one moment
+LOGO_S = 0.75
+FLIGHT_S = 0.5
+OLD_CARD_H = 250
+OLD_BRIGHTNESS = 0.2
+MOST_OLD_CARDS = 18
+
+
+def draw_deal(canvas: Canvas, view: TableView, now_s: float, back: str) -> None:
+    deck = Box.around(places.TABLE.centre, 300 * art.CARD_ASPECT, 300)
+    for layer in range(4):
+        canvas.card(back, deck.moved(-4 * layer, -4 * layer))
+    boxes = places.seat_boxes(len(view.seats))
+    dealt = (now_s - view.since_s) / 0.11
+    for card in range(max(0, int(dealt) - 3), int(dealt) + 1):
+        motion.fly(canvas, back, deck, places.stack_box(boxes[card % len(boxes)]), motion.eased(dealt - card, 4))
+
+
+def draw_call(canvas: Canvas, flip: FlipView, now_s: float) -> None:
+    """Shows the dealer's "FLIPPER!", and is out of the way well before the reveal."""
+    if flip.call_s is not None and flip.call_s <= now_s < min(flip.call_s + LOGO_S, flip.reveal_s - 0.3):
+        size = 0.6 + 0.4 * motion.eased(now_s - flip.call_s, 0.15)
+        logo = art.icon("logo", canvas.px(340))
+        motion.stretch(canvas, logo, Box.around(places.TABLE.centre, 1020 * size, 340 * size))
+
+
+def turning(box: Box, until_reveal_s: float) -> Box:
+    return Box.around(box.centre, box.w * min(1, max(0.1, until_reveal_s / TURN_S)), box.h)
+
+
+def flight_share(view: TableView, now_s: float, delay_s: float = 0) -> float:
+    """The cards lie long enough to be looked at again, and reach the winner before the next flip."""
+    lasts_s = (view.until_s or view.since_s) - view.since_s
+    return motion.eased(now_s - view.since_s - max(0, lasts_s * 0.7 - FLIGHT_S) - delay_s, FLIGHT_S)
+
+
+class Flips:
+    def __init__(self) -> None:
+        self._older = _Older()
+        self._frames = 0
+
+    def draw(self, canvas: Canvas, view: TableView, now_s: float) -> None:
+        self._older.draw(canvas, view.middle)
+        flip = view.flip
+        if flip is None or not flip.cards:
+            return
+        seats = places.seat_boxes(len(view.seats))
+        cards = sorted(flip.cards, key=lambda card: card.seat or 0)
+        boxes = places.card_boxes(len(cards))
+        if view.phase == "flip" and now_s < flip.reveal_s:
+            slid = motion.eased(now_s - view.since_s, SLIDE_S)
+            for card, box in zip(cards, boxes, strict=True):
+                start = places.PILE if card.seat is None else places.stack_box(seats[card.seat])
+                motion.fly(canvas, "back", start, turning(box, flip.reveal_s - now_s), slid)
+            # Rendering a face takes several milliseconds, so the wait does one in each frame.
+            self._frames += 1
+            if canvas.visible:
+                art.card(cards[self._frames % len(cards)].face or "back", canvas.px(boxes[0].h))
+        elif view.phase == "result" and view.award:
+            home = places.stack_box(seats[view.award.seat])
+            self._draw_pile(canvas, view, now_s, view.award.cards - len(cards), home)
+            for index, (card, box) in enumerate(zip(cards, boxes, strict=True)):
+                if (share := flight_share(view, now_s, 0.05 * index)) < 1:
+                    motion.fly(canvas, card.face or "back", box, home, share)
+        else:
+            for card, box in zip(cards, boxes, strict=True):
+                canvas.card(card.face or "back", box)
+
+    def _draw_pile(self, canvas: Canvas, view: TableView, now_s: float, count: int, home: Box) -> None:
+        for index in range(min(count, 8)):
+            if 0 < (share := flight_share(view, now_s, 0.04 * index - 0.2)) < 1:
+                motion.fly(canvas, "back", _lying(index)[0], home, share)
+
+
+def _lying(index: int) -> tuple[Box, float]:
+    """Where the middle's card of this index lies, and its tilt. Steps of the golden ratio spread them evenly."""
+    luck = random.Random(index)
+    centre = places.TABLE.inset(160, 160).at((0.04 + index * 0.618) % 1, luck.random())
+    return Box.around(centre, OLD_CARD_H * art.CARD_ASPECT, OLD_CARD_H), luck.uniform(-28, 28)
+
+
+class _Older:
+    """The cards of earlier flips, dimmed on one layer. It gains one card in a frame, so that no frame is slow."""
+
+    def __init__(self) -> None:
+        self._layer = pygame.Surface((1, 1))
+        self._painted: tuple[str, ...] = ()
+
+    def draw(self, canvas: Canvas, middle: tuple[str, ...]) -> None:
+        if not middle or not canvas.visible:
+            return
+        rect = canvas.rect_px(places.TABLE)
+        resized = self._layer.get_size() != rect.size
+        if resized or middle[: len(self._painted)] != self._painted:
+            self._layer = pygame.Surface(rect.size, 0, canvas.surface)
+            self._layer.fill(palette.BACKGROUND)
+            self._painted = middle[:-MOST_OLD_CARDS]
+        for index in range(len(self._painted), len(middle))[: None if resized else 1]:
+            box, degrees = _lying(index)
+            card = pygame.transform.rotozoom(art.card(middle[index], canvas.px(box.h)), degrees, 1)
+            card.fill([round(255 * OLD_BRIGHTNESS)] * 3, special_flags=pygame.BLEND_RGB_MULT)
+            dimmed = [round(part * (1 - OLD_BRIGHTNESS)) for part in palette.BACKGROUND]
+            card.fill(dimmed, special_flags=pygame.BLEND_RGB_ADD)
+            self._layer.blit(card, card.get_rect(center=canvas.point_px(box.centre)).move(-rect.x, -rect.y))
+            self._painted = middle[: index + 1]
+        canvas.surface.blit(self._layer, rect)

@@ -1,0 +1,28 @@
+"""Where things stand on the game's screen."""
+
+from flipper.ui import art
+from flipper.ui.box import Box
+
+HEADLINE = Box(330, 4, 940, 68)
+HINT = Box(300, 68, 1000, 36)
+TABLE = Box(24, 112, 1552, 548)
+PANEL = Box(24, 116, 1552, 436)  # the table, while there are buttons under it
+BUTTONS = Box(24, 568, 1552, 100)
+SEATS = Box(20, 694, 1560, 192)
+PILE = Box(222, 14, 56, 78)
+
+
+def seat_boxes(seats: int) -> list[Box]:
+    """By seat. The players see themselves as in a mirror, so seat 0 is on the right."""
+    return SEATS.centred_row(seats, 440, 22)[::-1]
+
+
+def stack_box(seat_box: Box) -> Box:
+    """Where a seat's cards come from and go to."""
+    return Box.around(seat_box.at(0.6, 0.6), 70 * art.CARD_ASPECT, 70)
+
+
+def card_boxes(count: int) -> list[Box]:
+    """As large as they can be, from right to left like the seats."""
+    columns = TABLE.inset(0, 8).centred_row(count, (TABLE.h - 16) * art.CARD_ASPECT, 18)
+    return [column.fit(art.CARD_ASPECT) for column in columns][::-1]

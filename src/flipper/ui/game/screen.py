@@ -1,0 +1,261 @@
+"""The game: draws the table's view, sounds its cues, and sends it keys, clicks and the true time of each reveal."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+import pygame
+
+from flipper.table import commands
+from flipper.table.happenings import Cue, Notice
+from flipper.table.saved import SavedGame
+from flipper.table.view import Report, TableView
+from flipper.ui import keys, words
+from flipper.ui.app import App
+from flipper.ui.art import palette
+from flipper.ui.box import STAGE, Box
+from flipper.ui.canvas import SHADOW
+from flipper.ui.controls import PRESS_KEYS, Controls, Page
+from flipper.ui.evening import Sitting
+from flipper.ui.feed import Failure
+from flipper.ui.game import flips, panels, places, seats
+from flipper.ui.game.centre import Centre, NumberPad
+from flipper.ui.game.photo_finish import draw_photo_finish
+from flipper.ui.options import OptionsScreen
+from flipper.ui.rules_cards import RulesScreen, draw_rules
+from flipper.ui.screen import Screen
+
+AT_REST = ("ready", "paused", "over")
+
+
+class GameScreen(Screen):
+    takes_signals = False
+
+    def __init__(self, app: App, saved: SavedGame | None = None) -> None:
+        super().__init__(app)
+        self._evening = app.evening
+        self.sitting = Sitting(app.evening, saved)
+        self.view: TableView | None = None  # one snapshot for a whole frame; None until the table is laid
+        self._now_s = 0.0
+        self._cues: list[Cue] = []
+        self._revealed: int | None = None  # the flip last reported as shown
+        self._trouble: str | None = None
+        self._correcting = False  # at the game's end: the corrections stand in the scoreboard's place
+        self._wilds_done: Counter[int] = Counter()
+        self._cards, self._centre, self._pad = flips.Flips(), Centre(), NumberPad()
+
+    def enter(self) -> None:
+        self.sitting.resume()
+
+    def leave(self) -> None:
+        self.app.feed.use(None)
+
+    def back(self) -> None:
+        if self.view is None or self.view.phase in AT_REST:
+            self.app.pop()
+        else:
+            self._send(commands.Pause())
+
+    def on_event(self, event: object) -> None:
+        if isinstance(event, Cue):
+            self._cues.append(event)
+        elif isinstance(event, Notice):
+            self.app.say(event.words)
+        elif isinstance(event, Failure) and (event.stopped or self.view is None):
+            self.app.pop()  # The game was saved after its last pile, and the menu offers to go on with it.
+
+    def on_key(self, event: pygame.Event) -> bool:
+        view = self.view
+        if view is None:
+            return False
+        if event.key == pygame.K_BACKSPACE:
+            self._send(commands.Undo())
+        elif (digit := keys.digit_of(event.key)) and view.choice:
+            self._pad.add(digit, self._now_s)
+            self._choose_typed(view)
+        elif event.key in PRESS_KEYS and self._pad.typed:
+            self._choose_typed(view, at_once=True)
+        elif digit and view.photo_finish and 0 < int(digit) <= len(view.photo_finish.seats):
+            self._send(commands.Pick(sorted(view.photo_finish.seats, reverse=True)[int(digit) - 1]))
+        elif event.key == pygame.K_SPACE and view.phase not in AT_REST:
+            self._toggle_pause(view)
+        else:
+            return self._press(event.key, view)
+        return True
+
+    def update(self) -> None:
+        before, self.view, self._now_s = self.view, self.sitting.view, self.app.feed.now_s
+        if self.view is None:
+            return
+        if before is None or before.phase != self.view.phase:
+            self.controls, self._correcting = Controls(), False
+        self._choose_typed(self.view)
+        for cue in [cue for cue in self._cues if cue.at_s <= self._now_s]:
+            self._cues.remove(cue)
+            if self._now_s <= cue.latest_s and cue == self.view.cue:
+                self.app.play(cue.effect)
+        if (trouble := super().device_notice() or None) != self._trouble:
+            self._trouble = trouble
+            self._send(commands.DeviceFault(trouble))
+
+    def device_notice(self) -> str:
+        return super().device_notice() if self.view is None or self.view.phase in ("ready", "over") else ""
+
+    def shown(self) -> None:
+        flip = self.view.flip if self.view and self.view.phase == "flip" else None
+        if flip and flip.number != self._revealed and self._now_s >= flip.reveal_s:
+            self._revealed = flip.number
+            self._wilds_done.clear()
+            self._send(commands.Shown(flip.number, self.app.feed.now_s))
+
+    def draw(self, page: Page) -> None:
+        view = self.view
+        if view is None:
+            page.text("Shuffling the cards…", STAGE, 64, palette.ACCENT)
+            return
+        portraits = seats.Portraits(self.app.feed.frame, self.app.profile, self.sitting.sight)
+        if view.photo_finish:
+            players = [seat.player for seat in view.seats]
+            draw_photo_finish(page, view.photo_finish, players, portraits, self._now_s - view.since_s, self._pick)
+        else:
+            self._draw_seats(page, view, portraits)
+            if view.phase in AT_REST:
+                self._draw_rest(page, view, portraits)
+            else:
+                self._draw_play(page, view)
+        self._draw_top(page, view)
+
+    def _send(self, command: commands.Command) -> None:
+        self.sitting.send(command)
+
+    def _toggle_pause(self, view: TableView) -> None:
+        """A pause waits for the race to end, and can be called off until then."""
+        self._send(commands.Start() if view.pause == "asked" else commands.Pause())
+
+    def _pick(self, seat: int) -> None:
+        self._send(commands.Pick(seat))
+
+    def _choose(self, number: int) -> None:
+        self._send(commands.Choose(number))
+
+    def _choose_typed(self, view: TableView, *, at_once: bool = False) -> None:
+        if number := self._pad.take(view, self._now_s, at_once=at_once):
+            self._choose(number)
+
+    def _press(self, key: int, view: TableView) -> bool:
+        for seat in self._evening.key_seats:
+            own, now_s = self._evening.preferences.keys[seat], self.app.feed.now_s
+            if press := keys.press_of(key, seat, own, view, now_s, self._wilds_done[seat]):
+                self._wilds_done[seat] += press.action in view.wilds.values()
+                self.app.feed.inject(press)
+                return True
+        return False
+
+    def _visit(self, screen: Screen) -> None:
+        self.sitting.rest()
+        self.app.push(screen)
+
+    def _draw_top(self, page: Page, view: TableView) -> None:
+        page.text("Paused" if _waits_for_device(view) else view.headline, places.HEADLINE, 56, palette.ACCENT)
+        page.text(view.hint, places.HINT, 28)
+        if view.phase not in AT_REST:
+            button = Box(20, 16, 76, 76)
+            page.area("Pause", button, partial(self._toggle_pause, view))
+            page.panel(button, palette.ACCENT if view.pause else palette.PANEL)
+            page.icon("pause", button.inset(12))
+        if view.time_left_s is not None and view.phase not in ("ready", "over"):
+            left = words.minutes(math.ceil(view.time_left_s)) if view.time_left_s > 0 else "Last pile!"
+            page.text(left, Box(102, 20, 116, 68), 40)
+        if view.phase in ("flip", "result") and view.middle and not view.award:
+            page.card("back", places.PILE)
+            page.pill(str(len(view.middle)), Box.around(places.PILE.at(1, 0.8), 70, 40), 28, palette.PAPER)
+        if view.until_s and view.phase in ("photo_finish", "choosing"):
+            share = (view.until_s - self._now_s) / max(0.1, view.until_s - view.since_s)
+            page.meter(Box(1330, 66, 250, 24), share)
+        if self.sitting.recording:
+            page.label(
+                "Recording", Box(1130 if view.photo_finish or view.choice else 1390, 60, 200, 38), 24, icon="record"
+            )
+
+    def _draw_seats(self, page: Page, view: TableView, portraits: seats.Portraits) -> None:
+        in_flight = view.award if view.phase == "result" and flips.flight_share(view, self._now_s) < 1 else None
+        for seat, (seated, box) in enumerate(zip(view.seats, places.seat_boxes(len(view.seats)), strict=True)):
+            count = seated.cards - (in_flight.cards if in_flight and in_flight.seat == seat else 0)
+            shown = "" if view.phase in ("ready", "dealing") or view.settings.game == "practice" else str(max(0, count))
+            own = keys.legend(self._evening.preferences.keys[seat], view) if seat in self._evening.key_seats else {}
+            seats.draw_seat(page, box, seat, seated, portraits, count=shown, keys=own)
+            if seated.turn and view.phase == "flip":
+                page.icon("star", Box.around((box.right - 14, box.y + 4), 52, 52))
+            if view.over and seat in view.over.champions:
+                seats.draw_crown(page, box)
+
+    def _draw_play(self, page: Page, view: TableView) -> None:
+        now_s, faces = self._now_s, view.settings.game == "flip-flap-flop"
+        if view.phase == "dealing":
+            flips.draw_deal(page, view, now_s, "back_faces" if faces else "back")
+        elif faces and not (view.flip and view.flip.slap_off):
+            self._centre.draw(page, view, now_s, self._choose)
+        else:
+            self._cards.draw(page, view, now_s)
+        if view.phase == "flip" and view.flip:
+            flips.draw_call(page, view.flip, now_s)
+        for seat, (seated, box) in enumerate(zip(view.seats, places.seat_boxes(len(view.seats)), strict=True)):
+            report, award = seated.report or Report(), view.award
+            if view.phase == "result":
+                won = award is not None and award.seat == seat
+                margin_s = award.margin_s if award else None
+                seats.draw_bubble(page, box, report, won=won, margin_s=margin_s)
+            elif seated.locked_until_s is not None and now_s < seated.locked_until_s:
+                seats.draw_barred(page, box, report.reason or "wait")
+            elif seated.silent and view.phase == "flip":
+                page.pill("sits out", Box(box.x, box.y - 34, box.w, 44), 28, palette.BAD, "lock")
+
+    def _draw_rest(self, page: Page, view: TableView, portraits: seats.Portraits) -> None:
+        left, right = places.PANEL.columns(2, 24)
+        corrections = partial(
+            panels.draw_corrections,
+            overrule=lambda seat: self._send(commands.Overrule(seat)),
+            undo=partial(self._send, commands.Undo()),
+        )
+        others: dict[str, Callable[[], object]] = {"Menu": self.app.pop}
+        if view.phase == "ready":
+            draw_rules(page, places.PANEL, view.settings, view.wilds)
+        elif _waits_for_device(view):
+            page.panel(places.PANEL, SHADOW)
+            page.label(view.headline, places.PANEL.inset(80), 48, icon="warning")
+        elif view.phase == "paused":
+            panels.draw_standings(page, view, right if view.can_correct else places.PANEL.inset(300, 0))
+            if view.can_correct:
+                corrections(page, view, left)
+            others["Rules"] = lambda: self._visit(RulesScreen(self.app, view.settings))
+        else:
+            if self._correcting and view.can_correct:
+                corrections(page, view, right)
+            else:
+                panels.draw_standings(page, view, right)
+                if view.can_correct:
+                    others["Overrule"] = partial(setattr, self, "_correcting", True)
+            panels.draw_champions(page, view, left, portraits, self._now_s - view.since_s)
+        others["Options"] = lambda: self._visit(OptionsScreen(self.app))
+        if view.struggling is not None and not view.settings.auto_handicaps:
+            others[f"Help {view.seats[view.struggling].player.name} with handicaps"] = self._even_up
+        self._draw_buttons(page, view, others)
+
+    def _even_up(self) -> None:
+        self._evening.choose(auto_handicaps=True)
+        self._evening.keep()
+        self.sitting.resume()
+
+    def _draw_buttons(self, page: Page, view: TableView, others: dict[str, Callable[[], object]]) -> None:
+        *boxes, main = places.BUTTONS.columns([*(1.6 if len(label) > 10 else 1 for label in others), 2.4], 18)
+        for (label, press), box in zip(others.items(), boxes, strict=True):
+            page.button(label, box, press, size=32)
+        labels = {"ready": "Start!", "paused": "Play on", "over": "Play again"}
+        label = "Play on without it" if _waits_for_device(view) else labels[view.phase]
+        start = partial(self._send, commands.Start())
+        page.button(label, main, start, primary=True, hands_free=view.hands_free, size=44)
+
+
+def _waits_for_device(view: TableView) -> bool:
+    return view.phase == "paused" and view.pause == "device"

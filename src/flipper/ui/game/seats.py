@@ -1,0 +1,141 @@
+"""The row of seats: each player's live picture, their cards, and how they fared."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from flipper.events import Frame
+from flipper.profile import Player, Profile
+from flipper.sight.view import SightView
+from flipper.table.view import Report, SeatView
+from flipper.ui import art, words
+from flipper.ui.art import palette
+from flipper.ui.box import Box
+from flipper.ui.canvas import SHADOW, Canvas, colour_of, ink_on, mix
+
+NAME_H = 56
+BUBBLE_H = 104
+
+
+@dataclass(frozen=True)
+class Portraits:
+    """Finds each seat in the camera's picture."""
+
+    frame: Frame | None
+    profile: Profile
+    sight: SightView | None = None
+
+    def raised(self, seat: int) -> float:
+        return self.sight.seats[seat].raised if self.sight and seat < len(self.sight.seats) else 0.0
+
+    def part(self, seat: int, frame: Frame, aspect: float) -> Box:
+        """As much of the seat as has this shape, with the face near the top."""
+        seats = self.profile.seats
+        left, right = seat / seats, (seat + 1) / seats
+        top = 0.1
+        if self.sight and len(self.sight.seats) == seats:
+            (left, right), face = self.sight.seats[seat].span, self.sight.seats[seat].face
+            # In coarse steps, or the picture would tremble with the face's box.
+            top = top if face is None else round(face[1] - 0.1, 1)
+        elif len(self.profile.room.seats) == seats:
+            left, right = self.profile.room.seats[seat]
+        height, width = frame.pixels.shape[:2]
+        part = Box(left, 0, max(0.02, right - left), 1).fit(aspect * height / width)
+        return part._replace(y=min(max(0, top), 1 - part.h))
+
+    def draw(self, canvas: Canvas, seat: int, box: Box, frame: Frame | None = None) -> bool:
+        """Fills the box with the seat, in the live picture or in `frame`. Returns whether there was a picture."""
+        frame = frame or self.frame
+        if frame is not None:
+            canvas.picture(frame, box, self.part(seat, frame, box.w / box.h))
+        return frame is not None
+
+
+def draw_seat(
+    canvas: Canvas, box: Box, seat: int, view: SeatView, portraits: Portraits, *, count: str, keys: Mapping[str, str]
+) -> None:
+    """`count` is the score to show. `keys` are the seat's own, by action."""
+    player = view.player
+    colour = mix(colour_of(player), palette.BACKGROUND, 0.65 if view.out else 0)
+    canvas.panel(box, colour, 18)
+    picture = Box(box.x + 8, box.y + 8, min(170, box.w * 0.42), box.h - 16)
+    side = Box(picture.right + 8, box.y + 4, box.w - picture.w - 24, box.h - 12)
+    name, rest = side.rows((NAME_H, side.h - NAME_H))
+    if portraits.draw(canvas, seat, picture):
+        canvas.avatar(player, Box(picture.x - 14, picture.y - 18, 64, 64))
+    else:
+        canvas.avatar(player, picture)
+    if (raised := portraits.raised(seat)) > 0.15:
+        canvas.icon("raised_hand", Box(picture.x, picture.bottom - 76, picture.w, 52))
+        canvas.meter(Box(picture.x + 8, picture.bottom - 22, picture.w - 16, 14), raised)
+    canvas.text(player.name, name, 38, ink_on(colour))
+    canvas.panel(rest, SHADOW, 14)
+    note = _note(view)
+    score, under = rest.inset(6, 4).rows((3, 2) if note or keys else (1, 0))
+    if view.out:
+        canvas.text("Out", score, 52, palette.MUTED)
+    elif count:
+        taken = canvas.text(count, Box(score.x + 44, score.y, score.w - 44, score.h), 68)
+        canvas.card("back", Box.around((taken.x - 26, score.centre[1]), 38, 38 / art.CARD_ASPECT))
+    if note:
+        canvas.text(note, under, 26, palette.ACCENT)
+    elif keys:
+        for (action, key), place in zip(keys.items(), under.columns(len(keys)), strict=True):
+            icon, letter = place.rows(2) if place.w < 50 else place.columns(2)
+            canvas.icon(words.action_icon(action), icon.fit(1))
+            canvas.text(key, letter, 24)
+
+
+def _note(view: SeatView) -> str:
+    notes = [words.counted(view.sets, "set")] if view.sets else []
+    if view.handicap_s >= 0.005:
+        notes.append(f"waits {words.seconds(view.handicap_s)}")
+    return ", ".join(notes)
+
+
+def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, *, won: bool, margin_s: float | None = None) -> None:
+    """Over a seat after a race: a tick for each action done, the time, and the margin or the reason for the loss."""
+    said = report.reason
+    if won:
+        said = f"first by {words.seconds(margin_s)}" if margin_s and margin_s >= 0.005 else "first!"
+    if not (said or report.ticks or report.time_s is not None):
+        return
+    inside = _bubble(canvas, seat_box, palette.GOOD if won else palette.PAPER, BUBBLE_H)
+    top, bottom = inside.rows((6, 5) if said else (1, 0))
+    if not report.ticks and report.time_s is None:
+        bottom = inside
+    time_w = 0 if report.time_s is None else min(150, top.w * 0.5)
+    side = min(top.h, (top.w - time_w) / max(1, len(report.ticks)) / 1.25)
+    row = Box.around(top.centre, side * 1.25 * len(report.ticks) + time_w, side)
+    for index, (action, done) in enumerate(report.ticks):
+        place = Box(row.x + index * side * 1.25, row.y, side, side)
+        canvas.icon(words.action_icon(action), place)
+        canvas.icon("tick" if done else "cross", Box.around(place.at(0.92, 0.74), side * 0.58, side * 0.58))
+    if report.time_s is not None:
+        canvas.text(words.seconds(report.time_s), Box(row.right - time_w, top.y, time_w, top.h), 38, palette.INK)
+    if said:
+        canvas.text(said, bottom, 32, palette.INK)
+
+
+def draw_barred(canvas: Canvas, seat_box: Box, reason: str) -> None:
+    """Over a seat whose actions do not count just now."""
+    canvas.label(reason, _bubble(canvas, seat_box, palette.BAD, 68), 32, palette.INK, "lock")
+
+
+def draw_crown(canvas: Canvas, seat_box: Box) -> None:
+    canvas.icon("crown", Box.around((seat_box.right - 26, seat_box.y - 4), 64, 64))
+
+
+def _bubble(canvas: Canvas, seat_box: Box, colour: palette.Colour, height: float) -> Box:
+    box = Box(seat_box.x + 4, seat_box.y - height - 20, seat_box.w - 8, height)
+    x, y = box.at(0.5, 1)
+    canvas.panel(box, colour, 20, palette.INK)
+    canvas.polygon([(x - 18, y - 2), (x + 18, y - 2), (x, y + 22)], colour)
+    return box.inset(10, 5)
+
+
+def name_plate(canvas: Canvas, player: Player, box: Box, size: float = 36) -> None:
+    """A player's animal and name, on their colour."""
+    colour = colour_of(player)
+    canvas.panel(box, colour, box.h / 2)
+    canvas.avatar(player, box._replace(w=box.h))
+    canvas.text(player.name, Box(box.x + box.h, box.y, box.w - box.h * 1.3, box.h), size, ink_on(colour))

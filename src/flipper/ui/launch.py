@@ -1,0 +1,74 @@
+"""Opens the window on the live devices."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from flipper.calibration.files import load_profile
+from flipper.calibration.home import Home
+from flipper.errors import BadInput
+from flipper.profile import Profile
+from flipper.sight.models import fetch_models
+from flipper.ui.app import App
+from flipper.ui.feed import LiveFeed
+from flipper.ui.start import StartScreen
+
+
+def launch(
+    *,
+    camera: str | None,
+    microphones: Sequence[str],
+    table_camera: str | None,
+    profile_path: Path | None,
+    full_screen: bool,
+    then: Callable[[App], object] | None = None,
+) -> None:
+    """Returns when the window closes. `then` may put a screen over the menu, in place of a first run's warm-up."""
+    profile = load_profile(profile_path) if profile_path else None
+    with ExitStack() as closing:
+        app = App(LiveFeed(), full_screen=full_screen)
+        closing.callback(app.close)
+        app.profile_path = profile_path or Home().folder
+        app.evening.remember()
+        profile = profile or _last_table(app)
+        app.profile = profile or app.profile
+        first_run = profile is None
+        app.push(StartScreen(app, fetch_models, lambda: open_menu(app, first_run, then), lambda: _watch_demo(app)))
+        app.step(0)
+
+        # These take a moment to import, so they come after the first frame.
+        from flipper.devices.live import LiveDevices
+        from flipper.devices.speaker import Speaker
+
+        app.devices = LiveDevices(camera, microphones, table_camera, remembered=app.profile.room)
+        app.feed.switch(app.devices)
+        speaker = Speaker()
+        closing.callback(speaker.close)
+        app.speaker = speaker.play
+        app.run()
+
+
+def open_menu(app: App, first_run: bool, then: Callable[[App], object] | None = None) -> None:
+    from flipper.ui.menu import MenuScreen
+    from flipper.ui.warmup import flow
+
+    app.push(MenuScreen(app))
+    if then:
+        then(app)
+    elif first_run:
+        flow.begin(app, "sitting")
+
+
+def _watch_demo(app: App) -> None:
+    from flipper.demo.cast import Demo
+    from flipper.ui.demo import DemoScreen
+
+    app.push(DemoScreen(app, Demo(sight=app.models is not None)))
+
+
+def _last_table(app: App) -> Profile | None:
+    try:
+        return Home().load()
+    except BadInput as error:
+        app.say(str(error))
+        return None

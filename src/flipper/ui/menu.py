@@ -1,0 +1,131 @@
+"""The menu: who is playing, which game, and the way to everything else."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from flipper.events import CALLS, HAND_ACTIONS
+from flipper.table.saved import SavedGame
+from flipper.table.settings import GameName
+from flipper.ui import motion, words
+from flipper.ui.app import App
+from flipper.ui.art import palette
+from flipper.ui.box import Box
+from flipper.ui.controls import Page
+from flipper.ui.game.screen import GameScreen
+from flipper.ui.game.seats import name_plate
+from flipper.ui.options import OptionsScreen
+from flipper.ui.rules_cards import RulesScreen
+from flipper.ui.scoreboard import ScoreboardScreen
+from flipper.ui.screen import Screen
+from flipper.ui.warmup import flow
+
+GAMES = Box(60, 170, 1480, 350)
+PLAYERS = Box(60, 544, 1480, 72)
+PLAY = Box(60, 640, 1480, 132)
+OTHERS = Box(60, 800, 1480, 76)
+_COVERS: dict[GameName, tuple[str, ...]] = {
+    "birds": ("bird_red", "cockroach", "bean"),
+    "flip-flap-flop": ("face_0", "face_3", "face_0"),
+    "practice": ("back", "fly"),
+}
+
+
+class MenuScreen(Screen):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._saved: SavedGame | None = None
+        self._listening: object = None  # what the engine that hears the menu was built for
+        self._offered_lesson = False
+
+    def enter(self) -> None:
+        self._saved = self.app.evening.saved_game()
+        self._listening = None
+
+    def leave(self) -> None:
+        self.app.evening.keep()
+
+    def back(self) -> None:
+        """Escape leads back to here, and one too many must not close the game."""
+
+    def update(self) -> None:
+        app = self.app
+        if (wanted := (app.evening.senses, app.profile)) != self._listening:
+            self._listening = wanted
+            app.feed.use(partial(app.evening.open_engine, app.profile, HAND_ACTIONS))
+
+    def draw(self, page: Page) -> None:
+        app, settings = self.app, self.app.evening.settings
+        page.icon("logo", Box(0, 6, 1600, 156))
+        for (game, faces), box in zip(_COVERS.items(), GAMES.columns(len(_COVERS), 30), strict=True):
+            name, chosen = words.GAME_NAMES[game], game == settings.game
+            page.area(name, box, partial(self._choose, game))
+            page.panel(box, palette.PAPER if chosen else palette.PANEL, 24, palette.ACCENT if chosen else None)
+            cards, title = box.inset(16).rows((3, 1))
+            motion.fan(page, faces, cards.moved(0, 4 * motion.bob(self.age_s) if chosen else 0), 0.62)
+            page.text(name, title, 38, palette.INK if chosen else palette.PAPER)
+            if chosen:
+                page.icon("tick", Box(box.right - 62, box.y - 14, 76, 76))
+        self._draw_players(page)
+        self._draw_play(page)
+        others: dict[str, Callable[[], object]] = {
+            "Players": partial(self._warm_up, "sitting"),
+            "Options": lambda: app.push(OptionsScreen(app)),
+            "Rules": lambda: app.push(RulesScreen(app, settings)),
+        }
+        if app.evening.scores:
+            others["Scores"] = lambda: app.push(ScoreboardScreen(app, app.evening.scores))
+        if app.feed.has_sound:
+            others["Teach noises"] = partial(self._warm_up, "teaching")
+        if any(app.evening.senses):
+            others["Tuning"] = partial(self._warm_up, "tuning")
+        others["Quit"] = app.quit
+        for (label, press), box in zip(others.items(), OTHERS.centred_row(len(others), 280, 16), strict=True):
+            page.button(label, box, press, size=30)
+
+    def _draw_players(self, page: Page) -> None:
+        settings, players = self.app.evening.settings, self.app.profile.players
+        if settings.game == "practice":
+            names = [(seat, player.name) for seat, player in enumerate(players)][::-1]
+            box = PLAYERS.centred_row(1, 800)[0]
+            page.choice("Who will practise?", box, names, settings.practice_seat, self._choose_learner)
+        else:
+            for player, box in zip(players[::-1], PLAYERS.centred_row(len(players), 280, 16), strict=True):
+                name_plate(page, player, box, 34)
+
+    def _draw_play(self, page: Page) -> None:
+        problem = self.app.evening.settings.problem(self.app.profile)
+        boxes = PLAY.centred_row(2 if self._saved else 1, 680, 30)
+        if self._saved:
+            go_on = partial(self._sit_down, self._saved)
+            page.button("Go on with your game", boxes[0], go_on, hands_free=True, size=50)
+        if problem:
+            page.label(problem, boxes[-1] if self._saved else PLAY.inset(200, 0), 34, icon="warning")
+        elif self._saved:
+            page.button("New game", boxes[-1], self._play, size=50)
+        else:
+            page.button("Play", boxes[-1], self._play, hands_free=True, size=64)
+
+    def _choose(self, game: GameName) -> None:
+        self.app.evening.choose(game=game)
+
+    def _choose_learner(self, seat: int) -> None:
+        self.app.evening.choose(practice_seat=seat)
+
+    def _warm_up(self, start: Literal["sitting", "teaching", "tuning"]) -> None:
+        flow.begin(self.app, start)
+
+    def _play(self) -> None:
+        app, settings = self.app, self.app.evening.settings
+        spoken = settings.game == "flip-flap-flop" and not settings.hand_calls and app.feed.has_sound
+        if spoken and not set(CALLS) <= set(app.profile.room.taught) and not self._offered_lesson:
+            self._offered_lesson = True
+            flow.teach(app, CALLS)
+        else:
+            self._sit_down(None)
+
+    def _sit_down(self, saved: SavedGame | None) -> None:
+        if saved:
+            self._choose(saved.settings.game)
+        self.app.evening.keep()
+        self.app.push(GameScreen(self.app, saved))

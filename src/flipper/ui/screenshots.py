@@ -1,0 +1,298 @@
+"""`flipper demo --screenshots`: drives the real screens with the simulated family, and saves each at two sizes."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from flipper.demo.cast import BRISK
+from flipper.demo.family import Family
+from flipper.errors import BadInput, FlipperError
+from flipper.events import ACTIONS, FLIP_FLAP, Press
+from flipper.profile import Profile
+from flipper.recording.playback import Playback
+from flipper.sight.models import Models
+from flipper.table.commands import Command, DeviceFault, Pause, Start
+from flipper.table.settings import Settings
+from flipper.table.view import FlipView, TableView
+from flipper.ui.app import App
+from flipper.ui.game.screen import GameScreen
+from flipper.ui.menu import MenuScreen
+from flipper.ui.options import OptionsScreen
+from flipper.ui.preferences import Preferences
+from flipper.ui.replay import ReplayScreen
+from flipper.ui.start import StartScreen
+from flipper.ui.warmup import tour as warm_up
+
+SIZES = ((1024, 600), (1920, 1080))
+NAMES = ("Dad", "Jill", "Jack", "Zoë", "Ελένη", "Женя")
+MOST_WAIT_S = 300
+
+Shoot = Callable[[str], None]
+
+
+def write_screenshots(folder: Path, seed: int, models: Models | None) -> None:
+    os.environ["SDL_VIDEODRIVER"] = "dummy"  # nothing is shown, so no desktop is needed
+    try:
+        for width, height in SIZES:
+            (folder / f"{width}x{height}").mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise BadInput(f"{folder} cannot hold the screenshots: {reason}. Name another folder.") from None
+    for tour in TOURS:
+        with closing(App(size=SIZES[0])) as app:
+            app.models, app.evening.seed = models, seed
+            tour(app, partial(_shoot, app, folder))
+
+
+def _shoot(app: App, folder: Path, name: str) -> None:
+    for width, height in SIZES:
+        surface = pygame.Surface((width, height))
+        app.draw(on=surface)
+        path = folder / f"{width}x{height}" / f"{name}.png"
+        try:
+            pygame.image.save(surface, path)
+        except pygame.error as error:
+            raise FlipperError(f"{path} could not be saved: {error}. Choose another folder.") from None
+
+
+class Director:
+    """Seats a simulated family at the menu, and stages the moments that a game might never reach by chance."""
+
+    def __init__(self, app: App, seats: int, settings: Settings, family: Family | None = None) -> None:
+        self.app, self.family = app, family
+        plain = Profile.plain(seats)
+        app.profile = replace(
+            plain, players=tuple(map(lambda one, name: replace(one, name=name), plain.players, NAMES))
+        )
+        app.evening.preferences = Preferences(settings)
+        app.feed.switch(family)
+        app.push(MenuScreen(app))
+        app.run_for(0.3)
+
+    @property
+    def view(self) -> TableView:
+        screen = self.app.screen
+        assert isinstance(screen, GameScreen) and screen.view
+        return screen.view
+
+    def send(self, command: Command) -> None:
+        assert isinstance(self.app.screen, GameScreen)
+        self.app.screen.sitting.send(command)
+
+    def wait(self, done: Callable[[TableView], object], then_s: float = 0) -> None:
+        """Plays on through any pause that the family's silence brings."""
+
+        def reached() -> bool:
+            if self.view.phase == "paused" and self.view.pause == "unanswered":
+                self.send(Start())
+            return bool(done(self.view))
+
+        self.app.run_until(reached, MOST_WAIT_S)
+        self.app.run_for(then_s)
+
+    def next_race(self) -> FlipView:
+        """Returns just after its reveal."""
+        self.wait(lambda view: view.phase == "flip" and view.flip and view.flip.reveal_s > self.app.feed.now_s)
+        self.wait(lambda view: view.flip and view.flip.needs and 0 <= self.app.feed.now_s - view.flip.reveal_s < 0.1)
+        assert self.view.flip
+        return self.view.flip
+
+    def press(self, seat: int, *actions: str) -> None:
+        for action in actions:
+            self.app.feed.inject(Press(self.app.feed.now_s, seat, action))
+            self.app.run_for(0.2 if len(actions) > 1 else 0)
+
+    def win(self, seat: int) -> None:
+        """The next race, by keys."""
+        flip = self.next_race()
+        self.app.run_for(0.5)
+        self.press(seat, *flip.needs)
+        self.wait(lambda view: view.phase != "flip")
+
+
+def _starting(app: App, shoot: Shoot) -> None:
+    fetched = threading.Event()
+    halfway = threading.Event()
+
+    def fetch(progress: Callable[[float], None]) -> Models:
+        progress(0.5)
+        halfway.set()
+        fetched.wait()
+        raise FlipperError("The models for the camera could not be fetched.")
+
+    app.models = None
+    screen = StartScreen(app, fetch, app.quit, app.quit)
+    app.push(screen)
+    app.step()
+    halfway.wait()
+    shoot("start")
+    fetched.set()
+    screen.loading.join()
+    shoot("start-no-devices")
+
+
+def _warm_up(app: App, shoot: Shoot) -> None:
+    app.push(MenuScreen(app))
+    warm_up.tour(app, shoot)
+
+
+def _birds(app: App, shoot: Shoot) -> None:
+    family = Family(3, app.evening.seed or 0, rig="stereo")
+    director = Director(app, 3, Settings(durations=replace(BRISK, party_s=25, result_s=2.5)), family)
+    shoot("menu")
+    with tempfile.TemporaryDirectory() as scratch:
+        app.evening.record_into = recording = Path(scratch) / "game"
+        app.click("Play")
+        director.wait(lambda view: view.hands_free)
+        shoot("birds-ready")
+        app.click("Start!")
+        app.run_for(0.8)
+        shoot("birds-dealing")
+        director.wait(lambda view: view.flip and view.flip.call_s and app.feed.now_s > view.flip.call_s + 0.25)
+        shoot("birds-call")
+        _race(director, shoot)
+        _photo_finish(director, family, shoot)
+        director.send(Pause())
+        director.wait(lambda view: view.phase == "paused" and view.hands_free)
+        shoot("birds-paused")
+        director.send(DeviceFault("The microphone is unplugged. Plug it in again."))
+        app.run_for(0.1)
+        shoot("birds-device-fault")
+        director.send(DeviceFault(None))
+        app.run_for(0.1)
+        director.send(Start())
+        while not director.view.over:
+            director.wait(lambda view: view.over or (view.phase == "flip" and view.flip and view.flip.needs))
+            if (flip := director.view.flip) and not director.view.over:
+                app.run_for(max(0, flip.reveal_s - app.feed.now_s) + 0.5)
+                director.press(1, *flip.needs)
+                director.wait(lambda view: view.phase != "flip")
+        director.wait(lambda view: view.hands_free)
+        shoot("birds-champion")
+        app.click("Menu")
+        app.click("Scores")
+        shoot("scoreboard")
+        app.push(replay := ReplayScreen(app, recording, Playback(recording)))
+        app.run_until(lambda: replay.view.verdict and replay.view.verdict.winner is not None, MOST_WAIT_S)
+        shoot("replay")
+        app.feed.switch(None)
+
+
+def _race(director: Director, shoot: Shoot) -> None:
+    flip = director.next_race()
+    director.app.run_for(0.3)
+    shoot("birds-flip")
+    director.press(0, next((action for action in ACTIONS if action not in flip.needs), flip.needs[0]))
+    director.app.run_for(0.45)
+    shoot("birds-locked-out")
+    director.press(1, *flip.needs)
+    director.app.run_for(0.1)
+    director.press(2, flip.needs[0])
+    director.wait(lambda view: view.phase == "result", 0.5)
+    shoot("birds-result")
+    director.app.run_for(1.0)
+    shoot("birds-pile-flies")
+
+
+def _photo_finish(director: Director, family: Family, shoot: Shoot) -> None:
+    """Two players do everything at the same moment, until the dealer cannot tell them apart."""
+    for attempt in range(8):
+        flip = director.next_race()
+        for step, action in enumerate(flip.needs):
+            for seat in (1, 2):
+                family.do(family.reached_s + 0.6 + 0.7 * step + 0.004 * seat, seat, action)
+        if attempt:  # keys leave no doubt of who took part, only of who was first
+            director.app.run_for(0.3)
+            for action in flip.needs:
+                director.press(1, action)
+                director.press(2, action)
+                director.app.run_for(0.15)
+        director.wait(lambda view: view.phase != "flip")
+        if director.view.photo_finish:
+            break
+    director.app.run_for(1.8)
+    shoot("photo-finish")
+    director.wait(lambda view: view.phase == "result", 0.3)
+    shoot("slap-off-coming")
+    flip = director.next_race()
+    shoot("slap-off")
+    director.app.run_for(0.4)
+    director.press(flip.racers[0], *flip.needs)
+    director.wait(lambda view: view.award)
+
+
+def _faces(app: App, shoot: Shoot) -> None:
+    app.models = None
+    durations = replace(BRISK, open_round_s=1.0, most_wait_s=0.6, result_s=2.5)
+    family = Family(4, app.evening.seed or 0, fps=2, rate=16_000)
+    director = Director(app, 4, Settings("flip-flap-flop", durations=durations, hand_calls=True), family)
+    app.click("Play")
+    director.wait(lambda view: view.hands_free)
+    shoot("flip-flap-flop-ready")
+    app.click("Start!")
+    director.next_race()
+    shoot("flip-flap-flop-first-round")
+    while len(director.view.centre) < 12:
+        director.next_race()
+    faces = [card.face for card in director.view.centre]
+    pair = [card.number for card in director.view.centre if card.face == max(faces, key=faces.count)][:2]
+    app.run_for(0.4)
+    director.press(1, FLIP_FLAP)
+    director.wait(lambda view: view.choice)
+    app.click(str(pair[0]))
+    app.run_for(1)
+    shoot("flip-flap-flop-showing")
+    app.click(str(pair[1]))
+    app.run_for(0.5)
+    shoot("flip-flap-flop-pair")
+    director.next_race()
+    shoot("flip-flap-flop-12-cards")
+    while len(director.view.centre) < 48:
+        director.next_race()
+    shoot("flip-flap-flop-48-cards")
+
+
+def _keys(app: App, shoot: Shoot) -> None:
+    """Six players, and no devices."""
+    director = Director(app, 6, Settings(wilds={"cobra": "hiss"}, auto_handicaps=True))
+    shoot("menu-six-players")
+    app.click("Options")
+    assert isinstance(app.screen, OptionsScreen)
+    for tab in app.screen.tabs:
+        app.click(tab)
+        shoot(f"options-{tab.lower().replace(' ', '-')}")
+    app.click("Done")
+    app.click("Rules")
+    shoot("rules-birds")
+    app.click("Flip Flap Flop")
+    shoot("rules-flip-flap-flop")
+    app.click("Got it")
+    app.click("Play")
+    shoot("keys-ready")
+    app.click("Start!")
+    director.win(4)
+    director.win(5)
+    app.run_for(0.3)
+    shoot("keys-result")
+    app.pop()
+    app.click("Practice")
+    shoot("menu-practice")
+    app.click("Play")
+    app.click("Start!")
+    director.win(0)
+    shoot("practice")
+    while director.view.seats[0].stack:
+        app.run_for(0.01 * director.view.seats[0].stack)
+        director.win(0)
+    director.wait(lambda view: view.over, 3)
+    shoot("practice-over")
+
+
+TOURS: tuple[Callable[[App, Shoot], object], ...] = (_starting, _warm_up, _keys, _birds, _faces)
