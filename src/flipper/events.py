@@ -190,6 +190,7 @@ class Race:
     dealer_decides: bool = False  # the likeliest player takes a close call
     handicaps_s: Mapping[int, float] = field(default_factory=dict)  # by seat
     reveal_known: bool = True  # if not, `reveal_s` only says where to start looking, and there are no false starts
+    lock_out_s: float | None = None  # None for the rulings' own
 
 
 @dataclass(frozen=True)

@@ -137,3 +137,8 @@ def test_doing_all_four_actions_blind_does_not_pay(seed):
 def test_the_long_call_goes_first_and_equal_calls_go_from_the_turn_player(calls, winner, call):
     verdict = play(CallRace(0, 1.0, 6.0, CALLS, racers=(2, 0, 1)), calls)[-1]
     assert (verdict.winner, verdict.call) == (winner, call)
+
+
+def test_the_table_may_shorten_the_lock_out():
+    verdict = play(race("clap", lock_out_s=0.2), [(1.3, 0, "slap"), (1.6, 0, "clap"), (1.7, 1, "clap")])[-1]
+    assert verdict.winner == 0

@@ -31,7 +31,13 @@ def sure_lock_outs(race: Race, accounts: Accounts) -> list[LockOut]:
         action = accounts.actions[np.bincount(accounts.kinds[:, seat][it]).argmax()]
         too_early = early[:, seat][it].mean() > 0.5
         lock_outs.append(
-            LockOut(t, t + timing.LOCK_OUT_S, int(seat), action, "too_early" if too_early else "wrong_action")
+            LockOut(
+                t,
+                t + (race.lock_out_s or timing.LOCK_OUT_S),
+                int(seat),
+                action,
+                "too_early" if too_early else "wrong_action",
+            )
         )
     return lock_outs
 

@@ -9,7 +9,3 @@ EACH_MORE_ACTION_S = 1.5
 SAME_TIME_S = 0.05  # calls this close to the earliest are equal
 SHORT_CALL_LASTS_S = 0.55  # "Flip Flap" at an ordinary pace: hearing reports only when a call begins
 SHORT_CALL_FINAL_AFTER_S = 0.4
-
-
-def race_length_s(needs: int) -> float:
-    return RACE_S + EACH_MORE_ACTION_S * max(needs - 1, 0)

@@ -144,7 +144,8 @@ class Engine:
 
     def _list_deeds(self, ended: bool) -> list[Deed]:
         """Sums up each clue once the other sense has had its say."""
-        senses, deeds, waiting = self._senses, [], []
+        senses, deeds = self._senses, []
+        waiting: list[Sound | Gesture | Press] = []
         for clue in self._unlisted:
             if isinstance(clue, Press):
                 deeds.append(Deed(clue.t, clue.seat, clue.action))

@@ -71,6 +71,7 @@ def open_race(stage: Stage, race: Race, faces: tuple[str, ...]) -> None:
             race,
             gentle=stage.settings.gentle,
             dealer_decides=stage.settings.dealer_decides,
+            lock_out_s=stage.settings.durations.lock_out_s,
             handicaps_s={seat: delay_s for seat in race.racers if (delay_s := stage.handicap_s(seat))},
         )
         stage.race_card = RaceCard(race, faces)

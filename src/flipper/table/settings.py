@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field
 from typing import Literal
 
-from flipper.dealer.timing import EACH_MORE_ACTION_S, RACE_S
+from flipper.dealer.timing import EACH_MORE_ACTION_S, LOCK_OUT_S, RACE_S
 from flipper.events import ACTIONS, CALLS, HISS, MOST_SEATS
 from flipper.profile import Profile
 from flipper.rules.birds import Ending
@@ -51,6 +51,7 @@ class Durations:
     pick_s: float = 5.0  # a photo finish, before the slap-off
     show_cards_s: float = 5.0  # Flip Flap Flop: for the caller to show the cards
     open_round_s: float = 5.0  # Flip Flap Flop: without a call, before the round closes
+    lock_out_s: float = LOCK_OUT_S
 
 
 @dataclass(frozen=True)
