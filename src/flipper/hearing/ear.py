@@ -1,0 +1,76 @@
+"""Hears the actions in a stream of sound: what began, when, and who is likely to have made it."""
+
+from collections import deque
+from collections.abc import Collection, Iterable
+
+from flipper.events import ACTIONS, AudioBlock, Masked, Sound
+from flipper.hearing.familiar import Familiar
+from flipper.hearing.masking import Masking
+from flipper.hearing.seats import SeatFinder, survey
+from flipper.hearing.stream import Heard, Step, Stream
+from flipper.profile import Profile
+
+LEAST_CHANCE = 0.04  # of being an action, for a sound to be reported
+_WORTH_SEATING = 0.02
+_LIKELY, _SURE = 0.3, 0.8
+
+
+class Ear:
+    """Streaming and causal. The same samples give the same sounds, whatever the size of the blocks."""
+
+    def __init__(self, profile: Profile, listen_for: Collection[str] = ACTIONS) -> None:
+        self._listen_for = frozenset(listen_for)
+        self._familiar, self._masking, self._seats = Familiar(profile), Masking(), SeatFinder(profile)
+        self._delays_s = survey(profile).delays_s
+        self._stream: Stream | None = None
+        self._likely_s: deque[float] = deque(maxlen=16)
+        self.watermark_s = float("-inf")  # no later Sound will be earlier
+        self.meters = dict.fromkeys(listen_for, 0.0)  # the latest chance of each action
+
+    def watermark_of(self, action: str) -> float:
+        return self.watermark_s
+
+    def push(self, block: AudioBlock) -> list[Sound | Masked]:
+        """Takes any rate and any channels. A block that does not follow on from the last starts afresh."""
+        if not block.samples.size:
+            return []
+        found = self.finish() if self._stream and not self._stream.continues(block) else []
+        self._stream = stream = self._stream or Stream(block, self._familiar, self._delays_s)
+        for step in stream.push(block):
+            found += [*self._sounds(step), *self._masked(step)]
+            self.watermark_s = max(self.watermark_s, step.raw.end_s - stream.lag_s)
+        return found
+
+    def finish(self) -> list[Sound | Masked]:
+        """What began too near the end to have been reported yet."""
+        stream, self._stream = self._stream, None
+        if stream is None:
+            return []
+        end_s = stream.end_s
+        found: list[Sound | Masked] = [sound for step in stream.finish() for sound in self._sounds(step)]
+        self.watermark_s = max(self.watermark_s, end_s)
+        return found
+
+    def _sounds(self, step: Step) -> list[Sound]:
+        self._seats.push(step.raw)
+        self.meters = self.meters | {
+            a: float(m) for a, m in zip(ACTIONS, step.meters, strict=True) if a in self._listen_for
+        }
+        self._likely_s.extend(heard.onset.t for heard in step.heard if sum(heard.onset.chances.values()) > _LIKELY)
+        return sorted((sound for heard in step.heard for sound in self._report(heard)), key=lambda sound: sound.t)
+
+    def _report(self, heard: Heard) -> Iterable[Sound]:
+        chances = {action: chance for action, chance in heard.onset.chances.items() if action in self._listen_for}
+        if sum(chances.values()) < LEAST_CHANCE:
+            return
+        for action, chance in chances.items():
+            self.meters[action] = max(self.meters[action], chance)
+            if chance > _SURE:
+                self._masking.note(action, heard.timbre.added_db)
+        t, asked = heard.onset.t, [action for action, chance in chances.items() if chance > _WORTH_SEATING]
+        seat_chances = self._seats.seat_chances(t, asked, list(self._likely_s))
+        yield Sound(max(t, self.watermark_s), heard.onset.sigma_s, chances, seat_chances)
+
+    def _masked(self, step: Step) -> list[Masked]:
+        chances = self._masking.miss_chances(step.power, step.noise_db, step.raw.samples)
+        return [Masked(step.clean.start_s, step.clean.end_s, chances)] if chances else []

@@ -1,0 +1,54 @@
+"""Measures the colour of a sound, in a way that does not depend on the network."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from flipper.events import Samples
+from flipper.hearing.spectra import RATE_HZ
+
+# Profiles store these measurements. To change the bands or the windows, change `familiar.KEY` too.
+EDGES_HZ = (45, 140, 235, 330, 455, 610, 800, 1050, 1360, 1770, 2300, 2950, 3800, 5100, 7000)
+_WINDOW, _WINDOWS = 512, 4  # one before the onset, one from it, and two more that are averaged
+BEFORE_S = (_WINDOW + 48) / RATE_HZ
+AFTER_S = _WINDOWS * _WINDOW / RATE_HZ - BEFORE_S
+BANDS = len(EDGES_HZ) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Timbre:
+    """Power in each band."""
+
+    before: Samples  # shape (bands,)
+    during: Samples  # shape (2, bands): in the first 30 ms, and in the next 60
+
+    @property
+    def added_db(self) -> float:
+        return float(decibels(np.maximum(self.during - self.before, 0).sum(axis=1).max()))
+
+    @property
+    def rise_db(self) -> float:
+        """In the three bands that rose most."""
+        return float(np.sort(decibels(self.during.max(axis=0)) - decibels(self.before))[-3:].mean())
+
+
+def decibels(power: Samples | float) -> Samples:
+    return np.asarray(10 * np.log10(np.add(power, 1e-14)), dtype=np.float32)
+
+
+def measure(samples: Samples) -> Timbre:
+    """`samples`, shape (channels, n), run from `BEFORE_S` before the onset to `AFTER_S` after."""
+    window, bands = _tools()
+    bins = np.fft.rfft(samples.reshape(len(samples), _WINDOWS, _WINDOW) * window)
+    power = (bins.real**2 + bins.imag**2).mean(axis=0) @ bands
+    return Timbre(power[0], np.stack([power[1], power[2:].mean(axis=0)]))
+
+
+@cache
+def _tools() -> tuple[Samples, Samples]:
+    # The window is flat but for 3 ms at each end, since an impact is over almost as it begins.
+    from_end = np.minimum(np.arange(_WINDOW), np.arange(_WINDOW)[::-1]) + 0.5
+    window = np.sin(np.pi / 2 * np.minimum(from_end / 48, 1)) ** 2 * np.sqrt(2) / _WINDOW
+    band_of_bin = np.searchsorted(EDGES_HZ, np.fft.rfftfreq(_WINDOW, 1 / RATE_HZ)) - 1
+    return window.astype(np.float32), (band_of_bin[:, None] == np.arange(BANDS)).astype(np.float32)

@@ -1,0 +1,1 @@
+"""Trains the onset network. See `models/hearing.md`."""

@@ -1,0 +1,159 @@
+"""Everything that scenes are mixed from: dry sounds, rooms and noises."""
+
+import csv
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyroomacoustics as pra
+import soundfile
+import soxr
+from numpy.random import Generator
+from scipy.signal import welch
+
+from flipper.demo import sounds
+from flipper.events import ACTIONS, RASPBERRY, SLAP, Samples
+from flipper.hearing.network import KNOCK, SWELL
+from flipper.hearing.spectra import RATE_HZ
+from flipper.ui.art import sounds as effects
+from training import clatter, variants
+
+SEATS = 4  # in each simulated room, with a fifth place for a bystander
+
+
+@dataclass(frozen=True)
+class Clip:
+    samples: Samples
+    onset_s: float = 0.0
+    kind: str | None = None  # None for a clip of many onsets, none of them an action's
+
+
+Shelf = list[list[Clip]]  # the takes of each voice
+
+
+@dataclass(frozen=True)
+class Stock:
+    recorded: dict[str, Shelf]  # by action, or by kind of other sound
+    made: dict[str, Shelf]
+    rooms: list[Samples]  # shape (places, microphones, n): a pair on the computer, then one for each seat
+    measured_rooms: list[Samples]
+    nooks: list[Samples]  # short responses, of what is near a player
+    noises: list[Samples]
+
+
+def gather(corpus: Path, rng: Generator, size: int) -> Stock:
+    """Reads the corpus's train split, and synthesises `size` voices for each action, and the rest in proportion."""
+    recorded = _read(corpus)
+    measured_rooms = [_from_direct_sound(clip.samples) for takes in recorded.pop("room", []) for clip in takes]
+    noises = [clip.samples for takes in recorded.pop("noise", []) for clip in takes]
+    noises += [_noise(rng) for _ in range(size // 12 + 1)]
+    rooms = [_room(rng) for _ in range(size // 10 + 1)]
+    nooks = [
+        sounds.room_response(rng, sounds.between(rng, 0.03, 0.3), rng.uniform(-10, 5), RATE_HZ)
+        for _ in range(size // 4 + 1)
+    ]
+    return Stock(recorded, _synthesise(rng, size), rooms, measured_rooms, nooks, [_levelled(noise) for noise in noises])
+
+
+def _read(corpus: Path) -> dict[str, Shelf]:
+    takes: dict[str, dict[str, list[Clip]]] = defaultdict(lambda: defaultdict(list))
+    with (corpus / "sounds.csv").open(encoding="utf-8", newline="") as table:
+        for row in csv.DictReader(table):
+            if row["split"] == "train":
+                samples, rate = soundfile.read(corpus / row["file"], dtype="float32")
+                label, onset_s = row["label"], float(row["onset_s"] or 0)
+                kind = label if label in ACTIONS else SWELL if label in ("blow", "hiss") else None
+                clip = Clip(soxr.resample(samples - samples.mean(), rate, RATE_HZ), onset_s, kind)
+                takes[row["kind"] if label == "other" else label][row["source"]].append(clip)
+    return {name: list(by_source.values()) for name, by_source in takes.items()}
+
+
+def _synthesise(rng: Generator, size: int) -> dict[str, Shelf]:
+    def voice(sound: str, kind: str | None, takes: int, lasts_s: float) -> list[Clip]:
+        number, table = int(rng.integers(2**31)), str(rng.choice(["wood", *sounds.TABLES]))
+        return [
+            Clip(sounds.make(sound, rng, number, lasts_s=lasts_s, table=table, rate=RATE_HZ), kind=kind)
+            for _ in range(takes)
+        ]
+
+    made = {
+        action: [voice(action, action, 2, rng.choice([0.5, 0.5, 0.8, 1.8])) for _ in range(size)] for action in ACTIONS
+    }
+    for sound, kind, lasts_s in (("hiss", SWELL, 0.5), ("blow", SWELL, 0.5), ("talk", None, 1.5), ("laugh", None, 1.2)):
+        made[sound] = [voice(sound, kind, 1, lasts_s) for _ in range(size // 4 + 1)]
+    for make, kind in (
+        (clatter.clink, KNOCK),
+        (clatter.tick, KNOCK),
+        (clatter.footstep, KNOCK),
+        (clatter.rustle, SWELL),
+        (clatter.cry, SWELL),
+        (clatter.sneeze, SWELL),
+        (clatter.scrape, SWELL),
+        (clatter.walk, None),
+        (clatter.rattle, None),
+        (clatter.music, None),
+        (clatter.speech, None),
+    ):
+        made[make.__name__] = [[Clip(make(rng).astype(np.float32), kind=kind)] for _ in range(size // 3 + 1)]
+    for action, make in ((SLAP, variants.rap), (RASPBERRY, variants.comic_toot)):
+        made[action] += [[Clip(make(rng).astype(np.float32), kind=action)] for _ in range(3 * size // 2)]
+    made["effect"] = [
+        [Clip(soxr.resample(effects.effect(name), effects.RATE_HZ, RATE_HZ))] for name in effects.EFFECT_NAMES
+    ]
+    return made
+
+
+def _from_direct_sound(response: Samples) -> Samples:
+    start = int(np.argmax(np.abs(response) > 0.3 * np.abs(response).max()))
+    response = response[max(start - 4, 0) :][: RATE_HZ * 3 // 4]
+    return response / np.linalg.norm(response)
+
+
+def _noise(rng: Generator) -> Samples:
+    """A fan, a fridge or the microphone's own hiss."""
+    corner_hz, slope, hiss = sounds.between(rng, 40, 1500), rng.uniform(0.5, 1.5), sounds.between(rng, 0.003, 0.2)
+    white = rng.standard_normal(6 * RATE_HZ)
+    noise = sounds.shaped(white, RATE_HZ, lambda hz: hiss + (1 + (hz / corner_hz) ** 2) ** (-slope / 2))
+    if rng.random() < 0.3:
+        t = np.arange(len(noise)) / RATE_HZ
+        for hz in (*(rng.choice([50, 60]) * np.arange(1, 4)), sounds.between(rng, 200, 4000)):
+            noise += noise.std() * sounds.between(rng, 0.03, 0.7) * np.sin(2 * np.pi * hz * t)
+    return noise.astype(np.float32)
+
+
+def _levelled(noise: Samples) -> Samples:
+    """Scaled by the middle of its spectrum, as a room's noise is measured, so that rumble does not count."""
+    hz, density = welch(noise, RATE_HZ)
+    return (noise / np.sqrt(np.exp(np.log(density[(hz > 300) & (hz < 3400)]).mean()) * RATE_HZ)).astype(np.float32)
+
+
+def _room(rng: Generator) -> Samples:
+    """Players in an arc before a computer, by the image method. Each place's first arrival is at sample 4."""
+    size_m = rng.uniform([3.8, 3.6, 2.3], [7.5, 6.5, 3.1])
+    absorption, _ = pra.inverse_sabine(rng.uniform(0.2, 0.7), size_m)
+    computer = np.array([size_m[0] / 2 + rng.uniform(-0.2, 0.2), rng.uniform(0.5, 1.2), rng.uniform(0.8, 1.1)])
+    angles = np.linspace(-1, 1, SEATS) * rng.uniform(0.35, 0.8)
+    bearings = np.stack([np.sin(angles), np.cos(angles), np.zeros(SEATS)], axis=1)
+    seats = computer + rng.uniform(0.8, 2.0) * bearings
+    half_spacing = np.array([rng.uniform(0.02, 0.07), 0, 0])
+    microphones = np.vstack(
+        [computer - half_spacing, computer + half_spacing, seats - rng.uniform(0.15, 0.4) * bearings]
+    )
+    pra.random.seed(int(rng.integers(2**31)))
+    box = pra.ShoeBox(size_m, fs=RATE_HZ, materials=pra.Material(absorption), max_order=22, use_rand_ism=True)
+    box.add_microphone_array(microphones.T)
+    places = np.vstack([seats, computer + [rng.choice([-1.4, 1.4]), 0.6, 0]])
+    places += rng.uniform([-0.08, -0.08, -0.2], [0.08, 0.08, 0.25], places.shape)
+    for place in places:
+        box.add_source(place)
+    box.compute_rir()
+    responses = np.zeros((len(places), len(microphones), RATE_HZ * 45 // 100), np.float32)
+    for index, place in enumerate(places):
+        arrivals = np.linalg.norm(microphones - place, axis=1) / box.c * RATE_HZ
+        for microphone in range(len(microphones)):
+            first = arrivals[:2].min() if microphone < 2 else arrivals[2:].min()
+            start = round(first) + pra.constants.get("frac_delay_length") // 2 - 4
+            response = box.rir[microphone][index][start:][: responses.shape[2]]
+            responses[index, microphone, : len(response)] = response
+    return responses
