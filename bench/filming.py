@@ -1,0 +1,65 @@
+"""Films a scene with the demo's webcam, and casts real footage in place of a puppet."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+from bench.clips import RATE, Samples, Video
+from flipper.demo.acts import Act
+from flipper.demo.drawing import Picture
+from flipper.demo.webcam import Webcam
+from flipper.events import AudioBlock, Frame
+from flipper.recording.film import Film, Shape
+
+WIDTH, HEIGHT = 1280, 720
+X264 = {"preset": "superfast", "crf": "23"}
+
+
+class Clapper:
+    """Real footage of one person, replayed at varying speeds so that their first contact falls on each clap."""
+
+    DISSOLVE_S = 0.5
+
+    def __init__(self, rng: np.random.Generator, video: Video, size: tuple[int, int]) -> None:
+        self.rng = rng
+        with av.open(str(video.path)) as media:
+            decoded = [(frame.time, frame.to_ndarray(format="rgb24")) for frame in media.decode(video=0)]
+        self.contact_s, *later_s = video.events_s
+        self.end_s = (self.contact_s + later_s[0]) / 2 if later_s else decoded[-1][0]
+        self.start_s = max(0, (video.rest_until_s or 0) - 0.2)
+        self.times = np.array([t for t, _ in decoded])
+        self.frames = [self._fit(picture, video.centre_x, size) for _, picture in decoded]
+
+    @staticmethod
+    def _fit(picture: Picture, centre_x: float, size: tuple[int, int]) -> Picture:
+        height, width = picture.shape[:2]
+        zoom = min(size[0] / min(width, 0.7 * height), size[1] / height)
+        shift = [size[0] / 2 - zoom * centre_x * width, size[1] - zoom * height]
+        return cv2.warpAffine(
+            picture, np.column_stack([np.eye(2) * zoom, shift]), size, borderMode=cv2.BORDER_REPLICATE
+        )
+
+    def _at(self, clip_s: float) -> Picture:
+        return self.frames[int(np.abs(self.times - np.clip(clip_s, self.start_s, self.end_s)).argmin())]
+
+    def rehearse(self, acts: Sequence[Act]) -> None:
+        self.claps = [(act.t, self.rng.uniform(0.9, 1.6)) for act in acts if act.action == "clap"]
+
+    def draw(self, column: Picture, t: float) -> None:
+        positions_s = (self.contact_s + (t - clap) * speed for clap, speed in self.claps)
+        clip_s = min((position for position in positions_s if position >= self.start_s), default=0)
+        rested = float(np.clip((clip_s - self.end_s) / self.DISSOLVE_S, 0, 1))
+        column[:] = cv2.addWeighted(self._at(clip_s), 1 - rested, self._at(0), rested, 0)
+
+
+def film(path: Path, webcam: Webcam, samples: Samples, fps: int) -> None:
+    """`samples` has shape (n, 1)."""
+    in_16_bits, step = (np.trunc(samples * (2**15 - 1)) / 2**15).astype(np.float32), RATE // fps
+    with closing(Film(path, Shape((RATE, 1), webcam.size), fps=fps, x264=X264)) as media:
+        for index in range(len(samples) // step):
+            media.add(Frame(index / fps, webcam.shoot(index / fps)))
+            media.add(AudioBlock(index / fps, in_16_bits[index * step : (index + 1) * step], RATE))

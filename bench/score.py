@@ -1,0 +1,77 @@
+"""Turns answers and truths into figures."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from bench.scenes import Json
+from flipper.events import ACTIONS
+
+# A whistle or a toot swells, so its true start is less sharp than a clap's.
+TOLERANCE_S = {"slap": 0.05, "clap": 0.05, "whistle": 0.1, "raspberry": 0.1}
+CLEAR_LEAD_S = 0.05
+
+
+def _mean(values: Iterable[float]) -> float | None:
+    listed = list(values)
+    return round(float(np.mean(listed)), 3) if listed else None
+
+
+def _percentile_ms(values_s: Sequence[float], percent: int) -> float | None:
+    return round(1000 * float(np.percentile(values_s, percent)), 1) if values_s else None
+
+
+def _errors_s(found: list[Json], truths: list[Json], tolerance_s: float) -> list[float]:
+    """Pairs each truth with at most one answer, and returns how far apart each pair is."""
+    free, errors = [answer["t"] for answer in found], []
+    for truth in truths:
+        nearest = min(free, key=lambda t: abs(t - truth["t"]), default=None)
+        if nearest is not None and abs(nearest - truth["t"]) <= tolerance_s:
+            free.remove(nearest)
+            errors.append(abs(nearest - truth["t"]))
+    return errors
+
+
+def detections(scenes: list[tuple[list[Json], list[Json]]], tolerance_s: float | None = None) -> Json:
+    """F1 for each action that occurs, and timing errors, over (answers, truths) of each scene."""
+    figures: Json = {"n": sum(len(truths) for _, truths in scenes)}
+    for action in ACTIONS:
+        errors: list[float] = []
+        answered = expected = 0
+        for answers, truths in scenes:
+            found = [answer for answer in answers if answer["action"] == action]
+            wanted = [truth for truth in truths if truth["action"] == action]
+            errors += _errors_s(found, wanted, tolerance_s or TOLERANCE_S[action])
+            answered, expected = answered + len(found), expected + len(wanted)
+        if expected:
+            figures[f"{action}_f1"] = round(2 * len(errors) / (answered + expected), 3)
+            figures[f"{action}_error_ms"] = _percentile_ms(errors, 50)
+    figures["mean_f1"] = _mean(value for name, value in figures.items() if name.endswith("_f1"))
+    return figures
+
+
+def races(pairs: list[tuple[Json, Json]]) -> Json:
+    """Figures over (verdict, truth) of each race."""
+
+    def right(verdict: Json, truth: Json) -> bool:
+        return bool(verdict["winner"] == truth["winner"] and verdict["why"] != "photo_finish")
+
+    def by_hand(truth: Json) -> bool:
+        return set(truth["needs"]) <= {"slap", "clap"}
+
+    clear = [(v, t) for v, t in pairs if t["winner"] is not None and (t["lead_s"] or 1) >= CLEAR_LEAD_S]
+    awards = [(v, t) for v, t in pairs if v["winner"] is not None]
+    delays_s = [v["decided_at"] - t["finish"] for v, t in awards if right(v, t)]
+    return {
+        "n": len(pairs),
+        "right": _mean(right(v, t) for v, t in pairs),
+        "wrong": _mean(v["winner"] not in (None, t["winner"]) for v, t in pairs),
+        "photo_finish": _mean(v["why"] == "photo_finish" for v, _ in pairs),
+        "missed": _mean(v["why"] == "nobody" and t["winner"] is not None for v, t in pairs),
+        "clear_right": _mean(right(v, t) for v, t in clear),
+        "clear_right_hands": _mean(right(v, t) for v, t in clear if by_hand(t)),
+        "clear_right_mouth": _mean(right(v, t) for v, t in clear if not by_hand(t)),
+        "overconfidence": _mean(v["confidence"] - right(v, t) for v, t in awards),
+        "delay_p50_ms": _percentile_ms(delays_s, 50),
+        "delay_p95_ms": _percentile_ms(delays_s, 95),
+    }
