@@ -11,7 +11,7 @@ from flipper.ui import art
 from flipper.ui.art import palette
 from flipper.ui.art.palette import Colour
 from flipper.ui.box import STAGE, TITLE, Box, Point
-from flipper.ui.text import ALIGN_SHARES, Align, lettering
+from flipper.ui.text import ALIGN_SHARES, Align, drawable, lettering
 
 WHOLE = Box(0, 0, 1, 1)
 
@@ -101,7 +101,7 @@ class Canvas:
         return taken
 
     def text_width(self, text: str, size: float) -> float:
-        return art.font(self.px(size)).size(text.replace("\0", ""))[0] / self.unit_px
+        return art.font(self.px(size)).size(drawable(text))[0] / self.unit_px
 
     def title(self, text: str) -> None:
         self.text(text, TITLE, 64, palette.ACCENT)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import pygame
 
+from flipper.events import CLAP, RAISE_HAND
 from flipper.ui.art import palette
 from flipper.ui.box import Box, Point
 from flipper.ui.canvas import SHADOW, Canvas, ink_on, mix
@@ -14,6 +15,7 @@ from flipper.ui.canvas import SHADOW, Canvas, ink_on, mix
 T = TypeVar("T")
 
 BUTTON = mix(palette.PANEL, palette.PAPER, 0.12)
+SIGNALS = {RAISE_HAND: ("hold up a hand", "raised_hand"), CLAP: ("clap", "clap")}  # words and icon
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 PRESS_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 
@@ -125,7 +127,7 @@ class Page(Canvas):
     def __init__(self, surface: pygame.Surface, controls: Controls, signals: Sequence[str] = ()) -> None:
         super().__init__(surface)
         self.controls = controls
-        self.signals = signals  # the icons of the ways to press a hands-free button that work just now
+        self.signals = signals  # the ways to press a hands-free button that work just now
 
     def area(self, label: str, box: Box, press: Callable[[], object], key: int | None = None) -> None:
         """Makes something of the screen's own drawing pressable. Call it first: it draws the focus behind it."""
@@ -152,8 +154,8 @@ class Page(Canvas):
         inside = box.inset(16, 4)
         if hands_free and self.signals:
             inside, hint = inside.rows((3, 2))
-            ways = " or ".join({"raised_hand": "hold up a hand", "clap": "clap"}[way] for way in self.signals)
-            self.label(ways, hint, max(26, size * 0.5), palette.INK, self.signals[0])
+            ways = " or ".join(SIGNALS[way][0] for way in self.signals)
+            self.label(ways, hint, max(26, size * 0.5), palette.INK, SIGNALS[self.signals[0]][1])
         self.label(label, inside, size, ink_on(colour), icon)
 
     def choice(
@@ -200,7 +202,7 @@ class Page(Canvas):
     ) -> None:
         """`shown` is the value in words, such as "1.5 s"."""
         field = _field(label, box)
-        track = Box(field.x + 16, field.centre[1] - 7, field.w - (140 if shown else 40), 14)
+        track = Box(field.x + 16, field.centre[1] - 7, field.w - (160 if shown else 40), 14)
 
         def settle(wanted: float) -> None:
             change(round(min(high, max(low, low + round((wanted - low) / step) * step)), 6))
@@ -214,7 +216,7 @@ class Page(Canvas):
         self.meter(track, share)
         self.disc(track.at(share, 0.5), 17, palette.PAPER)
         if shown:
-            self.text(shown, Box(track.right + 22, box.y, 96, box.h), 28, palette.ACCENT)
+            self.text(shown, Box(track.right + 22, box.y, 116, box.h), 28, palette.ACCENT)
 
     def entry(self, label: str, box: Box, text: str, change: Callable[[str], object], most: int = 16) -> None:
         """A line of text that takes typing while it has the focus. The label is its hint while it is empty."""

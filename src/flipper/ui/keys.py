@@ -31,14 +31,14 @@ def legend(keys: tuple[str, ...], view: TableView) -> dict[str, str]:
     wild = by_action.pop(WILD)
     if view.settings.game == "flip-flap-flop":
         return {call: by_action[action] for action, call in CALL_KEYS.items()}
-    return by_action | ({WILD: wild} if view.wilds else {})
+    return by_action | ({WILD: wild} if view.wilds or view.settings.wilds else {})
 
 
 def press_of(key: int, seat: int, keys: tuple[str, ...], view: TableView, t: float, wilds_done: int) -> Press | None:
     """What this key does for the seat. The wild key makes each wild noise that the flip asks for, in turn."""
     action = next((action for action, name in legend(keys, view).items() if name == key_name(key)), None)
     if action == WILD:
-        noises = list(view.wilds.values())
+        noises = list((view.wilds or view.settings.wilds).values())
         asked = [noise for noise in view.flip.needs if noise in noises] if view.flip else []
         action = (asked or noises)[wilds_done % len(asked or noises)]
     return None if action is None else Press(t, seat, action)

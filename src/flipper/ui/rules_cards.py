@@ -38,8 +38,8 @@ def draw_rules(canvas: Canvas, box: Box, settings: Settings, wilds: Mapping[str,
         short, long = (CLAP, SLAP) if settings.hand_calls else (FLIP_FLAP, FLIP_FLAP_FLOP)
         verb = "{}!" if settings.hand_calls else "“{}!”"
         rules = [
-            (("face_0",) * 2, short, "Two the same: " + verb.format(words.action_name(short))),
-            (("face_5",) * 3, long, "Three the same: " + verb.format(words.action_name(long))),
+            (("face_0",) * 2, short, "Two the same:\n" + verb.format(words.action_name(short))),
+            (("face_5",) * 3, long, "Three the same:\n" + verb.format(words.action_name(long))),
         ]
     else:
         asks = [(_SPECIALS[action], action) for action in (HAND_ACTIONS if settings.hands_only else _SPECIALS)]
@@ -47,7 +47,7 @@ def draw_rules(canvas: Canvas, box: Box, settings: Settings, wilds: Mapping[str,
         rules = [(faces, action, f"{words.action_name(action)}!") for faces, action in asks]
     for (faces, action, said), column in zip(rules, box.columns(len(rules), 20), strict=True):
         canvas.panel(column)
-        cards, label = column.inset(12).rows((7, 2), 4)
+        cards, label = column.inset(12).rows((7, 2.6 if len(rules) == 2 else 2), 4)
         spread = 1.0 if settings.game == "flip-flap-flop" else 0.5
         motion.fan(canvas, faces, cards.fit(0.72 * (1 + spread * (len(faces) - 1))), spread * 0.9)
         canvas.label(said, label, 54 if len(rules) <= 4 else 40, palette.ACCENT, words.action_icon(action))

@@ -66,7 +66,7 @@ class StartScreen(Screen):
         _line(page, camera, "camera", *_state("camera", status.camera))
         _line(page, microphone, "microphone", *_state("microphone", (*status.microphones, DeviceStatus("off"))[0]))
         if self._problem:
-            _line(page, models, "raised_hand", f"{self._problem} I will play by ear.", "cross")
+            _line(page, models, "raised_hand", self._problem, "cross")
         elif self.app.models:
             _line(page, models, "raised_hand", "I know what hands and faces look like", "tick")
         else:

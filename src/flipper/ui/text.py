@@ -34,7 +34,7 @@ def lettering(text: str, size_px: int, colour: Colour, room_px: tuple[int, int],
 def fitted(text: str, size_px: int, room_px: tuple[int, int]) -> tuple[int, list[str]]:
     """The size and the lines with which the text fits."""
     width, height = room_px
-    text = "".join(letter for letter in unicodedata.normalize("NFC", text) if letter.isprintable() or letter == "\n")
+    text = drawable(text)
     size_px = max(1, min(size_px, int(height / LINE_SPACING)))
     smallest = max(1, size_px * SMALLEST_SHARE)
     while True:
@@ -47,6 +47,12 @@ def fitted(text: str, size_px: int, room_px: tuple[int, int]) -> tuple[int, list
             lines[most_lines - 1 :] = [" ".join(lines[most_lines - 1 :])]
             return size_px, [_cut(line, face, width) for line in lines]
         size_px = int(size_px * 0.92)
+
+
+def drawable(text: str) -> str:
+    """Accents joined to their letters, and without the control codes that the font refuses."""
+    letters = unicodedata.normalize("NFC", text)
+    return "".join(letter for letter in letters if letter == "\n" or unicodedata.category(letter) not in ("Cc", "Cs"))
 
 
 def _wrapped(paragraph: str, face: pygame.font.Font, width: int) -> list[str]:

@@ -25,7 +25,7 @@ def counted(count: int, thing: str) -> str:
 
 
 def seconds(span_s: float | None) -> str:
-    return "–" if span_s is None else f"{span_s:.2f} s"
+    return "–" if span_s is None else f"{span_s:.2f}\N{NO-BREAK SPACE}s"
 
 
 def minutes(span_s: float) -> str:

@@ -5,7 +5,7 @@ import random
 import pygame
 
 from flipper.table.view import FlipView, TableView
-from flipper.ui import art, motion
+from flipper.ui import art, motion, words
 from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.canvas import Canvas
@@ -24,7 +24,11 @@ def draw_deal(canvas: Canvas, view: TableView, now_s: float, back: str) -> None:
     deck = Box.around(places.TABLE.centre, 300 * art.CARD_ASPECT, 300)
     for layer in range(4):
         canvas.card(back, deck.moved(-4 * layer, -4 * layer))
-    boxes = places.seat_boxes(len(view.seats))
+    for (animal, noise), across in zip(view.wilds.items(), (0.2, 0.8), strict=False):
+        card, said = Box.around(places.TABLE.at(across, 0.5), 480, 500).rows((5, 1), 10)
+        canvas.card(animal, card)
+        canvas.text(f"Wild: {words.action_name(noise)}!", said, 60, palette.ACCENT)
+    boxes = list(places.seats_in_play(view).values())
     dealt = (now_s - view.since_s) / 0.11
     for card in range(max(0, int(dealt) - 3), int(dealt) + 1):
         motion.fly(canvas, back, deck, places.stack_box(boxes[card % len(boxes)]), motion.eased(dealt - card, 4))
@@ -58,7 +62,7 @@ class Flips:
         flip = view.flip
         if flip is None or not flip.cards:
             return
-        seats = places.seat_boxes(len(view.seats))
+        seats = places.seats_in_play(view)
         cards = sorted(flip.cards, key=lambda card: card.seat or 0)
         boxes = places.card_boxes(len(cards))
         if view.phase == "flip" and now_s < flip.reveal_s:

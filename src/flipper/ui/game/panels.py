@@ -9,7 +9,6 @@ from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.canvas import SHADOW, Canvas
 from flipper.ui.controls import Page
-from flipper.ui.game import places
 from flipper.ui.game.seats import Portraits, name_plate
 from flipper.ui.scoreboard import draw_scoreboard
 
@@ -51,7 +50,6 @@ def draw_champions(canvas: Canvas, view: TableView, box: Box, portraits: Portrai
         canvas.avatar(player, animal)
         canvas.icon("crown", Box.around(animal.at(0.5, -0.03), side * 0.5, side * 0.5))
         name_plate(canvas, player, plate, 56)
-    motion.confetti(canvas, Box(0, 100, 1600, places.SEATS.y - 100), age_s)
 
 
 def _draw_practice(canvas: Canvas, view: TableView, box: Box) -> None:

@@ -46,7 +46,8 @@ def draw_photo_finish(
         else:
             portraits.draw(page, seat, picture, frame)
             page.avatar(player, Box(picture.x - 22, picture.y - 22, 96, 96))
-        page.text(player.name, plate, 50, ink_on(colour))
+        page.text(player.name, plate.inset(56, 0), 50, ink_on(colour))
+        page.pill(str(seats.index(seat) + 1), plate._replace(w=56).inset(0, 12), 30, SHADOW)
         done = [deed for deed in replay.marks if deed.seat == seat and replay.start_s <= deed.t <= moment_s]
         for index, deed in enumerate(done):
             spot = Box(picture.right - 96, picture.y + 8 + 92 * index, 88, 88)

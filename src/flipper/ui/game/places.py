@@ -1,5 +1,6 @@
 """Where things stand on the game's screen."""
 
+from flipper.table.view import TableView
 from flipper.ui import art
 from flipper.ui.box import Box
 
@@ -15,6 +16,13 @@ PILE = Box(222, 14, 56, 78)
 def seat_boxes(seats: int) -> list[Box]:
     """By seat. The players see themselves as in a mirror, so seat 0 is on the right."""
     return SEATS.centred_row(seats, 440, 22)[::-1]
+
+
+def seats_in_play(view: TableView) -> dict[int, Box]:
+    """Whoever practises has the row alone."""
+    if view.settings.game == "practice":
+        return {view.settings.practice_seat: seat_boxes(1)[0]}
+    return dict(enumerate(seat_boxes(len(view.seats))))
 
 
 def stack_box(seat_box: Box) -> Box:

@@ -1,6 +1,5 @@
 """The game: draws the table's view, sounds its cues, and sends it keys, clicks and the true time of each reveal."""
 
-import math
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +10,7 @@ from flipper.table import commands
 from flipper.table.happenings import Cue, Notice
 from flipper.table.saved import SavedGame
 from flipper.table.view import Report, TableView
-from flipper.ui import keys, words
+from flipper.ui import keys, motion
 from flipper.ui.app import App
 from flipper.ui.art import palette
 from flipper.ui.box import STAGE, Box
@@ -22,11 +21,10 @@ from flipper.ui.feed import Failure
 from flipper.ui.game import flips, panels, places, seats
 from flipper.ui.game.centre import Centre, NumberPad
 from flipper.ui.game.photo_finish import draw_photo_finish
+from flipper.ui.game.top import AT_REST, draw_recording_light, draw_top, waits_for_device
 from flipper.ui.options import OptionsScreen
 from flipper.ui.rules_cards import RulesScreen, draw_rules
 from flipper.ui.screen import Screen
-
-AT_REST = ("ready", "paused", "over")
 
 
 class GameScreen(Screen):
@@ -124,7 +122,9 @@ class GameScreen(Screen):
                 self._draw_rest(page, view, portraits)
             else:
                 self._draw_play(page, view)
-        self._draw_top(page, view)
+        draw_top(page, view, self._now_s, self.app.signals, partial(self._toggle_pause, view))
+        if self.sitting.recording:
+            draw_recording_light(page)
 
     def _send(self, command: commands.Command) -> None:
         self.sitting.send(command)
@@ -156,39 +156,16 @@ class GameScreen(Screen):
         self.sitting.rest()
         self.app.push(screen)
 
-    def _draw_top(self, page: Page, view: TableView) -> None:
-        page.text("Paused" if _waits_for_device(view) else view.headline, places.HEADLINE, 56, palette.ACCENT)
-        page.text(view.hint, places.HINT, 28)
-        if view.phase not in AT_REST:
-            button = Box(20, 16, 76, 76)
-            page.area("Pause", button, partial(self._toggle_pause, view))
-            page.panel(button, palette.ACCENT if view.pause else palette.PANEL)
-            page.icon("pause", button.inset(12))
-        if view.time_left_s is not None and view.phase not in ("ready", "over"):
-            left = words.minutes(math.ceil(view.time_left_s)) if view.time_left_s > 0 else "Last pile!"
-            page.text(left, Box(102, 20, 116, 68), 40)
-        if view.phase in ("flip", "result") and view.middle and not view.award:
-            page.card("back", places.PILE)
-            page.pill(str(len(view.middle)), Box.around(places.PILE.at(1, 0.8), 70, 40), 28, palette.PAPER)
-        if view.until_s and view.phase in ("photo_finish", "choosing"):
-            share = (view.until_s - self._now_s) / max(0.1, view.until_s - view.since_s)
-            page.meter(Box(1330, 66, 250, 24), share)
-        if self.sitting.recording:
-            page.label(
-                "Recording", Box(1130 if view.photo_finish or view.choice else 1390, 60, 200, 38), 24, icon="record"
-            )
-
     def _draw_seats(self, page: Page, view: TableView, portraits: seats.Portraits) -> None:
         in_flight = view.award if view.phase == "result" and flips.flight_share(view, self._now_s) < 1 else None
-        for seat, (seated, box) in enumerate(zip(view.seats, places.seat_boxes(len(view.seats)), strict=True)):
+        for seat, box in places.seats_in_play(view).items():
+            seated = view.seats[seat]
             count = seated.cards - (in_flight.cards if in_flight and in_flight.seat == seat else 0)
             shown = "" if view.phase in ("ready", "dealing") or view.settings.game == "practice" else str(max(0, count))
             own = keys.legend(self._evening.preferences.keys[seat], view) if seat in self._evening.key_seats else {}
             seats.draw_seat(page, box, seat, seated, portraits, count=shown, keys=own)
             if seated.turn and view.phase == "flip":
                 page.icon("star", Box.around((box.right - 14, box.y + 4), 52, 52))
-            if view.over and seat in view.over.champions:
-                seats.draw_crown(page, box)
 
     def _draw_play(self, page: Page, view: TableView) -> None:
         now_s, faces = self._now_s, view.settings.game == "flip-flap-flop"
@@ -200,8 +177,9 @@ class GameScreen(Screen):
             self._cards.draw(page, view, now_s)
         if view.phase == "flip" and view.flip:
             flips.draw_call(page, view.flip, now_s)
-        for seat, (seated, box) in enumerate(zip(view.seats, places.seat_boxes(len(view.seats)), strict=True)):
-            report, award = seated.report or Report(), view.award
+        for seat, box in places.seats_in_play(view).items():
+            seated, award = view.seats[seat], view.award
+            report = seated.report or Report()
             if view.phase == "result":
                 won = award is not None and award.seat == seat
                 margin_s = award.margin_s if award else None
@@ -220,8 +198,8 @@ class GameScreen(Screen):
         )
         others: dict[str, Callable[[], object]] = {"Menu": self.app.pop}
         if view.phase == "ready":
-            draw_rules(page, places.PANEL, view.settings, view.wilds)
-        elif _waits_for_device(view):
+            draw_rules(page, places.PANEL, view.settings, view.settings.wilds)
+        elif waits_for_device(view):
             page.panel(places.PANEL, SHADOW)
             page.label(view.headline, places.PANEL.inset(80), 48, icon="warning")
         elif view.phase == "paused":
@@ -230,6 +208,7 @@ class GameScreen(Screen):
                 corrections(page, view, left)
             others["Rules"] = lambda: self._visit(RulesScreen(self.app, view.settings))
         else:
+            motion.confetti(page, Box(0, 100, 1600, places.SEATS.y - 120), self._now_s - view.since_s)
             if self._correcting and view.can_correct:
                 corrections(page, view, right)
             else:
@@ -252,10 +231,6 @@ class GameScreen(Screen):
         for (label, press), box in zip(others.items(), boxes, strict=True):
             page.button(label, box, press, size=32)
         labels = {"ready": "Start!", "paused": "Play on", "over": "Play again"}
-        label = "Play on without it" if _waits_for_device(view) else labels[view.phase]
+        label = "Play on without it" if waits_for_device(view) else labels[view.phase]
         start = partial(self._send, commands.Start())
         page.button(label, main, start, primary=True, hands_free=view.hands_free, size=44)
-
-
-def _waits_for_device(view: TableView) -> bool:
-    return view.phase == "paused" and view.pause == "device"

@@ -12,7 +12,6 @@ from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.canvas import SHADOW, Canvas, colour_of, ink_on, mix
 
-NAME_H = 56
 BUBBLE_H = 104
 
 
@@ -57,39 +56,49 @@ def draw_seat(
     player = view.player
     colour = mix(colour_of(player), palette.BACKGROUND, 0.65 if view.out else 0)
     canvas.panel(box, colour, 18)
-    picture = Box(box.x + 8, box.y + 8, min(170, box.w * 0.42), box.h - 16)
-    side = Box(picture.right + 8, box.y + 4, box.w - picture.w - 24, box.h - 12)
-    name, rest = side.rows((NAME_H, side.h - NAME_H))
+    inside = box.inset(8)
+    if keys:
+        inside, strip = inside.rows((2, 1), 6)
+        _draw_keys(canvas, strip, keys)
+    picture, side = inside.columns((min(170, box.w * 0.42), box.w - min(170, box.w * 0.42)), 8)
     if portraits.draw(canvas, seat, picture):
-        canvas.avatar(player, Box(picture.x - 14, picture.y - 18, 64, 64))
+        canvas.avatar(player, Box(picture.x - 16, picture.y - 20, 68, 68))
     else:
         canvas.avatar(player, picture)
     if (raised := portraits.raised(seat)) > 0.15:
         canvas.icon("raised_hand", Box(picture.x, picture.bottom - 76, picture.w, 52))
         canvas.meter(Box(picture.x + 8, picture.bottom - 22, picture.w - 16, 14), raised)
-    canvas.text(player.name, name, 38, ink_on(colour))
-    canvas.panel(rest, SHADOW, 14)
-    note = _note(view)
-    score, under = rest.inset(6, 4).rows((3, 2) if note or keys else (1, 0))
+    notes = _notes(view)
+    if not (count or notes):
+        canvas.text(player.name, side, 48, ink_on(colour))
+        return
+    name, rest = side.moved(0, -2).rows((1, 2.2), 2)
+    canvas.text(player.name, name, 40, ink_on(colour))
+    canvas.panel(rest.moved(0, 2), SHADOW, 14)
+    score, under = rest.inset(6, 3).moved(0, 2).rows((3 * bool(count), 2 * bool(notes)))
     if view.out:
         canvas.text("Out", score, 52, palette.MUTED)
     elif count:
-        taken = canvas.text(count, Box(score.x + 44, score.y, score.w - 44, score.h), 68)
-        canvas.card("back", Box.around((taken.x - 26, score.centre[1]), 38, 38 / art.CARD_ASPECT))
-    if note:
-        canvas.text(note, under, 26, palette.ACCENT)
-    elif keys:
-        for (action, key), place in zip(keys.items(), under.columns(len(keys)), strict=True):
-            icon, letter = place.rows(2) if place.w < 50 else place.columns(2)
-            canvas.icon(words.action_icon(action), icon.fit(1))
-            canvas.text(key, letter, 24)
+        card_h = min(54, score.h * 0.85)
+        taken = canvas.text(count, Box(score.x + card_h * 0.85, score.y, score.w - card_h * 0.85, score.h), 72)
+        canvas.card("back", Box.around((taken.x - card_h * 0.5, score.centre[1]), card_h * art.CARD_ASPECT, card_h))
+    for (icon, said), place in zip(notes, under.columns(len(notes)), strict=True):
+        canvas.label(said, place, 26, palette.ACCENT, icon)
 
 
-def _note(view: SeatView) -> str:
-    notes = [words.counted(view.sets, "set")] if view.sets else []
+def _notes(view: SeatView) -> list[tuple[str | None, str]]:
+    notes: list[tuple[str | None, str]] = [(None, words.counted(view.sets, "set"))] if view.sets else []
     if view.handicap_s >= 0.005:
-        notes.append(f"waits {words.seconds(view.handicap_s)}")
-    return ", ".join(notes)
+        notes.append(("clock", f"+{words.seconds(view.handicap_s)}"))
+    return notes
+
+
+def _draw_keys(canvas: Canvas, box: Box, keys: Mapping[str, str]) -> None:
+    canvas.panel(box, SHADOW, 12)
+    for (action, key), place in zip(keys.items(), box.inset(4, 2).columns(len(keys)), strict=True):
+        icon, letter = place.rows(2) if place.w < 72 else place.centred_row(2, 46)
+        canvas.icon(words.action_icon(action), icon.fit(1))
+        canvas.text(key, letter, 34)
 
 
 def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, *, won: bool, margin_s: float | None = None) -> None:
@@ -100,7 +109,7 @@ def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, *, won: bool, mar
     if not (said or report.ticks or report.time_s is not None):
         return
     inside = _bubble(canvas, seat_box, palette.GOOD if won else palette.PAPER, BUBBLE_H)
-    top, bottom = inside.rows((6, 5) if said else (1, 0))
+    top, bottom = inside.rows((6, 5)) if said else (inside.inset(0, 18), inside)
     if not report.ticks and report.time_s is None:
         bottom = inside
     time_w = 0 if report.time_s is None else min(150, top.w * 0.5)
@@ -119,10 +128,6 @@ def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, *, won: bool, mar
 def draw_barred(canvas: Canvas, seat_box: Box, reason: str) -> None:
     """Over a seat whose actions do not count just now."""
     canvas.label(reason, _bubble(canvas, seat_box, palette.BAD, 68), 32, palette.INK, "lock")
-
-
-def draw_crown(canvas: Canvas, seat_box: Box) -> None:
-    canvas.icon("crown", Box.around((seat_box.right - 26, seat_box.y - 4), 64, 64))
 
 
 def _bubble(canvas: Canvas, seat_box: Box, colour: palette.Colour, height: float) -> Box:

@@ -1,0 +1,68 @@
+"""The top of the game's screen: what is going on, what the table may do, and the clocks."""
+
+import math
+from collections.abc import Callable, Collection
+
+from flipper.events import CLAP, RAISE_HAND
+from flipper.table.stage import GO_ON
+from flipper.table.view import TableView
+from flipper.ui import words
+from flipper.ui.art import palette
+from flipper.ui.box import Box
+from flipper.ui.canvas import Canvas
+from flipper.ui.controls import Page
+from flipper.ui.game import places
+
+AT_REST = ("ready", "paused", "over")
+
+
+def waits_for_device(view: TableView) -> bool:
+    return view.phase == "paused" and view.pause == "device"
+
+
+def draw_top(page: Page, view: TableView, now_s: float, signals: Collection[str], pause: Callable[[], object]) -> None:
+    page.text(_headline(view), places.HEADLINE, 56, palette.ACCENT)
+    if hint := _hint(view, signals):
+        page.text(hint, places.HINT, 30)
+    elif view.phase == "flip":
+        for (animal, noise), box in zip(view.wilds.items(), places.HINT.centred_row(2, 240), strict=False):
+            box = box.moved(120 * (2 - len(view.wilds)), -16).inset(0, -14)
+            page.figure(animal, box._replace(w=box.h))
+            page.text(f"{words.action_name(noise)}!", box.moved(box.h + 6, 0), 32, align="left")
+    if view.phase not in AT_REST:
+        button = Box(20, 16, 76, 76)
+        page.area("Pause", button, pause)
+        page.panel(button, palette.ACCENT if view.pause else palette.PANEL)
+        page.icon("pause", button.inset(12))
+    if view.until_s and view.phase in ("photo_finish", "choosing"):
+        page.meter(Box(112, 38, 200, 32), (view.until_s - now_s) / max(0.1, view.until_s - view.since_s))
+    elif view.time_left_s is not None and view.phase not in ("ready", "over"):
+        left = words.minutes(math.ceil(view.time_left_s)) if view.time_left_s > 0 else "Last pile!"
+        page.text(left, Box(102, 16, 116, 76), 40 if view.time_left_s > 0 else 30)
+    elif view.settings.game == "practice" and view.phase in ("flip", "result"):
+        to_go = view.seats[view.settings.practice_seat].stack
+        page.text(f"{to_go} to go", Box(112, 16, 200, 76), 40, align="left")
+    if view.phase in ("flip", "result") and view.middle and not view.award:
+        page.card("back", places.PILE)
+        page.pill(str(len(view.middle)), Box.around(places.PILE.at(1, 0.8), 80, 40), 28, palette.PAPER)
+
+
+def draw_recording_light(canvas: Canvas) -> None:
+    canvas.pill("Recording", Box(1360, 58, 230, 44), 26, palette.PAPER, "record")
+
+
+def _headline(view: TableView) -> str:
+    return "Paused" if waits_for_device(view) else view.headline
+
+
+def _hint(view: TableView, signals: Collection[str]) -> str:
+    """The table's own hint, less any signal that the dealer could not see or hear."""
+    sees, hears = RAISE_HAND in signals, CLAP in signals
+    if view.phase == "dealing" and sees:
+        return "Hold up a hand to pause"
+    if view.phase == "flip" and view.pause == "asked":
+        return "Pausing after this flip"
+    if view.phase == "photo_finish" and not sees:
+        return "Click whoever was first, or press their number. Or wait for a slap-off"
+    ways = GO_ON if sees and hears else "Hold up a hand" if sees else "Clap once" if hears else "Press Enter"
+    return view.hint.replace(f"{GO_ON},", f"{ways}," if ways == GO_ON else ways)
