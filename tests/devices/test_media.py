@@ -157,6 +157,12 @@ def test_pictures_can_be_left_out(make):
     assert not only(Frame, read(make("a.mp4", f"{click()} {flash()}"), picture=False))
 
 
+def test_reading_can_begin_in_the_middle(make):
+    items = read(make("a.mkv", f"{click(length_s=6)} {flash(6)} -g 30 -c:a flac"), from_s=4.2)
+    assert 3 < only(AudioBlock, items)[0].start_s <= 4.2 and only(Frame, items)[0].t == 4
+    assert click_s(items) % 1 == pytest.approx(0.5, abs=0.001)
+
+
 def test_eight_planes_stay_apart(make):
     source = "-f lavfi -i aevalsrc=0|0.1|0.2|0.3|0.4|0.5|0.6|0.7:d=0.1"
     block = read(make("a.mkv", f"{source} -c:a wavpack"))[0]

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -30,14 +31,14 @@ _SAMPLE_FORMATS: dict[str, tuple[str, int, float]] = {
 }
 
 
-def blocks(stream: av.AudioStream, origin_s: float | None) -> Iterator[AudioBlock]:
+def blocks(stream: av.AudioStream, origin_s: float | None, from_s: float) -> Iterator[AudioBlock]:
     """Times come from the sample count. Stamps only place the first sample, and the first after a hole.
 
     With no origin, the first sample is at 0.
     """
     anchor_s, count, rate = 0.0, 0, 0
     ahead: deque[av.AudioFrame] = deque()
-    for newest in chain(_decoded(stream), [None] * (WITNESSES - 1)):
+    for newest in chain(_decoded(stream, from_s), [None] * (WITNESSES - 1)):
         if newest is not None:
             if newest.samples and newest.sample_rate:
                 ahead.append(newest)
@@ -50,7 +51,7 @@ def blocks(stream: av.AudioStream, origin_s: float | None) -> Iterator[AudioBloc
         origin_s = stamped_s if origin_s is None else origin_s
         late_s = stamped_s - origin_s - counted_s
         frame = ahead.popleft()
-        if (SHORTEST_HOLE_S if rate else LEAST_STEP_S) < late_s < LONGEST_HOLE_S:
+        if (SHORTEST_HOLE_S if rate else LEAST_STEP_S) < late_s < from_s + LONGEST_HOLE_S:
             anchor_s, count = counted_s + late_s, 0
         elif frame.sample_rate != rate:
             anchor_s, count = counted_s, 0
@@ -85,13 +86,14 @@ def _samples(frame: av.AudioFrame) -> Samples:
     return samples
 
 
-def frames(stream: av.VideoStream, origin_s: float) -> Iterator[Frame]:
+def frames(stream: av.VideoStream, origin_s: float, from_s: float) -> Iterator[Frame]:
     """Upright, with square pixels, and all of the first one's size."""
-    stamps = RisingStamps(max(1 / float(stream.guessed_rate), LEAST_STEP_S) if stream.guessed_rate else USUAL_FRAME_S)
+    frame_s = max(1 / float(stream.guessed_rate), LEAST_STEP_S) if stream.guessed_rate else USUAL_FRAME_S
+    stamps = RisingStamps(frame_s, from_s)
     reformatter = VideoReformatter()
     size: tuple[int, int] | None = None
     quarter_turns = 0
-    for frame in _decoded(stream):
+    for frame in _decoded(stream, from_s):
         if size is None:
             aspect = float(stream.sample_aspect_ratio or 1)
             size = round(frame.width * aspect) if 0.5 <= aspect <= 2 else frame.width, frame.height
@@ -108,10 +110,13 @@ def _turned(pixels: Pixels, quarter_turns: int) -> Pixels:
     return np.asarray(cv2.rotate(pixels, way), np.uint8)
 
 
-def _decoded(stream: av.AudioStream | av.VideoStream) -> Iterator[Any]:
+def _decoded(stream: av.AudioStream | av.VideoStream, from_s: float) -> Iterator[Any]:
     """Whatever can be decoded: a damaged packet is skipped, and a cut-off file ends at the cut."""
     container: Any = stream.container
     stream.codec_context.thread_count = 1  # more threads finish no sooner than the judging, and cost more
+    if from_s:
+        with suppress(av.FFmpegError):  # a file that cannot seek is read from its start
+            container.seek(round(from_s * av.time_base) + (container.start_time or 0))
     try:
         for packet in container.demux(stream):
             try:

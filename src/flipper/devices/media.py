@@ -37,14 +37,15 @@ class MediaFile(AbstractContextManager["MediaFile"]):
     """Gives a file's sound and pictures in order of time, in seconds from the start of the file.
 
     Wherever the file has sound but some is missing, there is a `Gap`. With `picture=False` no picture is decoded.
+    With `from_s`, reading begins at the last key frame before that time, and times stay those of the whole file.
     """
 
-    def __init__(self, path: str | Path, *, picture: bool = True) -> None:
+    def __init__(self, path: str | Path, *, picture: bool = True, from_s: float = 0.0) -> None:
         self.path = Path(path)
         self._items: Iterator[Input] = iter(())
         self._check_file()
         with ExitStack() as self._containers:
-            self._start(picture)
+            self._start(picture, max(0.0, from_s))
             self._containers = self._containers.pop_all()
 
     def read(self) -> list[Input] | None:
@@ -87,7 +88,7 @@ class MediaFile(AbstractContextManager["MediaFile"]):
         except (av.FFmpegError, ValueError):
             raise BadInput(f"{self.path} is not sound or video, or is too damaged to open. {_CURE}") from None
 
-    def _start(self, picture: bool) -> None:
+    def _start(self, picture: bool, from_s: float) -> None:
         container = self._open()
         usable = sorted(
             (each for each in container.streams if each.type in ("audio", "video") and _is_usable(each)),
@@ -102,7 +103,8 @@ class MediaFile(AbstractContextManager["MediaFile"]):
         blocks: Iterator[AudioBlock] = iter(())
         frames: Iterator[Frame] = iter(())
         if audio is not None:
-            blocks = map(self._checked_block, decoding.blocks(audio, None if video is None else origin_s))
+            from_first_sample = video is None and not from_s
+            blocks = map(self._checked_block, decoding.blocks(audio, None if from_first_sample else origin_s, from_s))
             self._check_sound(audio.codec_context.layout.nb_channels, audio.codec_context.sample_rate or LOWEST_RATE)
         if video is not None:
             self._check_picture(video.codec_context.width, video.codec_context.height)
@@ -110,7 +112,7 @@ class MediaFile(AbstractContextManager["MediaFile"]):
             # Each stream has a reader of its own, so however the file is interleaved nothing piles up.
             again = video if audio is None else self._open().streams[video.index]
             assert isinstance(again, av.VideoStream)
-            frames = decoding.frames(again, origin_s)
+            frames = decoding.frames(again, origin_s, from_s)
 
         self.has_sound, blocks = _peek(blocks)
         self.has_picture, frames = _peek(frames)

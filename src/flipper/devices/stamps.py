@@ -18,14 +18,15 @@ def time_s(item: AudioBlock | Frame | Gap) -> float:
 class RisingStamps:
     """Repairs stamps that are missing, repeat, run backwards or leap, and leaves good ones alone."""
 
-    def __init__(self, frame_s: float = USUAL_FRAME_S) -> None:
-        self._frame_s = frame_s
+    def __init__(self, frame_s: float = USUAL_FRAME_S, from_s: float = 0.0) -> None:
+        self._frame_s, self._from_s = frame_s, from_s
         self._highest_s = -math.inf
         self._last_s: float | None = None
 
     def repair(self, stamp_s: float | None) -> float:
         last_s = self._last_s
-        if stamp_s is not None and stamp_s > self._highest_s and 0 <= stamp_s < (last_s or 0) + LONGEST_HOLE_S:
+        latest_s = (last_s or self._from_s) + LONGEST_HOLE_S
+        if stamp_s is not None and stamp_s > self._highest_s and 0 <= stamp_s < latest_s:
             self._highest_s = stamp_s
             self._last_s = stamp_s if last_s is None else max(stamp_s, last_s + LEAST_STEP_S)
         else:
