@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Literal
 
 from flipper.calibration.attempts import Attempt, Fault
@@ -63,7 +64,7 @@ class LiveHost:
         self._now_s: float | None = None
         self._wait_until_s, self._hushed_until_s = QUIET_S, 0.0
         self._deadline_s = plan.most_s - LAST_ANSWER_S
-        self._paces_s = [USUAL_TAKE_S]
+        self._paces_s: list[float] = []
         self._takes: list[Kept] = []
         self._misses = 0
         self._second_chance = True
@@ -219,7 +220,7 @@ class LiveHost:
 
     @property
     def _pace_s(self) -> float:
-        return sum(self._paces_s) / len(self._paces_s)
+        return fmean(self._paces_s or [USUAL_TAKE_S])
 
     def _has_time(self, turn: Turn) -> bool:
         """Whether one more take would leave each later turn as many as this one has. A new sound needs all of its."""
