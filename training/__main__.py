@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch.optim.lr_scheduler import LambdaLR
 
 from flipper.hearing import network
 from flipper.hearing.spectra import Spectra
@@ -20,12 +21,17 @@ VOICES = 800
 BATCH = 8  # scenes
 FRESH = 2  # scenes mixed for each step, so that each is learnt from about four times
 POOL = 1500  # the latest scenes, from which a batch is drawn
-MATRIX_RATE, OTHER_RATE, WEIGHT_DECAY = 0.012, 0.003, 0.02
+MATRIX_RATE, OTHER_RATE, WEIGHT_DECAY = 0.009, 0.003, 0.025
 
 
 def example(stock: Stock, seed: int, number: int) -> tuple[np.ndarray, ...]:
     scene = stage(stock, np.random.default_rng([seed, 1, number]))
     return *Spectra().push(scene.heard()), *scene.targets()
+
+
+def pace(step: int, steps: int) -> float:
+    """The share of the full learning rate: steady, and then down to nothing over the last two fifths."""
+    return min((step + 1) / 50, 1, 2.5 * (1 - step / steps))
 
 
 def train(stock: Stock, seed: int, steps: int) -> Model:
@@ -38,10 +44,7 @@ def train(stock: Stock, seed: int, steps: int) -> Model:
         Muon(list(matrices.values()), MATRIX_RATE, WEIGHT_DECAY),
         torch.optim.Adam([p for name, p in model.named_parameters() if name not in matrices], OTHER_RATE, fused=True),
     ]
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 50, 1, 1.4 * (1 - step / steps)))
-        for optimiser in optimisers
-    ]
+    schedules = [LambdaLR(optimiser, lambda step: pace(step, steps)) for optimiser in optimisers]
     pool, losses = [example(stock, seed, number) for number in range(2 * BATCH)], []
     for step in range(steps):
         pool = [*pool, *(example(stock, seed, 2 * BATCH + FRESH * step + i) for i in range(FRESH))][-POOL:]

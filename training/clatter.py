@@ -123,7 +123,7 @@ def scrape(rng: Generator) -> Wave:
     rubbing = rng.standard_normal(len(t)) * np.exp(between(rng, 0.1, 0.8) * band_noise(rng, t, between(rng, 4, 20), 1))
     modes = [(between(rng, 150, 5000), between(rng, 8, 60)) for _ in range(rng.integers(3, 9))]
     ringing = shaped(rubbing, RATE_HZ, lambda hz: sum(resonance(hz, *mode) for mode in modes))
-    return ringing * np.sin(np.pi * t / t[-1]) ** rng.uniform(0.2, 1)
+    return ringing * np.maximum(np.sin(np.pi * t / t[-1]), 0) ** rng.uniform(0.2, 1)
 
 
 def music(rng: Generator) -> Wave:

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable
 from flipper.events import ACTIONS, AudioBlock, Masked, Sound
 from flipper.hearing.familiar import Familiar
 from flipper.hearing.masking import Masking
+from flipper.hearing.onsets import logistic
 from flipper.hearing.seats import SeatFinder, survey
-from flipper.hearing.stream import Heard, Step, Stream
+from flipper.hearing.spectra import STEP_S
+from flipper.hearing.stream import Heard, Stream, Stretch
 from flipper.profile import Profile
 
 LEAST_CHANCE = 0.04  # of being an action, for a sound to be reported
@@ -36,9 +38,10 @@ class Ear:
             return []
         found = self.finish() if self._stream and not self._stream.continues(block) else []
         self._stream = stream = self._stream or Stream(block, self._familiar, self._delays_s)
-        for step in stream.push(block):
-            found += [*self._sounds(step), *self._masked(step)]
-            self.watermark_s = max(self.watermark_s, step.raw.end_s - stream.lag_s)
+        for stretch in stream.push(block):
+            self._move_watermark(stretch.raw.end_s - STEP_S - stream.lag_s)
+            found += [*self._sounds(stretch), *self._masked(stretch)]
+        self._move_watermark(stream.stepped_s - stream.lag_s)
         return found
 
     def finish(self) -> list[Sound | Masked]:
@@ -47,17 +50,19 @@ class Ear:
         if stream is None:
             return []
         end_s = stream.end_s
-        found: list[Sound | Masked] = [sound for step in stream.finish() for sound in self._sounds(step)]
-        self.watermark_s = max(self.watermark_s, end_s)
+        found: list[Sound | Masked] = [sound for stretch in stream.finish() for sound in self._sounds(stretch)]
+        self._move_watermark(end_s)
         return found
 
-    def _sounds(self, step: Step) -> list[Sound]:
-        self._seats.push(step.raw)
-        self.meters = self.meters | {
-            a: float(m) for a, m in zip(ACTIONS, step.meters, strict=True) if a in self._listen_for
-        }
-        self._likely_s.extend(heard.onset.t for heard in step.heard if sum(heard.onset.chances.values()) > _LIKELY)
-        return sorted((sound for heard in step.heard for sound in self._report(heard)), key=lambda sound: sound.t)
+    def _move_watermark(self, t: float) -> None:
+        self.watermark_s = max(self.watermark_s, t)
+
+    def _sounds(self, stretch: Stretch) -> list[Sound]:
+        self._seats.push(stretch.raw)
+        latest = zip(ACTIONS, stretch.odds.tolist(), strict=True)
+        self.meters = self.meters | {action: logistic(odds) for action, odds in latest if action in self._listen_for}
+        self._likely_s.extend(heard.onset.t for heard in stretch.heard if sum(heard.onset.chances.values()) > _LIKELY)
+        return sorted((sound for heard in stretch.heard for sound in self._report(heard)), key=lambda sound: sound.t)
 
     def _report(self, heard: Heard) -> Iterable[Sound]:
         chances = {action: chance for action, chance in heard.onset.chances.items() if action in self._listen_for}
@@ -71,6 +76,6 @@ class Ear:
         seat_chances = self._seats.seat_chances(t, asked, list(self._likely_s))
         yield Sound(max(t, self.watermark_s), heard.onset.sigma_s, chances, seat_chances)
 
-    def _masked(self, step: Step) -> list[Masked]:
-        chances = self._masking.miss_chances(step.power, step.noise_db, step.raw.samples)
-        return [Masked(step.clean.start_s, step.clean.end_s, chances)] if chances else []
+    def _masked(self, stretch: Stretch) -> list[Masked]:
+        chances = self._masking.miss_chances(stretch.power, stretch.noise_db, stretch.raw.samples)
+        return [Masked(stretch.raw.start_s, stretch.raw.end_s, chances)] if chances else []

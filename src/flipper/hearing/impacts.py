@@ -12,9 +12,9 @@ _SIGMA_S = 0.001
 
 
 def refine(samples: Samples, t: float, sigma_s: float) -> tuple[float, float]:
-    """`samples`, shape (channels, n), run from `BEFORE_S` before `t` to `AFTER_S` after. Returns a better time and sigma.
+    """`samples`, shape (channels, n), run from `BEFORE_S` before `t` to `AFTER_S` after.
 
-    The impact is at the likeliest step in the variance of the waveform's slope.
+    Returns a better time and sigma. The impact is at the likeliest step in the variance of the waveform's slope.
     """
     energy = np.cumsum(np.square(np.diff(samples), dtype=np.float64).sum(axis=0) + 1e-20)
     cuts = np.arange(round((BEFORE_S - SEARCH_S) * RATE_HZ), round((BEFORE_S + SEARCH_S) * RATE_HZ))

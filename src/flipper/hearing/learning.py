@@ -35,7 +35,7 @@ class Inspection:
 def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> Inspection:
     """Is there one good take of `action` in this clip, beginning after `after_s`?
 
-    A slap or a toot need only be possible, since this is how they come to be known. For a taught sound, anything will do.
+    A slap or a toot need only be possible, since this is how they become known. For a taught sound, anything will do.
     """
     delays_s = seats.survey(profile).delays_s
     clean = convert(clip, delays_s)
@@ -43,7 +43,12 @@ def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> 
     if not clean.samples.size:
         return Inspection(None, "silence")
     stream = Stream(clip, Familiar(profile), delays_s)
-    heard = [one for step in (*stream.push(clip), *stream.finish()) for one in step.heard if one.onset.t >= after_s]
+    heard = [
+        one
+        for part in (*stream.push(clip, promptly=False), *stream.finish())
+        for one in part.heard
+        if one.onset.t >= after_s
+    ]
     heard = [one for one in heard if _chance(one) > _SURE or (rise_s is not None and one.onset.anything > 0.2)]
     loudest_db = max((one.timbre.added_db for one in heard), default=0)
     heard = [one for one in heard if _chance(one) > _SURE or one.timbre.added_db > loudest_db + _COMPANY_DB]

@@ -52,13 +52,13 @@ class Network:
             short = np.maximum(self._dense(f"short.{index}", self._taps(f"short.{index}", short, gap)), 0)
         short = self._dense("from_short", short.reshape(len(short) // 2, -1))
 
-        state = np.repeat(long, 2, axis=0) + self._after("delay", short, SHORT_DELAY)[: len(short)]
+        state = long.repeat(2, axis=0) + self._after("delay", short, SHORT_DELAY)[: len(short)]
         for index, gap in enumerate(TRUNK_GAPS):
             taps, width = self._taps(f"trunk.{index}", state, gap), state.shape[1]
             carried = taps[:, width : 2 * width] if index < len(CENTRED_GAPS) else state
             state = carried + self._dense(f"mix.{index}", np.maximum(self._dense(f"trunk.{index}", taps), 0))
         answers = self._dense("head", state).reshape(2 * len(state), -1)
-        return np.exp(np.clip(answers[:, : len(KINDS)], -30, 1)), answers[:, len(KINDS) :]
+        return np.exp(np.minimum(answers[:, : len(KINDS)], 1)), answers[:, len(KINDS) :]
 
     def _dense(self, name: str, inputs: Samples) -> Samples:
         return inputs @ self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]

@@ -1,5 +1,6 @@
 """Picks onsets out of the network's answers."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -47,7 +48,8 @@ class Picker:
         count = len(rates)
         rates, odds = np.concatenate([self._rates, rates]), np.concatenate([self._odds, odds])
         totals, found = rates @ self._members, []
-        for tick, column in np.argwhere(totals[_WAIT:-_WAIT] > _LEAST_PEAK) + (_WAIT, 0):
+        ticks, columns = (totals[_WAIT:-_WAIT] > _LEAST_PEAK).nonzero()
+        for tick, column in zip((ticks + _WAIT).tolist(), columns.tolist(), strict=True):
             family, total = _FAMILIES[column], totals[:, column]
             if total[tick - family.apart : tick + family.apart + 1].argmax() == family.apart:
                 found += self._describe(family, tick, _shares(total, tick, family), rates, odds)
@@ -87,7 +89,7 @@ class Picker:
 
 
 def logistic(log_odds: float) -> float:
-    return float(0.5 + 0.5 * np.tanh(log_odds / 2))
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)
 
 
 def _at_least_one(count: float) -> float:

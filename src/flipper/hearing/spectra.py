@@ -1,7 +1,6 @@
-"""What the network is shown: spectra against the noise floor and against the recent past, so that gain does not matter."""
+"""What the network is shown: spectra against the noise floor and the recent past, so that gain does not matter."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from flipper.events import Samples
 
@@ -14,6 +13,7 @@ SHORT_WINDOW, SHORT_HOP = 64, 40  # short enough to part two claps, and the flap
 _LONG_EDGES = np.r_[1:81, 81:137:2, 137:284:7][:129]  # in bins of 25 Hz
 _SHORT_EDGES = np.array([0, 1, 2, 3, 4, 6, 8, 10, 13, 16, 21, 28])  # in bins of 250 Hz
 BANDS_HZ = (_LONG_EDGES[:-1] + _LONG_EDGES[1:] - 1) / 2 * RATE_HZ / LONG_WINDOW
+BAND_SHARES = np.diff(_LONG_EDGES) / (LONG_WINDOW / 2)  # of the power of white noise
 LONG_BANDS, LONG_PLANES = len(BANDS_HZ), 5
 SHORT_BANDS = len(_SHORT_EDGES) + 1  # with two peak meters
 SHORT_FEATURES = 2 * SHORT_BANDS
@@ -23,6 +23,18 @@ _DEPTH = 1e-7  # nothing counts that is 70 dB below the loudest recent band, so 
 _SILENCE = 1e-13
 _LONG_PAST, _SHORT_PAST = 8, 8  # frames
 _SPEECH_BANDS = slice(12, 108)  # 300 to 3400 Hz, which every microphone has
+
+
+def frames(samples: Samples, length: int, hop: int) -> Samples:
+    """Overlapping frames of each row, shape (rows, frames, length). numpy's own takes longer than using them does."""
+    rows = np.ascontiguousarray(samples)
+    shape = (len(rows), (rows.shape[1] - length) // hop + 1, length)
+    return np.ndarray(shape, rows.dtype, rows, 0, (rows.shape[1] * rows.itemsize, hop * rows.itemsize, rows.itemsize))
+
+
+def _mean(values: Samples, axis: int = 0) -> Samples:
+    """Quicker than numpy's on small arrays."""
+    return np.asarray(np.add.reduce(values, axis) / np.float32(values.shape[axis]))
 
 
 def _banding(edges: np.ndarray, bins: int) -> Samples:
@@ -45,8 +57,8 @@ def _window(length: int) -> Samples:
 class _Past:
     """The latest frames of a stream. Before the stream began, it is taken to have been as it starts."""
 
-    def __init__(self, frames: int) -> None:
-        self._frames = frames
+    def __init__(self, count: int) -> None:
+        self._frames = count
         self._kept: Samples | None = None
 
     def extend(self, new: Samples) -> Samples:
@@ -59,11 +71,8 @@ class _Past:
 
     def mean(self, new: Samples, skip: int) -> Samples:
         """For each new frame, the mean of the frames before it but for the last `skip`."""
-        both, count = self.extend(new), self._frames - skip
-        total = both[: len(new)].copy()
-        for offset in range(1, count):
-            total += both[offset : offset + len(new)]
-        return total / np.float32(count)
+        shifted = frames(self.extend(new).reshape(1, -1), new.size, new[0].size)[0]
+        return _mean(shifted[: self._frames - skip]).reshape(new.shape)
 
     def least(self, new: Samples) -> Samples:
         """For each new frame, the least of all frames up to it."""
@@ -96,15 +105,15 @@ class Spectra:
         samples = np.concatenate([self._tail, samples], axis=1)
         self._tail = samples[:, -lead:]
 
-        bins = np.fft.rfft(sliding_window_view(samples, LONG_WINDOW, axis=1)[:, ::LONG_HOP] * self._long_window)
+        bins = np.fft.rfft(frames(samples, LONG_WINDOW, LONG_HOP) * self._long_window)
         powers = (bins.real**2 + bins.imag**2) @ self._long_bands
-        self.power = power = powers.mean(axis=0)
+        self.power = power = _mean(powers)
         past = self._past.mean(power, skip=1)
         self.floor = floor = self._floor(power, past)
         level = np.log(power + floor)
         planes = np.zeros((*power.shape, LONG_PLANES), np.float32)
         planes[..., 0] = (level - np.log(floor)) / 4 - 0.5
-        planes[..., 1] = (level - np.log((power + floor).mean(axis=1, keepdims=True))) / 3 + 0.7
+        planes[..., 1] = (level - np.log(_mean(power + floor, 1)[:, None])) / 3 + 0.7
         planes[..., 2] = (level - np.log(past + floor)) / 2
         if len(samples) > 1:
             planes[..., 3], planes[..., 4] = self._shifts(bins, powers)
@@ -114,7 +123,7 @@ class Spectra:
         quietest = self._quietest.least(past @ self._narrow)
         loudest = -self._loudest.least(-power.max(axis=1, keepdims=True))
         # A band that the microphone lacks must not look as if its least rustle were loud.
-        lacking = 1e-3 * np.exp(np.log(quietest[:, _SPEECH_BANDS] + _SILENCE).mean(axis=1, keepdims=True))
+        lacking = 1e-3 * np.exp(_mean(np.log(quietest[:, _SPEECH_BANDS] + _SILENCE), 1)[:, None])
         return np.asarray(2 * quietest + (_DEPTH * loudest + lacking + _SILENCE))
 
     def _shifts(self, bins: np.ndarray, powers: Samples) -> tuple[Samples, Samples]:
@@ -122,24 +131,31 @@ class Spectra:
         if len(powers) == 2:
             # Two microphones may be too close to differ in level, so four beams tell of their phases.
             cross = bins[0] * bins[1].conj()
-            beams = np.stack([cross.real, -cross.real, cross.imag, -cross.imag]) @ self._long_bands
+            beams = np.array([cross.real, -cross.real, cross.imag, -cross.imag]) @ self._long_bands
             powers = np.concatenate([powers, self.power + beams])
         shares = np.log((powers + self.floor) / (self.power + self.floor) + 0.1).transpose(1, 0, 2)
         shifts = shares - self._past_shares.mean(shares, skip=1)
-        return 1.5 * (shifts @ self._narrow).max(axis=1), 4 * (shifts @ self._wide).max(axis=1)
+        narrow, wide = ((shifts.reshape(-1, LONG_BANDS) @ b).reshape(shifts.shape) for b in (self._narrow, self._wide))
+        return 1.5 * narrow.max(axis=1), 4 * wide.max(axis=1)
 
     def _short(self, samples: Samples) -> Samples:
-        frames = np.ascontiguousarray(sliding_window_view(samples, SHORT_WINDOW, axis=1)[:, ::SHORT_HOP])
-        bands = (np.square(frames @ self._short_waves) @ self._short_bands).mean(axis=0)
+        pieces = frames(samples, SHORT_WINDOW, SHORT_HOP).reshape(-1, SHORT_WINDOW)
+        bands = _mean(
+            (np.square(pieces @ self._short_waves) @ self._short_bands).reshape(len(samples), -1, SHORT_BANDS - 2)
+        )
         # A direct sound is spikier than its echoes, and so is each flap of a toot.
         newest = samples[:, SHORT_WINDOW - SHORT_HOP - 1 :]
-        meters = np.square([newest[:, 1:], np.diff(newest)]).reshape(2, len(samples), -1, SHORT_HOP).max(axis=3)
-        power = np.concatenate([bands, meters.mean(axis=1).T], axis=1)
+        meters = (
+            np.square([newest[:, 1:], newest[:, 1:] - newest[:, :-1]])
+            .reshape(2, len(samples), -1, SHORT_HOP)
+            .max(axis=3)
+        )
+        power = np.concatenate([bands, _mean(meters, 1).T], axis=1)
 
         floor = self.floor @ self._long_to_short
-        floor = np.concatenate([floor, 4 * floor.mean(axis=1, keepdims=True), 4 * floor[:, -4:-3]], axis=1)
-        usual = np.log(self.floor[:, _SPEECH_BANDS]).mean(axis=1, keepdims=True)
-        floor, usual = (np.repeat(x, LONG_HOP // SHORT_HOP, axis=0) for x in (floor, usual))
+        floor = np.concatenate([floor, 4 * _mean(floor, 1)[:, None], 4 * floor[:, -4:-3]], axis=1)
+        usual = _mean(np.log(self.floor[:, _SPEECH_BANDS]), 1)[:, None]
+        floor, usual = floor.repeat(LONG_HOP // SHORT_HOP, axis=0), usual.repeat(LONG_HOP // SHORT_HOP, axis=0)
         level = np.log(power + floor)
         rise = level - np.log(self._short_past.mean(power, skip=1) + floor)
         return np.concatenate([(level - usual) / 4 - 0.7, rise / 1.5], axis=1)
