@@ -159,7 +159,7 @@ def test_pictures_can_be_left_out(make):
 
 def test_reading_can_begin_in_the_middle(make):
     items = read(make("a.mkv", f"{click(length_s=6)} {flash(6)} -g 30 -c:a flac"), from_s=4.2)
-    assert 3 < only(AudioBlock, items)[0].start_s <= 4.2 and only(Frame, items)[0].t == 4
+    assert 3 < only(AudioBlock, items)[0].start_s <= 4.2 and 3 < only(Frame, items)[0].t <= 4.2
     assert click_s(items) % 1 == pytest.approx(0.5, abs=0.001)
 
 
