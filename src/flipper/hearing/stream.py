@@ -36,6 +36,7 @@ class Stretch:
     """What one or more steps of sound brought."""
 
     raw: AudioBlock  # as the device gave it
+    clean: AudioBlock  # the live channels, lined up, at 16 kHz
     power: Samples  # shape (frames, bands)
     noise_db: float
     heard: list[Heard]  # these began about `Stream.lag_s` earlier
@@ -76,6 +77,7 @@ class Stream:
         self._waiting: list[Samples] = []  # the steps of a lull
         self._kept = np.zeros((1, _KEPT), np.float32)
         self.lag_s = self._inlet.lag_s + onsets.LAG_S
+        self.lull_steps = _LULL_STEPS  # 1 for a listener that needs every step at once
 
     @property
     def stepped_s(self) -> float:
@@ -100,7 +102,7 @@ class Stream:
             step, pending = pending[:length], pending[length:]
             self._waiting.append(step)
             self._steps += 1
-            if (promptly and not self._lull.goes_on(step)) or len(self._waiting) == _LULL_STEPS or self._steps == 1:
+            if (promptly and not self._lull.goes_on(step)) or len(self._waiting) >= self.lull_steps or self._steps == 1:
                 stretches.append(self._hear(promptly))
         self._pending = pending
         return stretches
@@ -126,7 +128,8 @@ class Stream:
         earliest_s = self.stepped_s - self.lag_s - 1.5 * STEP_S if promptly else -np.inf
         heard = [one for one in heard if one.onset.t >= max(earliest_s, self._start_s - self._inlet.lag_s)]
         block = AudioBlock(self.stepped_s - len(raw) / self._rate, raw, self._rate)
-        return Stretch(block, self._spectra.power, noise_db, heard, odds.max(axis=0))
+        clean = AudioBlock(block.start_s - self._inlet.lag_s, samples.T, RATE_HZ)
+        return Stretch(block, clean, self._spectra.power, noise_db, heard, odds.max(axis=0))
 
     def _onsets(self, samples: Samples) -> tuple[list[Onset], Samples]:
         kept = self._kept if len(self._kept) == len(samples) else self._kept[:1].repeat(len(samples), axis=0)
