@@ -7,7 +7,8 @@ from flipper.calibration.attempts import Attempt
 from flipper.calibration.lesson import Kept, Lesson
 from flipper.calibration.live import LiveHost
 from flipper.calibration.plans import newcomers, stand_in_plan, teaching_plan, warm_up_plan, with_shown
-from flipper.events import ACTIONS, CALLS, AudioBlock
+from flipper.calibration.watcher import Sighting
+from flipper.events import ACTIONS, CALLS, AudioBlock, Gesture
 from flipper.profile import Profile
 
 STEP_S = 0.05
@@ -151,3 +152,17 @@ def test_skipping_the_rest_keeps_what_was_heard():
 def test_time_with_the_microphone_unplugged_does_not_count():
     room = Classroom(2).play(each_step=lambda host, t: t + 300 if 10 < t < 11 else t)
     assert room.counts("raspberry") == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("clapped_from", "seating"),
+    [([1, 2, 0], [3, 1, 2]), ([1, 0, 2], [2, 1, 3]), ([0, 1, 2], [1, 2, 3]), ([1, 1, 2], [1, 2, 3])],
+    ids=["all moved", "two swapped", "nobody moved", "one answered for another"],
+)
+def test_names_follow_those_whom_the_camera_saw_in_other_seats(clapped_from, seating):
+    room = Classroom(3)
+    for named, seen in enumerate(clapped_from):
+        room.keep(Kept(named, "clap", 0, None, Sighting("clap", 0, [Gesture(0.1, 0.01, seen, {"clap": 0.9})])))
+    room.follow_players()
+    assert [player.name for player in room.before.players] == [f"Seat {number}" for number in seating]
+    assert [room.before.players[take.seat].name for take in room.kept] == ["Seat 1", "Seat 2", "Seat 3"]

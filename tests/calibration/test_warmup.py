@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.warmup import RATE_HZ, heard_family, play
+from support.warmup import heard_family, play
 
 from flipper.calibration import notices, report
-from flipper.calibration.lesson import Kept, Lesson
+from flipper.calibration.lesson import Lesson
 from flipper.calibration.plans import Plan, Turn, stand_in_plan, teaching_plan
-from flipper.events import AudioBlock
 from flipper.hearing.seats import survey
 from flipper.profile import Profile, Room
 from flipper.sight.view import SeatView, SightView
@@ -110,23 +109,6 @@ def gated(samples):
 def test_noise_suppression_is_noticed_and_the_setting_named():
     played = play(heard_family(), plan=check(Turn(0, "clap", 2)), through=altered(gated))
     assert played.outcome.notices == (notices.SUPPRESSION,)
-
-
-@pytest.mark.fault(9)
-@pytest.mark.parametrize(
-    ("action", "envelope", "filtered"),
-    [
-        ("clap", lambda t: np.exp(-t / 0.02), False),
-        ("clap", lambda t: (t / 0.08) ** 3 * np.exp(3 - t / 0.027), True),
-        ("whistle", lambda t: t < 0.25, False),
-        ("whistle", lambda t: np.where(t < 0.04, 1, 0.05) * (t < 0.25), True),
-    ],
-)
-def test_blunted_claps_and_cut_whistles_are_signs_of_suppression(action, envelope, filtered):
-    noise = np.random.default_rng(0).normal(size=(RATE_HZ, 1)).astype(np.float32)
-    t = np.arange(RATE_HZ)[:, None] / RATE_HZ - 0.3
-    take = Kept(0, action, 0.3, AudioBlock(0, noise * (0.001 + 0.2 * (t >= 0) * envelope(abs(t))), RATE_HZ), None)
-    assert notices.suppressed(AudioBlock(0, noise * 0.001, RATE_HZ), [take, take]) == filtered
 
 
 @pytest.mark.fault(27)

@@ -9,7 +9,7 @@ from flipper.calibration.plans import with_shown
 from flipper.calibration.sections import BUILT_IN
 from flipper.calibration.watcher import Sighting
 from flipper.calibration.words import action_words
-from flipper.events import ACTIONS, AudioBlock
+from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock
 from flipper.fusion.timing import learn_timing
 from flipper.hearing import learning, seats
 from flipper.profile import Profile, Take
@@ -54,14 +54,40 @@ class Lesson:
     def drop(self, takes: Sequence[Kept]) -> None:
         self.kept = [take for take in self.kept if take not in takes]
 
+    def new_sounds(self) -> list[list[Kept]]:
+        """The examples of each taught sound: one player's stand-in, or the whole table's noise."""
+        sounds: dict[tuple[int | None, str], list[Kept]] = {}
+        for take in self.kept:
+            if take.stand_in or take.action not in ACTIONS:
+                sounds.setdefault((take.seat if take.stand_in else None, take.action), []).append(take)
+        return list(sounds.values())
+
+    def follow_players(self) -> list[str]:
+        """Moves players to the seats in which the camera saw them answer, and gives their names.
+
+        It needs a whole exchange of places: a neighbour who once answered out of turn moves nobody.
+        """
+        count = self.before.seats
+        seen: list[set[int]] = [set() for _ in range(count)]
+        for take in self.kept:
+            if take.action in HAND_ACTIONS and take.sighting and (seat := take.sighting.seat_seen) is not None:
+                seen[take.seat].add(seat)
+        places = [min(seats) if len(seats) == 1 else seat for seat, seats in enumerate(seen)]
+        if sorted(places) != list(range(count)):
+            return []
+        players = self.before.players
+        self.before = replace(self.before, players=tuple(players[places.index(seat)] for seat in range(count)))
+        self.kept = [replace(take, seat=places[take.seat]) for take in self.kept]
+        return [player.name for seat, player in enumerate(players) if places[seat] != seat]
+
     def learn(self, kept: Sequence[Kept]) -> Profile:
         """What hearing makes of these takes, and how the picture is timed against them."""
         profile = self._fitted(learning.learn, kept)
-        seen = [sign for take in kept if take.sighting for sign in (*take.sighting.gestures, *take.sighting.lips)]
         # Takes that follow each other closely share some looks.
-        seen = sorted({id(sign): sign for sign in seen}.values(), key=lambda sign: sign.t)
-        if seen and _heard(kept):
-            profile = learn_timing(profile, _heard(kept), seen)
+        signs = {id(sign): sign for take in kept if take.sighting for sign in take.sighting.signs}
+        seen = sorted(signs.values(), key=lambda sign: sign.t)
+        if seen and heard(kept):
+            profile = learn_timing(profile, heard(kept), seen)
         shown = ([take.action for take in kept if take.seat == seat] for seat in range(profile.seats))
         return replace(profile, players=tuple(map(with_shown, profile.players, shown)))
 
@@ -72,14 +98,14 @@ class Lesson:
 
     def objection(self, examples: Sequence[Kept]) -> str | None:
         """Why these examples of one new sound cannot be used, if they cannot."""
-        heard = Counter(take.heard_as for take in examples if take.heard_as not in (None, take.action))
-        for action, count in heard.most_common(1):
+        taken_for = Counter(take.heard_as for take in examples if take.heard_as not in (None, take.action))
+        for action, count in taken_for.most_common(1):
             if action in BUILT_IN and 2 * count > len(examples):
                 return f"That sounds too like a {action_words(str(action))}."
         return None
 
     def _fitted(self, learn: Callable[[Profile, AudioBlock, Sequence[Take]], Profile], kept: Sequence[Kept]) -> Profile:
-        if self.quiet is None or not (takes := _heard(kept)):
+        if self.quiet is None or not (takes := heard(kept)):
             return self.before
         return learn(self._named(kept), self.quiet, takes)
 
@@ -95,5 +121,5 @@ class Lesson:
         return replace(self.before, players=tuple(players), room=replace(self.before.room, taught=tuple(taught)))
 
 
-def _heard(kept: Sequence[Kept]) -> list[Take]:
+def heard(kept: Sequence[Kept]) -> list[Take]:
     return [Take(take.seat, take.action, take.onset_s, take.clip) for take in kept if take.clip]

@@ -28,6 +28,7 @@ STALL_S = 1.0  # a longer jump of the clock is a device that was away
 MISSES_FOR_A_STAND_IN = 2
 MOST_MISSES = 3
 FEWEST_EXAMPLES = 3
+TOO_FEW = "I need to hear it three times or more."
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class LiveHost:
         if len(self._takes) < turn.takes and self._has_time(turn):
             answered = Answered(turn, None, turn_over=False)
             self._show(NEXT_CARD_S, "get_ready", takes=len(self._takes), last=answered)
-        elif reason := self._objection(turn, lesson):
+        elif turn.stand_in and len(self._takes) >= FEWEST_EXAMPLES and (reason := lesson.objection(self._takes)):
             answered = self._refused(turn, reason, lesson)
         else:
             answered = Answered(turn, None, turn_over=True)
@@ -135,11 +136,10 @@ class LiveHost:
 
     def conclude(self, lesson: Lesson) -> list[str]:
         self._hand_in(lesson)
-        for action in {turn.action for turn in self._plan.turns} - set(ACTIONS):
-            examples = [take for take in lesson.kept if take.action == action]
-            if 0 < len(examples) < FEWEST_EXAMPLES:
+        for examples in lesson.new_sounds():
+            if reason := TOO_FEW if len(examples) < FEWEST_EXAMPLES else lesson.objection(examples):
                 lesson.drop(examples)
-                self._said.append(f'I need to hear "{action_words(action)}" three times or more to learn it.')
+                self._give_up(examples[0], reason, lesson)
         self.stop()
         return self._said
 
@@ -156,40 +156,25 @@ class LiveHost:
         self._show(REMARK_S, "get_ready", last=answered)
         return answered
 
-    def _examples(self, turn: Turn, lesson: Lesson) -> list[Kept]:
-        """All that there are of the new sound that this turn completes, if it completes one."""
-        if turn.stand_in:
-            return self._takes
-        if turn.action in ACTIONS or any(later.action == turn.action for later in self._turns):
-            return []
-        return [*(take for take in lesson.kept if take.action == turn.action), *self._takes]
-
-    def _objection(self, turn: Turn, lesson: Lesson) -> str | None:
-        examples = self._examples(turn, lesson)
-        return lesson.objection(examples) if len(examples) >= FEWEST_EXAMPLES else None
-
     def _refused(self, turn: Turn, reason: str, lesson: Lesson) -> Answered:
-        lesson.drop(self._examples(turn, lesson))
-        again = bool(turn.stand_in) and self._second_chance
+        again = self._second_chance
         self._takes, self._misses, self._second_chance = [], 0 if again else MOST_MISSES, False
         if not again:
-            whose = f"{lesson.before.players[turn.seat].name}'s own sound for the " if turn.stand_in else "the "
-            self._said.append(f"I could not learn {whose}{action_words(turn.action)}. {reason}")
+            self._give_up(turn, reason, lesson)
         answered = Answered(turn, "refused", turn_over=not again, reason=reason)
         self._show(REFUSAL_S, "get_ready", takes=0, last=answered)
         return answered
+
+    def _give_up(self, asked: Turn | Kept, reason: str, lesson: Lesson) -> None:
+        whose = f"{lesson.before.players[asked.seat].name}'s own noise for the" if asked.stand_in else "the"
+        self._said.append(f"I could not learn {whose} {action_words(asked.action)}. {reason}")
 
     def _hand_in(self, lesson: Lesson) -> None:
         """This turn's takes replace the player's earlier ones, as when they were asked to whistle higher."""
         turn = self.view.turn
         if turn and self._takes and not (turn.stand_in and len(self._takes) < FEWEST_EXAMPLES):
-            examples = self._examples(turn, lesson)
-            cut_short = len(self._takes) < turn.takes and len(examples) >= FEWEST_EXAMPLES
             lesson.drop(lesson.of(turn.seat, turn.action))
             lesson.kept += self._takes
-            if cut_short and (reason := lesson.objection(examples)):
-                lesson.drop(examples)
-                self._said.append(f"I could not learn that sound. {reason}")
         self._takes = []
 
     def _next_turn(self, lesson: Lesson) -> None:

@@ -6,19 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from flipper.calibration.lesson import Kept, Lesson
-from flipper.calibration.tape import cut, levels_db
-from flipper.events import CLAP, WHISTLE, AudioBlock
+from flipper.calibration.lesson import Lesson, heard
 from flipper.hearing.seats import survey
+from flipper.hearing.suppression import is_suppressed
 from flipper.profile import Profile, Room
 from flipper.sight.view import SightView
-
-# Signs of noise suppression. Each limit is set by hand, well clear of the bench's rooms, which have none.
-GATED_DB = -100.0  # below a 16-bit converter's own noise
-SLOWEST_CLAP_S = 0.03  # to come within RISEN_DB of its peak; a clap takes a few milliseconds
-RISEN_DB = 6.0
-SHORTEST_WHISTLE_S = 0.07  # within HELD_DB of its peak
-HELD_DB = 15.0
 
 FACES = "framing.faces.1"  # the faces' mean height in the picture, and their mean size, as shares of its height
 MOST_FACE_SHIFT = 0.15
@@ -34,7 +26,8 @@ REFRAMED = "The camera's view has changed since last time. If I miss your hands,
 def about_sound(profile: Profile, lesson: Lesson) -> list[str]:
     if lesson.quiet is None or not lesson.kept:
         return []
-    said = [SUPPRESSION] if suppressed(lesson.quiet, lesson.kept) else []
+    real = heard([take for take in lesson.kept if not take.stand_in])
+    said = [SUPPRESSION] if is_suppressed(lesson.quiet, real) else []
     found = survey(profile)
     if found.doubled and len(profile.room.microphones) > 1:
         said.append("Two microphones carry the same sound. Choose each one once, and check that neither is a mix.")
@@ -87,22 +80,3 @@ class Framing:
             return profile
         learned = {**profile.room.learned, FACES: np.median(self._looks, axis=0).astype(np.float32)}
         return replace(profile, room=replace(profile.room, learned=learned))
-
-
-def suppressed(quiet: AudioBlock, takes: Sequence[Kept]) -> bool:
-    """Whether the system seems to filter the microphone: the room is gated, claps are blunt, or whistles are cut."""
-    if np.median(levels_db(quiet)[:, 0]) < GATED_DB:
-        return True
-    real = [take for take in takes if not take.stand_in]
-    rises_s = [_near_peak_s(take, RISEN_DB)[0] for take in real if take.action == CLAP]
-    lengths_s = [np.ptp(_near_peak_s(take, HELD_DB)) for take in real if take.action == WHISTLE]
-    blunted = len(rises_s) > 1 and np.median(rises_s) > SLOWEST_CLAP_S
-    return bool(blunted or (len(lengths_s) > 1 and np.median(lengths_s) < SHORTEST_WHISTLE_S))
-
-
-def _near_peak_s(take: Kept, within_db: float) -> list[float]:
-    """The times after its onset at which the take is nearly at its loudest."""
-    assert take.clip is not None
-    step_s = 0.005
-    levels = levels_db(cut(take.clip, take.onset_s - step_s, take.onset_s + 0.5), step_s)[:, 1]
-    return [step_s * int(step) for step in np.flatnonzero(levels >= levels.max(initial=-np.inf) - within_db)] or [0.0]

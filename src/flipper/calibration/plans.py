@@ -50,7 +50,7 @@ def with_shown(player: Player, actions: Collection[str]) -> Player:
 
 
 def _shown(player: Player) -> NDArray[np.bool_]:
-    return np.resize(player.learned.get(SHOWN, np.zeros(1)), len(ACTIONS)) > 0
+    return np.resize(player.learned.get(SHOWN, np.zeros(1, np.float32)), len(ACTIONS)).astype(np.bool_)
 
 
 def warm_up_plan(profile: Profile, learners: Collection[int] | None = None) -> Plan:

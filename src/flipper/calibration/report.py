@@ -67,7 +67,7 @@ def report_card(lesson: Lesson, profile: Profile) -> ReportCard:
 def _mark(take: Kept, fitted: Profile) -> tuple[bool, bool]:
     """Whether the take is heard, and whether it is given to its player, as the game would list it."""
     if take.clip is None:
-        return True, take.sighting is not None and take.sighting.seen
+        return True, take.sighting is not None and take.sighting.seat_seen == take.seat
     actions = tuple(sorted({*ACTIONS, take.action}))
     ear = Ear(fitted, actions)
     sounds = [
@@ -92,7 +92,8 @@ def _mark(take: Kept, fitted: Profile) -> tuple[bool, bool]:
 def _advice(marks: Mapping[tuple[int, str], Mark], lesson: Lesson, profile: Profile) -> str:
     """The one thing that would help most."""
     (seat, action), worst = min(marks.items(), key=lambda item: (item[1].placed / item[1].takes, item[1].heard))
-    name, deed = profile.players[seat].name, action_words(action)
+    player = profile.players[seat]
+    name, deed = player.name, "own noise" if action in player.stand_ins else action_words(action)
     watched = any(take.sighting for take in lesson.kept)
     if absent := [profile.players[seat].name for seat in newcomers(profile)]:
         return f"I hardly know {listed(absent)} yet. Do the warm-up when everybody is ready."
@@ -101,7 +102,7 @@ def _advice(marks: Mapping[tuple[int, str], Mark], lesson: Lesson, profile: Prof
     if worst.heard < GOOD_SHARE * worst.takes:
         return f"{name}, make your {deed} big and sudden, or raise its sensitivity under Tuning."
     if not watched:
-        return f"I can hear a {deed}, but not always whose it is. A camera or a second microphone would tell me."
-    if action in HAND_ACTIONS:
+        return f"I can hear {name}'s {deed}, but may give it to another. A camera or a second microphone would help."
+    if action in HAND_ACTIONS and action not in player.stand_ins:
         return f"{name}, lift your hands high when you {deed}, where the camera can see them."
     return f"{name}, face the camera for your {deed}, and keep your hands away from your mouth."

@@ -106,19 +106,15 @@ class ScriptHost:
 
 
 def _vet_taught_sounds(lesson: Lesson) -> list[str]:
-    sounds: dict[str, list[Kept]] = {}
-    for take in lesson.kept:
-        if take.stand_in:
-            sounds.setdefault(f"the stand-in for {_whose(take.seat, take.action)}", []).append(take)
-        elif take.action not in ACTIONS:
-            sounds.setdefault(f'"{take.action}"', []).append(take)
     said = []
-    for name, examples in sounds.items():
+    for examples in lesson.new_sounds():
+        first = examples[0]
         if objection := lesson.objection(examples):
             lesson.drop(examples)
+            name = f"the stand-in for {_whose(first.seat, first.action)}" if first.stand_in else f'"{first.action}"'
             said.append(f"Refused {name}. {objection}")
-        elif examples[0].stand_in:  # one player has one way to do an action
-            lesson.drop([take for take in lesson.of(examples[0].seat, examples[0].action) if not take.stand_in])
+        elif first.stand_in:  # one player has one way to do an action
+            lesson.drop([take for take in lesson.of(first.seat, first.action) if not take.stand_in])
     return said
 
 

@@ -3,7 +3,7 @@
 It is synchronous and runs on media time, like the engine, so a live table and a recording go through the same code.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
 from flipper.calibration import notices
@@ -13,6 +13,7 @@ from flipper.calibration.report import ReportCard, report_card
 from flipper.calibration.script import Prompt
 from flipper.calibration.tape import Tape
 from flipper.calibration.watcher import Watcher
+from flipper.calibration.words import listed
 from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Frame, Input
 from flipper.profile import Profile
 from flipper.sight.view import SightView
@@ -103,10 +104,14 @@ class WarmUp:
         said = self.host.conclude(lesson)
         if watcher:
             watcher.finish()
+        moved = [] if self.host.recorded else lesson.follow_players()
         profile = lesson.learn(lesson.kept)
         if watcher and lesson.kept:
+            said += [f"I saw that {listed(moved)} have changed places, so I moved their names."] if moved else []
             said += self._framing.changes(profile.room)
-            profile = self._framing.remembered(watcher.eye.learn(profile))
+            seen = watcher.eye.learn(profile)
+            # The eye studied the seats that were named, so of those who moved it has learned nothing true.
+            profile = self._framing.remembered(replace(profile, room=seen.room) if moved else seen)
         said += notices.about_sound(profile, lesson)
         card = report_card(lesson, profile) if lesson.kept and self.host.marked else None
         self.outcome = Outcome(profile, len(lesson.kept), tuple(said), card)
@@ -135,13 +140,15 @@ class WarmUp:
             until_s = max(prompt.start_s, tape.start_s + 1.0)
             length_s = min(LONGEST_QUIET_S, max(SHORTEST_QUIET_S, prompt.start_s - tape.start_s))
             lesson.quiet = tape.calmest(length_s, tape.start_s, until_s) if tape.end_s >= until_s else None
-        return lesson.quiet and Listener(prompt, tape, lesson.quiet, lesson.before, patient=self.host.recorded)
+        if lesson.quiet is None:
+            return None
+        return Listener(prompt, tape, lesson.quiet, lesson.before, patient=self.host.recorded)
 
     def _take_of(self, attempt: Attempt) -> Kept | None:
         if attempt.onset_s is None:
             return None
         prompt, watcher = attempt.prompt, self._watcher
-        take = Kept.of(attempt, watcher.sighting(prompt.seat, prompt.action, attempt.onset_s) if watcher else None)
+        take = Kept.of(attempt, watcher.sighting(prompt.action, attempt.onset_s) if watcher else None)
         if watcher and attempt.fault is None and _shows(take):
             watcher.eye.teach(take.seat, take.action, take.onset_s)
         return take

@@ -21,7 +21,6 @@ FORMED, RELAXED = 0.6, 0.3  # how pursed the lips are
 class Sighting:
     """All seats' hands and lips around one take, on the camera's clock. It fills as the frames arrive."""
 
-    seat: int
     action: str
     onset_s: float
     gestures: list[Gesture] = field(default_factory=list)
@@ -34,14 +33,18 @@ class Sighting:
             self.lips.append(sign)
 
     @property
-    def seen(self) -> bool:
-        """Whether the picture alone points to the right seat."""
+    def signs(self) -> list[Gesture | Lips]:
+        return [*self.gestures, *self.lips]
+
+    @property
+    def seat_seen(self) -> int | None:
+        """The seat that the picture alone points to."""
         if self.action in HAND_ACTIONS:
             signs = [(sum(g.chances.get(action, 0) for action in HAND_ACTIONS), g.seat) for g in self.gestures]
         else:
             signs = [(lips.pursed, lips.seat) for lips in self.lips if EARLIEST_S <= lips.t - self.onset_s <= LATEST_S]
         strength, seat = max(signs, default=(0.0, -1))
-        return strength > SEEN_CHANCE and seat == self.seat
+        return seat if strength > SEEN_CHANCE else None
 
 
 class Watcher:
@@ -58,8 +61,8 @@ class Watcher:
     def finish(self) -> None:
         self._note(self.eye.finish())
 
-    def sighting(self, seat: int, action: str, onset_s: float) -> Sighting:
-        sighting = Sighting(seat, action, onset_s)
+    def sighting(self, action: str, onset_s: float) -> Sighting:
+        sighting = Sighting(action, onset_s)
         for sign in self._recent:
             sighting.note(sign)
         self._filling.append(sighting)

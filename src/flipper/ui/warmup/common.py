@@ -1,5 +1,6 @@
 """What the warm-up's screens share: the senses, the mirror, and saving."""
 
+import math
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -17,7 +18,7 @@ from flipper.ui.box import Box
 from flipper.ui.canvas import SHADOW, Canvas, colour_of
 from flipper.ui.screen import Screen
 
-LEVEL_RANGE_DB = 60.0
+LEVEL_RANGE_DB = 70.0
 
 
 class SensingScreen(Screen):
@@ -99,7 +100,7 @@ def draw_mirror(
         column = Box(picture.at(1 - right, 0)[0], picture.y, (right - left) * picture.w, picture.h).inset(3, 0)
         canvas.outline(column, colour_of(player), 18 if seat in lit else 5)
         if names:
-            canvas.pill(player.name, Box(column.x + 8, column.y + 12, column.w - 16, 46), 28, colour_of(player))
+            canvas.pill(player.name, Box(column.x + 8, column.bottom - 58, column.w - 16, 46), 28, colour_of(player))
     for player, view in zip(players, sight.seats, strict=False):
         for hand in view.hands:
             points = [picture.at(min(1, max(0, 1 - x)), min(1, max(0, y))) for x, y in hand]
@@ -118,7 +119,12 @@ def draw_level(canvas: Canvas, app: App, box: Box) -> None:
         return
     blocks = [item for item in app.feed.recent() if isinstance(item, AudioBlock) and item.end_s > app.feed.now_s - 0.25]
     peak = max((float(np.ptp(block.samples, axis=0).max()) / 2 for block in blocks if len(block.samples)), default=0.0)
-    canvas.meter(bar.inset(0, bar.h * 0.28), 1 + 20 * np.log10(max(peak, 1e-6)) / LEVEL_RANGE_DB, palette.GOOD)
+    canvas.meter(bar.inset(0, bar.h * 0.28), level_share(peak), palette.GOOD)
+
+
+def level_share(peak: float) -> float:
+    """How much of a level meter this peak fills."""
+    return 1 + 20 * math.log10(max(peak, 1e-6)) / LEVEL_RANGE_DB
 
 
 def _spans(sight: SightView, players: Sequence[Player]) -> list[tuple[float, float]]:

@@ -1,9 +1,11 @@
 """Choosing the camera and the microphones by name, with a preview and level meters."""
 
-import math
+from collections.abc import Callable
 from functools import partial
+from typing import Protocol
 
-from flipper.devices.live import LiveDevices, list_cameras, list_microphones
+from flipper.devices.live import list_cameras, list_microphones
+from flipper.devices.status import Status
 from flipper.events import MOST_SEATS
 from flipper.sight.view import SightView
 from flipper.ui.app import App
@@ -20,23 +22,34 @@ MICROPHONES = Box(800, 136, 740, 520)
 NOTES = Box(60, 666, 1480, 100)
 
 
+class Switchable(Protocol):
+    @property
+    def status(self) -> Status: ...
+
+    def use_camera(self, choice: str) -> None: ...
+
+    def use_microphones(self, choices: list[str]) -> None: ...
+
+
+def plugged_in() -> tuple[list[str], list[str]]:
+    return [camera.name for camera in list_cameras()], [microphone.name for microphone in list_microphones()]
+
+
 class DevicesScreen(Screen):
-    def __init__(self, app: App) -> None:
+    def __init__(
+        self, app: App, devices: Switchable, find: Callable[[], tuple[list[str], list[str]]] = plugged_in
+    ) -> None:
         super().__init__(app)
+        self._devices, self._find = devices, find
         self._cameras: list[str] = []
         self._microphones: list[str] = []
-
-    @property
-    def _devices(self) -> LiveDevices:
-        assert self.app.devices is not None
-        return self.app.devices
 
     def enter(self) -> None:
         """A device that is open may be missing from the system's list, so those in use are added."""
         status = self._devices.status
-        self._cameras = _names([camera.name for camera in list_cameras()], [status.camera.name])
-        in_use = [microphone.name for microphone in status.microphones]
-        self._microphones = _names([microphone.name for microphone in list_microphones()], in_use)
+        cameras, microphones = self._find()
+        self._cameras = _names(cameras, [status.camera.name])
+        self._microphones = _names(microphones, [microphone.name for microphone in status.microphones])
 
     def device_notice(self) -> str:
         return ""  # the screen itself says it
@@ -59,9 +72,8 @@ class DevicesScreen(Screen):
             value = chosen[index] if index < len(chosen) else NONE
             page.choice("", choice, options, value, partial(self._use_microphone, chosen, index))
             if index < len(chosen):
-                level_db = 20 * math.log10(max(status.microphones[index].level, 1e-6))
                 page.icon("microphone", icon.fit(1))
-                page.meter(meter.inset(0, 24), 1 + level_db / common.LEVEL_RANGE_DB, palette.GOOD)
+                page.meter(meter.inset(0, 24), common.level_share(status.microphones[index].level), palette.GOOD)
 
         hint = "Clap: the green bar should jump. A second microphone helps me tell whose whistle is whose."
         page.text(" ".join(status.notices) or hint, NOTES, 30, palette.ACCENT if status.notices else palette.MUTED)

@@ -43,6 +43,8 @@ def lesson_of(action: str) -> CardLesson:
 def headline(view: LiveView, turn: Turn, name: str) -> str:
     if view.phase == "meet_card":
         return lesson_of(turn.action).rule
+    if view.phase == "get_ready" and not (view.last and view.last.fault is None):
+        return f"Get ready, {name}..."  # a child who read "clap!" now would clap before anybody was listening
     if turn.stand_in:
         return f"{name}, make your own noise!"
     if turn.pitch:

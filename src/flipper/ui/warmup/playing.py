@@ -110,8 +110,8 @@ class WarmUpScreen(Screen):
         faces = lessons.lesson_of(turn.action).faces
         who, middle, what = STAGE.columns((4, 6, 4), 20)
         if view.phase == "meet_card":
-            cards, icon = STAGE.inset(120, 0).columns((2, 1))
-            motion.fan(page, faces, cards, 0.7 if len(faces) > 2 else 0.9)
+            cards, icon = STAGE.centred_row(1, 700 + 195 * len(faces))[0].columns((300 + 195 * len(faces), 400))
+            motion.fan(page, faces, cards.inset(0, 20), 0.75)
             page.icon(action_icon(turn.action), icon.inset(0, 80).moved(0, 10 * motion.bob(self.age_s, 0.8)))
             return
         self._draw_cards(page, view, middle, faces if turn.action in CALLS else (faces[view.takes % len(faces)],))
@@ -157,7 +157,7 @@ class WarmUpScreen(Screen):
             page.label(str(self._stars[seat]), stars, 26, ink_on(colour), "star")
 
     def _draw_buttons(self, page: Page, turn: Turn | None) -> None:
-        cannot, skip, rest = BUTTONS.centred_row(3, 400, 24)
+        cannot, rest, skip = BUTTONS.centred_row(3, 400, 24)
         send = self.app.feed.send
         if turn and turn.action in ACTIONS and not turn.stand_in and self.app.feed.has_sound:
             words = "Use my own noise" if turn.action in HAND_ACTIONS else f"I can't {action_words(turn.action)}"

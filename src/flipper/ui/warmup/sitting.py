@@ -10,7 +10,7 @@ from flipper.ui.app import App
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.canvas import colour_of, ink_on
-from flipper.ui.controls import Page
+from flipper.ui.controls import Controls, Page
 from flipper.ui.warmup import common
 from flipper.ui.warmup.devices import DevicesScreen
 from flipper.ui.warmup.person import PersonScreen
@@ -29,6 +29,10 @@ class SittingScreen(common.SensingScreen):
         # A table that nobody has named or warmed up gets a seat for each face, until somebody chooses.
         self._counts_faces = all(seating.is_unnamed(player) and not player.learned for player in app.profile.players)
         self._faces = (0, app.clock_s)
+
+    def enter(self) -> None:
+        super().enter()
+        self.controls = Controls()  # so that Enter starts the warm-up, whichever seat was last pressed
 
     def update(self) -> None:
         faces = self.sight.faces
@@ -56,11 +60,11 @@ class SittingScreen(common.SensingScreen):
 
     def _draw_seats(self, page: Page) -> None:
         profile = self.app.profile
-        more, row, fewer = SEATS.columns((130, 1180, 130), 20)
+        more, row, fewer = SEATS.columns((150, 1140, 150), 20)
         if profile.seats < MOST_SEATS:
-            page.button("+", more, partial(self._resize, 1), size=64)
+            page.button("Add a seat", more, partial(self._resize, 1), size=28)
         if profile.seats > 1:
-            page.button("–", fewer, partial(self._resize, -1), size=64)
+            page.button("One less", fewer, partial(self._resize, -1), size=28)
         for seat, box in enumerate(row.centred_row(profile.seats, 340, 16)[::-1]):
             player = profile.players[seat]
             page.area(player.name, box, partial(self._edit, seat))
@@ -72,9 +76,9 @@ class SittingScreen(common.SensingScreen):
             page.text("Who's this?" if seating.is_unnamed(player) else "Change", hint, 24, ink_on(colour_of(player)))
 
     def _draw_buttons(self, page: Page) -> None:
-        devices, skip, whole, start = FOOT.columns((4, 2.4, 3.6, 5), 20)
-        if self.app.devices:
-            page.button("Camera and microphone", devices, lambda: self.app.push(DevicesScreen(self.app)), size=30)
+        devices, whole, skip, start = FOOT.columns((4, 3.6, 2.4, 5), 20)
+        if live := self.app.devices:
+            page.button("Camera and microphone", devices, lambda: self.app.push(DevicesScreen(self.app, live)), size=30)
         if not common.has_senses(self.app):
             page.button("Done", start, self.back, primary=True)
             return
@@ -95,9 +99,13 @@ class SittingScreen(common.SensingScreen):
         if not common.has_senses(app):
             return "I can't see or hear you, so you will play with keys.", False
         if sight.faces > seats and seats < MOST_SEATS:
-            return f"I can see {counted(sight.faces, 'face')} and {counted(seats, 'seat')}. Press + to join in.", False
+            return (
+                f"I can see {counted(sight.faces, 'face')} and {counted(seats, 'seat')}. Add a seat to join in.",
+                False,
+            )
         for advice in sight.advice:
-            return advice.words(app.profile.players[advice.seat].name if advice.seat in range(seats) else None), False
+            named = advice.seat is not None and advice.seat < seats
+            return advice.words(app.profile.players[advice.seat or 0].name if named else None), False
         if changed := notices.changed_devices(app.profile.room, *self._device_names()):
             return f"This is not last time's {listed(changed)}, so I will measure again.", False
         if not app.feed.has_sound:

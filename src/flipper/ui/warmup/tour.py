@@ -7,10 +7,12 @@ import pygame
 from flipper.calibration.live import LiveView
 from flipper.demo.family import Family
 from flipper.demo.players import NOTICE_S, play_along
+from flipper.devices.status import DeviceStatus, Status
 from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE
 from flipper.profile import Profile
 from flipper.ui.app import App
 from flipper.ui.warmup import flow
+from flipper.ui.warmup.devices import DevicesScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.warmup.report import ReportScreen
 
@@ -19,6 +21,18 @@ Shoot = Callable[[str], object]
 NAMES = ("Jill", "Jack")
 STEP_S = 0.08
 FAMILY_SEED = 0
+
+
+class _SimulatedDevices:
+    """Names the simulated family's camera and microphone, which cannot be changed."""
+
+    status = Status(
+        DeviceStatus("fine", "Simulated camera"), (DeviceStatus("fine", "Simulated microphone", level=0.02),)
+    )
+
+    def use_camera(self, choice: str) -> None: ...
+
+    def use_microphones(self, choices: list[str]) -> None: ...
 
 
 def tour(app: App, shoot: Shoot, size: tuple[int, int] | None = (640, 360)) -> Family:
@@ -51,6 +65,9 @@ def _sit_down(app: App, shoot: Shoot) -> None:
         app.click("Done")
     app.run_for(1.5)
     shoot("sitting-down")
+    app.push(DevicesScreen(app, _SimulatedDevices(), lambda: ([], ["Another simulated microphone"])))
+    shoot("camera-and-microphone")
+    app.click("Done")
 
 
 def _warm_up(app: App, family: Family, shoot: Shoot) -> None:

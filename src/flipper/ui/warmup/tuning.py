@@ -16,10 +16,10 @@ from flipper.ui.warmup import common
 from flipper.ui.warmup.spectrogram import Spectrogram
 from flipper.ui.words import action_icon, action_name
 
-MIRROR = Box(40, 120, 700, 394)
-SEATS = Box(40, 526, 700, 96)
-SPECTRUM = Box(40, 636, 700, 140)
-DIALS = Box(770, 120, 790, 656)
+MIRROR = Box(40, 130, 700, 394)
+SEATS = Box(40, 536, 700, 90)
+SPECTRUM = Box(40, 638, 700, 138)
+DIALS = Box(770, 130, 790, 646)
 BUTTONS = Box(40, 798, 1520, 80)
 LIT_S = 0.9
 METER_FALL_S = 1.5  # from full to empty
@@ -51,6 +51,10 @@ class TuningScreen(common.SensingScreen):
     @property
     def _shown(self) -> tuple[str, ...]:
         return self._tunable[self._first_shown :][:SHOWN_AT_ONCE]
+
+    def enter(self) -> None:
+        super().enter()
+        self._trial_until_s = 0.0
 
     def leave(self) -> None:
         super().leave()
@@ -118,7 +122,7 @@ class TuningScreen(common.SensingScreen):
             value = profile.sensitivity_of(action, self.seat)
             meter = self._dial(page, action_name(action), row, value, SENSITIVITY_RANGE, action)
             level = self._meters.get(action, 0)
-            page.meter(meter, level, palette.GOOD if level > 1 - value else palette.MUTED, 1 - value)
+            page.meter(meter, round(level, 2), palette.GOOD if level > 1 - value else palette.MUTED, 1 - value)
         dial, words = sure.rows((104, 30))
         meter = self._dial(page, "Sureness", dial, profile.sureness, SURENESS_RANGE, None)
         chance = max(self.verdict.chances, default=0) if self.verdict else 0

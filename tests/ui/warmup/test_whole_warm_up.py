@@ -1,0 +1,61 @@
+"""From sitting down to a game, through the real screens, with the simulated family."""
+
+import pytest
+
+from flipper.calibration import seating
+from flipper.calibration.home import Home
+from flipper.engine import Engine
+from flipper.errors import FlipperError
+from flipper.events import Race, Verdict
+from flipper.sight.models import fetch_models
+from flipper.ui.menu import MenuScreen
+from flipper.ui.warmup import flow
+from flipper.ui.warmup.tour import tour
+
+
+def winners(family, profile, models, *races):
+    """Each race is an action and the order in which the seats do it."""
+    engine = Engine(profile, sound=True, models=models)
+    found = []
+    for number, (action, order) in enumerate(races):
+        reveal_s = family.reached_s + 1
+        engine.open(Race(number, reveal_s, reveal_s + 1.5, (action,), (0, 1)))
+        for place, seat in enumerate(order):
+            family.do(reveal_s + 0.5 + 0.45 * place, seat, action)
+        rulings = [ruling for item in family.until(reveal_s + 1.9) for ruling in engine.push(item)]
+        found += [ruling.winner for ruling in rulings if isinstance(ruling, Verdict)]
+    engine.close()
+    return found
+
+
+def test_a_family_warms_up_with_a_bad_take_and_a_stand_in_and_plays_with_the_saved_profile(app):
+    try:
+        app.models = fetch_models()
+    except FlipperError as error:
+        pytest.skip(str(error))
+    shown = {}
+
+    def look(name):
+        app.draw()
+        shown[name] = getattr(app.screen, "view", None) or getattr(app.screen, "card", None)
+
+    family = tour(app, look, size=(480, 270))
+    assert isinstance(app.screen, MenuScreen) and not app.notice
+    bad = shown["warm-up-bad-take"].last
+    assert (bad.turn.seat, bad.turn.action, bad.fault) == (1, "clap", "wrong_action")
+    marks = shown["report-card"].marks
+    assert len(marks) == 8 and marks[1, "clap"].takes == 3
+    assert all(mark.placed >= mark.takes - 1 for mark in marks.values())
+
+    saved = Home().load()
+    jill, jack = saved.players
+    assert (jill.name, jill.animal, jill.stand_ins, list(jack.stand_ins)) == ("Jill", "rabbit", {}, ["whistle"])
+    assert saved.room.camera_lag_s == pytest.approx(family.camera_lag_s, abs=0.04)
+    assert family.stand_ins == {(1, "whistle"): "tweet"}
+    races = [("clap", (1, 0)), ("whistle", (1, 0)), ("raspberry", (0, 1))]
+    assert winners(family, saved, app.models, *races) == [1, 1, 0]
+
+    app.profile = seating.swapped(saved, 0, 1)
+    flow.begin(app, "sitting")
+    app.draw()
+    assert app.screen.controls.find("Quick check").hands_free
