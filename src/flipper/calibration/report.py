@@ -19,7 +19,7 @@ MATCH_S = 0.1  # a sound this near to the take's onset is the take
 GOOD_SHARE = 0.7
 
 MOUTHS_ALIKE = (
-    "I can't tell your whistles and toots apart. Sit closer to the camera, add a second microphone,"
+    "I can't tell whose whistle or toot is whose. Sit closer to the camera, add a second microphone,"
     " or play with slaps and claps only."
 )
 

@@ -75,7 +75,7 @@ class DevicesScreen(Screen):
                 page.icon("microphone", icon.fit(1))
                 page.meter(meter.inset(0, 24), common.level_share(status.microphones[index].level), palette.GOOD)
 
-        hint = "Clap: the green bar should jump. A second microphone helps me tell whose whistle is whose."
+        hint = "Clap, and the green bar should jump. A second microphone helps me tell you apart."
         page.text(" ".join(status.notices) or hint, NOTES, 30, palette.ACCENT if status.notices else palette.MUTED)
         again, done = FOOT.centred_row(2, 420, 30)
         page.button("Look again", again, self.enter)

@@ -65,7 +65,7 @@ def remark(view: LiveView, turn: Turn, name: str) -> str:
         return f'No {deed}? No problem! Blow, or say "tweet", the same way each time.'
     if turn.pitch:
         return f"Two of you whistle alike. Go {turn.pitch}, now and in the game!"
-    return "Go when the card turns over."
+    return "Now!" if view.phase == "go" else "Go when the card turns over."
 
 
 def _complaint(answer: Answered, name: str, deed: str) -> str:

@@ -38,6 +38,7 @@ class WarmUpScreen(Screen):
         self._plan, self._host = plan, LiveHost(plan)
         self._started = False
         self._stars: Counter[int] = Counter()
+        self._tops: dict[int, float] = {}  # by seat: where their part of the picture begins
         self._phase = (self.view.phase, app.clock_s)
 
     @property
@@ -140,8 +141,13 @@ class WarmUpScreen(Screen):
         if frame is None or turn.seat >= len(sight.seats):
             page.avatar(player, box.inset(20))
             return
-        left, right = sight.seats[turn.seat].span
-        taken = page.picture(frame, box.inset(8), Box(left, 0, right - left, 1))
+        (left, right), face = sight.seats[turn.seat].span, sight.seats[turn.seat].face
+        rows, columns = frame.pixels.shape[:2]
+        height = min(1, (right - left) * columns / rows * box.h / box.w)
+        if face:  # in steps, so that the picture does not sway with every nod
+            self._tops[turn.seat] = round(face[1] - height / 6, 1)
+        top = min(1 - height, max(0, self._tops.get(turn.seat, 0)))
+        taken = page.picture(frame, box.inset(8), Box(left, top, right - left, height))
         page.outline(taken.inset(-8), colour_of(player), 10, 16)
         page.avatar(player, Box.around(taken.at(0.06, 0.94), 110, 110).moved(0, -20))
 
@@ -151,12 +157,14 @@ class WarmUpScreen(Screen):
         for seat, box in enumerate(SEATS.centred_row(len(players), 360, 18)[::-1]):
             colour = colour_of(players[seat]) if seat == up else palette.PANEL
             page.panel(box, colour, edge=palette.PAPER if seat == up else None)
-            portrait, name, stars = box.inset(6).columns((70, box.w - 166, 84))
+            portrait, words = box.inset(6).columns((70, box.w - 82))
+            name, stars = words.columns((2, 1)) if box.w > 340 else words.rows(2)
             page.avatar(players[seat], portrait)
             page.text(players[seat].name, name.inset(4, 0), 34, ink_on(colour))
             page.label(str(self._stars[seat]), stars, 26, ink_on(colour), "star")
 
     def _draw_buttons(self, page: Page, turn: Turn | None) -> None:
+        # "Skip the rest" is in the middle, where it stands alone before the first turn.
         cannot, rest, skip = BUTTONS.centred_row(3, 400, 24)
         send = self.app.feed.send
         if turn and turn.action in ACTIONS and not turn.stand_in and self.app.feed.has_sound:
@@ -172,7 +180,7 @@ class WarmUpScreen(Screen):
             app.profile = outcome.profile
             common.save(app)
         if outcome.card or outcome.notices:
-            app.replace(ReportScreen(app, outcome))
+            app.replace(ReportScreen(app, outcome, "Done" if self._plan.kind == "teaching" else "Let's play!"))
             return
         if outcome.takes:
             app.play("good_take")

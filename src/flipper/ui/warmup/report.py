@@ -1,11 +1,13 @@
 """The report card: stars for each player and action, the counts behind them, and one piece of advice."""
 
+from dataclasses import replace
+
 from flipper.calibration.report import Mark, ReportCard
 from flipper.calibration.warmup import Outcome
 from flipper.ui import motion
 from flipper.ui.app import App
 from flipper.ui.art import palette
-from flipper.ui.box import FOOT, STAGE, Box
+from flipper.ui.box import BODY, FOOT, STAGE, Box
 from flipper.ui.canvas import SHADOW
 from flipper.ui.controls import Page
 from flipper.ui.warmup import common
@@ -18,31 +20,37 @@ ROW_H = 120
 
 
 class ReportScreen(common.SensingScreen):
-    def __init__(self, app: App, outcome: Outcome) -> None:
+    def __init__(self, app: App, outcome: Outcome, way_out: str) -> None:
         super().__init__(app)
-        self.card, self._notices = outcome.card, outcome.notices
+        self._outcome, self._way_out = outcome, way_out
+        self.card = outcome.card
+
+    def back(self) -> None:
+        """What there is to say about the devices has a page of its own, after the card."""
+        if self.card and self._outcome.notices:
+            self.app.replace(ReportScreen(self.app, replace(self._outcome, card=None), self._way_out))
+        else:
+            self.app.pop()
 
     def draw(self, page: Page) -> None:
-        card = self.card
+        card, notices = self.card, self._outcome.notices
         if card is None:
             page.title("Before you play")
-            for notice, box in zip(self._notices, GRID.inset(120, 20).rows(3, 20), strict=False):
+            for notice, box in zip(notices, BODY.inset(100, 0).rows(max(3, len(notices)), 20), strict=False):
                 page.panel(box)
                 page.label(notice, box.inset(30, 10), 38, icon="warning")
         else:
-            if not (card.mouths_alike or self._notices):
+            if not card.mouths_alike:
                 motion.confetti(page, STAGE, self.age_s)
             page.title("Report card")
             self._draw_marks(page, card)
             page.panel(ADVICE, palette.PAPER)
-            lines = (card.advice, *self._notices[:2])
-            for line, box in zip(lines, ADVICE.inset(24, 6).rows(len(lines)), strict=True):
-                page.text(line, box, 38 if len(lines) == 1 else 30, palette.INK)
+            page.text(card.advice, ADVICE.inset(24, 6), 38, palette.INK)
         tune, hands, done = FOOT.columns((3, 5, 5), 24)
         page.button("Tuning", tune, lambda: self.app.push(TuningScreen(self.app)))
         if card and card.mouths_alike:
             page.button("Slaps and claps only", hands, self._hands_only)
-        page.button("Let's play!" if len(self.app.screens) > 1 else "Done", done, self.back, hands_free=True)
+        page.button("Next" if card and notices else self._way_out, done, self.back, hands_free=True)
 
     def _draw_marks(self, page: Page, card: ReportCard) -> None:
         players, actions = self.app.profile.players, card.actions

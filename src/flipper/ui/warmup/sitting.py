@@ -69,9 +69,13 @@ class SittingScreen(common.SensingScreen):
             player = profile.players[seat]
             page.area(player.name, box, partial(self._edit, seat))
             page.panel(box, colour_of(player))
-            side = min(box.h - 16, box.w * 0.36)
-            page.avatar(player, Box(box.x + 6, box.centre[1] - side / 2, side, side))
-            name, hint = Box(box.x + side + 10, box.y + 10, box.w - side - 18, box.h - 20).rows((3, 2))
+            if box.w > 260:
+                portrait, words = box.inset(8).columns((100, box.w - 116), 4)
+                name, hint = words.rows((3, 2))
+            else:
+                name, below = box.inset(8, 6).rows(2)
+                portrait, hint = below.columns((1, 2))
+            page.avatar(player, portrait)
             page.text(player.name, name, 38, ink_on(colour_of(player)))
             page.text("Who's this?" if seating.is_unnamed(player) else "Change", hint, 24, ink_on(colour_of(player)))
 

@@ -46,7 +46,8 @@ def tour(app: App, shoot: Shoot, size: tuple[int, int] | None = (640, 360)) -> F
     _sit_down(app, shoot)
     _warm_up(app, family, shoot)
     _tune(app, family, shoot)
-    app.click("Let's play!")
+    while isinstance(app.screen, ReportScreen):
+        app.screen.back()
     flow.begin(app, "teaching")
     shoot("teaching")
     app.click("Done")
