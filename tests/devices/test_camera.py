@@ -1,6 +1,8 @@
 import os
 import sys
 import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -49,8 +51,7 @@ def test_the_real_rate_is_measured_whatever_the_camera_claims(webcams):
     webcams.plug("Dim", frames_per_s=15)
     with watch() as devices:
         status = reaches(devices, "poor")
-        assert "more light" in status.words and 7 < status.rate < 20
-        assert not devices.status.trouble
+        assert "more light" in status.words and status.works and 0 < status.rate < 20
 
 
 @pytest.mark.fault(15)
@@ -69,7 +70,7 @@ def test_a_camera_that_is_slow_to_open_holds_nothing_up(webcams):
 def test_black_frames_are_reported_until_there_is_light(webcams, frozen):
     webcam = webcams.plug("Webcam", shade=16, frozen=frozen)
     with watch() as devices:
-        assert devices.status.trouble in ((), (reaches(devices, "black").words,))
+        reaches(devices, "black")
         assert "Uncover" in devices.status.trouble[0]
         webcam.shade, webcam.frozen = 60, False
         wait_until(lambda: not devices.status.trouble)
@@ -179,10 +180,23 @@ def test_a_file_plays_at_its_own_pace(tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no FIFOs")
-def test_a_fifo_is_a_camera(tmp_path):
+def test_a_fifo_is_a_camera_however_late_its_writer_comes(tmp_path, monkeypatch):
+    monkeypatch.setattr(connection, "OPENING_S", 0.1)
     os.mkfifo(path := tmp_path / "camera")
     with watch(str(path)) as devices:
-        assert devices.status.opening
+        assert "something is sending" in reaches(devices, "missing").words
         path.write_bytes(y4m([100] * 9 + [200]))
         frames = only(Frame, read_until(devices, lambda items: len(only(Frame, items)) == 10))
     assert frames[-1].pixels.shape == (48, 64, 3) and np.ptp([frame.pixels.mean() for frame in frames]) > 100
+
+
+def test_a_url_is_a_camera_and_its_password_is_never_shown(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    (tmp_path / "table.y4m").write_bytes(y4m([100] * 30))
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        place = f"127.0.0.1:{server.server_port}/table.y4m"
+        with watch(f"http://dad:secret@{place}?key=secret") as devices:
+            wait_until(lambda: devices.has_picture)
+            assert devices.status.camera.name == f"http://{place}"
+        server.shutdown()

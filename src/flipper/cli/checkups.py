@@ -9,9 +9,8 @@ from contextlib import closing, suppress
 import numpy as np
 
 from flipper.calibration.home import Home
-from flipper.calibration.lesson import Kept
-from flipper.calibration.notices import SUPPRESSION, suppressed
-from flipper.calibration.tape import Tape
+from flipper.calibration.notices import SUPPRESSION
+from flipper.calibration.tape import Tape, cut
 from flipper.cli.doctor import DEBIAN_LIBRARIES, Finding
 from flipper.demo.family import Family
 from flipper.devices.choosing import Device, listing
@@ -20,9 +19,10 @@ from flipper.devices.sound_link import SoundError, SoundLink
 from flipper.devices.status import DeviceStatus
 from flipper.engine import Engine
 from flipper.errors import BadInput
-from flipper.events import ACTIONS, CLAP, AudioBlock, Frame, Gap, Race
+from flipper.events import ACTIONS, CLAP, AudioBlock, Frame, Gap, Race, Sound
 from flipper.hearing.ear import Ear
-from flipper.profile import Profile, Room
+from flipper.hearing.suppression import is_suppressed
+from flipper.profile import Profile, Room, Take
 from flipper.sight.models import Models, models_folder, stored_models
 
 QUIET_S, CLAPS_S = 2.0, 4.0
@@ -123,9 +123,8 @@ def sound_findings(tape: Tape, lost_s: float) -> Iterator[Finding]:
         return
     yield _channels_finding(clip)
     ear = Ear(Profile.plain(1))
-    onsets_s = [
-        heard.t for heard in (*ear.push(clip), *ear.finish()) if getattr(heard, "chances", {}).get(CLAP, 0) > 0.5
-    ]
+    sounds = [heard for heard in (*ear.push(clip), *ear.finish()) if isinstance(heard, Sound)]
+    onsets_s = [sound.t for sound in sounds if sound.chances.get(CLAP, 0) > 0.5]
     noise_db, peak_db = _decibels(quiet.samples.std(axis=0).max()), _decibels(np.ptp(clip.samples, axis=0).max() / 2)
     levels = f"Noise at {noise_db:.0f} dB, loudest sound at {peak_db:.0f} dB, claps heard: {len(onsets_s)}."
     if not onsets_s:
@@ -134,8 +133,8 @@ def sound_findings(tape: Tape, lost_s: float) -> Iterator[Finding]:
         yield Finding("note", "microphone", f"{levels} That is faint. Turn the input level up, or sit closer.")
     else:
         yield Finding("ok", "microphone", levels)
-    claps = [Kept(0, CLAP, t, tape.clip(t - 0.1, t + 0.5), None) for t in onsets_s]
-    if suppressed(quiet, claps):
+    claps = [Take(0, CLAP, t, cut(clip, t - 0.1, t + 0.5)) for t in onsets_s]
+    if is_suppressed(quiet, claps):
         yield Finding("note", "microphone", SUPPRESSION)
     elif claps:
         yield Finding("ok", "microphone", "No sign of noise suppression.")

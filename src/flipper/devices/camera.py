@@ -31,6 +31,7 @@ class Camera(Connection):
         self.latest: Frame | None = None
         # A profile can name a device, but never send Flipper to a file or a host.
         self.address = choice.text if not choice.or_default and backends.is_address(choice.text) else ""
+        self._gives_up = not backends.is_fifo(self.address)  # a second reader would split the stream
         self._role = role
         self._left_to_other = other._choice if other and not other._choice.or_default else None
         self._times = CaptureTimes()
@@ -96,12 +97,8 @@ class Camera(Connection):
         candidates = self._choice.candidates(cameras, [device.name for device in taken])
         if not candidates:
             raise FlipperError(f"No {self.kind} was found. Plug one in, or {permission_words('camera')}.")
-        for device in candidates:
-            for shot in backends.camera_shots(device):
-                self.name = device.name
-                yield shot
-            if self.has_delivered:
-                return
+        self.name = candidates[0].name
+        yield from backends.camera_shots(candidates[0])
 
     def _queue(self, frame: Frame) -> None:
         with self._lock:

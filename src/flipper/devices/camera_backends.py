@@ -64,6 +64,10 @@ def is_address(text: str) -> bool:
     return is_url(text) or (not text.isdigit() and os.path.exists(text) and not os.path.isdir(text))
 
 
+def is_fifo(address: str) -> bool:
+    return os.path.exists(address) and stat.S_ISFIFO(os.stat(address).st_mode)
+
+
 def without_password(text: str) -> str:
     return re.sub(r"(?<=://)[^/]*@|\?.*", "", text) if is_url(text) else text
 
@@ -83,7 +87,7 @@ def camera_shots(device: Device) -> Iterator[Shot]:
 
 def stream_shots(text: str) -> Iterator[Shot]:
     cv2 = _opencv()
-    if not is_url(text) and stat.S_ISCHR(os.stat(text).st_mode):
+    if not is_url(text) and not is_fifo(text):
         return _shots(_configured(cv2.VideoCapture(text, _V4L2)))
     if is_url(text):
         limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]

@@ -23,8 +23,8 @@ class Choice:
 
     def candidates(self, devices: Sequence[Device], taken: Collection[str] = ()) -> list[Device]:
         """The devices that fit, best first, without those whose names are taken."""
-        fitting = _fitting(self.text, devices) or (devices if self.or_default else ())
-        return [device for device in fitting if device.name not in taken]
+        fitting = [*_fitting(self.text, devices), *(devices if self.or_default else ())]
+        return [device for device in dict.fromkeys(fitting) if device.name not in taken]
 
 
 def is_none(text: str | None) -> bool:

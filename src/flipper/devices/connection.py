@@ -42,6 +42,7 @@ class Connection(ABC):
     """Opens a device, and opens it again whenever it fails or stalls. A call that hangs is left behind."""
 
     kind: str  # as the family would say it
+    _gives_up = True  # on an attempt that has stalled
 
     def __init__(self, choice: Choice, clock: Clock) -> None:
         self.name = ""
@@ -106,7 +107,8 @@ class Connection(ABC):
             while not attempt.over.wait(WATCH_EVERY_S) and not self._closed.is_set():
                 if self._clock.now_s() > attempt.deadline_s:
                     self._failure = self._will_not_open()
-                    break
+                    if self._gives_up:
+                        break
             attempt.over.set()
             attempt.interrupt()
             thread.join(CLOSING_S)

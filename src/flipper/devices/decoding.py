@@ -81,7 +81,7 @@ def _samples(frame: av.AudioFrame) -> Samples:
         raw = np.frombuffer(plane(frame, 0), kind, frame.samples * channels).reshape(-1, channels)
     if raw.dtype.kind == "f":
         return harmless(raw)
-    samples = np.subtract(raw, silence, dtype=np.float32)
+    samples: Samples = np.subtract(raw, silence, dtype=np.float32)
     samples /= full_scale
     return samples
 

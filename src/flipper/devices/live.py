@@ -97,9 +97,8 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
                 raise BadInput('"none" is chosen along with another microphone. Choose one or the other.')
             wanted = []
         elif texts:
-            in_use = [microphone.name for microphone in self._microphones]
-            if any(text not in in_use for text in texts):  # ALSA does not list a device that is open
-                check_choices("microphone", texts, list_microphones())
+            in_use = [microphone.name for microphone in self._microphones]  # ALSA does not list a device that is open
+            check_choices("microphone", [text for text in texts if text not in in_use], list_microphones())
             wanted = [Choice(text) for text in texts]
         else:
             first, *others = self._remembered.microphones[:MOST_SEATS] or ("",)

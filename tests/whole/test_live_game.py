@@ -1,0 +1,68 @@
+"""Sound into a virtual microphone and paced video into the camera's path, through the threads of real play."""
+
+import time
+from contextlib import closing
+from functools import partial
+
+from support.fake_devices import wait_until
+from support.living_room import SEATS, living_room, need
+
+from flipper.cli.common import load_models
+from flipper.devices.live import LiveDevices
+from flipper.engine import Engine
+from flipper.events import Verdict
+from flipper.profile import Profile
+from flipper.table.commands import Start
+from flipper.table.happenings import Awarded
+from flipper.table.settings import Durations, Settings
+from flipper.table.table import Table
+from flipper.ui.feed import Failure, LiveFeed
+
+# A busy machine may cost races, as photo finishes, and then more are played. It may never cost a wrong award.
+MOST_S = 600
+SETTINGS = Settings(
+    hands_only=True,
+    gentle=True,
+    durations=Durations(party_s=3600, deal_s=0.5, most_wait_s=0.7, plain_flip_s=0.3, race_s=5, result_s=1, pick_s=1),
+)
+
+
+def test_the_piles_go_to_the_seats_that_were_first(monkeypatch):
+    models = load_models()
+    need(models, "the camera's models")
+    with living_room() as room:
+        for name, value in room.environment.items():
+            monkeypatch.setenv(name, value)
+        devices = LiveDevices(room.camera, [room.microphone])
+        with closing(LiveFeed(devices)) as feed:
+            wait_until(lambda: devices.has_sound and devices.has_picture)
+            feed.use(lambda: Table(Profile.plain(SEATS), SETTINGS, partial(Engine, sound=True, models=models), seed=1))
+            wait_until(lambda: feed.consumer and feed.consumer.engine.eye.view.faces == SEATS)
+            play(feed, room)
+            assert not devices.status.opening and devices.status.microphones[0].name == "pulse"
+
+
+def play(feed, room):
+    """Until every seat has won a pile. In each race one seat is first, and its neighbour is half a second behind."""
+    first_in, winners, verdicts = {}, set(), []
+    deadline_s = time.monotonic() + MOST_S
+    while len(winners) < SEATS:
+        assert time.monotonic() < deadline_s, f"Only {winners} won a pile. The verdicts were {verdicts}"
+        time.sleep(0.02)
+        view = feed.consumer.view
+        flip = view.flip
+        if view.phase in ("ready", "paused", "over"):
+            feed.send(lambda table: table.command(Start()))
+        elif view.phase == "flip" and flip.needs and flip.number not in first_in and feed.now_s > flip.reveal_s:
+            first, *others = sorted(flip.racers, key=lambda seat: seat in winners)
+            first_in[flip.number] = first
+            for count, action in enumerate(flip.needs):
+                room.order(first, action, 0.4 + 0.8 * count)
+            room.order(others[0], flip.needs[0], 0.1 + 0.8 * len(flip.needs))
+        for event in feed.events():
+            assert not isinstance(event, Failure), event
+            if isinstance(event, Verdict):
+                verdicts.append(event.as_json())
+            elif isinstance(event, Awarded):
+                assert event.seat == first_in[event.number] and event.cards > 0, verdicts
+                winners.add(event.seat)
