@@ -145,14 +145,14 @@ class App:
         """Draws the top screen, in the window unless another surface is given. Unseen, it only lays out controls."""
         surface = on or self.window.surface
         surface.set_clip(None if visibly else (0, 0, 0, 0))
-        surface.fill(palette.BACKGROUND)
         self.screen.controls.drawn = []
         page = Page(surface, self.screen.controls, self.signals)
+        page.clear()
         self.screen.draw(page)
         if notice := self.notice:
             page.pill(notice, Box(250, 6, 1100, 76), 28, palette.BAD, "warning")
         if caption := self.caption:
-            page.text(f"♪ {caption}", Box(1360, 2, 232, 56), 24, palette.MUTED, "right")
+            page.text(f"♪ {caption}", Box(1280, 8, 304, 44), 28, palette.MUTED, "right")
         if visibly and on is None:
             self.window.show()
 

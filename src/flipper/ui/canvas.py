@@ -53,6 +53,10 @@ class Canvas:
     def point_at(self, point_px: Point) -> Point:
         return (point_px[0] - self._origin[0]) / self.unit_px, (point_px[1] - self._origin[1]) / self.unit_px
 
+    def clear(self) -> None:
+        if self.visible:
+            self.surface.blit(_backdrop(self.surface.get_size()))
+
     def panel(self, box: Box, colour: Colour = palette.PANEL, radius: float = 20, edge: Colour | None = None) -> None:
         """A filled box with round corners. Its edge, if it has one, lies outside it."""
         if edge is not None:
@@ -158,6 +162,18 @@ class Canvas:
         if self.visible:
             self.surface.blit(_scaled(frame, part, rect.size, mirrored), rect)
         return taken
+
+
+@lru_cache(maxsize=2)
+def _backdrop(size_px: tuple[int, int]) -> pygame.Surface:
+    """Faint rays, as on the cards."""
+    surface = pygame.Surface(size_px, depth=32)
+    surface.fill(palette.BACKGROUND)
+    centre = pygame.Vector2(size_px[0] * 0.5, size_px[1] * 0.42)
+    for degrees in range(0, 360, 20):
+        ends = [centre + pygame.Vector2(sum(size_px), 0).rotate(degrees + side) for side in (-5, 5)]
+        pygame.draw.polygon(surface, mix(palette.BACKGROUND, palette.PANEL, 0.25), [centre, *ends])
+    return surface
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from flipper.errors import BadInput, FlipperError
-from flipper.events import ACTIONS, Input
+from flipper.events import ACTIONS, CALLS, Input
 from flipper.profile import Profile
 from flipper.recording.shelf import recordings_folder
 from flipper.sight.view import SightView
@@ -54,7 +54,13 @@ class Evening:
 
     @property
     def settings(self) -> Settings:
-        return self.preferences.settings_for(self.app.profile)
+        """What a game would be played under. Calls that the dealer could not hear are made with hands."""
+        settings = self.preferences.settings_for(self.app.profile)
+        return replace(settings, hand_calls=True) if any(self.senses) and not self.knows_calls else settings
+
+    @property
+    def knows_calls(self) -> bool:
+        return self.app.feed.has_sound and set(CALLS) <= set(self.app.profile.room.taught)
 
     def choose(self, **changes: Any) -> None:
         """Changes these fields of the settings."""
@@ -96,7 +102,7 @@ class Sitting:
 
     def __init__(self, evening: Evening, saved: SavedGame | None) -> None:
         self._evening, self._feed, self._saved = evening, evening.app.feed, saved
-        self._table: RecordingTable[Engine] | None = None
+        self._table: RecordingTable | None = None
         self._resting = False
         self._settings: Settings | None = None  # as last given to the table
 

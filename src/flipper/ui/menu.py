@@ -29,6 +29,12 @@ _COVERS: dict[GameName, tuple[str, ...]] = {
     "flip-flap-flop": ("face_0", "face_3", "face_0"),
     "practice": ("back", "fly"),
 }
+# By whether the dealer can hear, and whether it can see.
+_LIMITS = {
+    (True, False): "I can't see you, so I may not know who made a sound. Expect more photo finishes.",
+    (False, True): "I can't hear you, so I can hardly judge whistles and toots. Try “Slaps and claps only” in Options.",
+    (False, False): "I can't see or hear you, so everybody plays by keys.",
+}
 
 
 class MenuScreen(Screen):
@@ -66,6 +72,7 @@ class MenuScreen(Screen):
             page.text(name, title, 38, palette.INK if chosen else palette.PAPER)
             if chosen:
                 page.icon("tick", Box(box.right - 62, box.y - 14, 76, 76))
+        page.text(self._limits(), Box(60, 16, 470, 136), 26, palette.MUTED, "left")
         self._draw_players(page)
         self._draw_play(page)
         others: dict[str, Callable[[], object]] = {
@@ -82,6 +89,12 @@ class MenuScreen(Screen):
         others["Quit"] = app.quit
         for (label, press), box in zip(others.items(), OTHERS.centred_row(len(others), 280, 16), strict=True):
             page.button(label, box, press, size=30)
+
+    def _limits(self) -> str:
+        """What the dealer will judge badly tonight."""
+        devices = self.app.devices
+        poor = [device.words for device in devices.status.devices if device.state == "poor"] if devices else []
+        return _LIMITS.get(self.app.evening.senses, " ".join(poor))
 
     def _draw_players(self, page: Page) -> None:
         settings, players = self.app.evening.settings, self.app.profile.players
@@ -116,9 +129,9 @@ class MenuScreen(Screen):
         flow.begin(self.app, start)
 
     def _play(self) -> None:
-        app, settings = self.app, self.app.evening.settings
+        app, settings = self.app, self.app.evening.preferences.settings
         spoken = settings.game == "flip-flap-flop" and not settings.hand_calls and app.feed.has_sound
-        if spoken and not set(CALLS) <= set(app.profile.room.taught) and not self._offered_lesson:
+        if spoken and not app.evening.knows_calls and not self._offered_lesson:
             self._offered_lesson = True
             flow.teach(app, CALLS)
         else:

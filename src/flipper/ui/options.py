@@ -39,6 +39,7 @@ _DURATIONS = {
     "plain_flip_s": ("A flip with no special", 0.5, 5, 0.1),
     "race_s": ("A race", 2, 10, 0.5),
     "extra_action_s": ("More for each extra action", 0.5, 4, 0.5),
+    "lock_out_s": ("A lock-out", 0.25, 3, 0.25),
     "result_s": ("Showing who won", 1.5, 8, 0.5),
     "pick_s": ("Picking at a photo finish", 3, 20, 1),
 }
@@ -143,8 +144,12 @@ class OptionsScreen(Screen):
     def _faces(self, page: Page) -> None:
         page.toggle("Easy", ROWS[0], self._settings.easy, self._set("easy"))
         _explain(page, ROWS[1], "The dealer shows the cards for the caller, so nobody needs the keyboard.")
-        page.toggle("Call with hands", ROWS[2], self._settings.hand_calls, self._set("hand_calls"))
-        _explain(page, ROWS[3], "Clap for “Flip Flap”, and slap the table for “Flip Flap Flop”.")
+        page.toggle("Call with hands", ROWS[2], self._evening.preferences.settings.hand_calls, self._set("hand_calls"))
+        _explain(
+            page,
+            ROWS[3],
+            "Clap for “Flip Flap”, and slap the table for “Flip Flap Flop”. Also used until the calls are taught.",
+        )
         self._durations(page, _FACES_DURATIONS, ROWS[4:])
 
     def _handicaps(self, page: Page) -> None:
@@ -163,8 +168,9 @@ class OptionsScreen(Screen):
         self._prefer(handicaps_s={name: delay_s for name, delay_s in delays_s.items() if delay_s})
 
     def _timing(self, page: Page) -> None:
-        self._durations(page, _DURATIONS, ROWS)
-        page.button("Usual times", ROWS[6].columns(3)[2], lambda: self._evening.choose(durations=Durations()), size=30)
+        *rows, last = SHEET.rows(len(_DURATIONS) + 1, 10)
+        self._durations(page, _DURATIONS, rows)
+        page.button("Usual times", last.columns(3)[2], lambda: self._evening.choose(durations=Durations()), size=30)
 
     def _durations(self, page: Page, dials: dict[str, Any], rows: list[Box]) -> None:
         for (name, (label, low, high, step)), row in zip(dials.items(), rows, strict=False):
@@ -180,9 +186,9 @@ class OptionsScreen(Screen):
         reset, *titles = head.columns(shares, 12)
         page.button("Usual keys", reset.columns(2)[0], lambda: self._prefer(keys=USUAL_KEYS), size=28)
         for action, cell in zip(KEYED_ACTIONS, titles, strict=True):
-            icon, said = cell.inset(0, -6).rows((3, 2))
+            icon, title = cell.inset(0, -6).rows((3, 2))
             page.icon(words.action_icon(action), icon)
-            page.text(words.action_name(action), said, 24, palette.MUTED)
+            page.text(words.action_name(action), title, 24, palette.MUTED)
         players = self.app.profile.players
         for seat, row in zip(reversed(range(len(players))), rows, strict=False):
             name, *cells = row.columns(shares, 12)

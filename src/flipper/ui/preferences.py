@@ -86,4 +86,7 @@ def load_preferences(path: Path) -> Preferences:
     whole = [len(row) for row in preferences.keys] == [len(KEYED_ACTIONS)] * MOST_SEATS
     if not whole or not all(0 <= delay_s <= MOST_HANDICAP_S for delay_s in preferences.handicaps_s.values()):
         raise damaged
+    usual = Profile.plain(3)  # suits every game
+    if problem := preferences.settings_for(usual).problem(usual):
+        raise BadInput(f"{path} has an impossible option. {problem}")
     return preferences

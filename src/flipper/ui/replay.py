@@ -83,7 +83,7 @@ class ReplayScreen(Screen):
             page.picture(self._frame, PICTURE)
         else:
             page.label("No picture", PICTURE, 40, palette.MUTED, "camera")
-        for face, box in zip(view.faces, centre.grid(len(view.faces), CARDS) if view.faces else (), strict=True):
+        for face, box in zip(view.faces[::-1], centre.grid(len(view.faces), CARDS) if view.faces else (), strict=True):
             if face in art.FIGURE_IDS:
                 page.card(face, box)
         portraits = seats.Portraits(None, profile)

@@ -162,12 +162,13 @@ def _birds(app: App, shoot: Shoot) -> None:
         director.send(Pause())
         director.wait(lambda view: view.phase == "paused" and view.hands_free)
         shoot("birds-paused")
+        director.send(Start())
+        app.run_for(0.1)
         director.send(DeviceFault("The microphone is unplugged. Plug it in again."))
         app.run_for(0.1)
         shoot("birds-device-fault")
         director.send(DeviceFault(None))
         app.run_for(0.1)
-        director.send(Start())
         while not director.view.over:
             director.wait(lambda view: view.over or (view.phase == "flip" and view.flip and view.flip.needs))
             if (flip := director.view.flip) and not director.view.over:
@@ -180,7 +181,7 @@ def _birds(app: App, shoot: Shoot) -> None:
         app.click("Scores")
         shoot("scoreboard")
         app.push(replay := ReplayScreen(app, recording, Playback(recording)))
-        app.run_until(lambda: replay.view.verdict and replay.view.verdict.winner is not None, MOST_WAIT_S)
+        app.run_until(lambda: replay.view.headline, MOST_WAIT_S)
         shoot("replay")
         app.feed.switch(None)
 

@@ -99,7 +99,7 @@ class StartScreen(Screen):
 
 def _state(kind: str, device: DeviceStatus) -> tuple[str, str]:
     if device.state == "opening":
-        return device.words or f"Opening the {kind}…", "clock"
+        return device.words, "clock"
     if device.state == "off":
         return f"The {kind} is turned off", "cross"
     return device.words or device.name or f"The {kind} is ready", "tick" if device.works else "cross"

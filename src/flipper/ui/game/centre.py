@@ -57,8 +57,8 @@ class Centre:
 
 
 def _face_box(box: Box) -> Box:
-    side = min(box.w, box.h) * 0.94
-    return Box.around(box.at(0.5, 0.55), side, side)
+    side = min(box.w, box.h) * 0.9
+    return Box.around(box.at(0.5, 0.52), side, side)
 
 
 def _draw_card(canvas: Canvas, view: TableView, card: CardView, box: Box) -> None:

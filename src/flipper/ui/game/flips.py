@@ -25,8 +25,8 @@ def draw_deal(canvas: Canvas, view: TableView, now_s: float, back: str) -> None:
     for layer in range(4):
         canvas.card(back, deck.moved(-4 * layer, -4 * layer))
     for (animal, noise), across in zip(view.wilds.items(), (0.2, 0.8), strict=False):
-        card, said = Box.around(places.TABLE.at(across, 0.5), 480, 500).rows((5, 1), 10)
-        canvas.card(animal, card)
+        place, said = Box.around(places.TABLE.at(across, 0.5), 480, 500).rows((5, 1), 10)
+        canvas.card(animal, place)
         canvas.text(f"Wild: {words.action_name(noise)}!", said, 60, palette.ACCENT)
     boxes = list(places.seats_in_play(view).values())
     dealt = (now_s - view.since_s) / 0.11
@@ -58,8 +58,9 @@ class Flips:
         self._frames = 0
 
     def draw(self, canvas: Canvas, view: TableView, now_s: float) -> None:
-        self._older.draw(canvas, view.middle)
         flip = view.flip
+        if not (flip and flip.slap_off):  # a dim cockroach there would mislead
+            self._older.draw(canvas, view.middle)
         if flip is None or not flip.cards:
             return
         seats = places.seats_in_play(view)
@@ -110,8 +111,7 @@ class _Older:
         rect = canvas.rect_px(places.TABLE)
         resized = self._layer.get_size() != rect.size
         if resized or middle[: len(self._painted)] != self._painted:
-            self._layer = pygame.Surface(rect.size, 0, canvas.surface)
-            self._layer.fill(palette.BACKGROUND)
+            self._layer = canvas.surface.subsurface(rect).copy()
             self._painted = middle[:-MOST_OLD_CARDS]
         for index in range(len(self._painted), len(middle))[: None if resized else 1]:
             box, degrees = _lying(index)

@@ -35,19 +35,22 @@ def draw_photo_finish(
     moment_s = replay.start_s + share * (replay.end_s - replay.start_s)
     frame = min(replay.frames, key=lambda frame: abs(frame.t - replay.camera_lag_s - moment_s), default=None)
     seats = sorted(finish.seats, reverse=True)
-    for seat, box in zip(seats, PICTURES.centred_row(len(seats), 460, 36), strict=True):
+    widest = max(portraits.span(seat).w for seat in seats)
+    aspect = 1 if frame is None else widest * frame.pixels.shape[1] / frame.pixels.shape[0]
+    for seat, box in zip(seats, PICTURES.centred_row(len(seats), max(340, 480 * aspect), 48), strict=True):
         player = players[seat]
         colour = colour_of(player)
         page.area(f"{player.name} was first", box, partial(pick, seat))
         page.panel(box, colour, 20)
-        picture, plate = box.inset(10).rows((6, 1), 6)
+        picture, plate = box.inset(10).rows((7.5, 1), 4)
         if frame is None:
             page.avatar(player, picture.inset(20))
         else:
-            portraits.draw(page, seat, picture, frame)
+            page.panel(picture, SHADOW, 10)
+            page.picture(frame, picture, portraits.span(seat))  # all of it, since a slap lands at the very bottom
             page.avatar(player, Box(picture.x - 22, picture.y - 22, 96, 96))
         page.text(player.name, plate.inset(56, 0), 50, ink_on(colour))
-        page.pill(str(seats.index(seat) + 1), plate._replace(w=56).inset(0, 12), 30, SHADOW)
+        page.pill(str(seats.index(seat) + 1), plate._replace(w=56).inset(0, 8), 30, SHADOW)
         done = [deed for deed in replay.marks if deed.seat == seat and replay.start_s <= deed.t <= moment_s]
         for index, deed in enumerate(done):
             spot = Box(picture.right - 96, picture.y + 8 + 92 * index, 88, 88)

@@ -9,6 +9,7 @@ import pygame
 from flipper.table import commands
 from flipper.table.happenings import Cue, Notice
 from flipper.table.saved import SavedGame
+from flipper.table.settings import Settings
 from flipper.table.view import Report, TableView
 from flipper.ui import keys, motion
 from flipper.ui.app import App
@@ -91,7 +92,7 @@ class GameScreen(Screen):
         self._choose_typed(self.view)
         for cue in [cue for cue in self._cues if cue.at_s <= self._now_s]:
             self._cues.remove(cue)
-            if self._now_s <= cue.latest_s and cue == self.view.cue:
+            if self._now_s <= cue.latest_s:
                 self.app.play(cue.effect)
         if (trouble := super().device_notice() or None) != self._trouble:
             self._trouble = trouble
@@ -171,6 +172,8 @@ class GameScreen(Screen):
         now_s, faces = self._now_s, view.settings.game == "flip-flap-flop"
         if view.phase == "dealing":
             flips.draw_deal(page, view, now_s, "back_faces" if faces else "back")
+        elif view.phase == "result" and view.cue and view.cue.effect == "slap_off":
+            draw_rules(page, places.TABLE.inset(300, 20), Settings(hands_only=True), {})
         elif faces and not (view.flip and view.flip.slap_off):
             self._centre.draw(page, view, now_s, self._choose)
         else:
@@ -201,7 +204,7 @@ class GameScreen(Screen):
             draw_rules(page, places.PANEL, view.settings, view.settings.wilds)
         elif waits_for_device(view):
             page.panel(places.PANEL, SHADOW)
-            page.label(view.headline, places.PANEL.inset(80), 48, icon="warning")
+            page.label(self._trouble or view.headline, places.PANEL.inset(80), 48, icon="warning")
         elif view.phase == "paused":
             panels.draw_standings(page, view, right if view.can_correct else places.PANEL.inset(300, 0))
             if view.can_correct:

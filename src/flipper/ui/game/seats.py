@@ -12,7 +12,7 @@ from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.canvas import SHADOW, Canvas, colour_of, ink_on, mix
 
-BUBBLE_H = 104
+BUBBLE_H = 108
 
 
 @dataclass(frozen=True)
@@ -26,27 +26,27 @@ class Portraits:
     def raised(self, seat: int) -> float:
         return self.sight.seats[seat].raised if self.sight and seat < len(self.sight.seats) else 0.0
 
-    def part(self, seat: int, frame: Frame, aspect: float) -> Box:
-        """As much of the seat as has this shape, with the face near the top."""
+    def span(self, seat: int) -> Box:
+        """The seat's whole column of the picture."""
         seats = self.profile.seats
         left, right = seat / seats, (seat + 1) / seats
-        top = 0.1
         if self.sight and len(self.sight.seats) == seats:
-            (left, right), face = self.sight.seats[seat].span, self.sight.seats[seat].face
-            # In coarse steps, or the picture would tremble with the face's box.
-            top = top if face is None else round(face[1] - 0.1, 1)
+            left, right = self.sight.seats[seat].span
         elif len(self.profile.room.seats) == seats:
             left, right = self.profile.room.seats[seat]
-        height, width = frame.pixels.shape[:2]
-        part = Box(left, 0, max(0.02, right - left), 1).fit(aspect * height / width)
-        return part._replace(y=min(max(0, top), 1 - part.h))
+        return Box(left, 0, max(0.02, right - left), 1)
 
-    def draw(self, canvas: Canvas, seat: int, box: Box, frame: Frame | None = None) -> bool:
-        """Fills the box with the seat, in the live picture or in `frame`. Returns whether there was a picture."""
-        frame = frame or self.frame
-        if frame is not None:
-            canvas.picture(frame, box, self.part(seat, frame, box.w / box.h))
-        return frame is not None
+    def draw(self, canvas: Canvas, seat: int, box: Box) -> bool:
+        """Fills the box with the seat's live picture, the face near the top. Returns whether there is a picture."""
+        if self.frame is None:
+            return False
+        height, width = self.frame.pixels.shape[:2]
+        part = self.span(seat).fit(box.w / box.h * height / width)
+        if self.sight and seat < len(self.sight.seats) and (face := self.sight.seats[seat].face):
+            # In coarse steps, or the picture would tremble with the face's box.
+            part = part._replace(y=min(max(0, round(face[1] - 0.1, 1)), 1 - part.h))
+        canvas.picture(self.frame, box, part)
+        return True
 
 
 def draw_seat(
@@ -108,11 +108,16 @@ def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, *, won: bool, mar
         said = f"first by {words.seconds(margin_s)}" if margin_s and margin_s >= 0.005 else "first!"
     if not (said or report.ticks or report.time_s is not None):
         return
-    inside = _bubble(canvas, seat_box, palette.GOOD if won else palette.PAPER, BUBBLE_H)
+    colour = palette.GOOD if won else palette.PAPER
+    box = Box.around((seat_box.centre[0], seat_box.y - 10 - BUBBLE_H / 2), min(380, seat_box.w - 8), BUBBLE_H)
+    x, y = box.at(0.5, 1)
+    canvas.panel(box, colour, 20, palette.INK)
+    canvas.polygon([(x - 18, y - 2), (x + 18, y - 2), (x, y + 18)], colour)
+    inside = box.inset(10, 3)
     top, bottom = inside.rows((6, 5)) if said else (inside.inset(0, 18), inside)
     if not report.ticks and report.time_s is None:
         bottom = inside
-    time_w = 0 if report.time_s is None else min(150, top.w * 0.5)
+    time_w = 0 if report.time_s is None else min(160, top.w * 0.5)
     side = min(top.h, (top.w - time_w) / max(1, len(report.ticks)) / 1.25)
     row = Box.around(top.centre, side * 1.25 * len(report.ticks) + time_w, side)
     for index, (action, done) in enumerate(report.ticks):
@@ -120,22 +125,16 @@ def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, *, won: bool, mar
         canvas.icon(words.action_icon(action), place)
         canvas.icon("tick" if done else "cross", Box.around(place.at(0.92, 0.74), side * 0.58, side * 0.58))
     if report.time_s is not None:
-        canvas.text(words.seconds(report.time_s), Box(row.right - time_w, top.y, time_w, top.h), 38, palette.INK)
+        canvas.text(words.seconds(report.time_s), Box(row.right - time_w, top.y, time_w, top.h), 42, palette.INK)
     if said:
-        canvas.text(said, bottom, 32, palette.INK)
+        canvas.text(said, bottom, 36, palette.INK)
 
 
 def draw_barred(canvas: Canvas, seat_box: Box, reason: str) -> None:
-    """Over a seat whose actions do not count just now."""
-    canvas.label(reason, _bubble(canvas, seat_box, palette.BAD, 68), 32, palette.INK, "lock")
-
-
-def _bubble(canvas: Canvas, seat_box: Box, colour: palette.Colour, height: float) -> Box:
-    box = Box(seat_box.x + 4, seat_box.y - height - 20, seat_box.w - 8, height)
-    x, y = box.at(0.5, 1)
-    canvas.panel(box, colour, 20, palette.INK)
-    canvas.polygon([(x - 18, y - 2), (x + 18, y - 2), (x, y + 22)], colour)
-    return box.inset(10, 5)
+    """On a seat whose actions do not count just now. It covers no card, for the others are still racing."""
+    box = Box(seat_box.x - 4, seat_box.y - 26, seat_box.w + 8, 92)
+    canvas.panel(box, palette.BAD, 20, palette.INK)
+    canvas.label(reason, box.inset(10, 4), 38, palette.INK, "lock")
 
 
 def name_plate(canvas: Canvas, player: Player, box: Box, size: float = 36) -> None:

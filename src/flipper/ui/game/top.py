@@ -52,6 +52,8 @@ def draw_recording_light(canvas: Canvas) -> None:
 
 
 def _headline(view: TableView) -> str:
+    if view.phase == "flip" and view.flip and view.flip.slap_off:
+        return f"Slap-off: {' against '.join(view.seats[seat].player.name for seat in view.flip.racers[::-1])}"
     return "Paused" if waits_for_device(view) else view.headline
 
 

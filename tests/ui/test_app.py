@@ -1,0 +1,161 @@
+import threading
+from contextlib import closing
+from types import SimpleNamespace
+
+import numpy as np
+import pygame
+import pytest
+from support.fake_devices import SoundCard, Webcams, wait_until
+from support.window import click_at, labels, says, tap
+
+from flipper.cli import main
+from flipper.demo.family import Family
+from flipper.devices.live import LiveDevices
+from flipper.devices.speaker import Speaker
+from flipper.errors import FlipperError
+from flipper.events import Frame
+from flipper.table.settings import Settings
+from flipper.ui import art
+from flipper.ui.app import App
+from flipper.ui.art import sounds
+from flipper.ui.box import STAGE, Box
+from flipper.ui.canvas import Canvas
+from flipper.ui.feed import LiveFeed
+from flipper.ui.game.screen import GameScreen
+from flipper.ui.launch import open_menu
+from flipper.ui.menu import MenuScreen
+from flipper.ui.screenshots import Director
+from flipper.ui.start import StartScreen
+from flipper.ui.window import Window
+
+
+def no_models(progress):
+    raise FlipperError("The models could not be fetched.")
+
+
+def start(app):
+    app.push(screen := StartScreen(app, no_models, lambda: open_menu(app, first_run=False), lambda: None))
+    app.step()
+    screen.loading.join()
+    app.step()
+
+
+@pytest.fixture
+def live():
+    with closing(App(LiveFeed(), (1024, 600))) as app:
+        yield app
+
+
+def test_without_the_models_it_says_so_and_plays_by_ear(app):
+    app.feed.switch(Family(2, fps=1))
+    start(app)
+    assert isinstance(app.screen, MenuScreen)
+    assert says(app, "could not be fetched. I will play by ear") and says(app, "I can't see you")
+
+
+def test_with_no_devices_it_offers_keys_or_the_demo(app):
+    start(app)
+    assert labels(app)[:2] == ["Play with keys", "Watch the demo"]
+    tap(app, pygame.K_RETURN)
+    assert says(app, "everybody plays by keys")
+
+
+@pytest.mark.fault(15)
+def test_the_window_lives_and_says_so_while_the_camera_is_slow_to_open(live, monkeypatch):
+    webcam = Webcams(monkeypatch).plug("Slow camera", asleep=True)
+    live.devices = LiveDevices(None, ["none"])
+    live.feed.switch(live.devices)
+    start(live)
+    live.run_for(12)
+    assert says(live, "Starting the camera") and labels(live) == ["Don't wait"]
+    webcam.awake.set()
+    wait_until(lambda: live.step(0.01) or says(live, "Slow camera"))
+
+
+@pytest.mark.fault(22)
+@pytest.mark.parametrize("size", [(1024, 600), (1920, 1080), (3840, 2160), (3440, 1440)])
+def test_the_whole_stage_is_drawn_at_the_displays_own_pixels(size):
+    canvas = Canvas(pygame.Surface(size))
+    stage = canvas.rect_px(STAGE)
+    assert canvas.surface.get_rect().contains(stage) and (stage.w == size[0] or stage.h == size[1])
+    box = Box(100, 100, 500, 700)
+    canvas.card("lion", box)
+    rect = canvas.rect_px(box)
+    drawn = pygame.surfarray.array3d(canvas.surface.subsurface(rect))[50:-50, 50:-50]
+    fresh = pygame.surfarray.array3d(art.card("lion", rect.h))[50:-50, 50:-50]
+    assert np.abs(drawn.astype(int) - fresh).max() <= 2  # rendered for this size, and not enlarged
+
+
+@pytest.mark.fault(22)
+def test_a_click_in_points_finds_its_button_on_a_hidpi_display(app, monkeypatch):
+    Director(app, 2, Settings())
+    monkeypatch.setattr(Window, "surface", pygame.Surface((2048, 1200)))
+    centre = app.screen.controls.find("Play").box.centre
+    position = Canvas(pygame.Surface((1024, 600))).point_px(centre)
+    pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=position, button=pygame.BUTTON_LEFT))
+    app.step(draw=False)
+    assert isinstance(app.screen, GameScreen)
+
+
+@pytest.mark.fault(23)
+def test_with_no_speaker_the_game_plays_on_with_captions(app, tmp_path, monkeypatch):
+    SoundCard(tmp_path, monkeypatch)
+    with closing(Speaker()) as speaker:
+        app.speaker = speaker.play
+        director = Director(app, 2, Settings())
+        app.click("Play")
+        app.click("Start!")
+        for effect in ("deal", "flipper"):
+            app.run_until(lambda effect=effect: says(app, f"♪ {sounds.caption(effect)}"))
+        director.win(0)
+        app.run_until(lambda: says(app, f"♪ {sounds.caption('award')}"))
+        assert not speaker.available and not pygame.mixer.get_init()
+
+
+def test_a_picture_is_shown_as_in_a_mirror_and_in_its_own_colours():
+    pixels = np.zeros((90, 160, 3), np.uint8)
+    pixels[:, :80] = (0, 0, 255)
+    canvas = Canvas(pygame.Surface((160, 90)))
+    canvas.picture(Frame(0, pixels), STAGE)
+    assert canvas.surface.get_at((150, 45))[:3] == (255, 0, 0) and canvas.surface.get_at((10, 45))[:3] == (0, 0, 0)
+
+
+def test_a_fault_on_the_worker_is_shown_and_the_window_stays(live):
+    def push(item):
+        raise RuntimeError("a slipped gear")
+
+    live.push(MenuScreen(live))
+    live.step()
+    live.feed.use(lambda: SimpleNamespace(push=push))
+    wait_until(lambda: live.step(0.001) or says(live, "a slipped gear"))
+    click_at(live, live.screen.controls.find("Play").box.centre)
+    wait_until(lambda: live.step(0.001) or says(live, "Ready?"))
+
+
+def test_quitting_does_not_wait_for_a_stuck_worker(monkeypatch):
+    monkeypatch.setattr("flipper.engine.live.PATIENCE_S", 0.05)
+    app, stuck, freed = App(LiveFeed(), (1024, 600)), threading.Event(), threading.Event()
+    app.push(MenuScreen(app))
+    app.feed.use(lambda: stuck.set() or freed.wait(60))
+    stuck.wait()
+    pygame.event.post(pygame.Event(pygame.QUIT))
+    app.run()
+    app.close()
+    assert app.feed.consumer is None  # still being built
+    freed.set()
+
+
+def test_the_command_opens_the_first_screen_and_ends_when_it_is_closed(monkeypatch):
+    seen = []
+    monkeypatch.setattr("flipper.ui.launch.fetch_models", no_models)
+    monkeypatch.setattr(App, "run", lambda app: seen.append((type(app.screen), app.devices.status.camera.state)))
+    assert main(["--camera", "none", "--mic", "none"]) == 0
+    assert seen == [(StartScreen, "off")]
+
+
+@pytest.mark.parametrize("arguments", [["--profile", "missing.toml"], ["--camera", "missing.mp4", "--mic", "none"]])
+def test_a_bad_argument_is_one_line_and_status_2(arguments, capsys, monkeypatch):
+    monkeypatch.setattr("flipper.ui.launch.fetch_models", no_models)
+    assert main(arguments) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert arguments[1] in line
