@@ -38,7 +38,9 @@ class _Cache:
             return self._surfaces[key]
         size_px = key[1:]
         svg = document(*size_px, place(drawing(), scale=size_px[1] / drawn_height))
-        surface = self._surfaces[key] = pygame.image.load_sized_svg(io.BytesIO(svg), size_px)
+        drawn = pygame.image.load_sized_svg(io.BytesIO(svg), size_px)
+        # In the window's order of channels, a blit is some thirty times quicker.
+        surface = self._surfaces[key] = drawn.convert(pygame.Surface((1, 1), pygame.SRCALPHA))
         self._bytes += _weight_bytes(surface)
         while self._bytes > CACHE_LIMIT_BYTES:
             self._bytes -= _weight_bytes(self._surfaces.popitem(last=False)[1])
