@@ -25,6 +25,7 @@ class RaceCard:
         self.race = race
         self.verdict: Verdict | None = None
         self.results = dict.fromkeys(race.racers, SeatResult(missing=race.needs))
+        self._keys: list[Deed] = []  # pressed before the verdict, though perhaps after all that it weighed
         self._tricks = {COSTUMES[face] for face in faces if face in COSTUMES} - set(race.needs)
 
     def lock_out(self, lock_out: LockOut) -> None:
@@ -36,9 +37,13 @@ class RaceCard:
         self.results |= {seat: result for seat, result in enumerate(verdict.seats) if seat in self.results}
         if verdict.winner is not None:
             self.results[verdict.winner] = replace(self.results[verdict.winner], missing=(), finish_s=verdict.finish_s)
+        for deed in self._keys:
+            self.add_late(deed)
 
     def add_late(self, deed: Deed) -> None:
         """The verdict does not wait for slower players, but they should still see their time."""
+        if self.verdict is None and deed.confidence == 1:
+            self._keys.append(deed)
         if self.verdict is None or self.verdict.finish_s is None or isinstance(self.race, CallRace):
             return
         if deed.seat is None or (result := self.results.get(deed.seat)) is None:

@@ -162,7 +162,7 @@ class Stage:
         alone = deed.t - self._last_noise_s >= QUIET_AROUND_CLAP_S
         self._lone_clap_s = deed.t if alone and deed.action == CLAP and deed.confidence >= SURE else math.inf
         self._last_noise_s = max(self._last_noise_s, deed.t)
-        if self.race_card and self.scene.phase == "result":
+        if self.race_card and self.scene.phase in ("flip", "result"):
             self.race_card.add_late(deed)
             if (award := self.scene.award) and award.how == "first" and award.margin_s is None:
                 self.amend(award=replace(award, margin_s=self.race_card.margin_s))
