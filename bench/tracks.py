@@ -129,11 +129,12 @@ class Races:
             tape = Tape(room)
             for act, sound in sounding:
                 tape.add(sound, act.t, act.seat, act.lasts_s)
+            samples = tape.samples(length_s)
             if webcam:
                 webcam.rehearse([act for act, _ in sounding] + silent)
-                film(scene / f"{name}.mkv", webcam, tape.samples(length_s), fps=15 if number == SLOW_CAMERA else 30)
+                film(scene / f"{name}.mkv", webcam, samples, fps=15 if number == SLOW_CAMERA else 30)
             else:
-                soundfile.write(scene / f"{name}.wav", tape.samples(length_s), RATE)
+                soundfile.write(scene / f"{name}.wav", samples, RATE)
 
         acts, script, length_s = warm_up(rng, seats, ("clap",) if claps_only else ACTIONS)
         record("warm-up", [(act, casting.warm_up_take(act, i)) for i, act in enumerate(acts)], [], length_s)

@@ -135,7 +135,7 @@ class Family:
     def _pictures(self) -> list[Input]:
         self._moving = [act for act in self._moving if act.t + act.lasts_s + SETTLED_S > self.reached_s]
         frames: list[Input] = []
-        while self._webcam and (t := self._frames / self._fps) < self.reached_s - 1e-9:
+        while self._webcam and (t := round(self._frames / self._fps, 3)) < self.reached_s - 1e-9:
             if not self._rehearsed:
                 self._webcam.rehearse(self._moving)
                 self._rehearsed = True

@@ -12,6 +12,7 @@ from flipper.demo.family import Family
 from flipper.demo.players import play_along
 from flipper.engine import Engine
 from flipper.errors import FlipperError
+from flipper.events import Tick
 from flipper.profile import Profile
 from flipper.recording.table import RecordingTable
 from flipper.sight.models import Models
@@ -38,14 +39,15 @@ def play(
     open_engine = partial(Engine, sound=family.has_sound, models=models)
     with closing(RecordingTable(profile, demo.settings(profile), open_engine, seed=demo.seed)) as table:
         table.record(record, patient=True)
+        table.push(Tick(family.reached_s))
         commands: list[Command] = [Start()]
         play_along(family, lambda: table.view, commands.append)
         give_up_s = family.reached_s + LONGEST_GAME_S
         while table.view.phase != "over":
-            for item in family.read() or ():
-                yield from table.push(item)
             while commands:
                 yield from table.command(commands.pop(0))
+            for item in family.read() or ():
+                yield from table.push(item)
             if family.reached_s > give_up_s:
                 raise FlipperError("The simulated family could not finish their game. Run `flipper doctor`.")
         yield from table.finish()

@@ -19,6 +19,7 @@ OWN_MIC_M = 0.3
 RT60_S = 0.3
 WHISTLES_HZ = (1150, 2500)  # the lowest whistler and the highest
 NOISE_LOOP_S = 3.0
+STEPS = 2**15  # of a 16-bit converter, from silence to full scale
 
 
 class Microphone:
@@ -55,7 +56,7 @@ class Microphone:
             block[max(first - start, 0) :][: len(part)] += part
         self._ringing = [(first, wet) for first, wet in self._ringing if first + len(wet) > end]
         self._position = end
-        return np.clip(block, -1, 1)
+        return np.clip(np.round(block * STEPS), -STEPS, STEPS - 1) / STEPS
 
     def _take(self, act: Act) -> Samples:
         voice = self._table_voice if act.action == SLAP else self._voices[act.seat]
@@ -66,11 +67,11 @@ class Microphone:
 
     def _responses_at(self, distances_m: sounds.Wave) -> list[Samples]:
         """The direct sound fades and comes later with distance. The echoes are as loud everywhere."""
-        responses = []
+        responses, gain = [], min(1.0, distances_m.min())  # a near microphone is turned down
         for distance_m in distances_m:
             response = sounds.room_response(self._rng, RT60_S, echo_db=-6, rate=self.rate)
             response[0] = 1 / distance_m
             delay = (distance_m - distances_m.min()) / SPEED_OF_SOUND_M_S * self.rate
             taps = np.sinc(np.arange(round(delay) + 16) - delay)
-            responses.append(sounds.convolve(response, taps)[: len(response)])
+            responses.append(sounds.convolve(gain * response, taps)[: len(response)])
         return responses

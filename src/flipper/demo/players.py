@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,7 +53,7 @@ class _Players:
         self._scene: object = None  # what they last reacted to
         self._plans: dict[int, tuple[float, list[str]]] = {}  # by seat: when it acts next, and all it means to do
         self._finishes_s: dict[int, float] = {}
-        self._memory: Sequence[CardView] = ()
+        self._memory: dict[int | None, str | None] = {}  # by number: the faces, as last seen
         self._signals = 0
         self._signalled_s = -TRY_AGAIN_S
 
@@ -87,7 +88,8 @@ class _Players:
                 self._settle(view.photo_finish.seats)
         elif view.phase == "choosing" and view.choice and self._send:
             chosen = sum(card.chosen for card in view.centre)
-            numbers = _match(self._memory, view.choice.call)
+            recalled = [replace(card, face=self._memory.get(card.number)) for card in view.centre]
+            numbers = _match(recalled, view.choice.call)
             if chosen < len(numbers) and view.now_s > view.since_s + CARD_S * (chosen + 1):
                 self._send(Choose(numbers[chosen]))
         elif view.phase in ("ready", "paused") and view.hands_free:
@@ -101,7 +103,8 @@ class _Players:
         return scene != self._scene
 
     def _read_cards(self, view: TableView, flip: FlipView) -> None:
-        self._memory = view.centre if not flip.cards else self._memory
+        if not flip.cards:
+            self._memory = {card.number: card.face for card in view.centre}
         for seat in flip.racers:
             if flip.cards:
                 plan, delay_s = self._race_plan(flip, view), self._rng.uniform(0, MOST_LAPSE_S)

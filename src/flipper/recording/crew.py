@@ -28,9 +28,13 @@ class Crew:
         self._film: Film | None = None
         self._waiting: list[AudioBlock | Frame] = []
         self._samples = 0  # in this film so far
-        self._latest_s = 0.0
+        self._latest_s = self._lost_until_s = 0.0
 
-    def add(self, item: AudioBlock | Frame) -> None:
+    def add(self, item: AudioBlock | Frame | Gap) -> None:
+        if isinstance(item, Gap):
+            self._lost_until_s = item.end_s
+            self._on_gap(item)
+            return
         item = _shrunk(item) if isinstance(item, Frame) else item
         if self._film and not self._fits(item, self._film):
             self.cut()
@@ -71,7 +75,8 @@ class Crew:
         samples, due_s = item.samples, film.start_s + self._samples / item.rate
         late = round((item.start_s - due_s) * item.rate)
         if late > IN_STEP_S * item.rate:
-            self._on_gap(Gap(due_s, item.start_s))
+            if item.start_s - self._lost_until_s > IN_STEP_S:
+                self._on_gap(Gap(max(due_s, self._lost_until_s), item.start_s))
             samples = np.pad(samples, ((late, 0), (0, 0)))
         elif -late > IN_STEP_S * item.rate:
             samples = samples[-late:]

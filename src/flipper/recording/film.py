@@ -15,7 +15,7 @@ MOST_FLAC_CHANNELS = 8
 USUAL_FPS = 30
 CLOCK_HZ = 1000  # Matroska keeps times in milliseconds
 # The cheapest preset, on one thread, holding no frame back. At this quality hands and lips stay sharp.
-QUICK = {"preset": "ultrafast", "tune": "zerolatency", "crf": "25", "g": "60", "threads": "1"}
+QUICK = {"preset": "ultrafast", "tune": "zerolatency", "crf": "22", "g": "60", "threads": "1"}
 # Little waits in memory, so a crash loses a fraction of a second.
 _PROMPTLY = {"flush_packets": "1", "cluster_time_limit": "250", "max_interleave_delta": "250000"}
 

@@ -13,11 +13,11 @@ from flipper.recording.shelf import film_path
 Footage = AudioBlock | Frame | Gap
 
 
-def open_film(recording: Recording, index: int, *, picture: bool = True) -> MediaFile | None:
+def open_film(recording: Recording, index: int, *, picture: bool = True, from_s: float = 0.0) -> MediaFile | None:
     """None if it is gone, or was cut off before it had anything."""
     path = own_file(film_path(recording.path, index + 1))
     try:
-        return MediaFile(path, picture=picture)
+        return MediaFile(path, picture=picture, from_s=from_s)
     except BadInput:
         return None
 

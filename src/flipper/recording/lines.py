@@ -34,6 +34,10 @@ def film_line(start_s: float) -> Line:
     return {"kind": "film", "start": start_s}
 
 
+def gap_line(gap: Gap) -> Line:
+    return {"kind": "gap", "start": gap.start_s, "end": gap.end_s}
+
+
 def score_line(t: float, cards: tuple[int, ...]) -> Line:
     return {"kind": "score", "t": t, "cards": cards}
 
@@ -41,8 +45,6 @@ def score_line(t: float, cards: tuple[int, ...]) -> Line:
 def line_of(event: object, seats: int) -> Line | None:
     """None for what is not kept, such as each deed: the film has that."""
     match event:
-        case Gap(start_s, end_s):
-            return {"kind": "gap", "start": start_s, "end": end_s}
         case Cue(_, at_s, _, end_s):
             return {"kind": "speaker", "start": at_s, "end": end_s}
         case Press(t, seat, action):
@@ -61,6 +63,7 @@ def line_of(event: object, seats: int) -> Line | None:
                 "gentle": race.gentle,
                 "dealer_decides": race.dealer_decides,
                 "handicaps": [race.handicaps_s.get(seat, 0.0) for seat in range(seats)],
+                "lock_out": race.lock_out_s,
                 "reveal_known": race.reveal_known,
             }
         case Verdict():

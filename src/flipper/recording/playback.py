@@ -75,9 +75,9 @@ class Playback:
         recording, now_s = self.recording, 0.0
         for index, start_s in enumerate(recording.films_s):
             superseded = any(later_s <= from_s for later_s in recording.films_s[index + 1 : index + 2])
-            if superseded or not (film := open_film(recording, index)):
-                continue
             skipped_s = max(0.0, from_s - start_s)
+            if superseded or not (film := open_film(recording, index, from_s=skipped_s)):
+                continue
             by_s = now_s - skipped_s
             self._shifts_s.append((now_s, start_s - by_s))
             with film:

@@ -192,6 +192,7 @@ def _race(line: _Line) -> Race:
         gentle=entry["gentle"].flag(),
         dealer_decides=entry["dealer_decides"].flag(),
         handicaps_s={seat: delay_s for seat, delay_s in enumerate(delays_s) if delay_s},
+        lock_out_s=entry["lock_out"].number(0, MOST_DURATION_S) if entry["lock_out"].given else None,
         reveal_known=entry["reveal_known"].flag(),
     )
 

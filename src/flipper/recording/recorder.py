@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from flipper.calibration.files import save_profile
 from flipper.errors import FlipperError
-from flipper.events import AudioBlock, Frame
+from flipper.events import AudioBlock, Frame, Gap
 from flipper.profile import Profile
 from flipper.recording import lines, shelf
 from flipper.recording.lines import Line
@@ -25,7 +25,7 @@ MOST_WAITING = 5000  # about a minute of sound
 CHECK_EVERY = 30  # items, between looks at the size
 
 _CUT = "cut"
-_Work = AudioBlock | Frame | Line | str | None  # None ends the recording
+_Work = AudioBlock | Frame | Gap | Line | str | None  # None ends the recording
 
 
 class Recorder:
@@ -43,7 +43,7 @@ class Recorder:
         self._thread = threading.Thread(target=self._run, name="flipper-recorder", daemon=True)
         self._thread.start()
 
-    def add(self, item: AudioBlock | Frame | Line) -> None:
+    def add(self, item: AudioBlock | Frame | Gap | Line) -> None:
         if self._work.qsize() > MOST_WAITING and not self._patient:
             self._fail("the disk is too slow. Choose another with FLIPPER_HOME.")
         if not self.failure and (not isinstance(item, Frame) or self._frame_places.acquire(blocking=self._patient)):
@@ -90,10 +90,10 @@ class Recorder:
         with ExitStack() as closing:
             log = _logger(closing.enter_context((path / shelf.LOG).open("xb", buffering=0)))
             log(self._heading)
-            crew = Crew(path, lambda start_s: log(lines.film_line(start_s)), lambda gap: log(lines.line_of(gap, 0)))
+            crew = Crew(path, lambda start_s: log(lines.film_line(start_s)), lambda gap: log(lines.gap_line(gap)))
             closing.callback(crew.cut)
             for count, work in enumerate(self._given()):
-                if isinstance(work, AudioBlock | Frame):
+                if isinstance(work, AudioBlock | Frame | Gap):
                     crew.add(work)
                 elif isinstance(work, dict):
                     log(work)
@@ -116,8 +116,8 @@ class Recorder:
                 raise FlipperError("the disk is nearly full. Free some space.")
 
 
-def _logger(file: BinaryIO) -> Callable[[Line | None], None]:
-    def log(line: Line | None) -> None:
+def _logger(file: BinaryIO) -> Callable[[Line], None]:
+    def log(line: Line) -> None:
         text = json.dumps(line).encode() + b"\n"
         if file.tell() + len(text) > MOST_TEXT_BYTES:
             raise FlipperError("this game is too long to keep more of. Start another.")

@@ -48,7 +48,7 @@ def listing(folder: Path) -> list[Stored]:
         paths = [path for path in folder.iterdir() if os.path.isdir(path) and not path.is_symlink()]
     except OSError:
         return []
-    ours = (path for path in paths if _DATED.fullmatch(path.name) or os.path.isfile(path / LOG))
+    ours = (path for path in paths if os.path.isfile(path / LOG) or _is_begun(path))
     newest_first = sorted(ours, key=lambda path: (bool(_DATED.fullmatch(path.name)), path.name), reverse=True)
     return [Stored(path, size_bytes(path)) for path in newest_first]
 
@@ -85,6 +85,11 @@ def delete(recording: Path) -> None:
         ) from None
     with suppress(OSError):
         recording.rmdir()
+
+
+def _is_begun(path: Path) -> bool:
+    """It was cut off before it had a log."""
+    return bool(_DATED.fullmatch(path.name)) and os.path.isfile(path / PROFILE)
 
 
 def _files(recording: Path) -> list[Path]:

@@ -47,9 +47,9 @@ class RecordingTable(Table[Engine]):
 
     def push(self, item: Input) -> list[GameEvent]:
         if self._recorder and self._filming:
-            if isinstance(item, AudioBlock) or (isinstance(item, Frame) and item.camera == "players"):
+            if isinstance(item, AudioBlock | Gap) or (isinstance(item, Frame) and item.camera == "players"):
                 self._recorder.add(item)
-            elif isinstance(item, Gap | Press):
+            elif isinstance(item, Press):
                 self._log(item)
         return self._noted(super().push(item))
 
