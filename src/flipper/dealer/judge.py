@@ -13,9 +13,9 @@ from flipper.events import Accounts, Gap, LockOut, Race, Verdict, Why
 # The runner-up's sound and gesture help to tell who the winner was, so a winner who is less than plain must wait
 # for them. Chosen on the bench's `train` scenes, to keep the median delay under 350 ms.
 PLAIN = 0.97
-SECOND_LOOK_S = 0.16
+SECOND_LOOK_S = 0.075
 PATIENCE_S = 0.5  # after the likely finish. With the senses' own delay, that makes less than a second
-WEIGH_AGAIN_S = 0.08  # with no new clue, while somebody may have finished
+WEIGH_AGAIN_S = 0.075  # with no new clue, while somebody may have finished
 WEIGH_IDLY_S = 0.4
 IN_DOUBT = 0.05
 
@@ -49,7 +49,8 @@ class Judge:
             why = "photo_finish" if final.mean() >= 0.5 else "nobody"
         else:
             soon = np.isfinite(outcomes.final_at_s).mean() > 0.3
-            self.due_s = min(known_s + (WEIGH_AGAIN_S if soon else WEIGH_IDLY_S), self.race.deadline_s)
+            again_s = WEIGH_AGAIN_S if waited_s < SECOND_LOOK_S else 2 * WEIGH_AGAIN_S
+            self.due_s = min(known_s + (again_s if soon else WEIGH_IDLY_S), self.race.deadline_s)
             return [*fresh]
 
         until_s = min(final_at_s, self.race.deadline_s)

@@ -9,8 +9,9 @@ from flipper.dealer.judge import Judge
 from flipper.engine.memory import KEPT_S
 from flipper.engine.senses import CONTEXT_S, Senses
 from flipper.engine.steps import Step, Stepper
-from flipper.events import ACTIONS, Deed, Evidence, Gesture, Input, Press, Race, Ruling, Sound, Verdict
+from flipper.events import ACTIONS, CallRace, Deed, Evidence, Gesture, Input, Press, Race, Ruling, Sound, Verdict
 from flipper.fusion.accounts import accounts_of
+from flipper.fusion.clues import Clues
 from flipper.fusion.spotting import SAME_DEED_S, deed_of_gesture, deed_of_sound
 from flipper.fusion.tuning import TUNING, Tuning
 from flipper.profile import Profile
@@ -25,6 +26,16 @@ if TYPE_CHECKING:
 class _OpenRace:
     judge: Judge
     clues_weighed: int = 0
+
+
+def _too_soon(race: Race, clues: Clues, span_s: tuple[float, float]) -> bool:
+    """Saves weighing a race, by ear alone, in which nobody can have finished or done wrong."""
+    if clues.seen_until_s is not None or clues.presses:
+        return False
+    sounds = [sound for sound in clues.sounds if span_s[0] <= sound.t <= span_s[1]]
+    if not race.gentle or isinstance(race, CallRace):
+        return not sounds
+    return any(sum(need in sound.chances for sound in sounds) < race.needs.count(need) for need in race.needs)
 
 
 class Engine:
@@ -128,6 +139,8 @@ class Engine:
     def _weigh(self, open_race: _OpenRace, ended: bool) -> list[Ruling]:
         judge, senses = open_race.judge, self._senses
         race = judge.race
+        if self.now_s < judge.start_s and not ended:
+            return []
         known_s = math.inf if ended else min(senses.heard_until_s(race.needs), senses.seen_until_s())
         if known_s < judge.start_s:
             return []
@@ -138,6 +151,8 @@ class Engine:
             return []
         open_race.clues_weighed = count
         clues = senses.clues(start_s, until_s)
+        if known_s < race.deadline_s and _too_soon(race, clues, (start_s, until_s)):
+            return []
         actions = tuple(sorted({*self._actions, *race.needs}))
         accounts = accounts_of(race, clues, self.profile, actions, (start_s, until_s), self._tuning)
         return [*judge.weigh(accounts, clues.gaps, known_s=known_s, now_s=self.now_s, sureness=self.profile.sureness)]

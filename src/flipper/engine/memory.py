@@ -10,11 +10,21 @@ KEPT_S = 30.0
 
 Kind = TypeVar("Kind", bound=Evidence)
 SEEN = (Gesture, Lips, Unseen)
+# How much older an item may be than one of its kind that came before it. A search stops there.
+OUT_OF_ORDER_S: dict[type, float] = {
+    Sound: 3.0,
+    Masked: 0.5,
+    Gap: KEPT_S,
+    Press: 1.0,
+    Gesture: 2.0,
+    Lips: 0.3,
+    Unseen: 1.0,
+}
 
 
 class Memory:
     def __init__(self) -> None:
-        self._kept: dict[type, list[Evidence]] = {kind: [] for kind in (Sound, Masked, Gap, Press, *SEEN)}
+        self._kept: dict[type, list[Evidence]] = {kind: [] for kind in OUT_OF_ORDER_S}
         self._tidied_s = -KEPT_S
 
     def add(self, evidence: Iterable[Evidence]) -> None:
@@ -33,7 +43,7 @@ class Memory:
         found = []
         for item in reversed(self._kept[kind]):
             first_s, last_s = _span_s(item)
-            if kind is Lips and last_s < start_s + lag_s - 1:  # there are many, and they come in order
+            if last_s < start_s + lag_s - OUT_OF_ORDER_S[kind]:
                 break
             if isinstance(item, kind) and first_s <= end_s + lag_s and last_s >= start_s + lag_s:
                 found.append(_earlier(item, lag_s) if lag_s else item)

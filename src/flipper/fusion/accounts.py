@@ -18,7 +18,7 @@ from flipper.fusion.tuning import TUNING, Tuning
 from flipper.profile import Profile
 
 GRID_S = 0.005
-GRID_IN_A_MOMENT = 16
+GRID_IN_A_MOMENT = 24
 # A gesture must first have its chance to explain a sound, or the stories that wait for one would be thinned away.
 UNHEARD_ASKED_LATER_S = 0.1
 UNHEARD_AND_UNASKED_ODDS = 0.05

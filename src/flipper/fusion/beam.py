@@ -9,7 +9,7 @@ from flipper.events import HAND_ACTIONS, Accounts, CallRace, Race
 from flipper.fusion import pace
 from flipper.fusion.clues import Floats
 
-WIDTH = 400
+WIDTH = 300
 STORIES = 600
 MOST_DEEDS = 12  # for each seat
 LEAST_GAP_S = np.array([0.12, 0.17])  # between two deeds of the same hands, and of the same mouth
@@ -67,7 +67,7 @@ class Beam:
         answers, parents = np.divmod(kept, grown.shape[1])
         for name in ("_after", "_since_s", "_last_s", "_left", "_counts", "_deeds", "_done"):
             setattr(self, name, getattr(self, name).take(parents, axis=0))
-        rows = np.flatnonzero(answers < len(seats))
+        (rows,) = (answers < len(seats)).nonzero()
         self._record(rows, question, answers[rows])
         self._questions.append(question)
         self._asked += len(seats)
@@ -85,13 +85,15 @@ class Beam:
 
     def _thin(self, weights: Floats) -> tuple[NDArray[np.intp], Floats]:
         """Keeps every heavy story, and light ones by lot with their weight made up, so that the sums stay fair."""
-        weights = weights / weights.sum()
+        weights /= weights.sum()
         bar = 1 / WIDTH
-        for _ in range(4):
-            light = weights < bar
-            bar = max(float(weights @ light) / max(WIDTH - len(weights) + int(light.sum()), 1), 1e-9)
-        lots = np.floor(np.cumsum(np.minimum(weights / bar, 1)) + self._rng.random())
-        kept = np.flatnonzero(np.diff(lots, prepend=0))
+        for _ in range(3):  # towards the bar at which WIDTH stories are kept
+            bar = float(np.minimum(weights, bar).sum()) / WIDTH
+        lots = np.empty(len(weights) + 1)
+        lots[0] = self._rng.random()
+        np.minimum(weights / bar, 1, out=lots[1:])
+        drawn = lots.cumsum().astype(np.intp)
+        (kept,) = (drawn[1:] != drawn[:-1]).nonzero()
         return kept, np.maximum(weights[kept], bar)
 
     def accounts(self, until_s: float) -> Accounts:

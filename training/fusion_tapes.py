@@ -1,0 +1,114 @@
+"""Runs the senses over a bench scene once, and keeps what they said, so that fusion can be tried many times."""
+
+import json
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from flipper.calibration.rounds import read_rounds
+from flipper.calibration.script import read_script
+from flipper.calibration.scripted import calibrate_from
+from flipper.devices.media import MediaFile
+from flipper.engine.steps import STEP_S, Stepper
+from flipper.events import ACTIONS, AudioBlock, Evidence, Frame, Input, Race
+from flipper.profile import Profile
+from flipper.sight.models import fetch_models
+
+RATE = 100  # of the stand-in sound, which only keeps time
+Tape = list[tuple[float, list[Evidence], float]]  # for each push: its time, what was reported, and the watermark
+
+
+class Playback:
+    """Stands in for the ear or the eye."""
+
+    def __init__(self, tape: Tape) -> None:
+        self._tape, self.watermark_s = iter(tape), -np.inf
+
+    def push(self, item: Input) -> list[Evidence]:
+        _, reported, self.watermark_s = next(self._tape)
+        return reported
+
+    def watermark_of(self, action: str) -> float:
+        return self.watermark_s
+
+    def finish(self) -> list[Evidence]:
+        return []
+
+
+@dataclass(frozen=True)
+class Scene:
+    folder: Path
+    profile: Profile
+    races: list[Race]
+    truths: list[dict[str, Any]]
+    heard: Tape
+    seen: Tape
+
+    def senses(self) -> tuple[Any, Any]:
+        return Playback(self.heard), Playback(self.seen) if self.seen else None
+
+    def inputs(self) -> Iterator[Input]:
+        noise, pixels = np.ones((round(STEP_S * RATE), 1), np.float32), np.zeros((1, 1, 3), np.uint8)
+        blocks = [(t, AudioBlock(t, noise, RATE)) for t, _, _ in self.heard]
+        frames = [(t, Frame(t, pixels)) for t, _, _ in self.seen]
+        return (item for _, item in sorted(blocks + frames, key=lambda timed: timed[0]))
+
+
+def load_scene(folder: Path, cache: Path) -> Scene:
+    """Empty the cache's `heard` or `seen` folder when that sense changes."""
+    name = "-".join(folder.resolve().parts[-3:])
+    profile, heard = _cached(cache / "heard" / name, lambda: _listen(folder))
+    seen: Tape = []
+    if (folder / "races.mkv").exists():
+        watched, seen = _cached(cache / "seen" / name, lambda: _watch(folder))
+        players = [
+            replace(seer, learned={**seer.learned, **hearer.learned})
+            for seer, hearer in zip(watched.players, profile.players, strict=True)
+        ]
+        profile = Profile(tuple(players), replace(watched.room, learned=profile.room.learned))
+    truths = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+    return Scene(folder, profile, read_rounds(folder / "rounds.json")[1], truths, heard, seen)
+
+
+def _cached(path: Path, make: Callable[[], tuple[Profile, Tape]]) -> tuple[Profile, Tape]:
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pickle.dumps(make()))
+    return pickle.loads(path.read_bytes())
+
+
+def _media(folder: Path, stem: str, picture: bool) -> MediaFile:
+    return MediaFile(next(folder.glob(f"{stem}.*")), picture=picture)
+
+
+def _warmed_up(folder: Path, picture: bool) -> Profile:
+    with _media(folder, "warm-up", picture) as media:
+        return calibrate_from(media, read_script(folder / "script.json"), fetch_models() if picture else None).profile
+
+
+def _listen(folder: Path) -> tuple[Profile, Tape]:
+    from flipper.hearing.ear import Ear
+
+    profile, stepper, tape = _warmed_up(folder, picture=False), Stepper(sound=True, picture=False), []
+    ear = Ear(profile, ACTIONS)
+    with _media(folder, "races", picture=False) as media:
+        for step in (step for item in media for step in stepper.push(item)):
+            reported = [found for block in step.blocks for found in ear.push(block)]
+            tape.append((step.end_s - STEP_S, reported, min(map(ear.watermark_of, ACTIONS))))
+    return profile, tape
+
+
+def _watch(folder: Path) -> tuple[Profile, Tape]:
+    from flipper.sight.eye import Eye
+
+    profile = _warmed_up(folder, picture=True)
+    with (
+        _media(folder, "races", picture=True) as media,
+        closing(Eye(profile, fetch_models(), equal_columns=True)) as eye,
+    ):
+        return profile, [(item.t, eye.push(item), eye.watermark_s) for item in media if isinstance(item, Frame)]
