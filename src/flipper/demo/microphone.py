@@ -56,7 +56,7 @@ class Microphone:
             block[max(first - start, 0) :][: len(part)] += part
         self._ringing = [(first, wet) for first, wet in self._ringing if first + len(wet) > end]
         self._position = end
-        return np.clip(np.round(block * STEPS), -STEPS, STEPS - 1) / STEPS
+        return np.asarray(np.clip(np.round(block * STEPS), -STEPS, STEPS - 1) / STEPS, np.float32)
 
     def _take(self, act: Act) -> Samples:
         voice = self._table_voice if act.action == SLAP else self._voices[act.seat]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from flipper.dealer.timing import FALSE_START_BEFORE_S
 from flipper.engine import Engine
 from flipper.errors import BadInput
-from flipper.events import ACTIONS, HISS, Race, Ruling, Tick, Verdict
+from flipper.events import ACTIONS, HISS, Input, Race, Ruling, Tick, Verdict
 from flipper.profile import Profile
 from flipper.recording.footage import Footage, as_played, open_film, reached_s
 from flipper.recording.reader import Recording
@@ -86,7 +86,8 @@ def _by_keys(recording: Recording, profile: Profile, race: Race) -> Iterator[Ver
     keys = sorted((key for key in recording.keys if start_s <= key.t <= end_s), key=lambda key: key.t)
     engine = Engine(profile, sound=False, models=None, listen_for=recording.listen_for)
     engine.open(race)
-    for item in (Tick(max(0.0, start_s)), *keys, Tick(end_s)):
+    items: list[Input] = [Tick(max(0.0, start_s)), *keys, Tick(end_s)]
+    for item in items:
         yield from _verdicts(engine.push(item))
     yield from _verdicts(engine.finish())
 
