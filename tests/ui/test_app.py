@@ -26,6 +26,7 @@ from flipper.ui.launch import open_menu
 from flipper.ui.menu import MenuScreen
 from flipper.ui.screenshots import Director
 from flipper.ui.start import StartScreen
+from flipper.ui.warmup.sitting import SittingScreen
 from flipper.ui.window import Window
 
 
@@ -34,7 +35,9 @@ def no_models(progress):
 
 
 def start(app):
-    app.push(screen := StartScreen(app, no_models, lambda: open_menu(app, first_run=False), lambda: None))
+    app.push(
+        screen := StartScreen(app, no_models, lambda: open_menu(app, first_run=False, check_seats=False), lambda: None)
+    )
     app.step()
     screen.loading.join()
     app.step()
@@ -51,6 +54,23 @@ def test_without_the_models_it_says_so_and_plays_by_ear(app):
     start(app)
     assert isinstance(app.screen, MenuScreen)
     assert says(app, "could not be fetched. I will play by ear") and says(app, "I can't see you")
+
+
+def test_a_known_family_checks_its_seats_unless_a_saved_game_waits(app):
+    app.evening.remember()
+    director = Director(app, 2, Settings(), Family(2, size=None, rate=16_000))
+    app.click("Play")
+    app.click("Start!")
+    director.win(0)
+    app.quit()
+    open_menu(app, first_run=False)
+    assert "Go on with your game" in labels(app)
+    app.click("New game")
+    assert isinstance(app.screen, SittingScreen)
+    app.quit()
+    app.evening.save_path.unlink()
+    open_menu(app, first_run=False)
+    assert isinstance(app.screen, SittingScreen)
 
 
 def test_with_no_devices_it_offers_keys_or_the_demo(app):

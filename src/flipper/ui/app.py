@@ -28,6 +28,7 @@ FRAME_S = 1 / 60
 CAPTION_S = 1.4
 NOTICE_S = 8.0
 DEAF_S = 1.2  # a new screen ignores hands and claps for this long, so that one cheer does not press two buttons
+POINTER_S = 3.0  # a pointer that lies still for this long is hidden, so that it covers no card
 SURE_SIGNAL = 0.6
 
 log = logging.getLogger(__name__)
@@ -49,6 +50,7 @@ class App:
         self.screens: list[Screen] = []
         self._caption = ("", 0.0)
         self._notice = ("", 0.0)
+        self._pointed_s = 0.0
 
     @property
     def screen(self) -> Screen:
@@ -154,7 +156,7 @@ class App:
         if caption := self.caption:
             page.text(f"♪ {caption}", Box(1280, 8, 304, 44), 28, palette.MUTED, "right")
         if visibly and on is None:
-            self.window.show()
+            self.window.show(pointer=self.clock_s < self._pointed_s + POINTER_S)
 
     def close(self) -> None:
         self.quit()
@@ -201,6 +203,7 @@ class App:
         elif event.type == pygame.TEXTINPUT:
             screen.controls.typed(event.text)
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):  # a touch arrives as these too
+            self._pointed_s = self.clock_s
             point = Page(self.window.surface, screen.controls).point_at(self.window.pixel_at(event.pos))
             if event.type == pygame.MOUSEMOTION:
                 screen.controls.hover(point, held=bool(event.buttons[0]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from flipper.calibration.files import load_profile
@@ -23,7 +24,7 @@ def launch(
     full_screen: bool,
     then: Callable[[App], object] | None = None,
 ) -> None:
-    """Returns when the window closes. `then` may put a screen over the menu, in place of a first run's warm-up."""
+    """Returns when the window closes. `then` may put a screen over the menu, in place of sitting down."""
     profile = load_profile(profile_path) if profile_path else None
     with ExitStack() as closing:
         app = App(LiveFeed(), full_screen=full_screen)
@@ -33,7 +34,8 @@ def launch(
         profile = profile or _last_table(app)
         app.profile = profile or app.profile
         first_run = profile is None
-        app.push(StartScreen(app, fetch_models, lambda: open_menu(app, first_run, then), lambda: _watch_demo(app)))
+        ready = partial(open_menu, app, first_run=first_run, check_seats=profile_path is None, then=then)
+        app.push(StartScreen(app, fetch_models, ready, partial(_watch_demo, app)))
         app.step(0)
 
         # These take a moment to import, so they come after the first frame.
@@ -48,14 +50,19 @@ def launch(
         app.run()
 
 
-def open_menu(app: App, first_run: bool, then: Callable[[App], object] | None = None) -> None:
+def open_menu(
+    app: App, *, first_run: bool, check_seats: bool = True, then: Callable[[App], object] | None = None
+) -> None:
+    """A known family sits down again too, since a stale seating order would give piles to the wrong names."""
     from flipper.ui.menu import MenuScreen
     from flipper.ui.warmup import flow
 
-    app.push(MenuScreen(app))
+    due = then is None and (first_run or (check_seats and any(app.evening.senses)))
+    put_off = due and not first_run and app.evening.saved_game() is not None
+    app.push(MenuScreen(app, seats_unchecked=put_off))
     if then:
         then(app)
-    elif first_run:
+    elif due and not put_off:
         flow.begin(app, "sitting")
 
 

@@ -38,8 +38,9 @@ _LIMITS = {
 
 
 class MenuScreen(Screen):
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, *, seats_unchecked: bool = False) -> None:
         super().__init__(app)
+        self._seats_unchecked = seats_unchecked  # a saved game goes straight on, but a new one begins by sitting down
         self._saved: SavedGame | None = None
         self._listening: object = None  # what the engine that hears the menu was built for
         self._offered_lesson = False
@@ -126,12 +127,15 @@ class MenuScreen(Screen):
         self.app.evening.choose(practice_seat=seat)
 
     def _warm_up(self, start: Literal["sitting", "teaching", "tuning"]) -> None:
+        self._seats_unchecked &= start != "sitting"
         flow.begin(self.app, start)
 
     def _play(self) -> None:
         app, settings = self.app, self.app.evening.preferences.settings
         spoken = settings.game == "flip-flap-flop" and not settings.hand_calls and app.feed.has_sound
-        if spoken and not app.evening.knows_calls and not self._offered_lesson:
+        if self._seats_unchecked:
+            self._warm_up("sitting")
+        elif spoken and not app.evening.knows_calls and not self._offered_lesson:
             self._offered_lesson = True
             flow.teach(app, CALLS)
         else:

@@ -49,7 +49,9 @@ class Window:
         (width_px, height_px), (width, height) = self.surface.get_size(), self._window.size
         return pointer[0] * width_px / width, pointer[1] * height_px / height
 
-    def show(self) -> None:
+    def show(self, *, pointer: bool) -> None:
+        if pointer != pygame.mouse.get_visible():
+            pygame.mouse.set_visible(pointer)
         self._window.flip()
 
     def close(self) -> None:
