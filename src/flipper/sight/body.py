@@ -5,6 +5,7 @@ Lengths on the map are in faces (a face is about 15 cm wide), from where the sea
 
 from collections import deque
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -18,7 +19,9 @@ PX_PER_FACE = 16
 ABOVE_FACES, BELOW_FACES = 2.0, 5.0
 KEPT_S = 0.6
 RELEARN_EVERY_S = 1.5
-LEAST_CHANGE = 9  # of 255. Less is the camera's grain
+STILL_BELOW = 0.03  # square faces of changed skin
+REPEAT_BELOW = 0.06  # of the change in the frame before
+REDONE_GLANCES = 6
 HABIT_S = 8.0  # what has looked like skin for this long is furniture, or a hand at rest
 
 _SIZE = (round(2 * REACH_FACES * PX_PER_FACE), round((ABOVE_FACES + BELOW_FACES) * PX_PER_FACE))
@@ -26,6 +29,7 @@ _CORNER = np.array([-REACH_FACES, -ABOVE_FACES])
 # Changes are kept in cells of two pixels by two.
 CELL_AREA = (2 / PX_PER_FACE) ** 2
 CELLS = (np.indices((_SIZE[1] // 2, _SIZE[0] // 2))[::-1].reshape(2, -1).T * 2 + 0.5) / PX_PER_FACE + _CORNER
+_NO_CHANGE = np.zeros(len(CELLS), np.float32)
 
 
 @dataclass(eq=False)
@@ -39,6 +43,11 @@ class Glance:
     @property
     def t(self) -> float:
         return self.picture.t
+
+    @cached_property
+    def stir(self) -> float:
+        """The area of all the skin that changed."""
+        return float(np.abs(self.change).sum())
 
 
 def _px(point: Array) -> Array:
@@ -56,6 +65,7 @@ class Body:
         self.glances: deque[Glance] = deque()
         self._face_colours = np.zeros((0, 3))
         self._hand_colours: deque[Array] = deque(maxlen=6)
+        self._began_s = picture.t
         self._lay(picture, face, span)
         self._learn(picture, face)
         self.habit = np.zeros(_SIZE[::-1], np.float32)  # how much of the time each pixel looks like skin
@@ -78,16 +88,24 @@ class Body:
     def widened(cover: Array) -> Array:
         return cv2.dilate(cover, np.ones((5, 5), np.uint8))
 
-    def see(self, picture: Picture, face: Face | None, span: Span) -> None:
-        if face and picture.t - self._learned_s > RELEARN_EVERY_S:
-            self._refresh(picture, face, span)
+    def see(self, picture: Picture, face: Face | None, span: Span) -> bool:
+        """Adds a glance, unless the picture seems to repeat the last."""
         last = self.glances[-1] if self.glances else None
+        if face and picture.t - self._learned_s > RELEARN_EVERY_S * (3 if last and last.stir > STILL_BELOW else 1):
+            self._refresh(picture, face, span)
+            last = self.glances[-1] if self.glances else None
         at = self.to_faces(face.centre - picture.jolt) if face else last.face if last else np.zeros(2)
-        self._add(picture, at)
+        glance = self._glance(picture, at)
+        # A slow camera sends a frame twice, which looks like a dead stop until the next one comes.
+        if last and picture.t - last.t < 0.05 and last.stir > STILL_BELOW and glance.stir < REPEAT_BELOW * last.stir:
+            return False
+        self.glances.append(glance)
         while picture.t - self.glances[0].t > KEPT_S:
             self.glances.popleft()
         if last:
-            cv2.accumulateWeighted(self.glances[-1].cover, self.habit, min(1.0, (picture.t - last.t) / HABIT_S))
+            share = (picture.t - last.t) / min(HABIT_S, picture.t - self._began_s)
+            cv2.accumulateWeighted(glance.cover, self.habit, min(1.0, share))
+        return True
 
     def note_hand(self, picture: Picture, hand: Hand) -> None:
         """Adds the colours of a hand that the landmarks found, which may be paler than the face, or gloved."""
@@ -96,12 +114,14 @@ class Body:
             self._hand_colours.append(picture.pixels[points[:, 1].astype(int), points[:, 0].astype(int)])
 
     def change(self, before: Glance, after: Glance) -> Array:
-        blue, green, red = cv2.split(cv2.absdiff(after.pixels, before.pixels))
-        gained = (after.cover - before.cover) * (cv2.max(cv2.max(blue, green), red) > LEAST_CHANGE / self._skin.gain)
+        return self._change(before, after, self._skin.changed(after.pixels, before.pixels))
+
+    def _change(self, before: Glance, after: Glance, changed: Array) -> Array:
+        gained = cv2.subtract(after.cover, before.cover, np.zeros_like(after.cover), changed)
         for glance in (before, after):
             self._blank_head(gained, glance.face)
         cells = cv2.resize(gained, None, fx=0.5, fy=0.5).ravel()
-        return np.asarray((cells - cells.clip(-0.1, 0.1)) * (CELL_AREA / 0.9))
+        return np.asarray((cells - np.minimum(np.maximum(cells, -0.1), 0.1)) * (CELL_AREA / 0.9))
 
     def limbs(self, glance: Glance) -> Array:
         """The skin that is not the head's."""
@@ -119,7 +139,7 @@ class Body:
         corners = self.to_faces(np.array([[span[0] * picture.width, 0], [span[1] * picture.width, picture.height]]))
         self.bottom = min(float(corners[1, 1]), BELOW_FACES)
         (left, top), (right, bottom) = np.clip(np.rint(_px(corners)).astype(int), 0, _SIZE)
-        self._inside = np.zeros(_SIZE[::-1], np.float32)
+        self._inside = np.zeros(_SIZE[::-1], np.uint8)
         self._inside[top:bottom, left:right] = 1
 
     def _cut(self, picture: Picture) -> Array:
@@ -142,16 +162,21 @@ class Body:
     def _refresh(self, picture: Picture, face: Face, span: Span) -> None:
         """Follows the light and the player. The kept glances are redone, so that this is not seen as movement."""
         kept = [(glance.picture, self.anchor.centre + glance.face * self.anchor.size) for glance in self.glances]
+        kept = kept[-REDONE_GLANCES:]
         moved = np.linalg.norm(self.to_faces(face.centre)) > 0.6 or not 0.8 < face.size / self.anchor.size < 1.25
         self._lay(picture, face if moved else self.anchor, span)
         self._learn(picture, face)
         self.glances.clear()
         for earlier, centre in kept:
-            self._add(earlier, self.to_faces(centre))
+            self.glances.append(self._glance(earlier, self.to_faces(centre)))
 
-    def _add(self, picture: Picture, face: Array) -> None:
+    def _glance(self, picture: Picture, face: Array) -> Glance:
         pixels = self._cut(picture)
-        glance = Glance(picture, face, pixels, self._skin.cover(pixels) * self._inside, np.zeros(len(CELLS), "f"))
+        cover = self._skin.cover(pixels) * self._inside
+        glance = Glance(picture, face, pixels, cover, _NO_CHANGE)
         if self.glances:
-            glance.change = self.change(self.glances[-1], glance)
-        self.glances.append(glance)
+            last = self.glances[-1]
+            changed = self._skin.changed(pixels, last.pixels) & self._inside
+            self._skin.add_blur(cover, pixels, last.cover, last.pixels, changed)
+            glance.change = self._change(last, glance, changed)
+        return glance

@@ -29,7 +29,8 @@ FROZEN_AFTER_S = 0.5  # no camera gives the very same pixels for this long
 HOLD_S, HOLD_FRAMES = 0.133, 3  # how long a stroke may wait to be settled
 SURVEY_EVERY_S, SEARCH_EVERY_S = 1.0, 0.3  # with every face in hand, and with one just lost
 IDLE_LOOK_EVERY_S = 2.0  # keeps the colours of hands, and the advice about them, fresh
-LOOKS_PER_S, SHOWN_LOOKS_PER_S, LOOKS_SAVED = 3.0, 10.0, 10.0
+LOOKS_PER_S, SHOWN_LOOKS_PER_S, LOOKS_SAVED = 4.0, 10.0, 16.0
+LESSER_NEED = 0.15  # a stroke less likely than this to be an action
 MESHES_PER_S, MESHES_SAVED = 30.0, 60.0
 TAKE_SEEN_AFTER_S = 0.5
 
@@ -96,7 +97,11 @@ class Eye:
         return seen
 
     def finish(self) -> list[Seen]:
-        seen: list[Seen] = list(self._settle(math.inf, with_landmarks=True))
+        seen: list[Seen] = []
+        for watcher in self._watchers:
+            if watcher.hands.look_wanted():
+                watcher.check_stroke()
+        seen += self._settle(math.inf)
         self.watermark_s = math.inf
         return seen
 
@@ -115,7 +120,7 @@ class Eye:
         players = list(profile.players)
         for watcher, player in zip(self._watchers, profile.players, strict=False):
             learned = watcher.lessons.learned(player.learned, lag_s)
-            watcher.movements, watcher.reader.taught = movements_in(learned), lips_in(learned)
+            watcher.hands.movements, watcher.reader.taught = movements_in(learned), lips_in(learned)
             players[watcher.seat] = replace(player, learned=learned)
         spans = tuple((round(left, 3), round(right, 3)) for left, right in self._seating.spans)
         return replace(profile, players=tuple(players), room=replace(profile.room, seats=spans))
@@ -135,16 +140,16 @@ class Eye:
         self._seating.homes = [None] * len(self._watchers)
         for watcher in self._watchers:
             watcher.head = watcher.face = watcher.body = None
-            watcher.waiting.clear()
+            watcher.hands.forget()
 
     def _repeated(self, last: Picture, before_s: float) -> list[Seen]:
         stuck = last.is_blank or self._t - last.t > FROZEN_AFTER_S
-        seen = self._blind(before_s) if stuck else list(self._settle(self._t, with_landmarks=True))
+        seen = self._blind(before_s) if stuck else list(self._settle(self._t - self._hold_s))
         self._advance()
         return seen
 
     def _blind(self, since_s: float) -> list[Seen]:
-        seen: list[Seen] = list(self._settle(math.inf, with_landmarks=False))
+        seen: list[Seen] = list(self._settle(math.inf))
         for watcher in self._watchers:
             watcher.lose_sight()
             seen.append(self._unseen(watcher, since_s))
@@ -164,7 +169,7 @@ class Eye:
 
     def _survey_is_due(self, t: float) -> bool:
         searching = any(w.head is None and (t - w.face_seen_s < 3 or w.body is None) for w in self._watchers)
-        busy = any(watcher.waiting for watcher in self._watchers)
+        busy = any(watcher.hands.waiting for watcher in self._watchers)
         return t - self._surveyed_s >= (SEARCH_EVERY_S if searching else SURVEY_EVERY_S) and not busy
 
     def _survey(self, picture: Picture) -> None:
@@ -183,34 +188,34 @@ class Eye:
             if watcher.body is None:
                 seen.append(self._unseen(watcher, before_s))
         raising = [w for w in self._watchers if w.body and w.face and w.raising.wants_look(w.body)]
-        # One look at landmarks in a frame. Strokes come first, and the earliest of them.
-        if waiting := [watcher for watcher in self._watchers if watcher.waiting]:
-            first = min(waiting, key=lambda watcher: min(stroke.t for stroke in watcher.waiting))
-            seen += first.judge(self.watermark_s, with_landmarks=self._looks.spend())
-            return seen + self._settle(picture.t - self._hold_s, with_landmarks=False)
-        if self._surveyed_s == picture.t:
-            return seen
-        if raising and self._looks.spend(keeping=2):
-            return seen + min(raising, key=lambda watcher: watcher.looked_s).look_now(picture, for_raised=True)
-        present = [watcher for watcher in self._watchers if watcher.body and watcher.face]
-        idle = picture.t - max(watcher.looked_s for watcher in self._watchers) > IDLE_LOOK_EVERY_S
-        if present and (self.show_hands or idle) and self._looks.spend(keeping=6):
-            min(present, key=lambda watcher: watcher.looked_s).look_now(picture, for_raised=False)
-        return seen
+        return seen + self._look(picture, raising) + self._settle(picture.t - self._hold_s)
 
-    def _settle(self, before_s: float, *, with_landmarks: bool) -> list[Gesture]:
-        gestures = []
-        for watcher in self._watchers:
-            while any(stroke.t < before_s for stroke in watcher.waiting):
-                gestures += watcher.judge(self.watermark_s, with_landmarks=with_landmarks)
-        return gestures
+    def _look(self, picture: Picture, raising: list[Watcher]) -> list[Gesture]:
+        """At most one look at landmarks in a frame. The lesser needs leave some of the allowance for strokes."""
+        keenest = max(self._watchers, key=lambda watcher: watcher.hands.look_wanted())
+        if wanted := keenest.hands.look_wanted():
+            if self._looks.spend(keeping=0 if wanted > LESSER_NEED else 3):
+                keenest.check_stroke()
+        elif self._surveyed_s == picture.t:
+            pass
+        elif raising:
+            if self._looks.spend(keeping=3):
+                return min(raising, key=lambda watcher: watcher.looked_s).look_now(picture, for_raised=True)
+        elif present := [watcher for watcher in self._watchers if watcher.body and watcher.face]:
+            idle = picture.t - max(watcher.looked_s for watcher in present) > IDLE_LOOK_EVERY_S
+            if (self.show_hands or idle) and self._looks.spend(keeping=LOOKS_SAVED - 3):
+                min(present, key=lambda watcher: watcher.looked_s).look_now(picture, for_raised=False)
+        return []
+
+    def _settle(self, overdue_s: float) -> list[Gesture]:
+        return [gesture for watcher in self._watchers for gesture in watcher.settle(overdue_s, self.watermark_s)]
 
     @property
     def _hold_s(self) -> float:
         return max(HOLD_S, HOLD_FRAMES * median(self._steps_s))
 
     def _advance(self) -> None:
-        busy = any(watcher.moving or watcher.waiting for watcher in self._watchers)
+        busy = any(watcher.hands.moving or watcher.hands.waiting for watcher in self._watchers)
         self.watermark_s = max(self.watermark_s, self._t - (self._hold_s if busy else median(self._steps_s)))
 
     def _study_takes(self, before_s: float) -> None:
@@ -219,7 +224,7 @@ class Eye:
         for seat, action, t in due:
             watcher = self._watchers[seat]
             if action in HAND_ACTIONS:
-                watcher.lessons.add_stroke(action, t, self._lag_s, watcher.strokes)
+                watcher.lessons.add_stroke(action, t, self._lag_s, watcher.hands.strokes)
             elif action in MOUTH_ACTIONS:
                 lag_s = table_lag_s([other.lessons for other in self._watchers])
                 watcher.lessons.add_lips(action, t, self._lag_s if lag_s is None else lag_s, watcher.reader)

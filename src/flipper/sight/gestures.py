@@ -1,37 +1,103 @@
-"""How likely a stroke is to be a slap or a clap. Lengths are in faces.
+"""How likely a stroke is to be a slap or a clap. Lengths are in faces, and speeds in faces a second.
 
-The numbers were set by eye on the bench's real videos and on the puppets of its train split.
+Each chance is a product of doubts. A doubt that a sound could answer has a floor, so that the stroke is still
+reported. The numbers were set by eye on the bench's real videos and on the puppets of its train split.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from flipper.events import CLAP, SLAP
-from flipper.sight.nets import Hand
+from flipper.sight.movers import unit
+from flipper.sight.nets import Array, Hand
+from flipper.sight.ramp import ramp
 from flipper.sight.strokes import Stroke
 
-LEAST_CHANCE = 0.05
+LEAST_CHANCE, MOST_CHANCE = 0.05, 0.97
+BRISK_SLAP, BRISK_CLAP = 8.0, 2.2
+BLURRED_ABOVE = 8.0  # hands that close faster than this are not followed well
 
 
-def _ramp(value: float, none_at: float, full_at: float, floor: float = 0.0) -> float:
-    return floor + (1 - floor) * min(1.0, max(0.0, float(value - none_at) / (full_at - none_at)))
+@dataclass(frozen=True)
+class Checks:
+    """What has come to light about a stroke since it was found. Each is None until it is known."""
+
+    hands: Sequence[Hand] | None = None  # all that landmarks found as it began
+    closed: float | None = None  # how much nearer two of those came, if they were followed to its end
+    unrest: float | None = None  # the change just after it, as a share of the most during it
 
 
-def chances_of(stroke: Stroke, hands: Sequence[Hand] | None, own_speeds: Mapping[str, float]) -> dict[str, float]:
-    where = np.mean([mover.end for mover in stroke.movers], axis=0) - stroke.last.face
-    plausible = _ramp(stroke.body_speed / stroke.speed, 0.6, 0.3) * _ramp(where[1], 0.3, 0.9, 0.15)
-    clap = _ramp(stroke.speed, 1.0, 3.0) * _ramp(stroke.gap, 0.45, 0.15) * _ramp(stroke.braking_s, 0.22, 0.1, 0.2)
-    slap = 0.0
-    if len(stroke.movers) == 1:
-        clap *= stroke.in_way * 0.45
-        slap = _ramp(stroke.aim[1], 0.5, 0.85) * _ramp(stroke.speed, 3, 9) * _ramp(stroke.lasted_s, 0.35, 0.2, 0.2)
-    return {SLAP: 0.95 * plausible * slap * (1 - clap), CLAP: 0.95 * plausible * clap}
+def chances_of(stroke: Stroke, checks: Checks, own_speeds: Mapping[str, float]) -> dict[str, float]:
+    # A player who sits down or sways takes their hands along.
+    plausible = MOST_CHANCE * ramp(stroke.head_speed / stroke.stop.speed, 0.6, 0.3)
+    clap = _clap(stroke, checks)
+    slap = _slap(stroke, checks.hands, own_speeds) if len(stroke.ends) == 1 else 0.0
+    return {SLAP: plausible * slap * (1 - clap), CLAP: plausible * clap}
 
 
-def worth_a_look(stroke: Stroke, own_speeds: Mapping[str, float]) -> bool:
-    return max(chances_of(stroke, None, own_speeds).values()) >= LEAST_CHANCE
+def is_blurred_clap(stroke: Stroke) -> bool:
+    return len(stroke.ends) == 2 and not stroke.followed and stroke.stop.speed > BLURRED_ABOVE
+
+
+def _distance_to(hands: Sequence[Hand], place: Array) -> list[float]:
+    return [float(np.linalg.norm(hand.points - place, axis=1).min()) for hand in hands]
+
+
+def _clap(stroke: Stroke, checks: Checks) -> float:
+    stop, both = stroke.stop, len(stroke.ends) == 2
+    below_face = stroke.ends[:, 1].mean() - stroke.last.face[1]
+    chance = ramp(below_face, 0.4, 0.9, floor=0.15) * ramp(stop.braking_s, 0.22, 0.1, floor=0.2)
+    chance *= ramp(stop.speed, 0.8, BRISK_CLAP) * ramp(stroke.gap, 0.5, 0.25)
+    chance *= ramp(checks.unrest or 0, 0.85, 0.5, floor=0.15)
+    chance *= ramp(float(np.linalg.norm(np.subtract(*stroke.ends))), 1.9, 1.3) if both else stroke.in_way
+    chance *= ramp(stroke.area, 0.02, 0.07)
+    if stroke.followed:
+        return chance * _in_place(stroke) * ramp(stop.travel, 0.08, 0.2)
+    if checks.closed is not None and not is_blurred_clap(stroke):
+        agreed = ramp(checks.closed, 0.1, 0.25, floor=0.1) * ramp(stop.travel, 0.05, 0.2)
+        return 0.7 * chance * agreed * (_in_place(stroke) if both else 1)
+    chance *= ramp(stop.travel, 0.1, 0.5, floor=0.4) if both else 0.35
+    if checks.hands is None:
+        return 0.85 * chance
+    if any(
+        distance < 0.8 for place in (*stroke.starts, *stroke.ends) for distance in _distance_to(checks.hands, place)
+    ):
+        return chance
+    return 0.8 * chance * ramp(stop.speed, BLURRED_ABOVE, 2 * BLURRED_ABOVE, floor=0.5)
+
+
+def _in_place(stroke: Stroke) -> float:
+    """Hands that travel together, and go on after they meet, are being folded or carried to the face."""
+    ways = stroke.ends - stroke.starts
+    together = min(ways @ unit(ways.sum(axis=0))) / stroke.stop.travel
+    return min(ramp(stroke.drift, 3.5, 1.8, floor=0.3), ramp(together, 1.5, 0.9, floor=0.3))
+
+
+def _slap(stroke: Stroke, hands: Sequence[Hand] | None, own_speeds: Mapping[str, float]) -> float:
+    stop, start = stroke.stop, stroke.starts[0]
+    brisk = min(BRISK_SLAP, max(4.0, 0.75 * own_speeds.get(SLAP, np.inf)))
+    seen = 0.6 if stroke.leaves else 1.0  # the share of such a stroke that shows
+    chance = ramp(stroke.aim[1], 0.45, 0.8) * ramp(stop.speed, 0.35 * brisk, brisk)
+    travel = (stop.travel + stroke.ends[0, 1] - start[1]) / 2  # the first is low for a small hand, the second high
+    chance *= ramp(travel, 0.3 * seen, 0.7 * seen) * ramp(stroke.area, 0.03, 0.12)
+    chance *= ramp(stop.speed, 48, 36, floor=0.4)  # no hand is that quick: frames were lost
+    # An arm that is let fall after a wave starts higher, takes longer, and slows before it stops.
+    below_face = start[1] - stroke.first.face[1]
+    chance *= ramp(below_face, 0.3, 1.0, floor=0.3) * ramp(below_face, 4.0, 3.0, floor=0.15)
+    chance *= ramp(stop.lasted_s, 0.32, 0.2, floor=0.2) * ramp(stop.braking_s, 0.13, 0.07, floor=0.3)
+    # Hands are lowered, both at once or out of the picture, far more often than they slap.
+    lowering = max(ramp(stroke.company, 0.25, 0.6), float(stroke.leaves))
+    chance *= ramp(stroke.lift, 0.02, 0.12, floor=0.8 - 0.4 * lowering)
+    if hands is None:
+        return 0.8 * chance
+    own = [hand for hand, distance in zip(hands, _distance_to(hands, start), strict=True) if distance < 0.6]
+    if not own:
+        return 0.4 * chance
+    return chance if any(hand.straight_fingers >= 2 for hand in own) else 0.5 * chance
 
 
 def sigma_of(stroke: Stroke) -> float:
-    return float(np.hypot(stroke.sigma_s, 0.01))
+    """The fit's own doubt, and what it cannot know: a slow stroke's end is vague, and an unseen end is a guess."""
+    return float(np.hypot(stroke.stop.sigma_s, 0.005 + 0.06 / stroke.stop.speed + 0.004 * stroke.leaves))

@@ -72,6 +72,10 @@ class Steadier:
     def _step(self, last: Picture, picture: Picture) -> Array:
         if self._corners is None:
             return np.zeros(2)
+        columns, rows = self._corners.astype(int).T
+        changes = cv2.dilate(cv2.absdiff(last.thumbnail, picture.thumbnail), np.ones((3, 3), np.uint8))[rows, columns]
+        if 2 * np.count_nonzero(changes > 3) < len(changes):
+            return np.zeros(2)
         moved, found, _ = cv2.calcOpticalFlowPyrLK(
             last.thumbnail, picture.thumbnail, self._corners, self._corners.copy(), winSize=(9, 9), maxLevel=1
         )

@@ -1,4 +1,4 @@
-"""Finds strokes: quick movements of the hands that end suddenly. Lengths are in faces."""
+"""Finds strokes, which are quick movements that end suddenly, in the changes of a seat's skin. Lengths are in faces."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,163 +6,150 @@ from dataclasses import dataclass
 import numpy as np
 
 from flipper.sight.body import CELLS, Body, Glance, sample
-from flipper.sight.movers import LEAST_AREA, Mover, mover_in, sides_of, unit
+from flipper.sight.movers import HAND_AREA, LEAST_AREA, Mover, mover_in, partings, unit
 from flipper.sight.nets import Array
+from flipper.sight.stops import Stop, stop_in
 
-# Set by eye on the bench's real videos and the puppets of its train split.
-SLOWEST_FACES_PER_S = 1.2
-STOPPED_BELOW = 0.4  # of the stroke's top speed
-LONGEST_S = 0.36
 AIM_OVER_S = 0.06  # the last of a stroke, from which its direction is taken
-REPEAT_BELOW = 0.06  # of the change in the frame before
+CLOSING_FACES_PER_S = 1.0
+WIND_UP_S = 0.25
 ARM_FACES = 1.1  # how far from a hand's path a change is still that hand's
+_LANES = np.linspace(-0.3, 0.3, 5)[:, None, None]
 
 
 @dataclass(frozen=True, eq=False)
 class Stroke:
-    t: float
-    sigma_s: float
-    first: Glance  # before the hands gathered speed, when landmarks find them best
+    """Two hands that closed on each other, or one hand's movement."""
+
+    stop: Stop
+    first: Glance
     last: Glance
-    movers: tuple[Mover, ...]  # over the whole stroke: two that close on each other, or one
-    aim: Array  # the first mover's direction at the end
-    speed: float  # at its fastest, in faces a second
-    travel: float
-    lasted_s: float
-    braking_s: float  # from its fastest until it stopped
-    gap: float  # the room left between the two movers, or between the one and the next skin in its way
-    in_way: float  # how much like a hand held out the skin in a single mover's way is, from 0 to 1
-    body_speed: float  # the head's
-    stir: float  # the area of all the skin that changed
+    starts: Array  # shape (hands, 2)
+    ends: Array
+    gap: float  # the room left between the two hands, or between the one and the next skin in its way
+    aim: Array  # the first hand's direction at the end
+    area: float = 1.0  # of the skin that moved
+    in_way: float = 0.0  # from 0 to 1: how much like a hand held out is the skin in a single hand's way
+    leaves: bool = False  # by the bottom of the picture
+    lift: float = 0.0  # how far a single hand rose just before
+    company: float = 0.0  # how far the other hand fell meanwhile, as a share of this one's fall
+    followed: bool = False  # found by following landmarks
+    drift: float = 0.0  # the speed at which two followed hands went on together
 
+    @property
+    def t(self) -> float:
+        return self.stop.t
 
-class StrokeFinder:
-    def __init__(self) -> None:
-        self.moving = False  # whether a stroke may be under way
-        self._repeats_s: list[float] = []
-
-    def find(self, body: Body) -> list[Stroke]:
-        """The strokes that ended just before the latest glance."""
-        glances = self._without_repeats(body)
-        if len(glances) < 3 or glances[-1] is not body.glances[-1]:
-            return []
-        self.moving = max(np.abs(glance.change).sum() for glance in glances[-2:]) > 2 * LEAST_AREA
-        if not self.moving:
-            return []
-        aim_from = next((g for g in glances[-3::-1] if glances[-2].t - g.t >= AIM_OVER_S), glances[0])
-        change = body.change(aim_from, glances[-2])
-        found = (_ended(body, glances, guess) for guess in _guesses(change, body.bottom))
-        return [stroke for stroke in found if stroke]
-
-    def _without_repeats(self, body: Body) -> list[Glance]:
-        """A slow camera sends a frame twice, which looks like a dead stop until the next one comes."""
-        glances = list(body.glances)
-        self._repeats_s = [t for t in self._repeats_s if t >= glances[0].t]
-        if len(glances) > 1 and glances[-1].t - glances[-2].t < 0.05:
-            before, now = (float(np.abs(glance.change).sum()) for glance in glances[-2:])
-            if before > 2 * LEAST_AREA and now < REPEAT_BELOW * before and glances[-2].t not in self._repeats_s:
-                self._repeats_s.append(glances[-1].t)
-        return [glance for glance in glances if glance.t not in self._repeats_s]
+    @property
+    def head_speed(self) -> float:
+        return float(np.linalg.norm(self.last.face - self.first.face)) / (self.last.t - self.first.t)
 
 
 _Guess = list[tuple[Array, Array]]  # for each hand, its cells and its direction
 
 
-def _guesses(change: Array, bottom: float) -> list[_Guess]:
-    sides = sides_of(change)
-    if sides is None:
-        return []
-    one, other = (mover_in(change, side) for side in sides)
-    guesses = []
-    if min(one.area, other.area) > LEAST_AREA:
+def find_strokes(body: Body) -> tuple[list[Stroke], bool]:
+    """Every reading of a stroke that ended just before the latest glance, and whether hands seem to be closing."""
+    glances = list(body.glances)
+    if len(glances) < 3 or glances[-2].stir < 2 * LEAST_AREA:
+        return [], False
+    # Over one frame a slow hand barely shows; over two, a quick one's wind-up hides its stroke.
+    changes = [glances[-2].change, body.change(glances[max(0, len(glances) - 4)], glances[-2])]
+    if glances[-2].t - glances[-3].t < AIM_OVER_S:
+        changes.reverse()
+    sides = partings(changes[0])
+    guesses = _singles(changes[0], sides[0], body.bottom) if sides else []
+    pair = _pair(changes[0], sides)
+    if not pair and glances[-1].stir < glances[-2].stir > HAND_AREA / 2:
+        pair = _pair(changes[1], partings(changes[1]))
+    found = (_ended(body, glances, guess) for guess in [pair, *guesses] if guess)
+    closing = any(_is_closing(body, guess) for guess in [pair, *guesses] if guess)
+    return [stroke for stroke in found if stroke], closing
+
+
+def gap_between(glance: Glance, one: Array, other: Array) -> float:
+    """How much of the way from one hand to the other is not skin."""
+    across, down = unit(other - one)
+    line = np.linspace(one, other, 16) + _LANES * [down, -across]
+    bare = 1 - np.minimum(1, 1.5 * sample(glance.cover, line)).mean(axis=1)
+    return float(np.sort(bare)[1] * np.linalg.norm(other - one))
+
+
+def _singles(change: Array, side: Array, bottom: float) -> list[_Guess]:
+    movers = [mover_in(change, side, bottom), mover_in(change, ~side, bottom)]
+    across, down = movers[0].middle - movers[1].middle
+    if np.hypot(across, 0.6 * down) < ARM_FACES:
+        movers = [mover_in(change, side | ~side, bottom)]
+    return [[(_path(mover, unit(mover.step)), unit(mover.step))] for mover in movers if mover.area > LEAST_AREA]
+
+
+def _pair(change: Array, sides: Sequence[Array]) -> _Guess:
+    for side in reversed(sides):
+        one, other = mover_in(change, side), mover_in(change, ~side)
         towards = unit(other.start - one.start)
-        closing = sorted([one.step @ towards, -other.step @ towards])
-        if closing[0] > 0.12 * closing[1] > 0:
-            guesses.append([(sides[0], towards), (sides[1], -towards)])
-    movers = [mover_in(change, side, bottom) for side in sides]
-    if np.linalg.norm(movers[0].middle - movers[1].middle) < ARM_FACES:
-        movers = [mover_in(change, sides[0] | sides[1], bottom)]
-    for mover in movers:
-        if mover.area > LEAST_AREA:
-            aim = unit(mover.step)
-            guesses.append([(mover.cells & (np.abs((CELLS - mover.end) @ [aim[1], -aim[0]]) < ARM_FACES), aim)])
-    return guesses
+        less, more = sorted([one.step @ towards, -other.step @ towards])
+        if min(one.area, other.area) > LEAST_AREA and less > 0.12 * more > 0:
+            return [(_path(one, towards), towards), (_path(other, towards), -towards)]
+    return []
+
+
+def _path(mover: Mover, aim: Array) -> Array:
+    return np.asarray(mover.cells & (np.abs((CELLS - mover.end) @ [aim[1], -aim[0]]) < ARM_FACES))
+
+
+def _is_closing(body: Body, guess: _Guess) -> bool:
+    before, now = body.glances[-2], body.glances[-1]
+    movers = [mover_in(now.change, cells) for cells, _ in guess]
+    speed = sum(mover.step @ aim for mover, (_, aim) in zip(movers, guess, strict=True)) / (now.t - before.t)
+    return speed > CLOSING_FACES_PER_S and (
+        len(guess) == 2 or _ahead(body, before, now, movers[0].end, guess[0][1])[1] > 0.6
+    )
 
 
 def _ended(body: Body, glances: Sequence[Glance], guess: _Guess) -> Stroke | None:
     bottom = body.bottom if len(guess) == 1 else None
 
-    def speed_into(index: int) -> float:
-        steps = (mover_in(glances[index].change, cells, bottom).step @ aim for cells, aim in guess)
-        return float(sum(steps)) / (glances[index].t - glances[index - 1].t)
+    def step_into(index: int) -> float:
+        return float(sum(mover_in(glances[index].change, cells, bottom).step @ aim for cells, aim in guess))
 
-    last = len(glances) - 1
-    speeds = {index: speed_into(index) for index in (last, last - 1)}
-    if speeds[last - 1] < STOPPED_BELOW * SLOWEST_FACES_PER_S or speeds[last] > 0.8 * speeds[last - 1]:
+    stop = stop_in([glance.t for glance in glances], step_into)
+    if stop is None:
         return None
-    first = last - 2
-    while first > 0 and glances[last - 1].t - glances[first].t < LONGEST_S:
-        speeds[first] = speed_into(first)
-        if speeds[first] < 0.12 * max(speeds.values()):
-            break
-        first -= 1
-    fastest = max(speeds, key=lambda index: speeds[index])
-    speed = speeds[fastest]
-    if speed < SLOWEST_FACES_PER_S or not speeds[last] < STOPPED_BELOW * speed <= speeds[last - 1]:
+    first, last, aim = glances[stop.first], glances[stop.last], guess[0][1]
+    change = body.change(first, last)
+    # A hand that ends out of the picture, or behind the other, shows only in the steps on the way.
+    wholes = [mover_in(change, cells, bottom) for cells, _ in guess]
+    during = glances[stop.first + 1 : stop.last + 1]
+    steps = [[mover_in(glance.change, cells, bottom) for glance in during] for cells, _ in guess]
+    areas = [max(mover.area for mover in (whole, *own)) for whole, own in zip(wholes, steps, strict=True)]
+    if (area := min(areas)) < LEAST_AREA:
         return None
-
-    end = last if speeds[last] > 0 else last - 1
-    change = body.change(glances[first], glances[end])
-    movers = tuple(mover_in(change, cells, bottom) for cells, _ in guess)
-    if min(mover.area for mover in movers) < LEAST_AREA:
-        return None
-    times_s = np.array([glance.t for glance in glances[first:]])
-    steps = [max(speeds[index], 0) for index in range(first + 1, last + 1)] * np.diff(times_s)
-    t, sigma_s = _contact(times_s, np.append(0, np.cumsum(steps)) / steps.sum())
-    gap, in_way = _room_left(body, glances[first], glances[end - 1 : end + 1], movers, guess[0][1])
+    latest = [
+        next(mover for mover in (whole, *reversed(own)) if mover.area >= LEAST_AREA)
+        for whole, own in zip(wholes, steps, strict=True)
+    ]
+    starts, ends = np.array([mover.start for mover in wholes]), np.array([mover.end for mover in latest])
+    if len(guess) == 2:
+        if min(whole.area for whole in wholes) < LEAST_AREA and np.linalg.norm(ends[0] - ends[1]) < 0.8:
+            ends[:] = ends[np.argmax([whole.area for whole in wholes])]
+        return Stroke(stop, first, last, starts, ends, gap_between(last, *ends), aim, area)
+    gap, in_way = _ahead(body, first, last, ends[0], aim)
+    cells = guess[0][0]
+    # Backwards in time, a lift is a fall, and a hand that came in from below leaves.
+    earlier = [glance for glance in glances[: stop.first + 1] if first.t - glance.t < WIND_UP_S]
+    lift = sum(mover_in(-glance.change, cells, bottom).step[1] for glance in earlier)
+    beside = np.abs(CELLS[:, 0] - ends[0, 0]) > ARM_FACES
+    company = mover_in(change, beside & ~cells, bottom).step[1] / stop.travel
     return Stroke(
-        t=t,
-        sigma_s=sigma_s,
-        first=glances[first],
-        last=glances[end],
-        movers=movers,
-        aim=guess[0][1],
-        speed=speed,
-        travel=float(steps.sum()),
-        lasted_s=t - glances[first].t,
-        braking_s=t - (glances[fastest].t + glances[fastest - 1].t) / 2,
-        gap=gap,
-        in_way=in_way,
-        body_speed=float(np.linalg.norm(glances[end].face - glances[first].face)) / (glances[end].t - glances[first].t),
-        stir=float(np.abs(change).sum()),
+        stop, first, last, starts, ends, gap, aim, area, in_way, latest[0].leaves or steps[0][-1].leaves, lift, company
     )
 
 
-def _contact(times_s: Array, progress: Array) -> tuple[float, float]:
-    """When a hand that gathered speed and then stopped dead would have stopped, to have been seen at these places."""
-    ends_s = np.linspace(times_s[max(0, len(times_s) - 4)], times_s[-1], 40)[:, None, None, None]
-    lengths_s = np.geomspace(0.05, 0.45, 16)[:, None, None]
-    powers = np.array([1.3, 2.0])[:, None]
-    curves = np.clip(1 + (times_s - ends_s) / lengths_s, 0, 1) ** powers
-    curves = (curves - curves[..., :1]) / np.maximum(1 - curves[..., :1], 1e-6)
-    misfit = ((curves - progress) ** 2).sum(axis=-1)
-    weights = np.exp(-(misfit - misfit.min()) / (2 * (0.05**2 + misfit.min()))).sum(axis=(1, 2))
-    t = float(np.average(ends_s.ravel(), weights=weights))
-    return t, float(np.sqrt(np.average((ends_s.ravel() - t) ** 2, weights=weights)))
-
-
-def _room_left(
-    body: Body, first: Glance, ends: Sequence[Glance], movers: Sequence[Mover], aim: Array
-) -> tuple[float, float]:
-    lanes = np.linspace(-0.3, 0.3, 5)[:, None, None] * [aim[1], -aim[0]]
-    if len(movers) == 2:
-        line = np.linspace(movers[0].end, movers[1].end, 16)
-        bare = 1 - np.minimum(1, 1.5 * sample(ends[-1].cover, line + lanes)).mean(axis=1)
-        return float(np.sort(bare)[1] * np.linalg.norm(line[-1] - line[0])), 0.0
-    ahead = movers[0].end + np.linspace(0, 0.9, 15)[:, None] * aim + lanes
-    # Skin that was already there, but is not there by habit.
+def _ahead(body: Body, first: Glance, last: Glance, end: Array, aim: Array) -> tuple[float, float]:
+    ahead = end + np.linspace(0, 0.9, 15)[:, None] * aim + _LANES * [aim[1], -aim[0]]
+    # Skin that was already there, but is not there by habit, as a neck or a wooden table is.
     waiting = np.minimum(sample(body.limbs(first), ahead), 1.3 - sample(body.habit, ahead))
     waiting *= ahead[..., 1] < body.bottom
     reached = np.cumsum(waiting > 0.5, axis=1) > 0
-    bare = ((sample(ends[-1].cover, ahead) < 0.4) & ~reached).mean(axis=1)
+    bare = ((sample(last.cover, ahead) < 0.4) & ~reached).mean(axis=1)
     return float(0.9 * np.sort(bare)[1]), float(np.sort(np.minimum(1, waiting.sum(axis=1) / 3))[-3:].mean())

@@ -1,25 +1,22 @@
 """Everything that is known of one seat: its head, lips and hands."""
 
 import math
-from collections import deque
 
 import numpy as np
 
-from flipper.events import CLAP, HAND_ACTIONS, RAISE_HAND, RASPBERRY, SLAP, WHISTLE, Gesture, Lips
+from flipper.events import HAND_ACTIONS, RAISE_HAND, RASPBERRY, WHISTLE, Gesture, Lips
 from flipper.profile import Learned
 from flipper.sight.body import Body
-from flipper.sight.gestures import LEAST_CHANCE, chances_of, sigma_of, worth_a_look
+from flipper.sight.hands import Hands
 from flipper.sight.head import LOST_BELOW, Head
-from flipper.sight.learning import Lessons, Seen, lips_in, movements_in
+from flipper.sight.learning import Lessons, lips_in, movements_in
 from flipper.sight.lips import LipReader
 from flipper.sight.nets import Face, Hand, Nets
 from flipper.sight.picture import Picture
 from flipper.sight.raising import Raising
 from flipper.sight.seats import Span
-from flipper.sight.strokes import Stroke, StrokeFinder
 from flipper.sight.view import SeatView
 
-SAME_STROKE_S = 0.14  # nobody slaps or claps twice in less
 METER_FADES_S = 0.5
 SKELETON_SHOWN_S = 0.6
 HANDS_MISSED_AFTER_S = 5.0
@@ -32,19 +29,13 @@ class Watcher:
         self.face: Face | None = None
         self.body: Body | None = None
         self.reader = LipReader(seat, lips_in(learned))
-        self.movements = movements_in(learned)
-        self.lessons, self.raising, self._finder = Lessons(), Raising(), StrokeFinder()
-        self.waiting: list[Stroke] = []  # for their turn at the landmarks
-        self.strokes: deque[Seen] = deque(maxlen=30)
+        self.hands = Hands(seat, movements_in(learned))
+        self.lessons, self.raising = Lessons(), Raising()
         self.face_seen_s = self.looked_s = -math.inf
-        self._hands: list[Hand] = []
+        self._skeletons: list[Hand] = []
         self._hands_missed_s: float | None = None
         self._lips: Lips | None = None
         self._gesture: Gesture | None = None
-
-    @property
-    def moving(self) -> bool:
-        return self._finder.moving
 
     def take_face(self, picture: Picture, face: Face | None) -> None:
         """Starts to follow the face that a survey gave this seat."""
@@ -80,37 +71,24 @@ class Watcher:
         if self.face:
             self.face_seen_s = picture.t
             self.body = self.body or Body(picture, self.face, span)
-        if self.body:
-            self.body.see(picture, self.face, span)
-            self.waiting += [s for s in self._finder.find(self.body) if worth_a_look(s, self.movements.speeds)]
+        if self.body and self.body.see(picture, self.face, span):
+            self.hands.watch(self.body)
 
     def lose_sight(self) -> None:
         """What is seen next must not be taken for a movement from what was seen last."""
         if self.body:
             self.body.glances.clear()
+        self.hands.forget()
         self._lips = None
 
-    def judge(self, earliest_s: float, *, with_landmarks: bool) -> list[Gesture]:
-        """Settles the first waiting stroke. Those that ended with it are other readings of the same movement."""
-        first = min(self.waiting, key=lambda stroke: stroke.t)
-        readings = [stroke for stroke in self.waiting if stroke.t - first.t < SAME_STROKE_S]
-        self.waiting = [stroke for stroke in self.waiting if stroke not in readings]
-        likeliest = max(readings, key=lambda stroke: sum(chances_of(stroke, None, self.movements.speeds).values()))
-        hands = None
-        if with_landmarks and self.body:
-            hands = [Hand(self.body.to_faces(hand.points)) for hand in self._find_hands(likeliest.first.picture)]
-        scored = [(chances_of(stroke, hands, self.movements.speeds), stroke) for stroke in readings]
-        chances, stroke = max(scored, key=lambda pair: 1.5 * pair[0][CLAP] + pair[0][SLAP])
-        if self.strokes and stroke.t - self.strokes[-1].t < SAME_STROKE_S:
-            # Only what this adds to the reading that has gone out already, so that one clap never counts twice.
-            room = max(0.0, 1 - 2 * sum(self.strokes[-1].chances.values()))
-            chances = {action: chance * room for action, chance in chances.items()}
-        if max(chances.values()) < LEAST_CHANCE:
-            return []
-        self.strokes.append(Seen(stroke.t, stroke.speed, chances))
-        t = stroke.t - self.movements.late_s.get(max(chances, key=lambda action: chances[action]), 0.0)
-        self._gesture = Gesture(max(t, earliest_s), sigma_of(stroke) + max(0.0, earliest_s - t), self.seat, chances)
-        return [self._gesture]
+    def check_stroke(self) -> None:
+        if self.body and self.body.glances:
+            self.hands.look(self.body, self._find_hands)
+
+    def settle(self, overdue_s: float, earliest_s: float) -> list[Gesture]:
+        gestures = self.hands.settle(overdue_s, earliest_s)
+        self._gesture = gestures[-1] if gestures else self._gesture
+        return gestures
 
     def look_now(self, picture: Picture, *, for_raised: bool) -> list[Gesture]:
         hands = self._find_hands(picture, high=for_raised)
@@ -135,7 +113,7 @@ class Watcher:
             corners = (face.centre + np.outer([-1, 1], [0.55, 0.65]) * face.size) / size
             left, top, right, bottom = corners.clip(0, 1).ravel().tolist()
             box = left, top, right, bottom
-        shown = self._hands if picture.t - self.looked_s < SKELETON_SHOWN_S else []
+        shown = self._skeletons if picture.t - self.looked_s < SKELETON_SHOWN_S else []
         hands = tuple(tuple((x, y) for x, y in (hand.points / size).tolist()) for hand in shown)
         return SeatView(span, box, hands, meters, self.raising.progress(picture.t))
 
@@ -143,12 +121,12 @@ class Watcher:
         if self.body is None:
             return []
         left, top, right, bottom = self.body.crop_px(picture, high=high)
-        self._hands = self._nets.hands(picture.pixels[top:bottom, left:right], left, top) if left < right else []
+        self._skeletons = self._nets.hands(picture.pixels[top:bottom, left:right], left, top) if left < right else []
         self.looked_s = max(self.looked_s, picture.t)
-        for hand in self._hands:
+        for hand in self._skeletons:
             self.body.note_hand(picture, hand)
-        if self._hands:
+        if self._skeletons:
             self._hands_missed_s = None
         elif self._hands_missed_s is None:
             self._hands_missed_s = picture.t
-        return self._hands
+        return self._skeletons

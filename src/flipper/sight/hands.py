@@ -1,0 +1,146 @@
+"""One seat's slaps and claps: motion proposes, landmarks check, and the best reading of each stroke goes out."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from flipper.events import CLAP, SLAP, Gesture
+from flipper.sight.body import Body, Glance
+from flipper.sight.gestures import LEAST_CHANCE, Checks, chances_of, is_blurred_clap, sigma_of
+from flipper.sight.learning import Movements, Seen
+from flipper.sight.movers import LEAST_AREA
+from flipper.sight.nets import Hand
+from flipper.sight.pair import Pair
+from flipper.sight.picture import Picture
+from flipper.sight.strokes import Stroke, find_strokes
+
+SAME_STROKE_S = 0.14  # nobody slaps or claps twice in less
+LOOK_BEFORE_S = 0.14  # before contact, hands are still apart and not yet a blur
+WORTH_A_LOOK = 0.02
+REST_AFTER_S = 0.12  # hands that have clapped stay together for much of this
+
+
+@dataclass(frozen=True)
+class _Sighting:
+    t: float
+    hands: Sequence[Hand]  # in faces
+    pair: Pair | None
+
+
+class Hands:
+    def __init__(self, seat: int, movements: Movements) -> None:
+        self.seat, self.movements = seat, movements
+        self.waiting: list[Stroke] = []  # for a look at landmarks, or for a better reading
+        self.strokes: deque[Seen] = deque(maxlen=30)
+        self.moving = False  # whether a stroke may be under way
+        self._closing = False
+        self._stirs: deque[tuple[float, float]] = deque(maxlen=40)
+        self._sightings: deque[_Sighting] = deque(maxlen=4)
+
+    def watch(self, body: Body) -> None:
+        """Takes in the body's latest glance."""
+        t, stir = body.glances[-1].t, body.glances[-1].stir
+        self._stirs.append((t, stir))
+        self.moving = any(stir > 2 * LEAST_AREA for _, stir in list(self._stirs)[-2:])
+        strokes, closing = find_strokes(body)
+        self.waiting += [stroke for stroke in strokes if self._worth(stroke) > WORTH_A_LOOK]
+        self._follow(body)
+        known = any(t - seen.t < (0.3 if seen.pair and not seen.pair.lost else 0.17) for seen in self._sightings)
+        self._closing = closing and not known
+
+    def forget(self) -> None:
+        self._sightings.clear()
+        self.waiting.clear()
+        self.moving = self._closing = False
+
+    def look_wanted(self) -> float:
+        """How much a look at landmarks is wanted, from 0 to 1."""
+        unchecked = filter(self._is_unchecked, self.waiting)
+        return max(map(self._worth, unchecked), default=WORTH_A_LOOK * self._closing)
+
+    def look(self, body: Body, find: Callable[[Picture], list[Hand]]) -> None:
+        stroke = max(filter(self._is_unchecked, self.waiting), key=self._worth, default=None)
+        glance, self._closing = self._glance_before(body, stroke) if stroke else body.glances[-2], False
+        hands = [Hand(body.to_faces(hand.points - glance.picture.jolt)) for hand in find(glance.picture)]
+        self._sightings.append(_Sighting(glance.t, hands, Pair(body, glance, hands) if len(hands) == 2 else None))
+        self._follow(body)
+
+    def settle(self, overdue_s: float, earliest_s: float) -> list[Gesture]:
+        """Reports what ended before `overdue_s`. Nothing is timed before `earliest_s`."""
+        gestures = []
+        while self.waiting:
+            first_s = min(stroke.t for stroke in self.waiting)
+            readings = [stroke for stroke in self.waiting if stroke.t - first_s < SAME_STROKE_S]
+            best = max(readings, key=self._preference)
+            if best.t >= overdue_s:
+                if first_s >= overdue_s:
+                    break
+                self.waiting = [stroke for stroke in self.waiting if stroke.t >= overdue_s]
+                continue
+            self.waiting = [stroke for stroke in self.waiting if stroke not in readings]
+            gestures += self._report(best, earliest_s)
+        return gestures
+
+    def _glance_before(self, body: Body, stroke: Stroke) -> Glance:
+        best_s = min(max(stroke.first.t, stroke.t - LOOK_BEFORE_S), stroke.t - 0.6 * LOOK_BEFORE_S)
+        if self._before(stroke):  # a hand may not have been in view yet
+            best_s = stroke.t - 0.4 * LOOK_BEFORE_S
+
+        def drawback(glance: Glance) -> float:
+            tried = any(abs(glance.t - sighting.t) < 0.025 for sighting in self._sightings)
+            return abs(glance.t - best_s) + tried + 2 * (glance.t > stroke.t - 0.03)
+
+        return min(body.glances, key=drawback)
+
+    def _follow(self, body: Body) -> None:
+        for sighting in self._sightings:
+            if sighting.pair and not sighting.pair.lost:
+                self.waiting += sighting.pair.follow(body)
+
+    def _before(self, stroke: Stroke) -> list[_Sighting]:
+        return [sighting for sighting in self._sightings if 0.02 < stroke.t - sighting.t < 0.27]
+
+    def _is_unchecked(self, stroke: Stroke) -> bool:
+        """A clap in doubt is worth a second look, if the first did not show two hands apart."""
+        before = self._before(stroke)
+        if stroke.followed or self._is_echo(stroke) or len(before) > 1:
+            return False
+        if not before:
+            return all(sighting.t <= stroke.t - 0.02 for sighting in self._sightings)
+        return max(self._chances(stroke).values()) < 0.5 and self._closed(stroke) is None
+
+    def _closed(self, stroke: Stroke) -> float | None:
+        closed = (sighting.pair.closed_by(stroke) for sighting in self._sightings if sighting.pair)
+        return max((distance for distance in closed if distance is not None), default=None)
+
+    def _unrest(self, stroke: Stroke) -> float | None:
+        during = [stir for t, stir in self._stirs if stroke.first.t < t <= stroke.last.t]
+        after = sorted(stir for t, stir in self._stirs if stroke.last.t < t < stroke.t + REST_AFTER_S)
+        return fmean(after[:2]) / max(*during, LEAST_AREA) if during and after else None
+
+    def _chances(self, stroke: Stroke) -> dict[str, float]:
+        before = self._before(stroke)
+        hands = [hand for sighting in before for hand in sighting.hands] if before else None
+        return chances_of(stroke, Checks(hands, self._closed(stroke), self._unrest(stroke)), self.movements.speeds)
+
+    def _worth(self, stroke: Stroke) -> float:
+        return max(chances_of(stroke, Checks(), self.movements.speeds).values())
+
+    def _preference(self, stroke: Stroke) -> float:
+        """Half of a clap can pass for a slap, but a slap never passes for two hands meeting."""
+        chances = self._chances(stroke)
+        return chances[CLAP] * (2.5 if is_blurred_clap(stroke) else 2.0) + chances[SLAP]
+
+    def _is_echo(self, stroke: Stroke) -> bool:
+        return any(abs(stroke.t - seen.t) < SAME_STROKE_S and max(seen.chances.values()) > 0.5 for seen in self.strokes)
+
+    def _report(self, stroke: Stroke, earliest_s: float) -> list[Gesture]:
+        chances = self._chances(stroke)
+        action = max(chances, key=lambda action: chances[action])
+        close = [max(seen.chances.values()) for seen in self.strokes if abs(stroke.t - seen.t) < SAME_STROKE_S]
+        if chances[action] < max(LEAST_CHANCE, 2 * max(close, default=0)):
+            return []
+        self.strokes.append(Seen(stroke.t, stroke.stop.speed, chances))
+        t = stroke.t - self.movements.late_s.get(action, 0.0)
+        return [Gesture(max(t, earliest_s), sigma_of(stroke) + max(0.0, earliest_s - t), self.seat, chances)]

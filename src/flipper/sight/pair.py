@@ -1,0 +1,89 @@
+"""Follows two hands on from their landmarks, by optical flow, until they meet. Lengths are in faces.
+
+Landmarks are dear, and are lost just as the hands touch. So they are found once, a little earlier, and carried.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from flipper.sight.body import Body, Glance, sample
+from flipper.sight.movers import unit
+from flipper.sight.nets import Array, Hand
+from flipper.sight.stops import stop_in
+from flipper.sight.strokes import Stroke, gap_between
+
+FOLLOWED_FOR_S = 0.4
+APART_FACES = 0.4  # hands that start closer than this cannot be followed apart
+ON_SKIN_ABOVE = 0.4
+_PX_PER_FACE, _CORNER, _SIZE = 32, np.array([-2.75, -0.75]), (176, 176)
+_POINTS = [0, 5, 9, 13, 17, 6, 10, 14, 18, 7, 11, 15, 19, 12]
+
+
+class Pair:
+    def __init__(self, body: Body, glance: Glance, hands: Sequence[Hand]) -> None:
+        self._anchor = body.anchor
+        self._points = np.array([hand.points[_POINTS] for hand in hands])
+        self._glances, self._places = [glance], [self._points.mean(axis=1)]
+        self._grey = self._sharp(glance)
+        self.lost = bool(np.linalg.norm(np.subtract(*self._places[0])) < APART_FACES)
+
+    def closed_by(self, stroke: Stroke) -> float | None:
+        """How much nearer the hands came during another reading's stroke, if both were followed through it."""
+        if self._glances[0].t > stroke.t - 0.05 or self._glances[-1].t < stroke.last.t:
+            return None
+        during = [
+            apart for glance, apart in zip(self._glances, self._apart(), strict=True) if glance.t <= stroke.last.t
+        ]
+        return max(during[-7:]) - during[-1]
+
+    def follow(self, body: Body) -> list[Stroke]:
+        """Catches up with the body's latest glance, and returns any meeting of the hands on the way."""
+        strokes = []
+        for glance in [glance for glance in body.glances if glance.t > self._glances[-1].t]:
+            self.lost |= glance.t - self._glances[0].t > FOLLOWED_FOR_S or body.anchor is not self._anchor
+            if self.lost:
+                break
+            self._step(glance)
+            if not self.lost and (stroke := self._meeting()):
+                strokes.append(stroke)
+        return strokes
+
+    def _sharp(self, glance: Glance) -> Array:
+        scale = self._anchor.size / _PX_PER_FACE
+        x, y = self._anchor.centre + _CORNER * self._anchor.size + glance.picture.jolt
+        return cv2.cvtColor(glance.picture.patch(np.array([[scale, 0, x], [0, scale, y]]), _SIZE), cv2.COLOR_BGR2GRAY)
+
+    def _step(self, glance: Glance) -> None:
+        grey = self._sharp(glance)
+        before = ((self._points - _CORNER) * _PX_PER_FACE).reshape(-1, 2).astype(np.float32)
+        # The wide search finds a quick hand, but drags a still one along with it. Each point takes the better fit.
+        (wide, _, wide_error), (near, _, near_error) = (
+            cv2.calcOpticalFlowPyrLK(self._grey, grey, before, before.copy(), winSize=(9, 9), maxLevel=levels)
+            for levels in (2, 0)
+        )
+        after = np.where(near_error < wide_error, near, wide)
+        steps = (after - before).reshape(self._points.shape) / _PX_PER_FACE
+        usual = np.median(steps, axis=1, keepdims=True)
+        # A hand may hinge at the wrist, but a point that leaves the others far behind has slipped.
+        self._points, self._grey = self._points + usual + np.clip(steps - usual, -0.1, 0.1), grey
+        self.lost = bool(sample(Body.widened(glance.cover), self._points).mean(axis=1).min() < ON_SKIN_ABOVE)
+        if not self.lost:
+            self._glances.append(glance)
+            self._places.append(self._points.mean(axis=1))
+
+    def _apart(self) -> list[float]:
+        return [float(np.linalg.norm(one - other)) for one, other in self._places]
+
+    def _meeting(self) -> Stroke | None:
+        apart = self._apart()
+        stop = stop_in([glance.t for glance in self._glances], lambda index: apart[index - 1] - apart[index])
+        if stop is None:
+            return None
+        first, last = self._glances[stop.first], self._glances[stop.last]
+        starts, ends = self._places[stop.first], self._places[stop.last]
+        aim = unit(starts[1] - starts[0])
+        slower = np.linalg.norm(self._places[-1] - self._places[-2], axis=1).min()
+        drift = float(slower) / (self._glances[-1].t - self._glances[-2].t)
+        return Stroke(stop, first, last, starts, ends, gap_between(last, *ends), aim, followed=True, drift=drift)
