@@ -41,6 +41,7 @@ class GameScreen(Screen):
         self._revealed: int | None = None  # the flip last reported as shown
         self._trouble: str | None = None
         self._correcting = False  # at the game's end: the corrections stand in the scoreboard's place
+        self._tops: dict[int, float] = {}
         self._wilds_done: Counter[int] = Counter()
         self._cards, self._centre, self._pad = flips.Flips(), Centre(), NumberPad()
 
@@ -113,7 +114,7 @@ class GameScreen(Screen):
         if view is None:
             page.text("Shuffling the cards…", STAGE, 64, palette.ACCENT)
             return
-        portraits = seats.Portraits(self.app.feed.frame, self.app.profile, self.sitting.sight)
+        portraits = seats.Portraits(self.app.feed.frame, self.app.profile, self.sitting.sight, self._tops)
         if view.photo_finish:
             players = [seat.player for seat in view.seats]
             draw_photo_finish(page, view.photo_finish, players, portraits, self._now_s - view.since_s, self._pick)

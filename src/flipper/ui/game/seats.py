@@ -1,7 +1,7 @@
 """The row of seats: each player's live picture, their cards, and how they fared."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flipper.events import Frame
 from flipper.profile import Player, Profile
@@ -12,6 +12,7 @@ from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.canvas import SHADOW, Canvas, colour_of, ink_on, mix
 
+DRIFT = 0.06  # how far a face may move, as a share of the picture's height, before its portrait follows
 BUBBLE_H = 108
 
 
@@ -22,6 +23,7 @@ class Portraits:
     frame: Frame | None
     profile: Profile
     sight: SightView | None = None
+    tops: dict[int, float] = field(default_factory=dict)  # by seat; keep it between frames for a steady picture
 
     def raised(self, seat: int) -> float:
         return self.sight.seats[seat].raised if self.sight and seat < len(self.sight.seats) else 0.0
@@ -43,8 +45,9 @@ class Portraits:
         height, width = self.frame.pixels.shape[:2]
         part = self.span(seat).fit(box.w / box.h * height / width)
         if self.sight and seat < len(self.sight.seats) and (face := self.sight.seats[seat].face):
-            # In coarse steps, or the picture would tremble with the face's box.
-            part = part._replace(y=min(max(0, round(face[1] - 0.1, 1)), 1 - part.h))
+            wanted = face[1] - 0.1
+            self.tops[seat] = min(max(self.tops.get(seat, wanted), wanted - DRIFT), wanted + DRIFT)
+        part = part._replace(y=min(max(0, self.tops.get(seat, part.y)), 1 - part.h))
         canvas.picture(self.frame, box, part)
         return True
 
