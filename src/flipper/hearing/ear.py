@@ -10,6 +10,7 @@ from flipper.hearing.onsets import logistic
 from flipper.hearing.seats import SeatFinder, survey
 from flipper.hearing.spectra import STEP_S
 from flipper.hearing.stream import Heard, Stream, Stretch
+from flipper.hearing.taught import Taught
 from flipper.profile import Profile
 
 LEAST_CHANCE = 0.04  # of being an action, for a sound to be reported
@@ -23,14 +24,16 @@ class Ear:
     def __init__(self, profile: Profile, listen_for: Collection[str] = ACTIONS) -> None:
         self._listen_for = frozenset(listen_for)
         self._familiar, self._masking, self._seats = Familiar(profile), Masking(), SeatFinder(profile)
+        self._taught = Taught(profile, listen_for, self._seats)
         self._delays_s = survey(profile).delays_s
         self._stream: Stream | None = None
         self._likely_s: deque[float] = deque(maxlen=16)
-        self.watermark_s = float("-inf")  # no later Sound will be earlier
+        self.watermark_s = float("-inf")  # no later Sound will be earlier, but see `watermark_of`
         self.meters = dict.fromkeys(listen_for, 0.0)  # the latest chance of each action
 
     def watermark_of(self, action: str) -> float:
-        return self.watermark_s
+        """Calls and taught sounds take longer to tell, and so does whatever may turn out to be a taught sound."""
+        return min(self.watermark_s, self._taught.watermark_of(action))
 
     def push(self, block: AudioBlock) -> list[Sound | Masked]:
         """Takes any rate and any channels. A block that does not follow on from the last starts afresh."""
@@ -38,6 +41,8 @@ class Ear:
             return []
         found = self.finish() if self._stream and not self._stream.continues(block) else []
         self._stream = stream = self._stream or Stream(block, self._familiar, self._delays_s)
+        if self._taught.listens:
+            stream.lull_steps = 1
         for stretch in stream.push(block):
             self._move_watermark(stretch.raw.end_s - STEP_S - stream.lag_s)
             found += [*self._sounds(stretch), *self._masked(stretch)]
@@ -52,7 +57,7 @@ class Ear:
         end_s = stream.end_s
         found: list[Sound | Masked] = [sound for stretch in stream.finish() for sound in self._sounds(stretch)]
         self._move_watermark(end_s)
-        return found
+        return [*found, *self._taught.finish(end_s)]
 
     def _move_watermark(self, t: float) -> None:
         self.watermark_s = max(self.watermark_s, t)
@@ -62,7 +67,10 @@ class Ear:
         latest = zip(ACTIONS, stretch.odds.tolist(), strict=True)
         self.meters = self.meters | {action: logistic(odds) for action, odds in latest if action in self._listen_for}
         self._likely_s.extend(heard.onset.t for heard in stretch.heard if sum(heard.onset.chances.values()) > _LIKELY)
-        return sorted((sound for heard in stretch.heard for sound in self._report(heard)), key=lambda sound: sound.t)
+        sounds = sorted((sound for heard in stretch.heard for sound in self._report(heard)), key=lambda sound: sound.t)
+        sounds = self._taught.push(stretch.clean, sounds)
+        self.meters = self._taught.meters_beside(self.meters)
+        return sounds
 
     def _report(self, heard: Heard) -> Iterable[Sound]:
         chances = {action: chance for action, chance in heard.onset.chances.items() if action in self._listen_for}

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from flipper.events import ACTIONS, HAND_ACTIONS, RASPBERRY, SLAP, AudioBlock, Samples
-from flipper.hearing import familiar, seats, timbre
+from flipper.hearing import familiar, seats, taught, timbre
 from flipper.hearing.familiar import Familiar
 from flipper.hearing.inlet import convert
 from flipper.hearing.spectra import RATE_HZ
@@ -91,7 +91,7 @@ def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile
         else:
             player = players[take.seat]
             players[take.seat] = replace(player, learned=_with_row(player.learned, take.action, row))
-    return replace(profile, room=room, players=tuple(players))
+    return taught.learn(replace(profile, room=room, players=tuple(players)), quiet, takes)
 
 
 def _chance(heard: Heard) -> float:

@@ -1,0 +1,54 @@
+"""Tells stand-ins, wild noises and the hiss by their prints."""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from flipper.events import HISS, Samples
+from flipper.hearing.taught.examples import Lesson
+from flipper.hearing.taught.network import known_prints
+from flipper.hearing.taught.starts import Start
+
+# Set by hand on the train split's `blow`, `hiss` and household sounds, and on the bench's voices.
+ALIKE = 0.7  # a print this like the examples' is as likely to be some other sound
+_ALIKE_TO_KNOWN = 0.6  # a shipped print stands for many people, so no one take is as near to it
+_ODDS_PER_LIKENESS = 25.0
+_TELLING_COUNT = 0.1  # a slow start is spread over many frames, so this much of one already makes it likely
+# A start this soon after another of the same sound is part of it. One mouth needs longer than two.
+_SAME_SOUND, _SAME_MOUTH = 4, 14  # frames
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    action: str
+    chance: float
+    lesson: Lesson | None  # None for the built-in hiss
+
+
+class Prints:
+    def __init__(self, lessons: Sequence[Lesson], listen_for: Collection[str]) -> None:
+        """What is not listened for still competes, so that a whistle or another animal is not the next best thing."""
+        known = known_prints()
+        self._prints = np.stack([*(lesson.sound for lesson in lessons), *known.values()])
+        self._bars = np.array([ALIKE] * len(lessons) + [_ALIKE_TO_KNOWN] * len(known))
+        reaches = [_SAME_SOUND if lesson.seat is None else _SAME_MOUTH for lesson in lessons]
+        self._reaches = np.array(reaches + [_SAME_SOUND] * len(known))
+        rows = [(row, lesson.action, lesson) for row, lesson in enumerate(lessons)]
+        self._wanted = [
+            row for row in (*rows, (len(lessons) + list(known).index(HISS), HISS, None)) if row[1] in listen_for
+        ]
+        self._earlier: deque[tuple[int, Samples]] = deque(maxlen=8)
+
+    def forget(self) -> None:
+        """The stream has ended, and the next counts its frames afresh."""
+        self._earlier.clear()
+
+    def matches(self, start: Start) -> list[Match]:
+        odds = np.exp(_ODDS_PER_LIKENESS * (self._prints @ start.sound - self._bars))
+        chances = -np.expm1(-start.count / _TELLING_COUNT) * odds / (1 + odds.sum())
+        for peak, earlier in self._earlier:
+            chances *= 1 - earlier * (start.peak - peak <= self._reaches)
+        self._earlier.append((start.peak, chances))
+        return [Match(action, float(chances[row]), lesson) for row, action, lesson in self._wanted]
