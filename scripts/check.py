@@ -25,6 +25,9 @@ def main() -> int:
         "lint-imports": [str(python.with_name("lint-imports"))],
         "pytest": [str(python), "-m", "pytest", *sys.argv[1:]],
     }
+    if subprocess.check_output([python, "--version"], text=True).startswith("Python 3.10."):
+        print("Leaving out mypy: the last numpy for Python 3.10 has type hints that refuse correct code.")
+        del checks["mypy"]
     failed = []
     for name, command in checks.items():
         print(f"== {name}", flush=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.fake_devices import only
 
-from flipper.devices.merging import BACKLOG_S, Merger, Track
+from flipper.devices.merging import BACKLOG_S, OVERDUE_S, Merger, Track
 from flipper.devices.sample_clock import Piece, SampleClock
 from flipper.devices.sound_link import Packet
 from flipper.events import AudioBlock, Gap
@@ -80,7 +80,9 @@ def test_sound_from_a_buffer_that_then_overflowed_is_never_given_the_wrong_time(
 
 @pytest.mark.fault(5)
 @pytest.mark.parametrize(
-    "arrival", [lambda t: 2.6 if 2.1 < t < 2.6 else t, lambda t: np.ceil(t * 5 - 1e-6) / 5], ids=["stall", "bursts"]
+    "arrival",
+    [lambda t: 2.6 if 2.1 < t < 2.6 else t, lambda t: t + 0.1 * (2 < t < 2.6), lambda t: np.ceil(t * 5 - 1e-6) / 5],
+    ids=["stall", "busy spell", "bursts"],
 )
 def test_sound_that_is_only_late_is_not_lost(arrival):
     items = capture(packets(5, arrival=arrival))
@@ -109,7 +111,7 @@ def test_bad_driver_stamps_leave_only_a_steady_lag(age):
 
 def test_when_one_microphone_stops_the_others_are_not_judged_alone():
     items = capture(packets(5), packets(2))
-    assert only(AudioBlock, items)[-1].end_s <= 2 and items[-1].end_s > 4
+    assert only(AudioBlock, items)[-1].end_s <= 2 and items[-1].end_s == pytest.approx(5 - OVERDUE_S, abs=0.05)
 
 
 def test_a_slow_consumer_loses_nothing_until_the_backlog_is_full():

@@ -9,11 +9,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from flipper.devices.sample_clock import SETTLE_S, Piece
+from flipper.devices.sample_clock import CATCH_UP_S, SETTLE_S, Piece
 from flipper.events import AudioBlock, Gap, Samples
 
 BACKLOG_S = 5.0  # sound that has waited longer for a slow consumer is lost
-OVERDUE_S = 2 * SETTLE_S  # sound that has not come by now is lost
+OVERDUE_S = CATCH_UP_S + SETTLE_S  # sound that has not come by now is lost
 LONGEST_BLOCK_S = 0.1
 TAPS, PHASES = 32, 1024  # flat to 0.4 of the rate, and errors some 60 dB down
 

@@ -12,7 +12,8 @@ from flipper.events import Samples
 
 # Reasoned from how drivers deliver, not fitted.
 ON_TIME_S = 0.02  # a packet within this of its time proves that nothing was lost before it
-SETTLE_S = 0.3  # how long late packets have to catch up; Bluetooth delivers in bursts of up to 0.2 s
+SETTLE_S = 0.3  # to find an anchor; Bluetooth delivers in bursts of up to 0.2 s
+CATCH_UP_S = 0.8  # for late packets, when the driver reports no loss: on a busy computer most are only late
 LONGEST_AGE_S = 0.5  # a driver that claims more is wrong
 STEER_EVERY_S = 1.0
 STEER_GAIN, DRIFT_GAIN = 0.25, 0.016  # critically damped: settles in about 20 s
@@ -42,13 +43,16 @@ class SampleClock:
         """Late packets are held until it is clear whether they were only delayed, or came after a loss."""
         count = len(packet.samples) + (self._held[-1][1] if self._held else 0)
         self._held.append((packet, count))
+        patience_s = SETTLE_S
         if self._end_s is not None:
             late_s = packet.arrived_s - self._end_s - self._length_s(count)
             if abs(late_s) <= ON_TIME_S:
                 pieces = self._release(self._end_s)
                 self._steer(late_s, packet.arrived_s)
                 return pieces
-        return self._anchor() if packet.arrived_s - self._held[0][0].arrived_s >= SETTLE_S else []
+            if late_s > 0 and not any(held.overflowed for held, _ in self._held):
+                patience_s = CATCH_UP_S
+        return self._anchor() if packet.arrived_s - self._held[0][0].arrived_s >= patience_s else []
 
     def _length_s(self, count: int) -> float:
         return count / self._rate * (1 + self._skew)
