@@ -1,7 +1,7 @@
 """Turns the bench's race scenes into clues about who made each sound, through the same code that play uses."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ ONSET_ERROR_S = {"slap": 0.001, "clap": 0.001, "whistle": 0.015, "raspberry": 0.
 TRAVEL_S_PER_SEAT = 0.42 / 343  # the bench moves a bigger table further from the computer
 TRAVEL_TO_OWN_MICROPHONE_S = 0.001
 OVERLAP_S = 0.25
+NOTICE_S = 0.04  # the ear knows of later onsets only as far as the end of its step
 MISSED_ONSETS = 0.2  # the share of nearby onsets that the finder is not told of
 
 
@@ -28,6 +29,7 @@ class Question:
     others_s: tuple[float, ...]
     seat: int
     overlapped: bool
+    true_s: float
 
 
 @dataclass(frozen=True)
@@ -56,15 +58,19 @@ def load(folder: Path, rng: np.random.Generator, warm_up: AudioBlock, races: Aud
     takes = [_take(warm_up, prompt, rng) for prompt in script["prompts"]]
     profile = learn(Profile.plain(script["seats"]), _part(warm_up, 0, script["prompts"][0]["start"]), takes)
     travel_s = TRAVEL_TO_OWN_MICROPHONE_S if folder.parent.name == "mics" else TRAVEL_S_PER_SEAT * script["seats"]
-    questions = []
-    for race in json.loads((folder / "truth.json").read_text(encoding="utf-8")):
-        deeds = race["deeds"]
-        onsets_s = [deed["t"] + travel_s + _error_s(deed["action"], rng) for deed in deeds]
-        for deed, t in zip(deeds, onsets_s, strict=True):
-            others_s = tuple(other for other in onsets_s if other != t and rng.random() > MISSED_ONSETS)
-            overlapped = any(0 < deed["t"] - other["t"] < OVERLAP_S for other in deeds)
-            questions.append(Question(t, deed["action"], others_s, deed["seat"], overlapped))
+    truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+    questions = [question for race in truth for question in questions_about(race["deeds"], travel_s, rng)]
     return Scene(profile, races, sorted(questions, key=lambda question: question.t))
+
+
+def questions_about(deeds: list[dict], travel_s: float, rng: np.random.Generator) -> Iterator[Question]:
+    """One race's sounds, with onsets as imperfect as the ear's."""
+    onsets_s = [deed["t"] + travel_s + _error_s(deed["action"], rng) for deed in deeds]
+    for deed, t in zip(deeds, onsets_s, strict=True):
+        known_s = t + rng.uniform(0, NOTICE_S)
+        others_s = tuple(other for other in onsets_s if t != other < known_s and rng.random() > MISSED_ONSETS)
+        overlapped = any(0 < deed["t"] - other["t"] < OVERLAP_S for other in deeds)
+        yield Question(t, deed["action"], others_s, deed["seat"], overlapped, deed["t"] + travel_s)
 
 
 def load_rough(folder: Path, rng: np.random.Generator) -> Scene:
@@ -115,7 +121,7 @@ def _filtered(sound: AudioBlock, taps: np.ndarray) -> AudioBlock:
     return replace(sound, samples=np.stack(channels, axis=1))
 
 
-def _relearn(profile: Profile, change) -> Profile:
+def _relearn(profile: Profile, change: Callable[[str, list[np.ndarray]], list[np.ndarray]]) -> Profile:
     learned = [dict(player.learned) for player in profile.players]
     for key in learned[0]:
         for own, takes in zip(learned, change(key, [own[key] for own in learned]), strict=True):

@@ -20,6 +20,7 @@ Spectra = NDArray[np.complexfloating[Any, Any]]
 _LOWEST_HZ = 150
 _WHITENING_ORDER = 32  # enough to notch out three whistles and flatten a room
 _PAST_ENDS_S = -0.025  # a whistle or toot may begin this long before its reported onset
+_LONGEST_BY_MATRIX = 256  # up to this window, a matrix product is quicker than an FFT
 _FAR_S = 0.25  # another sound as far off as this does not matter
 
 
@@ -35,28 +36,29 @@ class View:
     kept_per_group: int
 
 
-SHARP = View(32, 16, -0.024, 10, 8, 16)  # shorter than the wait for the floor's echo
+SHARP = View(32, 16, -0.024, 15, 8, 12)  # shorter than the wait for the floor's echo
 MIDDLE = View(128, 32, -0.040, 12, 6, 12)
-FINE = View(512, 128, -0.032, 9, 2, 10)  # tells two whistles apart
+FINE = View(512, 128, -0.032, 9, 2, 12)  # tells two whistles apart
 VIEWS = (SHARP, MIDDLE, FINE)
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
     hz: Floats  # shape (cells,)
-    times_s: Floats  # from the onset
     rises_db: Floats  # over the moment before
-    spectra: Spectra  # shape (3, channels, cells): half a window earlier, the cell itself, and half a window later
+    spectra: Spectra  # shape (4, channels, cells): at -1, -1/2, 0 and +1/2 windows from the cell
     traits: Floats  # shape (cells, traits): how the level moves around the cell, for the scorer to weigh it by
 
 
 def spectrogram(rows: Floats, window: int, hop: int) -> tuple[Spectra, Floats, Floats]:
     """Returns spectra of shape (channels, frames, bins), each frame's time from the onset, and each bin's frequency."""
-    frames = sliding_window_view(rows, window, axis=1)[:, ::hop] * _taper(window)
-    hz = np.arange(window // 2 + 1) * (RATE_HZ / window)
-    bins = slice(*np.searchsorted(hz, [_LOWEST_HZ, TOP_HZ]))
+    frames = np.ascontiguousarray(sliding_window_view(rows, window, axis=1)[:, ::hop], np.float32)
     times_s = (np.arange(frames.shape[1]) * hop + window / 2) / RATE_HZ - BEFORE_S
-    return np.fft.rfft(frames)[:, :, bins], times_s, hz[bins]
+    hz = np.fft.rfftfreq(window, 1 / RATE_HZ)
+    bins = slice(*np.searchsorted(hz, [_LOWEST_HZ, TOP_HZ]).tolist())
+    if window > _LONGEST_BY_MATRIX:
+        return np.fft.rfft(frames * _taper(window))[:, :, bins], times_s, hz[bins]
+    return (frames @ _waves(window, bins.start, bins.stop)).view(np.complex64), times_s, hz[bins]
 
 
 def power_of(spectra: Spectra) -> Floats:
@@ -81,32 +83,9 @@ def gaps_s(others_s: Sequence[float]) -> tuple[float, float]:
     return min([_FAR_S, *(-t for t in others_s if t < 0)]), min([_FAR_S, *(t for t in others_s if t > 0)])
 
 
-def find_cells(rows: Floats, others_s: Sequence[float], views: Sequence[View] = VIEWS) -> Cells:
-    white = whiten(rows)
-    parts = [_cells_of(white, view, *gaps_s(others_s)) for view in views]
-    return Cells(
-        np.concatenate([part.hz for part in parts]),
-        np.concatenate([part.times_s for part in parts]),
-        np.concatenate([part.rises_db for part in parts]),
-        np.concatenate([part.spectra for part in parts], axis=2),
-        np.concatenate([part.traits for part in parts]),
-    )
-
-
-@cache
-def _taper(window: int) -> Floats:
-    return (np.sin(np.pi * (np.arange(window) + 0.5) / window) ** 2).astype(np.float32)
-
-
-@cache
-def _fading_memory(frames: int, lag: int, span: int) -> Floats:
-    """A matrix that averages the frames at least `lag` before each."""
-    age = np.maximum(np.arange(frames) - lag, 0)[:, None] - np.arange(frames)
-    weights = np.where((age >= 0) & (age < 12 * span), np.exp(-np.abs(age) / span), 0)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
-
-
-def _cells_of(white: Floats, view: View, since_s: float, until_s: float) -> Cells:
+def find_cells(white: Floats, view: View, others_s: Sequence[float] = ()) -> Cells:
+    """`white` is a whitened excerpt, and `others_s` are the times of other onsets from this one."""
+    since_s, until_s = gaps_s(others_s)
     spectra, times_s, hz = spectrogram(white, view.window, view.hop)
     power = power_of(spectra).sum(axis=0) / view.window + np.float32(1e-8)
     frames, bins = power.shape
@@ -124,6 +103,7 @@ def _cells_of(white: Floats, view: View, since_s: float, until_s: float) -> Cell
     row, column = np.divmod((best + np.arange(view.groups)[:, None] * promise.shape[1]).ravel(), bins)
     frame = row + first
 
+    # The traits describe the cell against its neighbours and its frame, and never by its own level, which gain sets.
     steps = np.clip(frame + half * np.array([-4, -2, -1, 0, 1, 2, 4, 8])[:, None], 0, frames - 1)
     sides = np.clip(column + np.array([-3, -1, 1, 3])[:, None], 0, bins - 1)
     record = np.maximum.accumulate(power[first - half :], axis=0)
@@ -155,5 +135,34 @@ def _cells_of(white: Floats, view: View, since_s: float, until_s: float) -> Cell
         np.exp(-np.maximum(since_s + t, 0) / 0.03),
         *(np.full(len(t), float(view == other)) for other in VIEWS),
     ]
-    nearby = spectra[:, steps[2:5], column].swapaxes(0, 1)
-    return Cells(hz[column], t, decibels(rise[row, column]), nearby, np.array(traits, np.float32).T)
+    nearby = spectra[:, steps[1:5], column].swapaxes(0, 1)
+    return Cells(hz[column], decibels(rise[row, column]), nearby, np.array(traits, np.float32).T)
+
+
+def join(parts: Sequence[Cells]) -> Cells:
+    return Cells(
+        np.concatenate([part.hz for part in parts]),
+        np.concatenate([part.rises_db for part in parts]),
+        np.concatenate([part.spectra for part in parts], axis=2),
+        np.concatenate([part.traits for part in parts]),
+    )
+
+
+@cache
+def _taper(window: int) -> Floats:
+    return (np.sin(np.pi * (np.arange(window) + 0.5) / window) ** 2).astype(np.float32)
+
+
+@cache
+def _waves(window: int, first_bin: int, end_bin: int) -> Floats:
+    """The tapered Fourier transform as a real matrix, whose product reads as complex numbers."""
+    waves = np.fft.rfft(np.diag(_taper(window)))[:, first_bin:end_bin]
+    return np.ascontiguousarray(waves, np.complex64).view(np.float32)
+
+
+@cache
+def _fading_memory(frames: int, lag: int, span: int) -> Floats:
+    """A matrix that averages the frames at least `lag` before each."""
+    age = np.maximum(np.arange(frames) - lag, 0)[:, None] - np.arange(frames)
+    weights = np.where((age >= 0) & (age < 12 * span), np.exp(-np.abs(age) / span), 0)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)

@@ -20,11 +20,12 @@ TINY = 1e-20
 _LENGTH = round((BEFORE_S + AFTER_S) * RATE_HZ)
 _FADE_S = 0.002
 _FLOOR_STEP_S = 0.04
+_FLOOR_SAMPLES = 160  # of each step
 _MOST_SLIP_S = 0.01  # a clock that is corrected by less than this has lost no sound
 
 
 def decibels(power: Floats) -> Floats:
-    return 10 * np.log10(power + TINY)
+    return np.asarray(10 * np.log10(power + TINY))
 
 
 def cut(clip: AudioBlock, t: float, starts_s: Sequence[float], channels: Sequence[int]) -> Floats:
@@ -53,8 +54,9 @@ def floor_db(clip: AudioBlock, until_s: float, channels: Sequence[int]) -> float
     steps = min(end // step, round(FLOOR_S / _FLOOR_STEP_S))
     if steps <= 0:
         return 0.0
-    heard = clip.samples[end - steps * step : end]
-    powers = sum(np.ascontiguousarray(heard[:, channel]).reshape(steps, step).var(axis=1) for channel in channels)
+    # Skipping samples keeps the power, and saves time.
+    heard = clip.samples[end - steps * step : end].reshape(steps, step, -1)[:, :: step // _FLOOR_SAMPLES + 1]
+    powers = sum(heard[:, :, channel].var(axis=1) for channel in channels)
     return float(decibels(np.sort(np.nan_to_num(powers))[steps // 5]))
 
 

@@ -1,22 +1,19 @@
 """Gives each seat's chance of having made a sound."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
 from flipper.events import WHISTLE, AudioBlock
-from flipper.hearing.seats.cells import FINE, VIEWS, Cells, find_cells
-from flipper.hearing.seats.excerpt import AFTER_S, History, cut, floor_db
+from flipper.hearing.seats.cells import FINE, MIDDLE, SHARP, Cells, find_cells, join, whiten
+from flipper.hearing.seats.excerpt import AFTER_S, Floats, History, cut, floor_db
 from flipper.hearing.seats.layout import Direction, Nearness
-from flipper.hearing.seats.scorer import Clue, score
+from flipper.hearing.seats.scorer import Clue, weigh
 from flipper.hearing.seats.voices import Timbre, measure_timbre
 from flipper.hearing.seats.warm_up import layout_of, pitches_of, timbres_of
 from flipper.hearing.seats.wiring import are_distinct
 from flipper.profile import Profile
-
-# The chance that every cue misleads, as when somebody claps over a neighbour's place.
-DOUBT = 0.01
 
 _SAME_ONSET_S = 1e-4
 
@@ -42,51 +39,63 @@ class SeatFinder:
         Call it once every channel has been pushed to 120 ms past `t`; later sound is never used. `others_s` are the
         onsets of other sounds nearby. An action is left out where nothing tells the seats apart.
         """
-        chances = {}
-        for action, clues in self.clues(t, actions, others_s).items():
-            scores = np.sum([score(clue, action) for clue in clues], axis=0, dtype=np.float64)
-            odds = np.exp(scores - scores.max())
-            if np.isfinite(odds).all():
-                chances[action] = tuple(((1 - DOUBT) * odds / odds.sum() + DOUBT / len(odds)).tolist())
-        return chances
+        chances = {action: weigh(clues, action) for action, clues in self.clues(t, actions, others_s).items()}
+        return {action: tuple(own.tolist()) for action, own in chances.items() if np.isfinite(own).all()}
 
     def clues(self, t: float, actions: Iterable[str], others_s: Sequence[float]) -> dict[str, list[Clue]]:
         """What each cue measures, before it is weighed."""
-        clip, layout = self._history.clip, self._layout
-        if not clip.start_s <= t < clip.end_s or not (layout or self._timbres):
+        clip, layout, actions = self._history.clip, self._layout, list(actions)
+        if not (actions and clip.start_s <= t < clip.end_s and (layout or self._timbres)):
             return {}
-        channels = list(range(clip.samples.shape[1]))
-        delays_s = [0.0] * len(channels)
-        if layout is not None and len(layout.places.sources) == len(channels) and len(layout.places.live) > 1:
-            channels, delays_s = layout.places.live, layout.delays_s.tolist()
+        count = clip.samples.shape[1]
+        if layout and len(layout.places.sources) == count and layout.places.live:
+            sound = _Sound(clip, t, layout.places.live, layout.delays_s.tolist(), others_s)
         else:
-            layout = None
-        rows = cut(clip, t, delays_s, channels)
-        if not rows.any():
+            layout, sound = None, _Sound(clip, t, range(count), [0.0] * count, others_s)
+        if not sound.rows.any():
             return {}
-        if layout is not None and not are_distinct(rows):
+        if not are_distinct(sound.rows):
             layout = None
-        nearby_s = [other - t for other in others_s if _SAME_ONSET_S < abs(other - t) and other - t < AFTER_S]
-
-        @cache
-        def cells(views: tuple = VIEWS) -> Cells:
-            return find_cells(rows, nearby_s, views)
-
-        @cache
-        def place_clue(cue: Direction | Nearness) -> Clue:
-            return cue.clue(cells())
-
-        @cache
-        def timbre() -> Timbre:
-            return measure_timbre(rows, floor_db(clip, t, channels))
-
         clues = {}
         for action in actions:
-            found = [place_clue(cue) for cue in layout.cues_for(action)] if layout else []
+            found = [sound.place_clue(cue) for cue in layout.cues_for(action)] if layout else []
             if action == WHISTLE and self._pitches:
-                found.append(self._pitches.clue(cells((FINE,))))
+                found.append(self._pitches.clue(sound.fine_cells))
             if action in self._timbres:
-                found.append(self._timbres[action].clue(timbre(), nearby_s))
+                found.append(self._timbres[action].clue(sound.timbre, sound.others_s))
             if found:
                 clues[action] = found
         return clues
+
+
+class _Sound:
+    """The measurements of one sound. Each is made once, and only if a cue asks for it."""
+
+    def __init__(
+        self, clip: AudioBlock, t: float, channels: Sequence[int], delays_s: Sequence[float], others_s: Sequence[float]
+    ) -> None:
+        self._clip, self._t, self._channels = clip, t, channels
+        self._place_clues: dict[Direction | Nearness, Clue] = {}
+        self.rows = cut(clip, t, delays_s, channels)
+        self.others_s = [other - t for other in others_s if abs(other - t) > _SAME_ONSET_S and other - t < AFTER_S]
+
+    @cached_property
+    def timbre(self) -> Timbre:
+        return measure_timbre(self.rows, floor_db(self._clip, self._t, self._channels))
+
+    @cached_property
+    def fine_cells(self) -> Cells:
+        return find_cells(self._white, FINE, self.others_s)
+
+    def place_clue(self, cue: Direction | Nearness) -> Clue:
+        if cue not in self._place_clues:
+            self._place_clues[cue] = cue.clue(self._cells)
+        return self._place_clues[cue]
+
+    @cached_property
+    def _white(self) -> Floats:
+        return whiten(self.rows)
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return join([*(find_cells(self._white, view, self.others_s) for view in (SHARP, MIDDLE)), self.fine_cells])

@@ -4,6 +4,7 @@ The network never sees which seat is which. It only weighs physical matches betw
 that match alike always get the same chance. `training/seats.py` fits it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -16,6 +17,11 @@ from flipper.hearing.seats.excerpt import Floats
 
 WEIGHTS_FILE = "scorer.npz"
 KINDS = (*ACTIONS, "other")
+VOICE_CUES = ("pitch", "timbre")
+
+# Both are assumptions, since no recording that we have can show them.
+VOICE_DOUBT = 0.12  # the chance that a player in a hurry sounds nothing like their warm-up
+DOUBT = 0.01  # the chance that every cue misleads, as when somebody claps over a neighbour's place
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +34,14 @@ class Clue:
     context: Floats  # shape (facts,)
 
 
-def score(clue: Clue, kind: str) -> Floats:
-    """Each seat's log likelihood, but for a constant."""
-    which = np.eye(len(KINDS), dtype=np.float32)[KINDS.index(kind if kind in KINDS else "other")]
-    return np.asarray(network(np, _weights()[clue.cue], clue.traits, clue.matches, clue.context, which))
+def weigh(clues: Sequence[Clue], action: str) -> Floats:
+    """Each seat's chance, from an even start."""
+    which = np.eye(len(KINDS), dtype=np.float32)[KINDS.index(action if action in KINDS else "other")]
+    voice, place = np.zeros((2, len(clues[0].matches)))
+    for clue in clues:
+        scores = voice if clue.cue in VOICE_CUES else place
+        scores += network(np, _weights()[clue.cue], clue.traits, clue.matches, clue.context, which)
+    return _chances(place + np.log(_chances(voice, VOICE_DOUBT)), DOUBT)
 
 
 def network(xp: Any, weights: Any, traits: Any, matches: Any, context: Any, which: Any) -> Any:
@@ -48,6 +58,11 @@ def network(xp: Any, weights: Any, traits: Any, matches: Any, context: Any, whic
     facts = xp.concatenate([xp.log(total) / 4, xp.amax(pooled, -2), context, which], -1)
     belief = layer("belief2", layer("belief1", facts).clip(0))
     return (pooled * belief[..., None, :]).sum(-1)
+
+
+def _chances(scores: Floats, doubt: float) -> Floats:
+    odds = np.exp(scores - scores.max())
+    return np.asarray((1 - doubt) * odds / odds.sum() + doubt / len(odds))
 
 
 @cache

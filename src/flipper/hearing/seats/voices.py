@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def measure_pitch_hz(rows: Floats) -> Floats:
     """The strongest tone in each span of a whistle that sounds alone."""
     spectra, times_s, hz = spectrogram(rows, 512, 128)
     power = _means(power_of(spectra).sum(axis=0), times_s, PITCH_SPANS_S)
-    power = power / (power.max(axis=1, keepdims=True) + 0.01 * power.max() + 1e-30) + 0.1 * power.mean(axis=0) / (power.max() + 1e-30)
+    power += 0.1 * power.mean(axis=0)  # a span in which the whistle has not yet begun takes the others' tone
     return np.asarray(hz[(power * ((hz >= _WHISTLE_HZ[0]) & (hz <= _WHISTLE_HZ[1]))).argmax(axis=1)])
 
 
@@ -164,7 +165,7 @@ def _trust(separation: float) -> float:
 
 def _means(frames: Floats, times_s: Floats, edges_s: Sequence[float]) -> Floats:
     edges = np.searchsorted(times_s, edges_s)
-    return np.stack([frames[start:end].mean(axis=0) for start, end in zip(edges, edges[1:], strict=False)])
+    return np.stack([frames[start:end].mean(axis=0) for start, end in pairwise(edges)])
 
 
 @cache

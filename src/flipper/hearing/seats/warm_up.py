@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from flipper.events import CLAP, WHISTLE, AudioBlock
-from flipper.hearing.seats.excerpt import Floats, cut, floor_db
+from flipper.events import ACTIONS, CALLS, CLAP, HISS, WHISTLE, AudioBlock
+from flipper.hearing.seats.excerpt import Floats, floor_db
 from flipper.hearing.seats.layout import Direction, Layout
-from flipper.hearing.seats.places import Places, measure_places, onset_s
+from flipper.hearing.seats.places import Places, aligned, measure_places
 from flipper.hearing.seats.voices import (
     PITCH_KEY,
     TAKES,
@@ -21,9 +21,10 @@ from flipper.hearing.seats.voices import (
     timbre_key,
 )
 from flipper.hearing.seats.wiring import DEAD
-from flipper.events import ACTIONS, CALLS, HISS
 from flipper.profile import Player, Profile, Take
 
+_STRAY_KEY = "seats.slaps_stray.1"
+_SHORTEST_S = 0.1
 _ALIKE_OCTAVES = 2 / 12  # whistles within a whole tone of each other are often confused
 _DISTINCT_VOICES = 1.0  # the players differ from each other as much as their own takes do
 
@@ -43,19 +44,19 @@ class Survey:
 
 def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile:
     """Keeps what these takes do not replace. One clap each is enough to find the seats again, in any order."""
-    takes = [take for take in takes if take.clip.samples.shape[1] == takes[-1].clip.samples.shape[1]]
-    takes = [take for take in takes if take.clip.start_s <= take.onset_s < take.clip.end_s - 0.02]
+    takes = _usable(takes)
     if not takes:
         return profile
-    places = measure_places(takes, Places.read(profile.room.learned))
-    profile = replace(profile, room=replace(profile.room, learned=places.write(profile.room.learned)))
+    places = measure_places(takes, profile.seats, Places.read(profile.room.learned))
+    layout = _layout(profile, places)
+    learned = {**places.write(profile.room.learned), _STRAY_KEY: np.array([layout.slaps_stray], np.float32)}
+    profile = replace(profile, room=replace(profile.room, learned=learned))
     if not places.live:
         return profile
-    delays_s = Layout(places, profile.seats, len(profile.room.microphones)).delays_s.tolist()
-    has_quiet = quiet.samples.shape[1] == len(places.sources) and quiet.end_s - quiet.start_s > 0.2
+    has_quiet = quiet.samples.shape[1] == len(places.sources) and quiet.end_s - quiet.start_s > _SHORTEST_S
     measured: list[dict[str, list[Floats]]] = [{} for _ in profile.players]
     for take in takes:
-        rows = cut(take.clip, onset_s(take, places.live, delays_s), delays_s, places.live)
+        rows = aligned(take, places.live, layout.delays_s.tolist())
         noise, until_s = (quiet, quiet.end_s) if has_quiet else (take.clip, take.onset_s)
         timbre = measure_timbre(rows, floor_db(noise, until_s, places.live))
         measured[take.seat].setdefault(timbre_key(take.action), []).append(timbre.during_db.ravel())
@@ -85,7 +86,7 @@ def survey(profile: Profile) -> Survey:
 
 def layout_of(profile: Profile) -> Layout | None:
     places = Places.read(profile.room.learned)
-    return None if places is None else Layout(places, profile.seats, len(profile.room.microphones))
+    return None if places is None else _layout(profile, places)
 
 
 def timbres_of(profile: Profile) -> dict[str, Timbres]:
@@ -98,6 +99,21 @@ def timbres_of(profile: Profile) -> dict[str, Timbres]:
 def pitches_of(profile: Profile) -> Pitches | None:
     takes_hz = _takes_of(profile, PITCH_KEY)
     return Pitches(takes_hz) if takes_hz else None
+
+
+def _layout(profile: Profile, places: Places) -> Layout:
+    slaps_stray = bool(np.any(profile.room.learned.get(_STRAY_KEY, 0)))
+    return Layout(places, profile.seats, len(profile.room.microphones), slaps_stray)
+
+
+def _usable(takes: Sequence[Take]) -> list[Take]:
+    """Leaves out takes from before a change of microphone, and those that hold too little of their sound."""
+    return [
+        replace(take, clip=replace(take.clip, samples=np.nan_to_num(take.clip.samples, posinf=0, neginf=0)))
+        for take in takes
+        if take.clip.samples.shape[1] == takes[-1].clip.samples.shape[1]
+        and take.clip.start_s <= take.onset_s < take.clip.end_s - _SHORTEST_S
+    ]
 
 
 def _takes_of(profile: Profile, key: str) -> list[Floats | None]:
