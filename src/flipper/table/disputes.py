@@ -38,7 +38,8 @@ def settle(stage: Stage, verdict: Verdict) -> Flow[Win]:
             how: How = "slap_off" if slapped_off else "close_call" if verdict.close_call else "first"
             known = verdict.finish_s is not None and card.race.reveal_known
             time_s = verdict.finish_s - card.race.reveal_s if verdict.finish_s is not None and known else None
-            return Win(verdict.winner, how, verdict.round, time_s, verdict.margin_s)
+            margin_s = card.margin_s if verdict.margin_s is None and not verdict.close_call else verdict.margin_s
+            return Win(verdict.winner, how, verdict.round, time_s, margin_s)
         seats = tuple(seat for seat in card.race.racers if seat in verdict.in_doubt) or card.race.racers
         picked = yield from _photo_finish(stage, card, verdict, seats)
         if picked is not None:

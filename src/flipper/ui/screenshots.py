@@ -254,6 +254,14 @@ def _faces(app: App, shoot: Shoot) -> None:
     app.run_for(0.5)
     shoot("flip-flap-flop-pair")
     director.next_race()
+    app.run_for(0.4)
+    director.press(0, FLIP_FLAP)
+    director.wait(lambda view: view.choice)
+    for number in (pair[0], 1 + (pair[0] == 1)):  # a card in a pair cannot make another
+        app.click(str(number))
+    app.run_for(0.5)
+    shoot("flip-flap-flop-wrong-call")
+    director.next_race()
     shoot("flip-flap-flop-12-cards")
     while len(director.view.centre) < 48:
         director.next_race()
@@ -283,6 +291,15 @@ def _keys(app: App, shoot: Shoot) -> None:
     app.run_for(0.3)
     shoot("keys-result")
     app.pop()
+    with tempfile.TemporaryDirectory() as scratch:
+        app.evening.save_path = Path(scratch) / "saved-game.json"
+        app.click("Play")
+        app.click("Start!")
+        director.win(0)
+        app.pop()
+        shoot("menu-saved-game")
+        app.evening.save_path = None
+        app.screen.enter()
     app.click("Practice")
     shoot("menu-practice")
     app.click("Play")

@@ -184,10 +184,10 @@ class GameScreen(Screen):
         for seat, box in places.seats_in_play(view).items():
             seated, award = view.seats[seat], view.award
             report = seated.report or Report()
+            if view.judged and view.judged.result != "right":
+                continue  # a tick for the call would contradict the cross on the cards
             if view.phase == "result":
-                won = award is not None and award.seat == seat
-                margin_s = award.margin_s if award else None
-                seats.draw_bubble(page, box, report, won=won, margin_s=margin_s)
+                seats.draw_bubble(page, box, report, award if award and award.seat == seat else None)
             elif seated.locked_until_s is not None and now_s < seated.locked_until_s:
                 seats.draw_barred(page, box, report.reason or "wait")
             elif seated.silent and view.phase == "flip":

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from flipper.events import Frame
 from flipper.profile import Player, Profile
 from flipper.sight.view import SightView
+from flipper.table.happenings import Awarded
 from flipper.table.view import Report, SeatView
 from flipper.ui import art, words
 from flipper.ui.art import palette
@@ -14,6 +15,7 @@ from flipper.ui.canvas import SHADOW, Canvas, colour_of, ink_on, mix
 
 DRIFT = 0.06  # how far a face may move, as a share of the picture's height, before its portrait follows
 BUBBLE_H = 108
+_UNCLEAR_WINS = {"close_call": "close call!", "picked": "you all agree", "overruled": "you all agree"}
 
 
 @dataclass(frozen=True)
@@ -97,21 +99,25 @@ def _notes(view: SeatView) -> list[tuple[str | None, str]]:
 
 
 def _draw_keys(canvas: Canvas, box: Box, keys: Mapping[str, str]) -> None:
-    canvas.panel(box, SHADOW, 12)
-    for (action, key), place in zip(keys.items(), box.inset(4, 2).columns(len(keys)), strict=True):
-        icon, letter = place.rows(2) if place.w < 72 else place.centred_row(2, 46)
+    for (action, key), place in zip(keys.items(), box.columns(len(keys), 4), strict=True):
+        canvas.panel(place, SHADOW, 10)
+        icon, letter = place.inset(2).rows(2) if place.w < 72 else place.inset(3).centred_row(2, 46)
         canvas.icon(words.action_icon(action), icon.fit(1))
         canvas.text(key, letter, 34)
 
 
-def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, *, won: bool, margin_s: float | None = None) -> None:
-    """Over a seat after a race: a tick for each action done, the time, and the margin or the reason for the loss."""
+def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, award: Awarded | None) -> None:
+    """Over a seat after a race: a tick for each action done, the time, and the margin or the reason for the loss.
+
+    `award` is for the seat that won it.
+    """
     said = report.reason
-    if won:
-        said = f"first by {words.seconds(margin_s)}" if margin_s and margin_s >= 0.005 else "first!"
+    if award:
+        margin_s = award.margin_s or 0
+        said = _UNCLEAR_WINS.get(award.how, f"first by {words.seconds(margin_s)}" if margin_s >= 0.005 else "first!")
     if not (said or report.ticks or report.time_s is not None):
         return
-    colour = palette.GOOD if won else palette.PAPER
+    colour = palette.GOOD if award else palette.PAPER
     box = Box.around((seat_box.centre[0], seat_box.y - 10 - BUBBLE_H / 2), min(380, seat_box.w - 8), BUBBLE_H)
     x, y = box.at(0.5, 1)
     canvas.panel(box, colour, 20, palette.INK)
