@@ -9,6 +9,8 @@ from flipper.calibration.scripted import calibrate_from
 from flipper.cli import main
 from flipper.demo.family import Family
 from flipper.errors import FlipperError
+from flipper.events import Sound
+from flipper.hearing.ear import Ear
 from flipper.sight.models import fetch_models
 
 PROMPT_S = 1.5
@@ -69,6 +71,15 @@ def test_a_player_who_always_makes_another_sound_has_a_stand_in(calibrate, tmp_p
     calibrate((0, "whistle", "whistle"), *[(1, "whistle", "tweet")] * 3, edit=name_it)
     stand_ins = [player.stand_ins for player in load_profile(tmp_path / "P.toml").players]
     assert stand_ins == [{}, {"whistle": named or "own sound"}]
+
+
+def test_blowing_that_passes_for_a_toot_is_still_heard_in_the_game(calibrate, tmp_path):
+    calibrate(*[(1, "raspberry", "blow")] * 3)
+    family = heard_family()
+    family.do(1, 1, "blow")
+    ear = Ear(load_profile(tmp_path / "P.toml"))
+    sounds = [sound for block in family.until(2.5) for sound in ear.push(block) if isinstance(sound, Sound)]
+    assert max(sound.chances.get("raspberry", 0) for sound in sounds) > 0.5
 
 
 def test_a_prompt_may_name_any_action_unless_it_is_too_like_another(calibrate, tmp_path):

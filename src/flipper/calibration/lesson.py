@@ -1,20 +1,25 @@
 """The takes of one warm-up, and the profile that they make."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 from flipper.calibration.attempts import Attempt
 from flipper.calibration.plans import with_shown
-from flipper.calibration.sections import BUILT_IN
+from flipper.calibration.script import OWN_SOUND
 from flipper.calibration.watcher import Sighting
 from flipper.calibration.words import action_words
-from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock
+from flipper.events import ACTIONS, CALLS, HAND_ACTIONS, RASPBERRY, WHISTLE, AudioBlock, Sound
 from flipper.fusion.timing import learn_timing
-from flipper.hearing import learning, seats
-from flipper.profile import Profile, Take
+from flipper.hearing import learning, seats, taught
+from flipper.hearing.ear import Ear
+from flipper.profile import USUAL_SENSITIVITY, Profile, Take
 
 MOST_TAKES = 12  # of one player's one action; more would only cost memory
+MATCH_S = 0.1  # a sound this near to a take's onset is the take
+FEWEST_FOR_A_STAND_IN = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +41,12 @@ class Kept:
         return cls(
             prompt.seat, prompt.action, attempt.onset_s, attempt.clip, sighting, prompt.stand_in, attempt.heard_as
         )
+
+    def sounds(self, profile: Profile) -> list[Sound]:
+        """What the game's own ear reports at this take's onset."""
+        ear = Ear(profile, {*ACTIONS, self.action})
+        found = [*ear.push(self.clip), *ear.finish()] if self.clip else []
+        return [sound for sound in found if isinstance(sound, Sound) and abs(sound.t - self.onset_s) <= MATCH_S]
 
 
 class Lesson:
@@ -61,6 +72,22 @@ class Lesson:
             if take.stand_in or take.action not in ACTIONS:
                 sounds.setdefault((take.seat if take.stand_in else None, take.action), []).append(take)
         return list(sounds.values())
+
+    def adopt_unheard(self) -> None:
+        """Makes stand-ins of whistles and toots that passed as takes, but that the game would not hear.
+
+        A take is judged leniently, so mere blowing may pass for a toot.
+        """
+        for seat, action in itertools.product(range(self.before.seats), (WHISTLE, RASPBERRY)):
+            takes = [take for take in self.of(seat, action) if take.clip and not take.stand_in]
+            if len(takes) < FEWEST_FOR_A_STAND_IN or any(take.heard_as == action for take in takes):
+                continue
+            fitted = self.learn(takes)
+            chances = [max((s.chances.get(action, 0) for s in take.sounds(fitted)), default=0) for take in takes]
+            examples = [replace(take, stand_in=OWN_SOUND) for take in takes]
+            if median(chances) < 1 - USUAL_SENSITIVITY and self.objection(examples) is None:
+                self.drop(takes)
+                self.kept += examples
 
     def follow_players(self) -> list[str]:
         """Moves players to the seats in which the camera saw them answer, and gives their names.
@@ -100,9 +127,10 @@ class Lesson:
         """Why these examples of one new sound cannot be used, if they cannot."""
         taken_for = Counter(take.heard_as for take in examples if take.heard_as not in (None, take.action))
         for action, count in taken_for.most_common(1):
-            if action in BUILT_IN and 2 * count > len(examples):
+            if examples[0].action not in CALLS and 2 * count > len(examples):
                 return f"That sounds too like a {action_words(str(action))}."
-        return None
+        others = [take for sound in self.new_sounds() for take in sound if take.action != examples[0].action]
+        return taught.objection(self.before, heard(examples), heard(others))
 
     def _fitted(self, learn: Callable[[Profile, AudioBlock, Sequence[Take]], Profile], kept: Sequence[Kept]) -> Profile:
         if self.quiet is None or not (takes := heard(kept)):
@@ -110,15 +138,12 @@ class Lesson:
         return learn(self._named(kept), self.quiet, takes)
 
     def _named(self, kept: Sequence[Kept]) -> Profile:
-        """The profile with the names of the new sounds. Doing the real action ends a player's stand-in for it."""
+        """The profile with the names of the stand-ins. Doing the real action ends a player's stand-in for it."""
         players = []
         for seat, player in enumerate(self.before.players):
             sounds = {**player.stand_ins, **{take.action: take.stand_in for take in kept if take.seat == seat}}
             players.append(replace(player, stand_ins={action: sound for action, sound in sounds.items() if sound}))
-        taught = dict.fromkeys(
-            (*self.before.room.taught, *(take.action for take in kept if take.action not in ACTIONS))
-        )
-        return replace(self.before, players=tuple(players), room=replace(self.before.room, taught=tuple(taught)))
+        return replace(self.before, players=tuple(players))
 
 
 def heard(kept: Sequence[Kept]) -> list[Take]:

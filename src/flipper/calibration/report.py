@@ -7,15 +7,13 @@ from dataclasses import dataclass, replace
 from flipper.calibration.lesson import Kept, Lesson
 from flipper.calibration.plans import newcomers
 from flipper.calibration.words import action_words, listed
-from flipper.events import ACTIONS, HAND_ACTIONS, Sound
+from flipper.events import ACTIONS, HAND_ACTIONS
 from flipper.fusion.clues import Clues
 from flipper.fusion.lag import USUAL_LAG_S
 from flipper.fusion.spotting import deed_of_sound
-from flipper.hearing.ear import Ear
 from flipper.profile import Profile
 
 FOLDS = 3
-MATCH_S = 0.1  # a sound this near to the take's onset is the take
 GOOD_SHARE = 0.7
 
 MOUTHS_ALIKE = (
@@ -69,12 +67,7 @@ def _mark(take: Kept, fitted: Profile) -> tuple[bool, bool]:
     if take.clip is None:
         return True, take.sighting is not None and take.sighting.seat_seen == take.seat
     actions = tuple(sorted({*ACTIONS, take.action}))
-    ear = Ear(fitted, actions)
-    sounds = [
-        sound
-        for sound in (*ear.push(take.clip), *ear.finish())
-        if isinstance(sound, Sound) and abs(sound.t - take.onset_s) <= MATCH_S
-    ]
+    sounds = take.sounds(fitted)
     clues = Clues(sounds)
     if sighting := take.sighting:
         lag_s = USUAL_LAG_S if fitted.room.camera_lag_s is None else fitted.room.camera_lag_s

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from flipper.calibration.attempts import APART_S, Attempt
-from flipper.calibration.lesson import MOST_TAKES, Kept, Lesson
+from flipper.calibration.lesson import FEWEST_FOR_A_STAND_IN, MOST_TAKES, Kept, Lesson
 from flipper.calibration.script import OWN_SOUND, Prompt, Script
 from flipper.calibration.warmup import Outcome, WarmUp
 from flipper.calibration.words import action_words
@@ -14,8 +14,6 @@ from flipper.profile import Player, Profile
 
 if TYPE_CHECKING:
     from flipper.sight.models import Models
-
-FEWEST_FOR_A_STAND_IN = 2
 
 _FAULTS = {
     "silence": "no take was found",

@@ -104,6 +104,7 @@ class WarmUp:
         said = self.host.conclude(lesson)
         if watcher:
             watcher.finish()
+        lesson.adopt_unheard()
         moved = [] if self.host.recorded else lesson.follow_players()
         profile = lesson.learn(lesson.kept)
         if watcher and lesson.kept:
