@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from typing import Any
 
 import numpy as np
 
@@ -160,8 +161,8 @@ def _channels_finding(clip: AudioBlock) -> Finding:
     return Finding("note" if remarks else "ok", "microphone", words)
 
 
-def _decibels(level: float) -> float:
-    return 20 * math.log10(max(level, 1e-6))
+def _decibels(level: float | np.floating[Any]) -> float:
+    return 20 * math.log10(max(float(level), 1e-6))
 
 
 def check_speaker() -> Finding:
