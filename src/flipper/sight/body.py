@@ -18,7 +18,7 @@ from flipper.sight.skin import Skin
 PX_PER_FACE = 16
 ABOVE_FACES, BELOW_FACES = 2.0, 5.0
 KEPT_S = 0.6
-RELEARN_EVERY_S = 1.5
+RELEARN_EVERY_S = 2.0
 STILL_BELOW = 0.03  # square faces of changed skin
 REPEAT_BELOW = 0.06  # of the change in the frame before
 REDONE_GLANCES = 6
@@ -68,6 +68,7 @@ class Body:
         self._began_s = picture.t
         self._lay(picture, face, span)
         self._learn(picture, face)
+        self._learned_s -= span[0]  # so that the seats do not all relearn in the same frame
         self.habit = np.zeros(_SIZE[::-1], np.float32)  # how much of the time each pixel looks like skin
 
     def to_faces(self, points_px: Array) -> Array:
@@ -91,7 +92,7 @@ class Body:
     def see(self, picture: Picture, face: Face | None, span: Span) -> bool:
         """Adds a glance, unless the picture seems to repeat the last."""
         last = self.glances[-1] if self.glances else None
-        if face and picture.t - self._learned_s > RELEARN_EVERY_S * (3 if last and last.stir > STILL_BELOW else 1):
+        if face and picture.t - self._learned_s > RELEARN_EVERY_S * (2 if last and last.stir > STILL_BELOW else 1):
             self._refresh(picture, face, span)
             last = self.glances[-1] if self.glances else None
         at = self.to_faces(face.centre - picture.jolt) if face else last.face if last else np.zeros(2)

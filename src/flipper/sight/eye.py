@@ -11,7 +11,7 @@ from statistics import median
 
 import numpy as np
 
-from flipper.events import HAND_ACTIONS, Frame, Gesture, Lips, Unseen
+from flipper.events import HAND_ACTIONS, MOST_SEATS, Frame, Gesture, Lips, Unseen
 from flipper.profile import Profile
 from flipper.sight.advice import advise
 from flipper.sight.learning import MOUTH_ACTIONS, USUAL_LAG_S, lips_in, movements_in, table_lag_s
@@ -25,6 +25,7 @@ from flipper.sight.watcher import Watcher
 Seen = Gesture | Lips | Unseen
 
 LONGEST_STEP_S = 0.17  # between frames. A whole stroke fits in a longer one
+REPEATED_FOR_S = 0.11  # a slow camera pads its rate with copies
 FROZEN_AFTER_S = 0.5  # no camera gives the very same pixels for this long
 HOLD_S, HOLD_FRAMES = 0.133, 3  # how long a stroke may wait to be settled
 SURVEY_EVERY_S, SEARCH_EVERY_S = 1.0, 0.3  # with every face in hand, and with one just lost
@@ -62,7 +63,7 @@ class Eye:
         self._looks, self._meshes = _Allowance(LOOKS_SAVED), _Allowance(MESHES_SAVED)
         self._picture: Picture | None = None
         self._steps_s: deque[float] = deque([1 / 30], maxlen=9)
-        self._t = self._surveyed_s = -math.inf
+        self._t = self._fresh_s = self._surveyed_s = -math.inf
         self._takes: list[tuple[int, str, float]] = []
         self.view = SightView(seats=tuple(SeatView(span) for span in self._seating.spans))
 
@@ -72,11 +73,18 @@ class Eye:
         before_s, last = self._t, self._picture
         self._t = t = self._repaired(frame.t)
         if last and last.pixels.shape != frame.pixels.shape:
-            last = self._start_afresh()
-        if last and np.array_equal(last.pixels[::5, ::7], frame.pixels[::5, ::7]):
-            return self._repeated(last, before_s)
-        self._picture = picture = Picture(t, frame.pixels)
+            self._start_afresh()
+            last = None
         seen: list[Seen] = []
+        if not (last and np.array_equal(last.pixels[::5, ::7], frame.pixels[::5, ::7])):
+            self._fresh_s = t
+        elif t - self._fresh_s < REPEATED_FOR_S and not last.is_blank:
+            seen += self._settle(t - self._hold_s)
+            self._advance()
+            return seen
+        elif t - self._fresh_s > FROZEN_AFTER_S and not last.is_blank:
+            seen += [self._unseen(watcher, before_s) for watcher in self._watchers]
+        self._picture = picture = Picture(t, frame.pixels)
         if picture.is_blank or (last and (last.is_blank or t - before_s > LONGEST_STEP_S)):
             seen += self._blind(before_s)
         if not picture.is_blank:
@@ -142,12 +150,6 @@ class Eye:
             watcher.head = watcher.face = watcher.body = None
             watcher.hands.forget()
 
-    def _repeated(self, last: Picture, before_s: float) -> list[Seen]:
-        stuck = last.is_blank or self._t - last.t > FROZEN_AFTER_S
-        seen = self._blind(before_s) if stuck else list(self._settle(self._t - self._hold_s))
-        self._advance()
-        return seen
-
     def _blind(self, since_s: float) -> list[Seen]:
         seen: list[Seen] = list(self._settle(math.inf))
         for watcher in self._watchers:
@@ -163,7 +165,8 @@ class Eye:
             self._survey(picture)
         wants = {watcher: watcher.follow_face(picture) for watcher in self._watchers}
         keenest = sorted((watcher for watcher in wants if wants[watcher] > 1), key=lambda watcher: -wants[watcher])
-        granted = [watcher for watcher in keenest[:4] if self._meshes.spend()]
+        most = 2 if any(watcher.hands.moving for watcher in self._watchers) else 4  # a look may follow
+        granted = [watcher for watcher in keenest[:most] if self._meshes.spend()]
         read = (watcher.read_lips(picture, with_mesh=watcher in granted) for watcher in self._watchers)
         return [lips for lips in read if lips]
 
@@ -175,7 +178,7 @@ class Eye:
     def _survey(self, picture: Picture) -> None:
         self._surveyed_s = picture.t
         held = [watcher.head.face if watcher.head else None for watcher in self._watchers]
-        faces = survey(self._nets, picture, [face for face in held if face], len(held))
+        faces = survey(self._nets, picture, [face for face in held if face], len(held) + self.show_hands * MOST_SEATS)
         placed = self._seating.place(picture.t, picture.width, faces, held)
         for watcher, old, new in zip(self._watchers, held, placed, strict=True):
             if not (old and new and is_same(old, new)):

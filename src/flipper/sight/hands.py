@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from flipper.events import CLAP, SLAP, Gesture
-from flipper.sight.body import Body, Glance
+from flipper.sight.body import KEPT_S, Body, Glance
 from flipper.sight.gestures import LEAST_CHANCE, Checks, chances_of, is_blurred_clap, sigma_of
 from flipper.sight.learning import Movements, Seen
 from flipper.sight.movers import LEAST_AREA
@@ -42,6 +42,8 @@ class Hands:
         """Takes in the body's latest glance."""
         t, stir = body.glances[-1].t, body.glances[-1].stir
         self._stirs.append((t, stir))
+        while self._sightings and t - self._sightings[0].t > KEPT_S:  # a pair holds on to whole pictures
+            self._sightings.popleft()
         self.moving = any(stir > 2 * LEAST_AREA for _, stir in list(self._stirs)[-2:])
         strokes, closing = find_strokes(body)
         self.waiting += [stroke for stroke in strokes if self._worth(stroke) > WORTH_A_LOOK]

@@ -15,18 +15,16 @@ from flipper.sight.head import Head
 from flipper.sight.mouth import Match, Measures, Rest, TaughtLips, cut_mouth
 from flipper.sight.nets import Array
 from flipper.sight.picture import Picture
+from flipper.sight.ramp import ramp
 
 REST_SAMPLE_S, REST_SAMPLES, REST_EVERY_S = 0.25, 32, 1.0
 KEPT_S = 3.5  # for takes, which are reported up to 2 s after they began
 # Set by eye on the bench's real puckers and talkers, and on the puppets of its train split.
 USUAL_NARROWING = 0.13
-GRIN_ABOVE_SPANS = 0.66  # a mouth wider than this is not at rest, however long it stays so
+GRIN_ABOVE_SPANS = 0.61  # a mouth wider than this is not at rest, however long it stays so
 WIDE_OPEN_SPANS = 0.16
+HELD_FOR_S, HELD_PURSED = 0.09, 0.7
 LEAST_NOISE = 0.08
-
-
-def _ramp(value: float, none_at: float, full_at: float) -> float:
-    return min(1.0, max(0.0, (value - none_at) / (full_at - none_at)))
 
 
 @dataclass(eq=False)
@@ -83,14 +81,16 @@ class LipReader:
             glimpse.measures = self._meshed[-1].measures
         narrowed = gape = 0.0
         if glimpse.measures and self.rest_measures:
-            moved = _ramp(self._changed, 1.2, 2.2)
-            gape = moved * _ramp(glimpse.measures.opening - self.rest_measures.opening, 0.01, WIDE_OPEN_SPANS)
-            narrowed = moved * _ramp(self.narrowing(glimpse.measures), 0.025, self._full_narrowing())
-            narrowed *= _ramp(gape, 1.0, 0.55)
+            moved = ramp(self._changed, 1.2, 2.2)
+            gape = moved * ramp(glimpse.measures.opening - self.rest_measures.opening, 0.01, WIDE_OPEN_SPANS)
+            narrowing, full = self.narrowing(glimpse.measures), self._full_narrowing()
+            narrowed = moved * ramp(narrowing, 0.025, full) * ramp(gape, 1.0, 0.55)
+            if narrowed < HELD_PURSED and self._is_held():
+                narrowed = max(narrowed, HELD_PURSED * ramp(narrowing, 0.01, 0.04))
         elif self._changed > 2 and trust < 0.8:
             return None
         pursed = min(1.0, trust * match.formed + (1 - trust) * narrowed) if match else narrowed
-        toot = 0.5 + 0.45 * trust * match.toot * _ramp(pursed, 0.4, 0.9) if match else 0.5
+        toot = 0.5 + 0.45 * trust * match.toot * ramp(pursed, 0.4, 0.9) if match else 0.5
         if pursed < 0.4:
             self._unpursed_s = glimpse.t
         return Lips(glimpse.t, self.seat, pursed, toot, (1 - trust) * gape)
@@ -98,13 +98,22 @@ class LipReader:
     def narrowing(self, measures: Measures) -> float:
         return 1 - measures.width / min((self.rest_measures or measures).width, GRIN_ABOVE_SPANS)
 
+    def _is_held(self) -> bool:
+        """A toot narrows the mouth no more than talk does, but it keeps its shape."""
+        now = self.glimpses[-1]
+        earlier = next((glimpse for glimpse in reversed(self.glimpses) if now.t - glimpse.t >= HELD_FOR_S), None)
+        if earlier is None or self.rest is None or self._changed < 5:
+            return False
+        since = self.rest.change(now.patch) - self.rest.change(earlier.patch)
+        return bool(np.linalg.norm(since) < 0.25 * self._changed * self.noise)
+
     def _full_narrowing(self) -> float:
         own = list(self.taught.narrowing.values()) if self.taught else []
-        return float(np.clip(np.mean(own), 0.08, 0.2)) if own else USUAL_NARROWING
+        return min(0.2, max(0.1, *own)) if own else USUAL_NARROWING
 
     def _trust(self) -> float:
         """In the taught shapes, as against the mesh."""
-        return _ramp(self._match.explained, 0.35, 0.7) if self._match else 0.0
+        return ramp(self._match.explained, 0.35, 0.7) if self._match else 0.0
 
     def _resting(self, t: float) -> Rest:
         """A mouth's rest is what it has mostly been of late."""

@@ -10,6 +10,7 @@ from flipper.sight.nets import Array, Hand
 
 HOLD_S = 0.7
 LOOK_EVERY_S = 0.25
+MEASURE_EVERY_S = 0.09
 LEAST_AREA = 0.12  # of new skin above the chin, in square faces
 STILL_WITHIN_FACES = 0.4
 CHIN_FACES = 0.6
@@ -17,6 +18,7 @@ CHIN_FACES = 0.6
 
 class Raising:
     def __init__(self) -> None:
+        self._area, self._measured_s = 0.0, -math.inf
         self._dismissed: Array | float = 0.0  # skin up there that has been looked at, and was no raised hand
         self._since_s: float | None = None
         self._place: Array | None = None
@@ -29,11 +31,9 @@ class Raising:
 
     def wants_look(self, body: Body) -> bool:
         glance = body.glances[-1]
-        up = body.limbs(glance)
-        up[body.row_at(glance.face[1] + CHIN_FACES) :] = 0
-        if isinstance(self._dismissed, np.ndarray):
-            self._dismissed *= 0.999  # so that a hand that was missed gets another look, in time
-        if np.count_nonzero(up - self._dismissed > 0.5) < LEAST_AREA * PX_PER_FACE**2:
+        if glance.t - self._measured_s >= MEASURE_EVERY_S:
+            self._measured_s, self._area = glance.t, self._new_area(body, glance)
+        if self._area < LEAST_AREA:
             self._since_s, self._place, self._misses, self._reported = None, None, 0, False
             return False
         if self._since_s is None:
@@ -51,6 +51,7 @@ class Raising:
                 self._since_s = glance.t
             if self._misses >= 2:
                 self._dismissed = np.maximum(self._dismissed, body.widened(glance.cover))
+                self._area = 0.0
             return False
         if self._place is not None and np.linalg.norm(place - self._place) > STILL_WITHIN_FACES:
             self._since_s, self._place = glance.t, None
@@ -59,6 +60,12 @@ class Raising:
             return False
         self._reported = True
         return True
+
+    def _new_area(self, body: Body, glance: Glance) -> float:
+        # Soon forgotten where it has gone; and in time where it has not, in case a raised hand was missed.
+        self._dismissed = self._dismissed * (0.9 + 0.098 * (body.widened(glance.cover) > 0.3).astype(np.float32))
+        above_chin = (body.limbs(glance) - self._dismissed)[: body.row_at(glance.face[1] + CHIN_FACES)]
+        return int(np.count_nonzero(above_chin > 0.5)) / PX_PER_FACE**2
 
 
 def _is_up(body: Body, glance: Glance, hand: Hand) -> bool:

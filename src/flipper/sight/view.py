@@ -5,6 +5,7 @@ Every position is a share of the unmirrored picture's width or height, from the 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 Point = tuple[float, float]
@@ -13,7 +14,7 @@ Problem = Literal["covered", "more_light", "shaking", "no_face", "move_back", "m
 
 _FINGERS = ((0, 1, 2, 3, 4), (0, 5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (0, 17, 18, 19, 20), (5, 9, 13, 17))
 # Which of a hand's 21 points to join with lines.
-HAND_BONES = tuple(bone for finger in _FINGERS for bone in zip(finger, finger[1:], strict=False))
+HAND_BONES = tuple(bone for finger in _FINGERS for bone in pairwise(finger))
 
 _WORDS: dict[Problem, str] = {
     "covered": "The picture is black. Is the camera covered, or in use by another program?",

@@ -18,7 +18,7 @@ from flipper.sight.seats import Span
 from flipper.sight.view import SeatView
 
 METER_FADES_S = 0.5
-SKELETON_SHOWN_S = 0.6
+SKELETON_SHOWN_S = 0.8
 HANDS_MISSED_AFTER_S = 5.0
 
 
