@@ -6,6 +6,7 @@ reported. The numbers were set by eye on the bench's real videos and on the pupp
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def _clap(stroke: Stroke, checks: Checks) -> float:
         return chance * _in_place(stroke) * ramp(stop.travel, 0.08, 0.2)
     if checks.closed is not None and not is_blurred_clap(stroke):
         agreed = ramp(checks.closed, 0.1, 0.25, floor=0.1) * ramp(stop.travel, 0.05, 0.2)
-        return 0.7 * chance * agreed * (_in_place(stroke) if both else 1)
+        return 0.7 * chance * agreed * (_in_place(stroke) if both else ramp(stop.braking_s, 0.1, 0.05, floor=0.4))
     chance *= ramp(stop.travel, 0.1, 0.5, floor=0.4) if both else 0.35
     if checks.hands is None:
         return 0.85 * chance
@@ -77,25 +78,26 @@ def _in_place(stroke: Stroke) -> float:
 
 def _slap(stroke: Stroke, hands: Sequence[Hand] | None, own_speeds: Mapping[str, float]) -> float:
     stop, start = stroke.stop, stroke.starts[0]
-    brisk = min(BRISK_SLAP, max(4.0, 0.75 * own_speeds.get(SLAP, np.inf)))
-    seen = 0.6 if stroke.leaves else 1.0  # the share of such a stroke that shows
-    chance = ramp(stroke.aim[1], 0.45, 0.8) * ramp(stop.speed, 0.35 * brisk, brisk)
+    # With no stop to be seen, speed is all that tells a slap from a hand being put down.
+    brisk = min(BRISK_SLAP * (1.3 if stroke.leaves else 1), max(4.0, 0.7 * own_speeds.get(SLAP, np.inf)))
+    chance = ramp(stroke.aim[1], 0.45, 0.8) * ramp(stop.speed, 0.3 * brisk, brisk) * ramp(stroke.area, 0.03, 0.12)
     travel = (stop.travel + stroke.ends[0, 1] - start[1]) / 2  # the first is low for a small hand, the second high
-    chance *= ramp(travel, 0.3 * seen, 0.7 * seen) * ramp(stroke.area, 0.03, 0.12)
+    chance *= ramp(travel / (0.6 if stroke.leaves else 1), 0.3, 0.7)
     chance *= ramp(stop.speed, 48, 36, floor=0.4)  # no hand is that quick: frames were lost
-    # An arm that is let fall after a wave starts higher, takes longer, and slows before it stops.
-    below_face = start[1] - stroke.first.face[1]
-    chance *= ramp(below_face, 0.3, 1.0, floor=0.3) * ramp(below_face, 4.0, 3.0, floor=0.15)
-    chance *= ramp(stop.lasted_s, 0.32, 0.2, floor=0.2) * ramp(stop.braking_s, 0.13, 0.07, floor=0.3)
-    # Hands are lowered, both at once or out of the picture, far more often than they slap.
-    lowering = max(ramp(stroke.company, 0.25, 0.6), float(stroke.leaves))
-    chance *= ramp(stroke.lift, 0.02, 0.12, floor=0.8 - 0.4 * lowering)
-    if hands is None:
-        return 0.8 * chance
-    own = [hand for hand, distance in zip(hands, _distance_to(hands, start), strict=True) if distance < 0.6]
+    own = [hand for hand in hands or () if _distance_to([hand], start)[0] < 0.6]
+    chance *= _driven(stroke, min([start[1], *(hand.middle[1] for hand in own)]) - stroke.first.face[1])
     if not own:
-        return 0.4 * chance
-    return chance if any(hand.straight_fingers >= 2 for hand in own) else 0.5 * chance
+        return chance * (0.8 if hands is None else 0.4)
+    return chance * (0.5 + 0.5 * fmean(hand.straight_fingers >= 2 for hand in own))
+
+
+def _driven(stroke: Stroke, from_below_face: float) -> float:
+    """An arm that is only let fall has no wind-up, starts higher, takes longer, and slows before it stops."""
+    stop, both = stroke.stop, ramp(stroke.company, 0.25, 0.6)
+    lowering = max(both, float(stroke.leaves), ramp(from_below_face, 1.6, 1.2))
+    chance = ramp(stroke.lift, 0.02, 0.12, floor=0.8 - 0.4 * lowering) * (1 - 0.5 * both * ramp(stop.travel, 1.2, 2))
+    chance *= ramp(from_below_face, 0.0, 0.7, floor=0.4) * ramp(from_below_face, 4.0, 3.0, floor=0.15)
+    return chance * ramp(stop.lasted_s, 0.32, 0.2, floor=0.2) * ramp(stop.braking_s, 0.13, 0.07, floor=0.3)
 
 
 def sigma_of(stroke: Stroke) -> float:
