@@ -13,6 +13,7 @@ TEST_NEEDS = {
     "ffmpeg": "ffmpeg",
     "espeak-ng": "espeak-ng",
     "strace": "strace",
+    "pdftoppm": "poppler-utils",
     "git": "git",
 }
 

@@ -5,7 +5,6 @@ import json
 import math
 import os
 import re
-import tempfile
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
@@ -123,15 +122,15 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     scratch = None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        handle, scratch = tempfile.mkstemp(dir=path.parent, prefix=".saving-")
-        with os.fdopen(handle, "wb") as file:
+        with (path.parent / f".saving-{os.urandom(6).hex()}").open("xb") as file:
+            scratch = Path(file.name)
             file.write(content.encode("utf-8") if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         os.replace(scratch, path)
     except OSError as error:
         if scratch is not None:
-            Path(scratch).unlink(missing_ok=True)
+            scratch.unlink(missing_ok=True)
         raise FlipperError(
             f"{path} could not be saved: {error.strerror or error}. Free some space, or choose another folder."
         ) from None

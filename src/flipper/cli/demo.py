@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ GAMES = ("birds", "flip-flap-flop")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--game", type=str.lower, choices=GAMES, default=GAMES[0], help="which game they play")
+    parser.add_argument("--own-cards", action="store_true", help="they flip the printed deck, and a camera reads it")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="the same seed gives the same family and game")
     parser.add_argument("--headless", action="store_true", help="open no window, and play as fast as possible")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each verdict, and the result")
@@ -27,12 +29,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.own_cards and options.game != "birds":
+        raise BadInput("The printed deck is for Birds, Bugs and Beans. Leave out --game or --own-cards.")
     for folder in filter(None, (options.record, options.screenshots)):
         _make_folder(folder)
     from flipper.demo.cast import Demo
 
     models = load_models()
     demo = Demo(options.game, options.seed, sight=models is not None)
+    if options.own_cards:
+        from flipper.ui.deck import face_pixels
+
+        demo = replace(demo, game="printed-deck", deck=face_pixels())
     if options.screenshots:
         from flipper.ui.demo import screenshots
 

@@ -7,9 +7,10 @@ from numpy.random import Generator
 from flipper.events import CLAP, HAND_ACTIONS, RAISE_HAND, RASPBERRY, SLAP, WHISTLE
 
 FEINT = "feint"  # the start of a clap that never lands
+TOSS = "toss"  # a card lands on the table
 TALK = "talk"
 SILENT = (FEINT, RAISE_HAND)
-BY_HAND = (SLAP, CLAP, *SILENT)
+BY_HAND = (SLAP, CLAP, TOSS, *SILENT)
 
 _LASTS_S = {WHISTLE: (0.2, 0.45), RASPBERRY: (0.2, 0.3)}
 

@@ -12,6 +12,8 @@ import numpy as np
 from flipper.demo.acts import TALK, Act, act_of
 from flipper.demo.microphone import Microphone, Rig
 from flipper.events import FLIP_FLAP, FLIP_FLAP_FLOP, RAISE_HAND, AudioBlock, Frame, Input
+from flipper.table.commands import Command
+from flipper.table.view import TableView
 
 BLOCK_S = 0.04
 WHISTLE_STEP = 1.15
@@ -84,6 +86,10 @@ class Family:
             script.append(act)
         self._rehearsed = False
         return act
+
+    def handle_cards(self, view: TableView, send: Callable[[Command], object]) -> TableView:
+        """For a family with real cards, which may know more of a flip than the screen shows."""
+        return view
 
     def change_whistle(self, seat: int, *, higher: bool) -> None:
         if self._microphone:

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.random import Generator
 
 from flipper.demo import sounds, speech
-from flipper.demo.acts import SILENT, Act
+from flipper.demo.acts import SILENT, TOSS, Act
 from flipper.events import SLAP, WHISTLE, Samples
 
 Rig = Literal["mono", "stereo", "mics"]  # a laptop's one microphone, its two, or one before each player
 
 SPEED_OF_SOUND_M_S = 343.0
+TOSS_DB = 58
 SEAT_PITCH_M = 0.55
 DISTANCE_M = 1.1
 STEREO_SPACING_M = 0.08
@@ -59,6 +60,10 @@ class Microphone:
         return np.asarray(np.clip(np.round(block * STEPS), -STEPS, STEPS - 1) / STEPS, np.float32)
 
     def _take(self, act: Act) -> Samples:
+        if act.action == TOSS:
+            t = np.arange(round(0.12 * self.rate)) / self.rate
+            pat_and_slide = np.exp(-t / 0.006) + 0.15 * np.exp(-t / 0.04)
+            return sounds.at_level(self._rng.standard_normal(len(t)) * pat_and_slide, TOSS_DB, self.rate)
         voice = self._table_voice if act.action == SLAP else self._voices[act.seat]
         if act.action not in sounds.LEVELS_DB:
             return speech.say(act.action, self._rng, voice, act.lasts_s, self.rate)

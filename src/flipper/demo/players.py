@@ -23,9 +23,10 @@ NOTICE_S = 0.32  # from deciding to act until the sound: the hand has to swing
 # All of these are chosen to make a game worth watching. None is measured.
 MOST_LAPSE_S = 0.55  # how long anyone's mind may have wandered at a reveal
 FOOLED, MUDDLED, FROZEN = 0.3, 0.04, 0.08  # the chances of falling for a costume, of any slip, and of doing nothing
-SPOTS = {FLIP_FLAP_FLOP: 0.8, FLIP_FLAP: 0.25}  # the chance of seeing a match, in each look
-SEARCH_S = 1.1  # the longest that a match takes to find
-SHARP_EYED_S = 0.55  # one of the family finds it this much sooner
+SEARCH_S = 0.6  # the longest that a match takes to find
+SHARP_EYED_S = 0.35  # one of the family finds it this much sooner, which keeps the game short
+OVERLOOKS = 0.2  # the chance that one of the others does not see it
+LOOKS_FOR_A_PAIR = 3  # they hunt for sets, and settle for a pair only after so many looks
 ARGUES = 0.3  # the chance that the loser of a photo finish objects
 TRY_AGAIN_S = 4.0  # when the dealer has missed a signal
 CARD_S = 0.5  # to show each card
@@ -54,6 +55,7 @@ class _Players:
         self._plans: dict[int, tuple[float, list[str]]] = {}  # by seat: when it acts next, and all it means to do
         self._finishes_s: dict[int, float] = {}
         self._memory: dict[int | None, str | None] = {}  # by number: the faces, as last seen
+        self._looks = 0  # at the centre, since the last call
         self._signals = 0
         self._signalled_s = -TRY_AGAIN_S
 
@@ -63,7 +65,7 @@ class _Players:
 
     def see(self, view: "TableView | LiveView | None") -> None:
         if isinstance(view, TableView):
-            self._play(view)
+            self._play(self._family.handle_cards(view, self._send) if self._send else view)
         elif view is not None:
             self._warm_up(view)
 
@@ -103,14 +105,15 @@ class _Players:
         return scene != self._scene
 
     def _read_cards(self, view: TableView, flip: FlipView) -> None:
-        if not flip.cards:
-            self._memory = {card.number: card.face for card in view.centre}
+        call = None if flip.cards else self._call_for(view)
+        lucky = self._rng.choice(flip.racers) if call else None  # anyone may be first to a pair
         for seat in flip.racers:
             if flip.cards:
                 plan, delay_s = self._race_plan(flip, view), self._rng.uniform(0, MOST_LAPSE_S)
             else:
-                plan = self._call_plan(view)
-                delay_s = self._rng.uniform(0, SEARCH_S) + SHARP_EYED_S * (seat != self._sharp_eyed)
+                slower = seat != (self._sharp_eyed if call in (FLIP_FLAP_FLOP, SLAP) else lucky)
+                plan = [] if call is None or (slower and self._rng.random() < OVERLOOKS) else [call]
+                delay_s = self._rng.uniform(0, SEARCH_S) + SHARP_EYED_S * slower
             self._plans[seat] = (flip.reveal_s + reaction_s(self._rng) + delay_s, plan)
 
     def _race_plan(self, flip: FlipView, view: TableView) -> list[str]:
@@ -123,11 +126,14 @@ class _Players:
         wrong = [action for action in slips if action not in needs]
         return [*wrong[:1], *(needs[i] for i in self._rng.permutation(len(needs)))]
 
-    def _call_plan(self, view: TableView) -> list[str]:
-        for call, chance in SPOTS.items():
-            if _match(view.centre, call) and self._rng.random() < chance:
-                return [_BY_HAND[call] if view.settings.hand_calls else call]
-        return []
+    def _call_for(self, view: TableView) -> str | None:
+        self._memory = {card.number: card.face for card in view.centre}
+        self._looks += 1
+        for call in (FLIP_FLAP_FLOP, FLIP_FLAP) if self._looks >= LOOKS_FOR_A_PAIR else (FLIP_FLAP_FLOP,):
+            if _match(view.centre, call):
+                self._looks = 0
+                return _BY_HAND[call] if view.settings.hand_calls else call
+        return None
 
     def _carry_on(self, needs: Sequence[str]) -> None:
         """Each act is begun only when it is due, so those who are beaten stop."""

@@ -1,6 +1,6 @@
 """Birds, Bugs and Beans."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -81,6 +81,22 @@ class Birds(Game):
         game = self.ride()
         showing = tuple((seat, stack[0]) for seat, stack in enumerate(game.stacks) if stack)
         return replace(game, showing=showing, stacks=tuple(stack[1:] for stack in game.stacks))
+
+    def shown_as(self, faces: Sequence[str]) -> "Birds":
+        """With real cards the dealer knows how many each holds, but not which. It swaps these into the flip."""
+        cards = [*(face for _, face in self.showing), *(face for stack in self.stacks for face in stack), *self.middle]
+        specials_first = sorted(faces, key=lambda face: not needs_of([face], self.wilds))
+        for place, face in enumerate(specials_first[: len(self.showing)]):
+            # A face that is asked for more often than the deck has it gives way to a plain animal.
+            spare = (
+                face if face in cards[place:] else next(one for one in cards[place:] if not needs_of([one], self.wilds))
+            )
+            other = cards.index(spare, place)
+            cards[place], cards[other] = cards[other], cards[place]
+        swapped = iter(cards)
+        showing = tuple((seat, next(swapped)) for seat, _ in self.showing)
+        stacks = tuple(tuple(next(swapped) for _ in stack) for stack in self.stacks)
+        return replace(self, showing=showing, stacks=stacks, middle=tuple(swapped))
 
     def ride(self) -> "Birds":
         """The flip stays in the middle, and asks for nothing more. With every stack empty, the middle is dealt."""

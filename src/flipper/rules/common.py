@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 Cards = tuple[str, ...]  # faces, the top card first
-Reason = Literal["last_with_cards", "short_cut", "most_cards", "tie_break", "six_sets", "out_of_cards", "practice"]
+Reason = Literal[
+    "last_with_cards", "short_cut", "most_cards", "most_piles", "tie_break", "six_sets", "out_of_cards", "practice"
+]
 
 _T = TypeVar("_T")
 

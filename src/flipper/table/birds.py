@@ -8,8 +8,14 @@ from flipper.table.disputes import settle
 from flipper.table.flips import Flip, play_flip
 from flipper.table.host import Host
 from flipper.table.settings import Settings, known_wilds
-from flipper.table.stage import Flow
+from flipper.table.stage import Flow, Stage
 from flipper.table.view import Board, CardView
+
+
+def time_left_s(game: Birds, stage: Stage) -> float | None:
+    if game.ending != "party":
+        return None
+    return 0.0 if game.time_up else max(0.0, stage.settings.durations.party_s - stage.played_s)
 
 
 class BirdsHost(Host):
@@ -77,15 +83,12 @@ class BirdsHost(Host):
         seats = (
             self.seat(seat, cards=count, stack=count, out=seat in game.out) for seat, count in enumerate(game.counts)
         )
-        return Board(tuple(seats), middle, wilds=game.wilds, time_left_s=self._time_left_s(), tie_break=game.tied)
-
-    def _time_left_s(self) -> float | None:
-        if self.game.ending != "party":
-            return None
-        return 0.0 if self.game.time_up else max(0.0, self.stage.settings.durations.party_s - self.stage.played_s)
+        return Board(
+            tuple(seats), middle, wilds=game.wilds, time_left_s=time_left_s(self.game, self.stage), tie_break=game.tied
+        )
 
     def _mind_the_clock(self) -> None:
-        if self._time_left_s() == 0 and not self.game.outcome:
+        if time_left_s(self.game, self.stage) == 0 and not self.game.outcome:
             self.game = self.game.call_time()
 
     def _announce_tie(self) -> Flow[None]:

@@ -56,6 +56,23 @@ class Choose:
 
 
 @dataclass(frozen=True)
+class Tap:
+    """With the table's own cards: a card with this face has been turned."""
+
+    face: str
+
+
+@dataclass(frozen=True)
+class ClearTaps:
+    """With the table's own cards: what has been tapped or read of this flip is a mistake."""
+
+
+@dataclass(frozen=True)
+class Finish:
+    """With any deck: the family's game is over."""
+
+
+@dataclass(frozen=True)
 class DeviceFault:
     """A device has failed, in these words for the user, or with None is back. The game waits meanwhile."""
 
@@ -77,4 +94,19 @@ class Reseat:
     settings: Settings | None = None  # where they must change along with the players
 
 
-Command = Start | Pause | Abandon | Shown | Pick | Overrule | Undo | Choose | DeviceFault | Configure | Reseat
+Command = (
+    Start
+    | Pause
+    | Abandon
+    | Shown
+    | Pick
+    | Overrule
+    | Undo
+    | Choose
+    | Tap
+    | ClearTaps
+    | Finish
+    | DeviceFault
+    | Configure
+    | Reseat
+)

@@ -25,6 +25,11 @@ class History:
         self._sound.clear()
         self._sound_bytes = 0
 
+    def copy(self) -> "History":
+        twin = History()
+        twin._frames, twin._sound, twin._sound_bytes = self._frames.copy(), self._sound.copy(), self._sound_bytes
+        return twin
+
     def push(self, item: Input) -> None:
         if isinstance(item, AudioBlock):
             self._sound.append(item)

@@ -80,7 +80,7 @@ class RaceCard:
         if self.verdict is None:
             locked = result.lock_out and self.locked_until_s(seat, now_s)
             return Report(reason=self._fault(result)) if locked else None
-        time_s = None if result.finish_s is None else result.finish_s - self.race.reveal_s
+        time_s = None if result.finish_s is None or not self.race.reveal_known else result.finish_s - self.race.reveal_s
         contends = seat == self.verdict.winner or (self.verdict.winner is None and seat in self.verdict.in_doubt)
         return Report(self._ticks(result), time_s, "" if contends else self._reason(result, self.verdict))
 

@@ -20,12 +20,18 @@ from flipper.profile import Player, Profile, Room
 from flipper.rules.birds import Birds
 from flipper.rules.common import Game
 from flipper.rules.flip_flap_flop import FlipFlapFlop
+from flipper.rules.piles import Piles
 from flipper.table.ledger import Ledger
 from flipper.table.settings import MOST_HANDICAP_S, Settings
 
 VERSION = 1
 LARGEST_NUMBER = 2**53
-_GAMES: Mapping[str, type[Birds | FlipFlapFlop]] = {"birds": Birds, "flip-flap-flop": FlipFlapFlop}
+_GAMES: Mapping[str, type[Birds | FlipFlapFlop | Piles]] = {
+    "birds": Birds,
+    "flip-flap-flop": FlipFlapFlop,
+    "any-deck": Piles,
+    "printed-deck": Birds,
+}
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,7 @@ def _read(path: Path) -> dict[str, Any]:
     return content
 
 
-def _check(saved: SavedGame, game: Birds | FlipFlapFlop) -> None:
+def _check(saved: SavedGame, game: Birds | FlipFlapFlop | Piles) -> None:
     seats, ledger = len(saved.names), saved.ledger
     if game.seats != seats or not 0 < seats <= MOST_SEATS or game.outcome or not game.is_sound():
         raise ValueError("game")

@@ -12,11 +12,14 @@ from flipper.profile import Profile
 from flipper.rules.birds import Ending
 from flipper.rules.cards import ANIMALS, MOST_WILDS
 
-GameName = Literal["birds", "flip-flap-flop", "practice"]
+GameName = Literal["birds", "flip-flap-flop", "practice", "any-deck", "printed-deck"]
+OWN_CARDS: tuple[GameName, ...] = ("any-deck", "printed-deck")
 SEATS: Mapping[GameName, range] = {
     "birds": range(2, MOST_SEATS + 1),
     "flip-flap-flop": range(2, 5),
     "practice": range(1, MOST_SEATS + 1),
+    "any-deck": range(2, MOST_SEATS + 1),
+    "printed-deck": range(2, MOST_SEATS + 1),
 }
 MOST_HANDICAP_S = 2.0
 MOST_DURATION_S = 3600.0
@@ -52,6 +55,7 @@ class Durations:
     show_cards_s: float = 5.0  # Flip Flap Flop: for the caller to show the cards
     open_round_s: float = 5.0  # Flip Flap Flop: without a call, before the round closes
     lock_out_s: float = LOCK_OUT_S
+    pace_s: float = 4.0  # with the table's own cards: from one "FLIPPER!" to the next
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ class Settings:
     auto_handicaps: bool = False  # added to those set by hand
     easy: bool = False  # Flip Flap Flop: the dealer shows the cards
     hand_calls: bool = False  # Flip Flap Flop: a clap for "Flip Flap" and a slap for "Flip Flap Flop"
+    stays_quiet: bool = False  # with the table's own cards: the family calls its own flips
     practice_seat: int = 0
     durations: Durations = field(default_factory=Durations)
 
@@ -75,7 +80,7 @@ class Settings:
         seats = SEATS[self.game]
         if profile.seats not in seats:
             return f"This game is for {seats[0]} to {seats[-1]} players. Change the players, or choose another game."
-        if self.game == "birds" and self.ending == "short_cut" and profile.seats == 2:
+        if self.game in ("birds", "printed-deck") and self.ending == "short_cut" and profile.seats == 2:
             return "The short cut needs three players or more. Choose another ending."
         if self.game == "practice" and self.practice_seat not in range(profile.seats):
             return "Nobody sits in the seat that is to practise. Choose another."

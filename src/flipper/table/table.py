@@ -18,6 +18,8 @@ from flipper.table.flip_flap_flop import FlipFlapFlopHost
 from flipper.table.flips import cancel_race
 from flipper.table.happenings import GameEvent, GameOver, GameStarted
 from flipper.table.host import Host
+from flipper.table.own_cards.any_deck import AnyDeckHost
+from flipper.table.own_cards.printed import PrintedDeckHost
 from flipper.table.practice import PracticeHost
 from flipper.table.saved import SavedGame, is_from_newer_version, save_game
 from flipper.table.settings import GameName, Settings
@@ -28,6 +30,8 @@ HOSTS: Mapping[GameName, type[Host]] = {
     "birds": BirdsHost,
     "flip-flap-flop": FlipFlapFlopHost,
     "practice": PracticeHost,
+    "any-deck": AnyDeckHost,
+    "printed-deck": PrintedDeckHost,
 }
 SITTING_DOWN_S = 1.0  # before a hand or a clap may start the first game
 APPLAUSE_S = 5.0  # before one may start the rematch
@@ -89,7 +93,9 @@ class Table(Generic[_E]):
         self._clock_s = max(t, self._clock_s or 0.0)
         if self._stage.race_card and self._stage.race_card.verdict is None:
             self._stage.history.push(item)
-        return self._take(self.engine.push(self._host.receive(item) if self._host else item))
+        if self._host:
+            self._host.receive(item)
+        return self._take(self.engine.push(item))
 
     def command(self, command: Command) -> list[GameEvent]:
         stage = self._stage

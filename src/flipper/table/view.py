@@ -109,6 +109,15 @@ class Score:
 
 
 @dataclass(frozen=True)
+class OwnCards:
+    """What the dealer knows of a flip of real cards."""
+
+    faces: tuple[str, ...]  # read by the camera, or tapped
+    deeds: tuple[Deed, ...]  # what the table has just done, in order
+    unread: int  # cards that the camera should have seen, and has not
+
+
+@dataclass(frozen=True)
 class Board:
     """The cards, as the game's host lays them out."""
 
@@ -119,6 +128,7 @@ class Board:
     time_left_s: float | None = None  # in a party game. At 0, the pile in play is the last
     tie_break: tuple[int, ...] = ()  # the seats that race for one more pile
     practice_s: tuple[float | None, ...] = ()  # the time of each practice race so far; None for a miss
+    own: OwnCards | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

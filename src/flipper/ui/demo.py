@@ -17,6 +17,7 @@ from flipper.ui.app import App
 from flipper.ui.evening import Evening
 from flipper.ui.feed import Feed, LiveFeed
 from flipper.ui.game.screen import GameScreen
+from flipper.ui.own_cards.game import OwnCardsScreen
 from flipper.ui.screen import Screen
 from flipper.ui.warmup.playing import WarmUpScreen
 
@@ -70,7 +71,7 @@ class DemoScreen(Screen):
     def _play(self) -> None:
         app = self.app
         app.evening.preferences = replace(app.evening.preferences, settings=self._demo.settings(app.profile))
-        self._playing = _Game(app, self._on_event)
+        self._playing = (_OwnCardsGame if self._demo.deck else _Game)(app, self._on_event)
         app.replace(self._playing)
 
     def _look(self) -> TableView | LiveView | None:
@@ -111,3 +112,7 @@ class _Game(GameScreen):
         super().update()
         if self.view and self.view.over and self.view.now_s > self.view.since_s + CURTAIN_S:
             self.app.pop()
+
+
+class _OwnCardsGame(_Game, OwnCardsScreen):
+    pass

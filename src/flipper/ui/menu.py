@@ -6,7 +6,7 @@ from typing import Literal
 
 from flipper.events import CALLS, HAND_ACTIONS
 from flipper.table.saved import SavedGame
-from flipper.table.settings import GameName
+from flipper.table.settings import OWN_CARDS, GameName
 from flipper.ui import motion, words
 from flipper.ui.app import App
 from flipper.ui.art import palette
@@ -15,6 +15,8 @@ from flipper.ui.controls import Page
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.game.seats import name_plate
 from flipper.ui.options import OptionsScreen
+from flipper.ui.own_cards.game import OwnCardsScreen
+from flipper.ui.own_cards.set_up import SetUpScreen
 from flipper.ui.rules_cards import RulesScreen
 from flipper.ui.scoreboard import ScoreboardScreen
 from flipper.ui.screen import Screen
@@ -27,6 +29,7 @@ OTHERS = Box(60, 800, 1480, 76)
 _COVERS: dict[GameName, tuple[str, ...]] = {
     "birds": ("bird_red", "cockroach", "bean"),
     "flip-flap-flop": ("face_0", "face_3", "face_0"),
+    "any-deck": ("back", "bean_fly", "back"),
     "practice": ("back", "fly"),
 }
 # By whether the dealer can hear, and whether it can see.
@@ -65,7 +68,8 @@ class MenuScreen(Screen):
         app, settings = self.app, self.app.evening.settings
         page.icon("logo", Box(0, 6, 1600, 156))
         for (game, faces), box in zip(_COVERS.items(), GAMES.columns(len(_COVERS), 30), strict=True):
-            name, chosen = words.GAME_NAMES[game], game == settings.game
+            name = words.GAME_NAMES[game]
+            chosen = name == words.GAME_NAMES[settings.game]
             page.area(name, box, partial(self._choose, game))
             page.panel(box, palette.PAPER if chosen else palette.PANEL, 24, palette.ACCENT if chosen else None)
             cards, title = box.inset(16).rows((3, 1))
@@ -138,6 +142,8 @@ class MenuScreen(Screen):
         elif spoken and not app.evening.knows_calls and not self._offered_lesson:
             self._offered_lesson = True
             flow.teach(app, CALLS)
+        elif settings.game in OWN_CARDS:
+            app.push(SetUpScreen(app, partial(self._sit_down, None)))
         else:
             self._sit_down(None)
 
@@ -145,4 +151,5 @@ class MenuScreen(Screen):
         if saved:
             self._choose(saved.settings.game)
         self.app.evening.keep()
-        self.app.push(GameScreen(self.app, saved))
+        own_cards = self.app.evening.settings.game in OWN_CARDS
+        self.app.push((OwnCardsScreen if own_cards else GameScreen)(self.app, saved))

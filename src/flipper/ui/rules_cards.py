@@ -56,7 +56,7 @@ def draw_rules(canvas: Canvas, box: Box, settings: Settings, wilds: Mapping[str,
 class RulesScreen(Screen):
     def __init__(self, app: App, settings: Settings) -> None:
         super().__init__(app)
-        self._settings = replace(settings, game="birds") if settings.game == "practice" else settings
+        self._settings = replace(settings, game="birds") if settings.game != "flip-flap-flop" else settings
 
     def draw(self, page: Page) -> None:
         settings = self._settings

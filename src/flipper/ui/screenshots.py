@@ -13,15 +13,18 @@ import pygame
 
 from flipper.demo.cast import BRISK
 from flipper.demo.family import Family
+from flipper.demo.own_cards import CardPlayers
 from flipper.errors import BadInput, FlipperError
 from flipper.events import ACTIONS, FLIP_FLAP, Press
 from flipper.profile import Profile
 from flipper.recording.playback import Playback
+from flipper.rules.cards import BIRDS_DECK
 from flipper.sight.models import Models
 from flipper.table.commands import Command, DeviceFault, Pause, Start
 from flipper.table.settings import Settings
 from flipper.table.view import FlipView, TableView
 from flipper.ui.app import App
+from flipper.ui.deck import face_pixels
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.menu import MenuScreen
 from flipper.ui.options import OptionsScreen
@@ -313,4 +316,43 @@ def _keys(app: App, shoot: Shoot) -> None:
     shoot("practice-over")
 
 
-TOURS: tuple[Callable[[App, Shoot], object], ...] = (_starting, _warm_up, _keys, _birds, _faces)
+def _own_cards(app: App, shoot: Shoot) -> None:
+    family = CardPlayers(face_pixels(), 3, size=None, rig=None)
+    director = Director(app, 3, Settings("any-deck", stays_quiet=True), family)
+    app.click("Play")
+    shoot("own-cards-set-up")
+    app.click("Play")
+    app.run_for(0.3)
+    director.send(Start())
+    director.wait(lambda view: view.phase == "flip", 0.3)
+    for seat, action in ((1, "clap"), (0, "slap"), (2, "clap"), (1, "slap"), (0, "clap")):
+        director.press(seat, action)
+        app.run_for(0.12)
+    shoot("own-cards-time-line")
+    app.click("Fly")
+    app.click("Cockroach")
+    director.wait(lambda view: view.award, 0.3)
+    shoot("own-cards-award")
+
+    app.pop()
+    app.evening.choose(game="printed-deck")
+    app.run_for(0.1)
+    app.click("Play")
+    family.tabletop.toss(BIRDS_DECK.index("bean_fly"))
+    app.run_for(0.6)
+    shoot("printed-deck-set-up")
+    app.click("Play")
+    app.run_for(0.3)
+    director.send(Start())
+    director.wait(lambda view: view.phase == "paused")
+    shoot("printed-deck-deal")
+    director.send(Start())
+    family.tabletop.clear()
+    app.run_for(0.5)
+    for face, across_mm in (("lion", -60), ("bird_red", 60)):
+        family.tabletop.toss(BIRDS_DECK.index(face), (across_mm, 0))
+    director.wait(lambda view: view.own and view.own.unread)
+    shoot("printed-deck-missed-card")
+
+
+TOURS: tuple[Callable[[App, Shoot], object], ...] = (_starting, _warm_up, _keys, _birds, _faces, _own_cards)

@@ -8,6 +8,8 @@ GAME_NAMES: dict[GameName, str] = {
     "birds": "Birds, Bugs and Beans",
     "flip-flap-flop": "Flip Flap Flop",
     "practice": "Practice",
+    "any-deck": "Your own cards",
+    "printed-deck": "Your own cards",
 }
 _ACTIONS = {RASPBERRY: "Toot", FLIP_FLAP: "Flip Flap", FLIP_FLAP_FLOP: "Flip Flap Flop"}
 

@@ -36,8 +36,13 @@ def draw_deal(canvas: Canvas, view: TableView, now_s: float, back: str) -> None:
 
 def draw_call(canvas: Canvas, flip: FlipView, now_s: float) -> None:
     """Shows the dealer's "FLIPPER!", and is out of the way well before the reveal."""
-    if flip.call_s is not None and flip.call_s <= now_s < min(flip.call_s + LOGO_S, flip.reveal_s - 0.3):
-        size = 0.6 + 0.4 * motion.eased(now_s - flip.call_s, 0.15)
+    if flip.call_s is not None and now_s < flip.reveal_s - 0.3:
+        draw_logo(canvas, now_s - flip.call_s)
+
+
+def draw_logo(canvas: Canvas, age_s: float) -> None:
+    if 0 <= age_s < LOGO_S:
+        size = 0.6 + 0.4 * motion.eased(age_s, 0.15)
         logo = art.icon("logo", canvas.px(340))
         motion.stretch(canvas, logo, Box.around(places.TABLE.centre, 1020 * size, 340 * size))
 

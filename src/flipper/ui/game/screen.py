@@ -169,7 +169,7 @@ class GameScreen(Screen):
             if seated.turn and view.phase == "flip":
                 page.icon("star", Box.around((box.right - 14, box.y + 4), 52, 52))
 
-    def _draw_play(self, page: Page, view: TableView) -> None:
+    def draw_cards(self, page: Page, view: TableView) -> None:
         now_s, faces = self._now_s, view.settings.game == "flip-flap-flop"
         if view.phase == "dealing":
             flips.draw_deal(page, view, now_s, "back_faces" if faces else "back")
@@ -181,6 +181,10 @@ class GameScreen(Screen):
             self._cards.draw(page, view, now_s)
         if view.phase == "flip" and view.flip:
             flips.draw_call(page, view.flip, now_s)
+
+    def _draw_play(self, page: Page, view: TableView) -> None:
+        now_s = self._now_s
+        self.draw_cards(page, view)
         for seat, box in places.seats_in_play(view).items():
             seated, award = view.seats[seat], view.award
             report = seated.report or Report()

@@ -1,0 +1,1 @@
+"""Hosts that only referee, while the family flips real cards."""

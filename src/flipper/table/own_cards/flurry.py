@@ -1,0 +1,49 @@
+"""What the table has just done, when nobody has told the dealer that a race was on."""
+
+import math
+
+from flipper.events import RAISE_HAND, Deed, Input
+from flipper.table.history import History
+
+LULL_S = 2.5  # deeds further apart than this belong to different races
+OVER_AFTER_S = 1.2
+RULED_WITHIN_S = 12.0  # of its last deed
+BEFORE_S = 0.4  # a race is judged from this long before its first listed deed, for a fainter one may have come first
+MOST_DEEDS = 40
+
+
+class Flurry:
+    """The latest run of deeds, with the sound and pictures for its photo finish."""
+
+    def __init__(self) -> None:
+        self.deeds: tuple[Deed, ...] = ()
+        self._recent = History()
+        self._kept: History | None = None
+        self._ruled_until_s = -math.inf
+
+    @property
+    def last_s(self) -> float:
+        return self.deeds[-1].t if self.deeds else -math.inf
+
+    def push(self, item: Input, now_s: float) -> None:
+        self._recent.push(item)
+        if self.deeds and self._kept is None and now_s > self.last_s + OVER_AFTER_S:
+            self._kept = self._recent.copy()
+
+    def add(self, deed: Deed) -> None:
+        if deed.action != RAISE_HAND and deed.t > self._ruled_until_s:
+            earlier = self.deeds if deed.t - self.last_s < LULL_S else ()
+            self.deeds, self._kept = tuple(sorted((*earlier, deed), key=lambda one: one.t))[-MOST_DEEDS:], None
+
+    def start_s(self, now_s: float) -> float:
+        """Where to begin judging a race that is named now."""
+        begun = now_s - self.last_s < RULED_WITHIN_S
+        return max((self.deeds[0].t if begun else now_s) - BEFORE_S, now_s - 2 * RULED_WITHIN_S, self._ruled_until_s)
+
+    def history(self, finish_s: float | None) -> History:
+        kept = self._kept if finish_s is None or finish_s < self.last_s + OVER_AFTER_S else None
+        return (kept or self._recent).copy()
+
+    def forget(self, until_s: float) -> None:
+        """Nothing up to then belongs to another race."""
+        self.deeds, self._kept, self._ruled_until_s = (), None, until_s

@@ -1,0 +1,1 @@
+"""The screens for a game with the table's own cards."""
