@@ -40,7 +40,7 @@ class Memory:
     def recall(self, kind: type[Kind], start_s: float, end_s: float, lag_s: float = 0.0) -> list[Kind]:
         """What was seen is kept on the camera's clock, since the lag is known better as time goes on."""
         lag_s = lag_s if kind in SEEN else 0.0
-        found = []
+        found: list[Kind] = []
         for item in reversed(self._kept[kind]):
             first_s, last_s = _span_s(item)
             if last_s < start_s + lag_s - OUT_OF_ORDER_S[kind]:

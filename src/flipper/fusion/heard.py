@@ -54,7 +54,7 @@ def miss_chances(clues: Clues, actions: Sequence[str], times_s: Floats, tuning: 
         )
     for gap in clues.gaps:
         heard[:, (times_s >= gap.start_s) & (times_s < gap.end_s)] = 0
-    return 1 - heard
+    return np.asarray(1 - heard)
 
 
 def _covered_by(sound: Sound, actions: Sequence[str], since_s: Floats, tuning: Tuning) -> Floats:

@@ -16,7 +16,7 @@ from flipper.sight.markers import CELLS, MARKER_IDS, marker
 WORKING_WIDTH_PX = 1920  # small squares are outlined better in an enlarged picture
 CELL_PX = 4
 SIDE_PX = (CELLS + 2) * CELL_PX  # a marker with one cell of the white around it
-BLURS_CELLS = (0.25, 0.45)
+BLURS_CELLS = (0.1, 0.25, 0.45)
 SWELLS = (0.93, 1.0, 1.07)  # blur and glare make a square seem smaller or larger
 # Correlations, set on simulated tables with other seeds than those measured.
 WORTH_ALIGNING = 0.55

@@ -52,8 +52,9 @@ class Host(ABC):
     def board(self) -> Board:
         """The cards as they lie now."""
 
-    def receive(self, item: Input) -> None:  # noqa: B027 - only a host of real cards needs it
-        """Sees each input before the engine does."""
+    def receive(self, item: Input) -> Input:
+        """Sees each input, and gives what the engine is to have."""
+        return item
 
     def take_back(self, seat: int | None) -> None:
         """Undoes what was last `ruled` in the cards, and gives the award to `seat`, if any."""

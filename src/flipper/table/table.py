@@ -93,9 +93,7 @@ class Table(Generic[_E]):
         self._clock_s = max(t, self._clock_s or 0.0)
         if self._stage.race_card and self._stage.race_card.verdict is None:
             self._stage.history.push(item)
-        if self._host:
-            self._host.receive(item)
-        return self._take(self.engine.push(item))
+        return self._take(self.engine.push(self._host.receive(item) if self._host else item))
 
     def command(self, command: Command) -> list[GameEvent]:
         stage = self._stage

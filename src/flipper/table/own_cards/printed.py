@@ -34,14 +34,14 @@ class PrintedDeckHost(Referee):
         self._reader, self._middle = CardReader(), Middle()
         self._read_s = self._table_camera_s = -math.inf
 
-    def receive(self, item: Input) -> None:
+    def receive(self, item: Input) -> Input:
         if isinstance(item, Frame):
             self._table_camera_s = item.t if item.camera == "table" else self._table_camera_s
             best = item.camera == "table" or item.t - self._table_camera_s > TABLE_CAMERA_LOST_S
             if best and item.t - self._read_s >= READ_EVERY_S:
                 self._read_s = item.t
                 self._middle.see([sighting.card for sighting in self._reader.read(item.pixels)], item.t)
-        super().receive(item)
+        return super().receive(item)
 
     def play(self) -> Flow[Outcome]:
         stage = self.stage

@@ -33,8 +33,9 @@ class Referee(Host):
         self.unread = 0
         self._next_call_s = math.inf
 
-    def receive(self, item: Input) -> None:
+    def receive(self, item: Input) -> Input:
         self.flurry.push(item, self.stage.now_s)
+        return item
 
     def own_cards(self) -> OwnCards:
         return OwnCards(self.faces, self.flurry.deeds, self.unread)

@@ -66,8 +66,9 @@ class OwnCardsScreen(GameScreen):
             page.figure(face, figure.inset(4))
             page.text(f"{name}\n{number}", label, 32)
         if printed or own.faces:
-            label = "Not a flip" if printed else "Start again"
-            page.button(label, last, partial(self._send, commands.ClearTaps()), size=30)
+            page.button(
+                "Not a flip" if printed else "Start again", last, partial(self._send, commands.ClearTaps()), size=30
+            )
         else:
             page.button("End the game", last, partial(self._send, commands.Finish()), size=30)
 
