@@ -1,8 +1,13 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pygame
 from support.window import tap, written
 
+from flipper.demo.cast import Demo
 from flipper.demo.family import Family
-from flipper.events import Deed
+from flipper.demo.headless import warm_up
+from flipper.events import HAND_ACTIONS, Deed
 from flipper.table.settings import Settings
 from flipper.ui.own_cards.time_line import firsts
 from flipper.ui.screenshots import Director
@@ -31,8 +36,12 @@ def test_the_specials_are_entered_after_the_race(app):
 
 
 def test_cards_tossed_on_the_table_are_not_slaps(app):
+    demo = Demo("flip-flap-flop", sight=False)
+    plan = replace(demo.plan, turns=tuple(turn for turn in demo.plan.turns if turn.action in HAND_ACTIONS))
+    warmed_up = warm_up(SimpleNamespace(plan=plan, profile=demo.profile), Family(3, size=None), None)
     family = Family(3, size=None)
     director = Director(app, 3, Settings("any-deck", stays_quiet=True), family)
+    app.profile = warmed_up
     app.click("Play")
     app.click("Play")
     tap(app, pygame.K_RETURN)
