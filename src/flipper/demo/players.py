@@ -24,8 +24,8 @@ NOTICE_S = 0.32  # from deciding to act until the sound: the hand has to swing
 MOST_LAPSE_S = 0.55  # how long anyone's mind may have wandered at a reveal
 FOOLED, MUDDLED, FROZEN = 0.3, 0.04, 0.08  # the chances of falling for a costume, of any slip, and of doing nothing
 SEARCH_S = 0.6  # the longest that a match takes to find
-SHARP_EYED_S = 0.35  # one of the family finds it this much sooner, which keeps the game short
-OVERLOOKS = 0.2  # the chance that one of the others does not see it
+SHARP_EYED = 0.5  # the chance that a set falls to the best of the family, which keeps the game short
+JOINS_IN, JOINS_AFTER_S = 0.12, 0.25  # the chance that another player calls too, and how much later on average
 LOOKS_FOR_A_PAIR = 3  # they hunt for sets, and settle for a pair only after so many looks
 ARGUES = 0.3  # the chance that the loser of a photo finish objects
 TRY_AGAIN_S = 4.0  # when the dealer has missed a signal
@@ -105,16 +105,19 @@ class _Players:
         return scene != self._scene
 
     def _read_cards(self, view: TableView, flip: FlipView) -> None:
-        call = None if flip.cards else self._call_for(view)
-        lucky = self._rng.choice(flip.racers) if call else None  # anyone may be first to a pair
-        for seat in flip.racers:
-            if flip.cards:
-                plan, delay_s = self._race_plan(flip, view), self._rng.uniform(0, MOST_LAPSE_S)
-            else:
-                slower = seat != (self._sharp_eyed if call in (FLIP_FLAP_FLOP, SLAP) else lucky)
-                plan = [] if call is None or (slower and self._rng.random() < OVERLOOKS) else [call]
-                delay_s = self._rng.uniform(0, SEARCH_S) + SHARP_EYED_S * slower
-            self._plans[seat] = (flip.reveal_s + reaction_s(self._rng) + delay_s, plan)
+        rng = self._rng
+        if flip.cards:
+            for seat in flip.racers:
+                plan, lapse_s = self._race_plan(flip, view), rng.uniform(0, MOST_LAPSE_S)
+                self._plans[seat] = (flip.reveal_s + reaction_s(rng) + lapse_s, plan)
+        elif flip.racers and (call := self._call_for(view)):
+            sharp = call == FLIP_FLAP_FLOP and self._sharp_eyed in flip.racers and rng.random() < SHARP_EYED
+            finder = self._sharp_eyed if sharp else rng.choice(flip.racers)
+            found_s = flip.reveal_s + reaction_s(rng) + rng.uniform(0, SEARCH_S)
+            for seat in flip.racers:
+                if seat == finder or rng.random() < JOINS_IN:
+                    later_s = 0.0 if seat == finder else rng.exponential(JOINS_AFTER_S)
+                    self._plans[seat] = (found_s + later_s, [_BY_HAND[call] if view.settings.hand_calls else call])
 
     def _race_plan(self, flip: FlipView, view: TableView) -> list[str]:
         faces = [card.face for card in flip.cards if card.face]
@@ -132,7 +135,7 @@ class _Players:
         for call in (FLIP_FLAP_FLOP, FLIP_FLAP) if self._looks >= LOOKS_FOR_A_PAIR else (FLIP_FLAP_FLOP,):
             if _match(view.centre, call):
                 self._looks = 0
-                return _BY_HAND[call] if view.settings.hand_calls else call
+                return call
         return None
 
     def _carry_on(self, needs: Sequence[str]) -> None:
