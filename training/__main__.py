@@ -12,16 +12,18 @@ from torch.optim.lr_scheduler import LambdaLR
 
 from flipper.hearing import network
 from flipper.hearing.spectra import Spectra
+from training import second_look
 from training.model import Model, Muon, loss
 from training.scenes import stage
 from training.stock import Stock, gather
 
-STEPS = 14_000
+STEPS = 5600
+SECOND_LOOKS = 6000  # scenes
 VOICES = 800
 BATCH = 8  # scenes
 FRESH = 2  # scenes mixed for each step, so that each is learnt from about four times
 POOL = 1500  # the latest scenes, from which a batch is drawn
-MATRIX_RATE, OTHER_RATE, WEIGHT_DECAY = 0.009, 0.003, 0.025
+MATRIX_RATE, OTHER_RATE, WEIGHT_DECAY = 0.004, 0.0015, 0.03
 
 
 def example(stock: Stock, seed: int, number: int) -> tuple[np.ndarray, ...]:
@@ -30,8 +32,8 @@ def example(stock: Stock, seed: int, number: int) -> tuple[np.ndarray, ...]:
 
 
 def pace(step: int, steps: int) -> float:
-    """The share of the full learning rate: steady, and then down to nothing over the last two fifths."""
-    return min((step + 1) / 50, 1, 2.5 * (1 - step / steps))
+    """The share of the full learning rate: steady, and then down to nothing over the second half."""
+    return min((step + 1) / 50, 1, 2 * (1 - step / steps))
 
 
 def train(stock: Stock, seed: int, steps: int) -> Model:
@@ -69,6 +71,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder with sounds.csv; only its train split is read")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--looks", type=int, default=SECOND_LOOKS, help="how many scenes train the second look")
     parser.add_argument("--voices", type=int, default=VOICES, help="how many to synthesise for each action")
     parser.add_argument("--out", type=Path, default=Path(network.__file__).with_name("onsets.npz"))
     options = parser.parse_args()
@@ -80,6 +83,8 @@ def main() -> None:
         parser.error(f"{options.out.parent} is not a folder. Make it, or choose another --out.")
     stock = gather(options.corpus, np.random.default_rng([options.seed, 0]), options.voices)
     weights = train(stock, options.seed, options.steps).export()
+    exact = {name: weight.astype(np.float32) for name, weight in weights.items()}
+    weights |= second_look.fit(*second_look.harvest(stock, exact, options.seed, range(options.looks)), options.seed)
     with options.out.open("wb") as file:
         np.savez_compressed(file, **weights)
     print(options.out, hashlib.sha256(options.out.read_bytes()).hexdigest())

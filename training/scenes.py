@@ -7,7 +7,7 @@ from numpy.random import Generator
 from scipy.fft import irfft, next_fast_len, rfft
 
 from flipper.demo.sounds import FULL_SCALE_DB, LEVELS_DB, at_level, between, convolve, room_response
-from flipper.events import ACTIONS, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE, Samples
+from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE, Samples
 from flipper.hearing.network import KINDS, KNOCK, LAG_TICKS, TICK_S
 from flipper.hearing.spectra import RATE_HZ, STEP
 from training import devices
@@ -15,7 +15,9 @@ from training.stock import SEATS, Clip, Stock
 
 LENGTH = 60 * STEP
 LENGTH_S = LENGTH / RATE_HZ
-RECORDED_SHARES = {"slap": 0.25, "clap": 0.6, "whistle": 0.5, "raspberry": 0.45}  # the rest are synthesised
+RECORDED_SHARES = {"slap": 0.25, "clap": 0.7, "whistle": 0.5, "raspberry": 0.45}  # the rest are synthesised
+# How much slower or faster a voice is played. A small table sounds as a large one does at twice the speed.
+STRETCHES = {SLAP: (0.45, 1.35), CLAP: (0.78, 1.25), WHISTLE: (0.75, 1.25), RASPBERRY: (0.65, 1.7)}
 # Other sounds: how often each comes, and its range of loudness in dB SPL.
 RECORDED_OTHERS = {
     "speech": (26, 58, 78),
@@ -39,7 +41,7 @@ MADE_OTHERS = {
     "tick": (2, 48, 68),
     "footstep": (3, 54, 74),
     "walk": (4, 56, 75),
-    "slap": (5, 52, 69),  # too faint to be one: a knee, or a cup put down
+    "slap": (4, 52, 68),  # too faint to be one: a knee, or a cup put down
     "sneeze": (4, 62, 80),
     "scrape": (2, 56, 76),
     "rustle": (4, 50, 78),
@@ -87,8 +89,8 @@ class Scene:
         """One player's takes of an action, and how much slower than recorded they are played."""
         recorded = self.rng.random() < RECORDED_SHARES[action] and action in self.stock.recorded
         shelf = (self.stock.recorded if recorded else self.stock.made)[action]
-        spread = {SLAP: 0.35, RASPBERRY: 0.3}.get(action, 0.13) if recorded else 0.05
-        return shelf[self.rng.integers(len(shelf))], float(np.exp(np.clip(self.rng.normal(0, spread), -0.7, 0.5)))
+        low, high = STRETCHES[action] if recorded or action == SLAP else (0.9, 1.1)
+        return shelf[self.rng.integers(len(shelf))], between(self.rng, low, high)
 
     def act(self, action: str, voice: tuple[list[Clip], float], t: float, seat: int, lasts_s: float, db: float) -> None:
         takes, stretch = voice
@@ -221,7 +223,7 @@ class Scene:
         times_s = (np.arange(round(LENGTH_S / TICK_S)) - LAG_TICKS + 0.5) * TICK_S
         targets = np.zeros((len(times_s), len(KINDS) + len(ACTIONS)), np.float32)
         weights = np.ones_like(targets)
-        weights[:, len(ACTIONS) : len(KINDS)] = 0.3
+        weights[:, len(ACTIONS) : len(KINDS)] = 0.5
         for start_s, end_s in self.unmarked:
             weights[(times_s > start_s) & (times_s < end_s), len(ACTIONS) : len(KINDS)] = 0
         for index, kind in enumerate(KINDS):
@@ -236,7 +238,8 @@ class Scene:
         return targets, weights
 
 
-def stage(stock: Stock, rng: Generator) -> Scene:
+def stage(stock: Stock, rng: Generator, shares: tuple[float, float, float] = (0.46, 0.17, 0.37)) -> Scene:
+    """`shares` are those of races, of actions one by one, and of household noise."""
     scene = Scene(stock, rng)
-    (scene.race, scene.one_by_one, scene.household)[rng.choice(3, p=[0.46, 0.17, 0.37])]()
+    (scene.race, scene.one_by_one, scene.household)[rng.choice(3, p=shares)]()
     return scene

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from flipper.events import HAND_ACTIONS, AudioBlock, Samples
-from flipper.hearing import impacts, onsets, timbre
+from flipper.hearing import impacts, peaks, timbre
 from flipper.hearing.familiar import Familiar
 from flipper.hearing.inlet import Inlet, finite
 from flipper.hearing.network import Network, shipped_weights
-from flipper.hearing.onsets import Onset, Picker
+from flipper.hearing.onsets import Onset, weigh
 from flipper.hearing.spectra import BAND_SHARES, RATE_HZ, STEP, STEP_S, Spectra
 from flipper.hearing.timbre import Timbre, decibels
 
@@ -67,7 +67,7 @@ class Stream:
     def __init__(self, first: AudioBlock, familiar: Familiar, delays_s: Sequence[float] = ()) -> None:
         self._rate = first.rate
         self._inlet = Inlet(first.rate, first.samples.shape[1], delays_s)
-        self._spectra, self._network, self._picker = Spectra(), Network(shipped_weights()), Picker()
+        self._spectra, self._network, self._peaks = Spectra(), Network(shipped_weights()), peaks.PeakFinder()
         self._familiar = familiar
         self._lag_steps = _LAG_STEPS + round(self._inlet.lag_s / STEP_S)
         self._lull = _Lull(first.rate, self._lag_steps)
@@ -76,7 +76,7 @@ class Stream:
         self._pending = first.samples[:0]  # less than a step
         self._waiting: list[Samples] = []  # the steps of a lull
         self._kept = np.zeros((1, _KEPT), np.float32)
-        self.lag_s = self._inlet.lag_s + onsets.LAG_S
+        self.lag_s = self._inlet.lag_s + peaks.LAG_S
         self.lull_steps = _LULL_STEPS  # 1 for a listener that needs every step at once
 
     @property
@@ -135,8 +135,10 @@ class Stream:
         kept = self._kept if len(self._kept) == len(samples) else self._kept[:1].repeat(len(samples), axis=0)
         self._kept = np.concatenate([kept[:, -_KEPT:], samples], axis=1)
         self._network_steps += samples.shape[1] // STEP
-        rates, odds = self._network.push(*self._spectra.push(samples))
-        return self._picker.push(rates, odds), odds
+        spectra = self._spectra.push(samples)
+        rates, odds = self._network.push(*spectra)
+        found = self._peaks.push(*spectra, rates, odds)
+        return [onset for peak in found for onset in weigh(peak, shipped_weights())], odds
 
     def _examine(self, onset: Onset, noise_db: float) -> Heard:
         ago_s, sigma_s = self._network_steps * STEP_S - onset.t, onset.sigma_s
