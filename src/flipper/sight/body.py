@@ -20,9 +20,15 @@ ABOVE_FACES, BELOW_FACES = 2.0, 5.0
 KEPT_S = 0.6
 RELEARN_EVERY_S = 2.0
 STILL_BELOW = 0.03  # square faces of changed skin
+SOON_S = 0.05
 REPEAT_BELOW = 0.06  # of the change in the frame before
 REDONE_GLANCES = 6
 HABIT_S = 8.0  # what has looked like skin for this long is furniture, or a hand at rest
+
+Area = tuple[float, float, float, float]  # left, top, right, bottom
+# Where to look for hands. Landmarks do not find them in a much larger picture.
+CHEST: Area = (-2.4, -0.6, 2.4, 4.2)
+ROUND_THE_HEAD: Area = (-2.4, -ABOVE_FACES, 2.4, 2.0)
 
 _SIZE = (round(2 * REACH_FACES * PX_PER_FACE), round((ABOVE_FACES + BELOW_FACES) * PX_PER_FACE))
 _CORNER = np.array([-REACH_FACES, -ABOVE_FACES])
@@ -63,6 +69,7 @@ def sample(cover: Array, points: Array) -> Array:
 class Body:
     def __init__(self, picture: Picture, face: Face, span: Span) -> None:
         self.glances: deque[Glance] = deque()
+        self._skipped: Picture | None = None
         self._face_colours = np.zeros((0, 3))
         self._hand_colours: deque[Array] = deque(maxlen=6)
         self._began_s = picture.t
@@ -74,11 +81,11 @@ class Body:
     def to_faces(self, points_px: Array) -> Array:
         return np.asarray((points_px - self.anchor.centre) / self.anchor.size)
 
-    def crop_px(self, picture: Picture, *, high: bool) -> tuple[int, int, int, int]:
-        """Left, top, right and bottom of where to look for hands. They are not found in a much larger picture."""
-        corners = [[-2.4, -ABOVE_FACES], [2.4, 2.0]] if high else [[-2.4, -0.6], [2.4, 4.2]]
+    def crop_px(self, picture: Picture, area: Area) -> tuple[int, int, int, int]:
+        """The part of an area that is in this seat, in the picture's pixels."""
+        corners = np.reshape(area, (2, 2))
         least, most = (self.span[0] * picture.width, 0), (self.span[1] * picture.width, picture.height)
-        left, top, right, bottom = np.clip(self.anchor.centre + self.anchor.size * np.array(corners), least, most).flat
+        left, top, right, bottom = np.clip(self.anchor.centre + self.anchor.size * corners, least, most).flat
         return int(left), int(top), int(right), int(bottom)
 
     @staticmethod
@@ -90,15 +97,22 @@ class Body:
         return cv2.dilate(cover, np.ones((5, 5), np.uint8))
 
     def see(self, picture: Picture, face: Face | None, span: Span) -> bool:
-        """Adds a glance, unless the picture seems to repeat the last."""
-        last = self.glances[-1] if self.glances else None
-        if face and picture.t - self._learned_s > RELEARN_EVERY_S * (2 if last and last.stir > STILL_BELOW else 1):
+        """Adds a glance, unless the picture seems to repeat the last, or can wait until something moves."""
+        still = all(glance.stir < STILL_BELOW for glance in list(self.glances)[-3:])
+        if face and picture.t - self._learned_s > RELEARN_EVERY_S * (1 if still else 2):
             self._refresh(picture, face, span)
-            last = self.glances[-1] if self.glances else None
+        last = self.glances[-1] if self.glances else None
         at = self.to_faces(face.centre - picture.jolt) if face else last.face if last else np.zeros(2)
+        soon = last is not None and picture.t - last.t < SOON_S
+        skipped, self._skipped = self._skipped, picture if still and soon else None
+        if self._skipped:
+            return False
         glance = self._glance(picture, at)
+        if last and skipped and glance.stir > STILL_BELOW:
+            self.glances.append(self._glance(skipped, (last.face + at) / 2))
+            glance = self._glance(picture, at)
         # A slow camera sends a frame twice, which looks like a dead stop until the next one comes.
-        if last and picture.t - last.t < 0.05 and last.stir > STILL_BELOW and glance.stir < REPEAT_BELOW * last.stir:
+        elif last and soon and last.stir > STILL_BELOW and glance.stir < REPEAT_BELOW * last.stir:
             return False
         self.glances.append(glance)
         while picture.t - self.glances[0].t > KEPT_S:
@@ -154,7 +168,6 @@ class Body:
         cheeks = np.array([[step, 0, face.x - 5.5 * step], [0, step, face.y - 1.5 * step]])
         self._face_colours = np.concatenate([picture.patch(cheeks, (12, 4)).reshape(-1, 3), self._face_colours[:48]])
         around = self._inside.copy()
-        around[: self.row_at(self.to_faces(face.centre)[1] + 0.3)] = 0
         self._blank_head(around, self.to_faces(face.centre))
         pixels = self._cut(picture)
         surroundings = pixels[around > 0] if around.any() else pixels.reshape(-1, 3)

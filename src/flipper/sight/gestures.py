@@ -6,13 +6,12 @@ reported. The numbers were set by eye on the bench's real videos and on the pupp
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import numpy as np
 
 from flipper.events import CLAP, SLAP
-from flipper.sight.movers import unit
 from flipper.sight.nets import Array, Hand
+from flipper.sight.pair import Way, together
 from flipper.sight.ramp import ramp
 from flipper.sight.strokes import Stroke
 
@@ -26,7 +25,7 @@ class Checks:
     """What has come to light about a stroke since it was found. Each is None until it is known."""
 
     hands: Sequence[Hand] | None = None  # all that landmarks found as it began
-    closed: float | None = None  # how much nearer two of those came, if they were followed to its end
+    way: Way | None = None  # how two of those moved, if they were followed to its end
     unrest: float | None = None  # the change just after it, as a share of the most during it
 
 
@@ -34,7 +33,7 @@ def chances_of(stroke: Stroke, checks: Checks, own_speeds: Mapping[str, float]) 
     # A player who sits down or sways takes their hands along.
     plausible = MOST_CHANCE * ramp(stroke.head_speed / stroke.stop.speed, 0.6, 0.3)
     clap = _clap(stroke, checks)
-    slap = _slap(stroke, checks.hands, own_speeds) if len(stroke.ends) == 1 else 0.0
+    slap = _slap(stroke, checks, own_speeds) if len(stroke.ends) == 1 else 0.0
     return {SLAP: plausible * slap * (1 - clap), CLAP: plausible * clap}
 
 
@@ -55,10 +54,12 @@ def _clap(stroke: Stroke, checks: Checks) -> float:
     chance *= ramp(float(np.linalg.norm(np.subtract(*stroke.ends))), 1.9, 1.3) if both else stroke.in_way
     chance *= ramp(stroke.area, 0.02, 0.07)
     if stroke.followed:
-        return chance * _in_place(stroke) * ramp(stop.travel, 0.08, 0.2)
-    if checks.closed is not None and not is_blurred_clap(stroke):
-        agreed = ramp(checks.closed, 0.1, 0.25, floor=0.1) * ramp(stop.travel, 0.05, 0.2)
-        return 0.7 * chance * agreed * (_in_place(stroke) if both else ramp(stop.braking_s, 0.1, 0.05, floor=0.4))
+        carried = together(stroke.starts, stroke.ends) / stop.travel
+        return chance * min(_in_place(carried), ramp(stroke.drift, 3.5, 1.8, floor=0.3)) * ramp(stop.travel, 0.08, 0.2)
+    if (way := checks.way) and (way.closed < 0.1 or not is_blurred_clap(stroke)):
+        agreed = ramp(way.closed, 0.1, 0.25, floor=0.1) * _in_place(way.together / max(way.closed, 0.1))
+        sudden = 1 if both else ramp(stop.braking_s, 0.1, 0.05, floor=0.4)
+        return 0.7 * chance * agreed * sudden * ramp(stop.travel, 0.05, 0.2)
     chance *= ramp(stop.travel, 0.1, 0.5, floor=0.4) if both else 0.35
     if checks.hands is None:
         return 0.85 * chance
@@ -69,14 +70,12 @@ def _clap(stroke: Stroke, checks: Checks) -> float:
     return 0.8 * chance * ramp(stop.speed, BLURRED_ABOVE, 2 * BLURRED_ABOVE, floor=0.5)
 
 
-def _in_place(stroke: Stroke) -> float:
-    """Hands that travel together, and go on after they meet, are being folded or carried to the face."""
-    ways = stroke.ends - stroke.starts
-    together = min(ways @ unit(ways.sum(axis=0))) / stroke.stop.travel
-    return min(ramp(stroke.drift, 3.5, 1.8, floor=0.3), ramp(together, 1.5, 0.9, floor=0.3))
+def _in_place(carried: float) -> float:
+    """Hands that go further together than towards each other are being folded, or carried to the face."""
+    return ramp(carried, 1.5, 0.9, floor=0.3)
 
 
-def _slap(stroke: Stroke, hands: Sequence[Hand] | None, own_speeds: Mapping[str, float]) -> float:
+def _slap(stroke: Stroke, checks: Checks, own_speeds: Mapping[str, float]) -> float:
     stop, start = stroke.stop, stroke.starts[0]
     # With no stop to be seen, speed is all that tells a slap from a hand being put down.
     brisk = min(BRISK_SLAP * (1.3 if stroke.leaves else 1), max(4.0, 0.7 * own_speeds.get(SLAP, np.inf)))
@@ -84,11 +83,14 @@ def _slap(stroke: Stroke, hands: Sequence[Hand] | None, own_speeds: Mapping[str,
     travel = (stop.travel + stroke.ends[0, 1] - start[1]) / 2  # the first is low for a small hand, the second high
     chance *= ramp(travel / (0.6 if stroke.leaves else 1), 0.3, 0.7)
     chance *= ramp(stop.speed, 48, 36, floor=0.4)  # no hand is that quick: frames were lost
-    own = [hand for hand in hands or () if _distance_to([hand], start)[0] < 0.6]
+    own = [hand for hand in checks.hands or () if _distance_to([hand], start)[0] < 0.6]
     chance *= _driven(stroke, min([start[1], *(hand.middle[1] for hand in own)]) - stroke.first.face[1])
     if not own:
-        return chance * (0.8 if hands is None else 0.4)
-    return chance * (0.5 + 0.5 * fmean(hand.straight_fingers >= 2 for hand in own))
+        return chance * (0.8 if checks.hands is None else 0.4)
+    if checks.way:  # a shadow that crosses a hand leaves it where it was
+        chance *= ramp(checks.way.fell, 0.08, 0.2, floor=0.2)
+    opened = [hand.straight_fingers >= 2 for hand in own]
+    return chance * (1 if all(opened) else 0.6 if any(opened) else 0.45)
 
 
 def _driven(stroke: Stroke, from_below_face: float) -> float:

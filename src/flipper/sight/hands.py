@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from flipper.events import CLAP, SLAP, Gesture
-from flipper.sight.body import KEPT_S, Body, Glance
+from flipper.sight.body import CHEST, KEPT_S, Area, Body, Glance
 from flipper.sight.gestures import LEAST_CHANCE, Checks, chances_of, is_blurred_clap, sigma_of
 from flipper.sight.learning import Movements, Seen
 from flipper.sight.movers import LEAST_AREA
 from flipper.sight.nets import Hand
-from flipper.sight.pair import Pair
+from flipper.sight.pair import Pair, Way
 from flipper.sight.picture import Picture
 from flipper.sight.strokes import Stroke, find_strokes
 
 SAME_STROKE_S = 0.14  # nobody slaps or claps twice in less
 LOOK_BEFORE_S = 0.14  # before contact, hands are still apart and not yet a blur
+AGREEING_S, SURE_ALONE = 0.09, 0.8
+CLOSE_LOOK_FACES = 1.6
 WORTH_A_LOOK = 0.02
 REST_AFTER_S = 0.12  # hands that have clapped stay together for much of this
 
@@ -61,10 +63,14 @@ class Hands:
         unchecked = filter(self._is_unchecked, self.waiting)
         return max(map(self._worth, unchecked), default=WORTH_A_LOOK * self._closing)
 
-    def look(self, body: Body, find: Callable[[Picture], list[Hand]]) -> None:
+    def look(self, body: Body, find: Callable[[Picture, Area], list[Hand]]) -> None:
         stroke = max(filter(self._is_unchecked, self.waiting), key=self._worth, default=None)
         glance, self._closing = self._glance_before(body, stroke) if stroke else body.glances[-2], False
-        hands = [Hand(body.to_faces(hand.points - glance.picture.jolt)) for hand in find(glance.picture)]
+        area = CHEST
+        if stroke and self._before(stroke):  # hands that a wide look missed often show in a close one
+            x, y = stroke.ends.mean(axis=0).tolist()
+            area = (x - CLOSE_LOOK_FACES, y - CLOSE_LOOK_FACES, x + CLOSE_LOOK_FACES, y + CLOSE_LOOK_FACES)
+        hands = [Hand(body.to_faces(hand.points - glance.picture.jolt)) for hand in find(glance.picture, area)]
         self._sightings.append(_Sighting(glance.t, hands, Pair(body, glance, hands) if len(hands) == 2 else None))
         self._follow(body)
 
@@ -81,7 +87,7 @@ class Hands:
                 self.waiting = [stroke for stroke in self.waiting if stroke.t >= overdue_s]
                 continue
             self.waiting = [stroke for stroke in self.waiting if stroke not in readings]
-            gestures += self._report(best, earliest_s)
+            gestures += self._report(best, readings, earliest_s)
         return gestures
 
     def _glance_before(self, body: Body, stroke: Stroke) -> Glance:
@@ -110,11 +116,11 @@ class Hands:
             return False
         if not before:
             return all(sighting.t <= stroke.t - 0.02 for sighting in self._sightings)
-        return max(self._chances(stroke).values()) < 0.5 and self._closed(stroke) is None
+        return max(self._chances(stroke).values()) < 0.5 and self._way(stroke) is None
 
-    def _closed(self, stroke: Stroke) -> float | None:
-        closed = (sighting.pair.closed_by(stroke) for sighting in self._sightings if sighting.pair)
-        return max((distance for distance in closed if distance is not None), default=None)
+    def _way(self, stroke: Stroke) -> Way | None:
+        ways = (sighting.pair.way_to(stroke) for sighting in self._sightings if sighting.pair)
+        return max(filter(None, ways), key=lambda way: way.closed + way.fell, default=None)
 
     def _unrest(self, stroke: Stroke) -> float | None:
         during = [stir for t, stir in self._stirs if stroke.first.t < t <= stroke.last.t]
@@ -124,7 +130,7 @@ class Hands:
     def _chances(self, stroke: Stroke) -> dict[str, float]:
         before = self._before(stroke)
         hands = [hand for sighting in before for hand in sighting.hands] if before else None
-        return chances_of(stroke, Checks(hands, self._closed(stroke), self._unrest(stroke)), self.movements.speeds)
+        return chances_of(stroke, Checks(hands, self._way(stroke), self._unrest(stroke)), self.movements.speeds)
 
     def _worth(self, stroke: Stroke) -> float:
         return max(chances_of(stroke, Checks(), self.movements.speeds).values())
@@ -137,12 +143,23 @@ class Hands:
     def _is_echo(self, stroke: Stroke) -> bool:
         return any(abs(stroke.t - seen.t) < SAME_STROKE_S and max(seen.chances.values()) > 0.5 for seen in self.strokes)
 
-    def _report(self, stroke: Stroke, earliest_s: float) -> list[Gesture]:
-        chances = self._chances(stroke)
+    def _report(self, stroke: Stroke, readings: Sequence[Stroke], earliest_s: float) -> list[Gesture]:
+        t, chances = stroke.t, self._chances(stroke)
         action = max(chances, key=lambda action: chances[action])
-        close = [max(seen.chances.values()) for seen in self.strokes if abs(stroke.t - seen.t) < SAME_STROKE_S]
-        if chances[action] < max(LEAST_CHANCE, 2 * max(close, default=0)):
+        if chances[action] < LEAST_CHANCE or self._is_echo(stroke):
             return []
-        self.strokes.append(Seen(stroke.t, stroke.stop.speed, chances))
-        t = stroke.t - self.movements.late_s.get(action, 0.0)
-        return [Gesture(max(t, earliest_s), sigma_of(stroke) + max(0.0, earliest_s - t), self.seat, chances)]
+        if action == CLAP and chances[CLAP] < SURE_ALONE and not is_blurred_clap(stroke):
+            # A slow, small clap is read several ways, each doubtful and each a little off.
+            agreeing = [reading for reading in readings if abs(reading.t - stroke.t) < AGREEING_S]
+            each = [self._chances(reading)[CLAP] for reading in agreeing]
+            t = fmean([reading.t * chance for reading, chance in zip(agreeing, each, strict=True)]) / fmean(each)
+            chances[CLAP] += 0.7 * sorted([0.0, *each])[-2] * (1 - sum(chances.values()))
+        if any(
+            abs(t - seen.t) < AGREEING_S / 2 and 2 * max(seen.chances.values()) > chances[action]
+            for seen in self.strokes
+        ):
+            return []
+        self.strokes.append(Seen(t, stroke.stop.speed, chances))
+        sigma_s = sigma_of(stroke) + 0.015 * (1 - chances[action])
+        t -= self.movements.late_s.get(action, 0.0)
+        return [Gesture(max(t, earliest_s), sigma_s + max(0.0, earliest_s - t), self.seat, chances)]

@@ -62,7 +62,7 @@ class Hand:
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
+def hushed() -> Iterator[None]:
     """MediaPipe logs from C++ while it starts, and has no setting that stops it."""
     try:
         kept = os.dup(2)
@@ -107,7 +107,7 @@ class Nets:
     def __init__(self, models: Models) -> None:
         cv2.setNumThreads(0)  # on patches this small, a pool's threads spin for longer than they work
         try:
-            with _hushed():
+            with hushed():
                 self._start(models)
         except (ImportError, OSError) as error:
             raise FlipperError(

@@ -4,6 +4,7 @@ Landmarks are dear, and are lost just as the hands touch. So they are found once
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -21,6 +22,18 @@ _PX_PER_FACE, _CORNER, _SIZE = 32, np.array([-2.75, -0.75]), (176, 176)
 _POINTS = [0, 5, 9, 13, 17, 6, 10, 14, 18, 7, 11, 15, 19, 12]
 
 
+@dataclass(frozen=True)
+class Way:
+    closed: float  # how much nearer each other the hands came
+    together: float  # how far they both went the same way meanwhile
+    fell: float  # the furthest that either went down
+
+
+def together(starts: Array, ends: Array) -> float:
+    ways = ends - starts
+    return float(min(ways @ unit(ways.sum(axis=0))))
+
+
 class Pair:
     def __init__(self, body: Body, glance: Glance, hands: Sequence[Hand]) -> None:
         self._anchor = body.anchor
@@ -29,14 +42,15 @@ class Pair:
         self._grey = self._sharp(glance)
         self.lost = bool(np.linalg.norm(np.subtract(*self._places[0])) < APART_FACES)
 
-    def closed_by(self, stroke: Stroke) -> float | None:
-        """How much nearer the hands came during another reading's stroke, if both were followed through it."""
+    def way_to(self, stroke: Stroke) -> Way | None:
+        """How the hands came to the end of another reading's stroke, if both were followed that far."""
         if self._glances[0].t > stroke.t - 0.05 or self._glances[-1].t < stroke.last.t:
             return None
-        during = [
-            apart for glance, apart in zip(self._glances, self._apart(), strict=True) if glance.t <= stroke.last.t
-        ]
-        return max(during[-7:]) - during[-1]
+        end = sum(glance.t <= stroke.last.t for glance in self._glances) - 1
+        apart = self._apart()
+        start = max(range(max(0, end - 6), end + 1), key=lambda index: apart[index])
+        fell = max(float((self._places[end] - places)[:, 1].max()) for places in self._places[: end + 1])
+        return Way(apart[start] - apart[end], together(self._places[start], self._places[end]), fell)
 
     def follow(self, body: Body) -> list[Stroke]:
         """Catches up with the body's latest glance, and returns any meeting of the hands on the way."""

@@ -80,7 +80,14 @@ def _singles(change: Array, side: Array, bottom: float) -> list[_Guess]:
     across, down = movers[0].middle - movers[1].middle
     if np.hypot(across, 0.6 * down) < ARM_FACES:
         movers = [mover_in(change, side | ~side, bottom)]
-    return [[(_path(mover, unit(mover.step)), unit(mover.step))] for mover in movers if mover.area > LEAST_AREA]
+    movers = [mover for mover in movers if mover.area > LEAST_AREA]
+    guesses = []
+    for mover in movers:
+        aim = unit(mover.step)
+        # The line between two hands may cross this one's earlier path, so use it only if the other is on that path.
+        shared = any(_is_on_path(other.middle, mover, aim) for other in movers if other is not mover)
+        guesses.append([(_is_on_path(CELLS, mover, aim) & (mover.cells | (not shared)), aim)])
+    return guesses
 
 
 def _pair(change: Array, sides: Sequence[Array]) -> _Guess:
@@ -89,12 +96,14 @@ def _pair(change: Array, sides: Sequence[Array]) -> _Guess:
         towards = unit(other.start - one.start)
         less, more = sorted([one.step @ towards, -other.step @ towards])
         if min(one.area, other.area) > LEAST_AREA and less > 0.12 * more > 0:
-            return [(_path(one, towards), towards), (_path(other, towards), -towards)]
+            return [
+                (hand.cells & _is_on_path(CELLS, hand, aim), aim) for hand, aim in ((one, towards), (other, -towards))
+            ]
     return []
 
 
-def _path(mover: Mover, aim: Array) -> Array:
-    return np.asarray(mover.cells & (np.abs((CELLS - mover.end) @ [aim[1], -aim[0]]) < ARM_FACES))
+def _is_on_path(points: Array, mover: Mover, aim: Array) -> Array:
+    return np.asarray(np.abs((points - mover.end) @ [aim[1], -aim[0]]) < ARM_FACES)
 
 
 def _is_closing(body: Body, guess: _Guess) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from flipper.events import HAND_ACTIONS, RAISE_HAND, RASPBERRY, WHISTLE, Gesture, Lips
 from flipper.profile import Learned
-from flipper.sight.body import Body
+from flipper.sight.body import CHEST, ROUND_THE_HEAD, Area, Body
 from flipper.sight.hands import Hands
 from flipper.sight.head import LOST_BELOW, Head
 from flipper.sight.learning import Lessons, lips_in, movements_in
@@ -91,7 +91,7 @@ class Watcher:
         return gestures
 
     def look_now(self, picture: Picture, *, for_raised: bool) -> list[Gesture]:
-        hands = self._find_hands(picture, high=for_raised)
+        hands = self._find_hands(picture, ROUND_THE_HEAD if for_raised else CHEST)
         self.looked_s = picture.t
         if for_raised and self.body and self.raising.looked(self.body, hands):
             return [Gesture(picture.t, 0.1, self.seat, {RAISE_HAND: 0.95})]
@@ -117,11 +117,13 @@ class Watcher:
         hands = tuple(tuple((x, y) for x, y in (hand.points / size).tolist()) for hand in shown)
         return SeatView(span, box, hands, meters, self.raising.progress(picture.t))
 
-    def _find_hands(self, picture: Picture, *, high: bool = False) -> list[Hand]:
+    def _find_hands(self, picture: Picture, area: Area) -> list[Hand]:
         if self.body is None:
             return []
-        left, top, right, bottom = self.body.crop_px(picture, high=high)
-        self._skeletons = self._nets.hands(picture.pixels[top:bottom, left:right], left, top) if left < right else []
+        left, top, right, bottom = self.body.crop_px(picture, area)
+        self._skeletons = (
+            self._nets.hands(picture.pixels[top:bottom, left:right], left, top) if left < right and top < bottom else []
+        )
         self.looked_s = max(self.looked_s, picture.t)
         for hand in self._skeletons:
             self.body.note_hand(picture, hand)
