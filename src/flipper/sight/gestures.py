@@ -4,12 +4,14 @@ Each chance is a product of doubts. A doubt that a sound could answer has a floo
 reported. The numbers were set by eye on the bench's real videos and on the puppets of its train split.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from flipper.events import CLAP, SLAP
+from flipper.sight.body import sample
+from flipper.sight.learning import Movements
 from flipper.sight.nets import Array, Hand
 from flipper.sight.pair import Way, together
 from flipper.sight.ramp import ramp
@@ -29,11 +31,11 @@ class Checks:
     unrest: float | None = None  # the change just after it, as a share of the most during it
 
 
-def chances_of(stroke: Stroke, checks: Checks, own_speeds: Mapping[str, float]) -> dict[str, float]:
+def chances_of(stroke: Stroke, checks: Checks, own: Movements) -> dict[str, float]:
     # A player who sits down or sways takes their hands along.
     plausible = MOST_CHANCE * ramp(stroke.head_speed / stroke.stop.speed, 0.6, 0.3)
     clap = _clap(stroke, checks)
-    slap = _slap(stroke, checks, own_speeds) if len(stroke.ends) == 1 else 0.0
+    slap = _slap(stroke, checks, own) if len(stroke.ends) == 1 else 0.0
     return {SLAP: plausible * slap * (1 - clap), CLAP: plausible * clap}
 
 
@@ -47,8 +49,7 @@ def _distance_to(hands: Sequence[Hand], place: Array) -> list[float]:
 
 def _clap(stroke: Stroke, checks: Checks) -> float:
     stop, both = stroke.stop, len(stroke.ends) == 2
-    below_face = stroke.ends[:, 1].mean() - stroke.last.face[1]
-    chance = ramp(below_face, 0.4, 0.9, floor=0.15) * ramp(stop.braking_s, 0.22, 0.1, floor=0.2)
+    chance = ramp(stroke.depth, 0.4, 0.9, floor=0.15) * ramp(stop.braking_s, 0.22, 0.1, floor=0.2)
     chance *= ramp(stop.speed, 0.8, BRISK_CLAP) * ramp(stroke.gap, 0.5, 0.25)
     chance *= ramp(checks.unrest or 0, 0.85, 0.5, floor=0.15)
     chance *= ramp(float(np.linalg.norm(np.subtract(*stroke.ends))), 1.9, 1.3) if both else stroke.in_way
@@ -75,21 +76,25 @@ def _in_place(carried: float) -> float:
     return ramp(carried, 1.5, 0.9, floor=0.3)
 
 
-def _slap(stroke: Stroke, checks: Checks, own_speeds: Mapping[str, float]) -> float:
+def _slap(stroke: Stroke, checks: Checks, own: Movements) -> float:
     stop, start = stroke.stop, stroke.starts[0]
     # With no stop to be seen, speed is all that tells a slap from a hand being put down.
-    brisk = min(BRISK_SLAP * (1.3 if stroke.leaves else 1), max(4.0, 0.7 * own_speeds.get(SLAP, np.inf)))
-    chance = ramp(stroke.aim[1], 0.45, 0.8) * ramp(stop.speed, 0.3 * brisk, brisk) * ramp(stroke.area, 0.03, 0.12)
+    brisk = min(BRISK_SLAP * (1.3 if stroke.leaves else 1), max(4.0, 0.7 * own.speeds.get(SLAP, np.inf)))
+    chance = ramp(stroke.aim[1], 0.58, 0.88) * ramp(stop.speed, 0.3 * brisk, brisk) * ramp(stroke.area, 0.03, 0.12)
     travel = (stop.travel + stroke.ends[0, 1] - start[1]) / 2  # the first is low for a small hand, the second high
     chance *= ramp(travel / (0.6 if stroke.leaves else 1), 0.3, 0.7)
     chance *= ramp(stop.speed, 48, 36, floor=0.4)  # no hand is that quick: frames were lost
-    own = [hand for hand in checks.hands or () if _distance_to([hand], start)[0] < 0.6]
-    chance *= _driven(stroke, min([start[1], *(hand.middle[1] for hand in own)]) - stroke.first.face[1])
-    if not own:
+    if SLAP in own.depths and not stroke.leaves:  # it stopped short of the table, as when tossing a card
+        chance *= ramp(own.depths[SLAP] - stroke.depth, 0.9, 0.45, floor=0.35)
+    there = [hand for hand in checks.hands or () if _distance_to([hand], start)[0] < 0.6]
+    chance *= _driven(stroke, min([start[1], *(hand.middle[1] for hand in there)]) - stroke.first.face[1])
+    if not there:
         return chance * (0.8 if checks.hands is None else 0.4)
     if checks.way:  # a shadow that crosses a hand leaves it where it was
-        chance *= ramp(checks.way.fell, 0.08, 0.2, floor=0.2)
-    opened = [hand.straight_fingers >= 2 for hand in own]
+        top = there[0].points[np.argsort(there[0].points[:, 1])[:10]]
+        before, after = (sample(glance.cover, top).mean() for glance in (stroke.first, stroke.last))
+        chance *= min(ramp(checks.way.fell, 0.08, 0.2, floor=0.2), ramp(after / (before + 0.02), 0.65, 0.4, floor=0.3))
+    opened = [hand.straight_fingers >= 2 for hand in there]
     return chance * (1 if all(opened) else 0.6 if any(opened) else 0.45)
 
 

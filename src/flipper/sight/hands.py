@@ -130,10 +130,10 @@ class Hands:
     def _chances(self, stroke: Stroke) -> dict[str, float]:
         before = self._before(stroke)
         hands = [hand for sighting in before for hand in sighting.hands] if before else None
-        return chances_of(stroke, Checks(hands, self._way(stroke), self._unrest(stroke)), self.movements.speeds)
+        return chances_of(stroke, Checks(hands, self._way(stroke), self._unrest(stroke)), self.movements)
 
     def _worth(self, stroke: Stroke) -> float:
-        return max(chances_of(stroke, Checks(), self.movements.speeds).values())
+        return max(chances_of(stroke, Checks(), self.movements).values())
 
     def _preference(self, stroke: Stroke) -> float:
         """Half of a clap can pass for a slap, but a slap never passes for two hands meeting."""
@@ -159,7 +159,7 @@ class Hands:
             for seen in self.strokes
         ):
             return []
-        self.strokes.append(Seen(t, stroke.stop.speed, chances))
+        self.strokes.append(Seen(t, stroke.stop.speed, None if stroke.leaves else stroke.depth, chances))
         sigma_s = sigma_of(stroke) + 0.015 * (1 - chances[action])
         t -= self.movements.late_s.get(action, 0.0)
         return [Gesture(max(t, earliest_s), sigma_s + max(0.0, earliest_s - t), self.seat, chances)]

@@ -3,6 +3,7 @@
 | Name | Holds |
 |---|---|
 | `sight.speed.ACTION.1` | the top speed of their slap or clap, in faces a second |
+| `sight.depth.slap.1` | how far below the middle of their face a slap ends, in faces |
 | `sight.late.ACTION.1` | how much later than a usual clap at this table it seems to end, in seconds |
 | `sight.mouth.rest.1` | their resting mouth: 16 rows of 24 pairs of brightness and redness, flattened |
 | `sight.mouth.ACTION.1` | how their whistle or toot differs from that |
@@ -11,12 +12,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median
 
 import numpy as np
 
-from flipper.events import CLAP, HAND_ACTIONS, RASPBERRY, WHISTLE
+from flipper.events import CLAP, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE
 from flipper.profile import Learned
 from flipper.sight.lips import LipReader
 from flipper.sight.mouth import SHAPE, TaughtLips
@@ -35,6 +36,7 @@ class Movements:
 
     speeds: Mapping[str, float] = field(default_factory=dict)
     late_s: Mapping[str, float] = field(default_factory=dict)
+    depths: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Seen:
 
     t: float
     speed: float
+    depth: float | None  # below the face; None if it left the picture
     chances: Mapping[str, float]
 
 
@@ -59,6 +62,7 @@ def movements_in(learned: Learned) -> Movements:
     return Movements(
         _numbers(learned, "speed", HAND_ACTIONS, 1, 100),
         _numbers(learned, "late", HAND_ACTIONS, -MOST_LATE_S, MOST_LATE_S),
+        _numbers(learned, "depth", [SLAP], 0, 5),
     )
 
 
@@ -77,7 +81,7 @@ class Lessons:
     """One seat's takes."""
 
     def __init__(self) -> None:
-        self._strokes: dict[str, list[tuple[float, float]]] = defaultdict(list)  # seconds after the sound, and speed
+        self._strokes: dict[str, list[Seen]] = defaultdict(list)  # timed from their sounds
         self._changes: dict[str, list[Array]] = defaultdict(list)
         self._narrowings: dict[str, list[float]] = defaultdict(list)
         self._rest: Array | None = None
@@ -86,7 +90,7 @@ class Lessons:
         near = [stroke for stroke in strokes if abs(stroke.t - t - lag_s) < STROKE_WITHIN_S]
         best = max(near, key=lambda stroke: stroke.chances[action], default=None)
         if best and best.chances[action] > 0.1:
-            self._strokes[action].append((best.t - t, best.speed))
+            self._strokes[action].append(replace(best, t=best.t - t))
 
     def add_lips(self, action: str, t: float, lag_s: float, reader: LipReader) -> None:
         held = [glimpse for glimpse in reader.glimpses if SHAPE_HELD_S[0] <= glimpse.t - t - lag_s <= SHAPE_HELD_S[1]]
@@ -100,7 +104,7 @@ class Lessons:
         self._narrowings[action] += [reader.narrowing(glimpse.measures) for glimpse in held if glimpse.measures]
 
     def lag_s(self, action: str) -> float | None:
-        return median(lag_s for lag_s, _ in self._strokes[action]) if self._strokes[action] else None
+        return median(take.t for take in self._strokes[action]) if self._strokes[action] else None
 
     def learned(self, before: Learned, table_lag_s: float | None) -> Learned:
         """Keeps what these takes do not replace. One take is too few to replace anything."""
@@ -109,7 +113,9 @@ class Lessons:
             takes, lag_s = self._strokes[action], self.lag_s(action)
             if len(takes) < 2 or lag_s is None:
                 continue
-            found[f"speed.{action}"] = median(speed for _, speed in takes)
+            found[f"speed.{action}"] = median(take.speed for take in takes)
+            if action == SLAP and (depths := [take.depth for take in takes if take.depth is not None]):
+                found["depth.slap"] = median(depths)
             if table_lag_s is not None:
                 # A few takes are partly luck, so go only part of the way.
                 found[f"late.{action}"] = (lag_s - table_lag_s) * len(takes) / (len(takes) + 1)

@@ -71,7 +71,7 @@ def partings(change: Array) -> list[Array]:
     closing = np.minimum(near_flow, -far_flow)
     sides = []
     for score in (near_fit + far_fit, closing)[: 1 + int(closing.max() > CLEARLY_CLOSING)]:
-        angle, place = np.unravel_index(np.argmax(score), score.shape)
+        angle, place = divmod(int(np.argmax(score)), score.shape[1])
         last, following = along[angle, order[angle, [place * stride, min(place * stride + 1, len(changed) - 1)]]]
         sides.append(CELLS @ _ACROSS[angle] <= (last + following) / 2)
     return sides

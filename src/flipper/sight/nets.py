@@ -118,7 +118,7 @@ class Nets:
         import mediapipe
         from mediapipe.tasks.python import BaseOptions, vision
 
-        self._image = lambda pixels: mediapipe.Image(mediapipe.ImageFormat.SRGB, _lit_rgb(pixels))
+        self._mediapipe = mediapipe
         self._faces = vision.FaceDetector.create_from_options(
             vision.FaceDetectorOptions(
                 BaseOptions(model_asset_buffer=models.faces), min_detection_confidence=LEAST_FACE_SCORE
@@ -136,6 +136,9 @@ class Nets:
         blank = self._image(np.zeros((8, 8, 3), np.uint8))
         self._faces.detect(blank)
         self._hands.detect(blank)
+
+    def _image(self, pixels: Array) -> Any:
+        return self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, _lit_rgb(pixels))
 
     def faces(self, pixels: Array, left: int = 0, top: int = 0) -> list[Face]:
         """The faces in a part of the picture that begins at `left` and `top`."""

@@ -38,7 +38,7 @@ class Skin:
         share = np.resize([0.35, 0.5, 0.65], len(behind))[:, None]
         blurred = 0.5 * self._shares(share * np.resize(0.9 * own, behind.shape) + (1 - share) * behind, 0.5, 0.7)
         cover = (skin + 0.5 * blurred) / (skin + blurred + SURROUNDINGS_WEIGHT * others + 3e-5)
-        self._cover = cv2.Mat(cover.reshape(_BINS).astype(np.float32), wrap_channels=False)
+        self._cover = cv2.Mat(cover.reshape(_BINS).astype(np.float32), wrap_channels=False)  # type: ignore[no-untyped-call]
 
     def cover(self, pixels: Array) -> Array:
         """How much of each pixel is skin, from 0 to 1. Lines thinner than a finger, such as edges, are left out."""
@@ -57,7 +57,7 @@ class Skin:
         patches = cv2.erode(where, _BLOCK)
         if cv2.countNonZero(patches) < LEAST_BLUR_PX:
             return
-        changed = np.flatnonzero(cv2.dilate(patches, _BLOCK) & (cover_before < 0.15))
+        changed = np.flatnonzero((cv2.dilate(patches, _BLOCK) > 0) & (cover_before < 0.15))
         before = pixels_before.reshape(-1, 3)[changed].astype(np.float32)
         gone, way = pixels.reshape(-1, 3)[changed] - before, self._colour - before
         along, whole = np.einsum("ij,ij->i", gone, way), np.einsum("ij,ij->i", way, way) + 400 / self.gain**2

@@ -41,6 +41,11 @@ class Stroke:
         return self.stop.t
 
     @property
+    def depth(self) -> float:
+        """How far below the face it ended."""
+        return float(self.ends[:, 1].mean() - self.last.face[1])
+
+    @property
     def head_speed(self) -> float:
         return float(np.linalg.norm(self.last.face - self.first.face)) / (self.last.t - self.first.t)
 
