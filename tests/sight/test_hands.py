@@ -1,0 +1,141 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from support.filming import HEIGHT, SEAT_PX, assert_found, film, puppet, watch
+
+from flipper.demo.drawing import stamp
+from flipper.demo.puppets import SKINS
+from flipper.events import CLAP, RAISE_HAND, SLAP
+from flipper.sight.nets import Nets
+from flipper.sight.stops import stop_in
+
+BOTH = [(0.81, 0, SLAP), (1.62, 0, CLAP)]
+
+
+def changed(frames, change):
+    return [replace(frame, pixels=np.ascontiguousarray(change(frame.pixels, frame.t))) for frame in frames]
+
+
+@pytest.mark.parametrize("contact_s", [0.205, 0.215, 0.225])
+def test_a_stop_is_timed_between_frames(contact_s):
+    times_s = np.arange(10) / 30
+    places = np.clip(1 + (times_s - contact_s) / 0.12, 0, 1) ** 2
+    stops = (stop_in(times_s[:now], lambda index: places[index] - places[index - 1]) for now in range(11))
+    assert next(filter(None, stops)).t == pytest.approx(contact_s, abs=0.006)
+
+
+@pytest.mark.fault(18)
+def test_claps_closer_than_a_frame_go_to_their_own_seats_in_order_once_each():
+    acts = [(0.81, 1, CLAP), (0.835, 0, CLAP)]
+    assert_found(watch(film([puppet(1), puppet(2)], acts, 1.5), 2), acts, within_s=0.012)
+
+
+@pytest.mark.fault(18)
+def test_a_clap_is_found_though_landmarks_lose_both_hands(monkeypatch):
+    monkeypatch.setattr(Nets, "hands", lambda *_: [])
+    assert_found(watch(film([puppet(1)], BOTH[1:], 2.2), 1), BOTH[1:])
+
+
+@pytest.mark.parametrize("skin", SKINS)
+def test_every_skin_tone_slaps_and_claps(skin):
+    assert_found(watch(film([puppet(3, skin)], BOTH, 2.1), 1), BOTH)
+
+
+@pytest.mark.fault(19)
+@pytest.mark.parametrize(
+    "change",
+    [lambda pixels, t: pixels // 4, lambda pixels, t: cv2.resize(pixels, None, fx=0.6, fy=0.6)],
+    ids=["dim", "far"],
+)
+def test_dark_hands_are_found_in_a_dim_room_and_far_off(change):
+    assert_found(watch(changed(film([puppet(4, SKINS[-1])], BOTH, 2.1), change), 1), BOTH)
+
+
+def test_either_hand_may_slap():
+    frames = changed(film([puppet(3)], BOTH[:1], 1.3), lambda pixels, t: pixels[:, ::-1])
+    assert_found(watch(frames, 1), BOTH[:1])
+
+
+def test_a_slap_may_leave_by_the_bottom_of_the_picture():
+    assert_found(watch(film([puppet(5, table_in_view=False)], BOTH, 2.1), 1), BOTH, within_s=0.035)
+
+
+def test_a_clap_may_follow_a_slap_and_another_clap_closely():
+    acts = [(0.8, 0, SLAP), (1.1, 0, CLAP), (1.4, 0, CLAP)]
+    assert_found(watch(film([puppet(6)], acts, 1.9), 1), acts)
+
+
+@pytest.mark.parametrize("padded", [False, True])
+def test_fifteen_frames_a_second_are_enough_even_if_each_is_sent_twice(padded):
+    frames = film([puppet(7)], BOTH, 2.2, fps=15)
+    if padded:
+        frames = [replace(frame, t=frame.t + later_s) for frame in frames for later_s in (0, 1 / 30)]
+    assert_found(watch(frames, 1), BOTH, within_s=0.04)
+
+
+def test_a_shaking_camera_makes_no_action_hides_none_and_is_remarked_on():
+    frames = film([puppet(8), puppet(9)], BOTH, 2.1)
+    watched = watch(changed(frames, lambda pixels, t: np.roll(pixels, round(4 * np.sin(60 * t)), axis=0)), 2)
+    assert_found(watched, BOTH)
+    assert "shaking" in [advice.problem for advice in watched.views[-1].advice]
+
+
+def test_a_feint_and_a_wave_are_nothing():
+    assert watch(film([puppet(10)], [(0.8, 0, "feint"), (1.9, 0, RAISE_HAND, 0.05)], 3), 1).sure == []
+
+
+def test_tossing_a_card_is_no_slap():
+    assert watch(film([puppet(16), puppet(17)], [(0.8, 0, "toss"), (0.9, 1, "toss")], 1.5), 2).sure == []
+
+
+def test_a_hand_held_up_is_reported_once_after_a_wait():
+    watched = watch(film([puppet(11), puppet(12)], [(1.0, 1, RAISE_HAND, 2.0)], 4, fps=15), 2)
+    ((t, seat, action),) = watched.sure
+    assert (seat, action) == (1, RAISE_HAND)
+    assert 1.5 < t < 2.1
+    assert any(0 < view.seats[1].raised < 1 for view in watched.views)
+    assert watched.views[-1].seats[1].raised == 0
+
+
+@pytest.mark.fault(25)
+def test_a_hand_reported_twice_makes_one_slap_and_no_clap(monkeypatch):
+    real = Nets.hands
+    monkeypatch.setattr(Nets, "hands", lambda *arguments: [hand for hand in real(*arguments) for _ in range(2)])
+    assert_found(watch(film([puppet(3)], BOTH[:1], 1.3), 1), BOTH[:1])
+
+
+@pytest.mark.fault(25)
+def test_hands_printed_on_a_shirt_do_nothing_while_their_wearer_sways():
+    wearer = puppet(13)
+
+    def printed(pixels, t):
+        for x in (140, 180):
+            stamp(pixels, wearer.sprite[..., [2, 1, 0, 3]], np.array([x, 230.0]), (0.7, 0.7))
+        return np.roll(pixels, round(20 * np.sin(7 * t)), axis=1)
+
+    assert watch(changed(film([wearer], [], 2), printed), 1).sure == []
+
+
+@pytest.mark.fault(26)
+def test_standing_up_and_dropping_back_is_no_slap():
+    class Stander:
+        rehearse = staticmethod(lambda acts: None)
+        player, seated = puppet(14, table_in_view=False), puppet(14, table_in_view=False).origin_px
+
+        def draw(self, column, t):
+            self.player.origin_px = self.seated - [0, np.interp(t, [0.5, 1.0, 1.4, 1.6], [0, 120, 120, 0])]
+            self.player.draw(column, t)
+
+    assert watch(film([Stander()], [], 2.1), 1).sure == []
+
+
+@pytest.mark.fault(26)
+def test_a_passing_shadow_is_no_action():
+    def shaded(pixels, t):
+        light = np.ones((HEIGHT, SEAT_PX), np.float32)
+        cv2.circle(light, (110, round(np.interp(t, [0.8, 1.0, 1.4, 1.6], [150, 320, 320, 150]))), 60, 0.55, -1)
+        return (pixels * cv2.blur(light, (25, 25))[..., None]).astype(np.uint8)
+
+    assert watch(changed(film([puppet(15)], [], 2), shaded), 1).sure == []

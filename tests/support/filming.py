@@ -1,0 +1,64 @@
+"""The demo's puppets before an Eye, with no camera lag."""
+
+from contextlib import closing
+from functools import cache
+from types import SimpleNamespace
+
+import numpy as np
+
+from flipper.demo.acts import Act
+from flipper.demo.puppets import Puppet
+from flipper.demo.webcam import Webcam
+from flipper.events import Frame, Gesture, Lips, Unseen
+from flipper.profile import Profile
+from flipper.sight.eye import Eye
+from flipper.sight.models import fetch_models
+
+models = cache(fetch_models)
+SEAT_PX, HEIGHT = 320, 400
+
+
+def puppet(seed, skin=None, *, width=SEAT_PX, table_in_view=True):
+    rng = np.random.default_rng(seed)
+    made = Puppet(rng, (width, HEIGHT), table_in_view)
+    return made if skin in (None, made.skin) else puppet(seed + 1000, skin, width=width, table_in_view=table_in_view)
+
+
+def film(actors, acts, length_s, *, fps=30):
+    """`acts` are tuples of a time, a seat, an action, and perhaps how long it lasts."""
+    webcam = Webcam(np.random.default_rng(0), actors, (SEAT_PX * len(actors), HEIGHT))
+    webcam.lag_s = 0
+    webcam.rehearse([Act(*act) if len(act) == 4 else Act(*act, 0.3) for act in acts])
+    return [Frame(index / fps, webcam.shoot(index / fps)) for index in range(round(length_s * fps))]
+
+
+def watch(frames, profile, *, takes=(), equal_columns=True):
+    """All that an Eye makes of the frames. It also holds the Eye to its watermark."""
+    profile = Profile.plain(profile) if isinstance(profile, int) else profile
+    seen, views, takes = [], [], list(takes)
+    with closing(Eye(profile, models(), equal_columns=equal_columns)) as eye:
+        for frame in frames:
+            promised_s = eye.watermark_s
+            new = eye.push(frame)
+            assert all(getattr(each, "t", None) is None or each.t >= promised_s for each in new)
+            assert eye.watermark_s >= promised_s
+            seen += new
+            views.append(eye.view)
+            while takes and takes[0][0] + 0.3 < frame.t:
+                t, seat, action = takes.pop(0)[:3]
+                eye.teach(seat, action, t)
+        seen += eye.finish()
+        gestures = [each for each in seen if isinstance(each, Gesture)]
+        return SimpleNamespace(
+            seen=seen,
+            sure=sorted((g.t, g.seat, action) for g in gestures for action, p in g.chances.items() if p > 0.5),
+            lips=[each for each in seen if isinstance(each, Lips)],
+            unseen=[each for each in seen if isinstance(each, Unseen)],
+            views=views,
+            profile=eye.learn(profile),
+        )
+
+
+def assert_found(watched, acts, within_s=0.025):
+    assert [found[1:] for found in watched.sure] == [act[1:3] for act in acts]
+    assert all(abs(found[0] - act[0]) < within_s for found, act in zip(watched.sure, acts, strict=True))
