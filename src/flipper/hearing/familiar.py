@@ -1,11 +1,11 @@
 """Corrects the network with what the warm-up heard: this table's slap, and these players' other sounds."""
 
-from collections.abc import Mapping
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, SLAP, Samples
+from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RASPBERRY, SLAP, Samples
 from flipper.hearing.onsets import Onset, logistic
 from flipper.hearing.timbre import BANDS, Timbre, decibels
 from flipper.profile import Learned, Profile
@@ -15,12 +15,18 @@ from flipper.profile import Learned, Profile
 KEY = "hearing.{action}.1"
 ROW = 2 * BANDS + 1
 
-# Set by hand on synthesised tables and the races of the bench's train split.
-_ALIKE_DB = 5.5  # a sound this far from the nearest take is as likely to be something else
+# Set by hand from the races of the bench's train split. There an action is 2 to 5 dB from the nearest take of it,
+# and other sounds are 6 to 16 dB away.
+_ALIKE_DB = 5.2  # a sound this far from the nearest take is as likely to be something else
+_ODDS_PER_DB = 1.4
+_PLAIN_DB = 6.0  # a sound that changes the spectrum by less than this shows only part of its colour
 _DEPTH_DB = 35  # bands further below a take's loudest say more of the room than of the sound
 _FAINT_DB = -12  # against the takes. Fainter sounds of the same colour are a cup put down, or a knee
-_ODDS_PER_DB = 1.5
-_GAINS_DB = np.arange(-6, 7, 2, dtype=np.float32)
+_TOO_FAINT_DB = -15  # against the faintest take. Each decibel below this takes 1 off the log odds: a tossed card
+_GAINS_DB = np.arange(-6, 7, 3, dtype=np.float32)
+_STILL_SOUNDING = np.array([[0.8], [0.5]], np.float32)  # of what sounded before the onset, in each window after it
+# The least and most that likeness may add to the network's log odds. Talk can have the colour of a toot.
+_IMPACT_SWAY, _MOUTH_SWAY = (-1.0, 3.0), (-3.0, 1.5)
 
 
 def row_of(timbre: Timbre, noise_db: float) -> Samples:
@@ -37,49 +43,65 @@ class Familiar:
     def __init__(self, profile: Profile) -> None:
         owners = [profile.room.learned, *(player.learned for player in profile.players)]
         rows = {action: np.concatenate([stored_rows(learned, action) for learned in owners]) for action in ACTIONS}
-        self._rows = {action: found for action, found in rows.items() if len(found)}
+        self._rows = {action: _unpack(found) for action, found in rows.items() if len(found)}
 
     def correct(self, onset: Onset, timbre: Timbre, noise_db: float) -> Onset:
-        by_hand = SLAP in onset.chances and CLAP in onset.chances
-        gaps_db = {a: self.gap_db(a, timbre, noise_db) for a in onset.chances if a in self._rows}
-        if not gaps_db:
+        if not self._rows:
             return onset
-        chances = _impact(onset, gaps_db) if by_hand else _mouth(onset, gaps_db)
-        return replace(onset, chances=chances)
+        gaps_db = dict.fromkeys(ACTIONS, _ALIKE_DB) | {a: self._gap_db(a, timbre, noise_db) for a in self._rows}
+        rise_db = float(_apart_db(np.minimum(timbre.before * _STILL_SOUNDING, timbre.during), timbre))
+        plainness = min(rise_db / _PLAIN_DB, 1) ** 2
+        by_hand = not onset.chances.keys().isdisjoint(HAND_ACTIONS)
+        own_db = min(gaps_db[action] for action in onset.chances)
+        rival_db = min(gaps_db[action] for action in ((RASPBERRY,) if by_hand else HAND_ACTIONS))
+        # Where another action's takes are nearer still, it is probably that action, and has an onset of its own.
+        sway = plainness * _ODDS_PER_DB * (min(_ALIKE_DB, rival_db + 0.5) - own_db if self._knows(onset) else 0)
+        sway = float(np.clip(sway, *(_IMPACT_SWAY if by_hand else _MOUTH_SWAY)))
+        if by_hand and (known := self._rows.keys() & HAND_ACTIONS):
+            louder_db = max(float(self._louder_db(action, timbre, noise_db).max()) for action in known)
+            sway -= max(_TOO_FAINT_DB - louder_db, 0)
+        acted = logistic(_log_odds(sum(onset.chances.values()), 7) + sway)
+        if len(onset.chances) == 1:
+            return replace(onset, chances=dict.fromkeys(onset.chances, acted), anything=max(onset.anything, acted))
 
-    def gap_db(self, action: str, timbre: Timbre, noise_db: float) -> float:
+        # An impact that is like a take is that action, whatever the network took it for.
+        likeness = plainness * logistic(2 * _ODDS_PER_DB * (_ALIKE_DB - 1 - own_db))
+        acted = max(acted, likeness * onset.anything)
+        said = _log_odds(onset.chances[SLAP] / (sum(onset.chances.values()) + 1e-9), 6 - 3.5 * likeness)
+        nearer = plainness * logistic(_ODDS_PER_DB * (_ALIKE_DB + 1 - own_db)) * (gaps_db[CLAP] - gaps_db[SLAP])
+        slap = logistic(said + 1.5 * _ODDS_PER_DB * nearer)
+        return replace(
+            onset, chances={SLAP: acted * slap, CLAP: acted * (1 - slap)}, anything=max(onset.anything, acted)
+        )
+
+    def _knows(self, onset: Onset) -> bool:
+        return not self._rows.keys().isdisjoint(onset.chances)
+
+    def _gap_db(self, action: str, timbre: Timbre, noise_db: float) -> float:
         """How far the sound is from the nearest take, as that would sound over what was sounding already."""
-        rows = self._rows[action]
-        takes = 10 ** (rows[:, :-1].reshape(-1, 2, BANDS) / 10)
-        takes_db = decibels(takes.sum(axis=2).max(axis=1))
-        louder_db = timbre.added_db - takes_db
-        gains = 10 ** ((louder_db + _GAINS_DB[:, None]) / 10)
-        depth = timbre.during.max() * 10 ** (-_DEPTH_DB / 10)
-        expected = takes * gains[..., None, None] + timbre.before * np.float32([[0.8], [0.5]])
-        errors_db = decibels(expected + depth) - decibels(timbre.during + depth)
-        gaps_db = np.sqrt(np.square(errors_db).mean(axis=(2, 3))).min(axis=0)
-        # The microphone's gain may have changed since, or the room's noise, so either comparison will do.
-        louder_db = np.maximum(louder_db, louder_db - noise_db + rows[:, -1])
-        return float((gaps_db + np.maximum(_FAINT_DB - louder_db, 0) / 2).min())
+        shapes, _, _ = self._rows[action]
+        gains = 10 ** ((timbre.added_db + _GAINS_DB) / 10)
+        gaps_db = _apart_db(shapes * gains[:, None, None, None] + timbre.before * _STILL_SOUNDING, timbre).min(axis=0)
+        return float((gaps_db + np.maximum(_FAINT_DB - self._louder_db(action, timbre, noise_db), 0) / 2).min())
+
+    def _louder_db(self, action: str, timbre: Timbre, noise_db: float) -> Samples:
+        """Than each take. If the room's noise has fallen since, the microphone's gain is taken to have fallen."""
+        _, takes_db, takes_noise_db = self._rows[action]
+        return np.asarray(timbre.added_db - takes_db + np.maximum(takes_noise_db - noise_db, 0))
+
+
+def _unpack(rows: Samples) -> tuple[Samples, Samples, Samples]:
+    """Each take's colour at unit loudness, its loudness, and the room's noise then."""
+    takes = 10 ** (rows[:, :-1].reshape(-1, 2, BANDS) / 10)
+    loudness = takes.sum(axis=2).max(axis=1)
+    return takes / loudness[:, None, None], decibels(loudness), rows[:, -1]
+
+
+def _apart_db(expected: Samples, timbre: Timbre) -> Samples:
+    depth = timbre.during.max() * 10 ** (-_DEPTH_DB / 10) + 1e-14
+    errors = np.log10((expected + depth) / (timbre.during + depth))
+    return np.asarray(10 * np.sqrt(np.square(errors).sum(axis=(-2, -1)) / timbre.during.size))
 
 
 def _log_odds(chance: float, limit: float) -> float:
-    return float(np.clip(np.log((chance + 1e-9) / (max(1 - chance, 0) + 1e-9)), -limit, limit))
-
-
-def _impact(onset: Onset, gaps_db: Mapping[str, float]) -> dict[str, float]:
-    """An impact that is like a take is that action, whatever the network took it for."""
-    slap_db, clap_db = (gaps_db.get(action, _ALIKE_DB) for action in HAND_ACTIONS)
-    nearest_db, acted = min(gaps_db.values()), sum(onset.chances.values())
-    likeness = logistic(_ODDS_PER_DB * (_ALIKE_DB - 1 - nearest_db))
-    slap_odds = _log_odds(onset.chances[SLAP] / (acted + 1e-9), 6 - 3.5 * likeness)
-    slap = logistic(slap_odds * min(acted / onset.anything * 2, 1) + _ODDS_PER_DB * likeness * (clap_db - slap_db))
-    acted += (onset.anything - acted) * likeness
-    return {SLAP: acted * slap, CLAP: acted * (1 - slap)}
-
-
-def _mouth(onset: Onset, gaps_db: Mapping[str, float]) -> dict[str, float]:
-    """Talk can have the colour of a toot, so likeness only tips the odds."""
-    ((action, gap_db),) = gaps_db.items()
-    share = onset.chances[action] / onset.anything
-    return {action: onset.anything * logistic(_log_odds(share, 7) + float(np.clip(_ALIKE_DB - gap_db, -1, 2)))}
+    return max(-limit, min(math.log((chance + 1e-9) / (max(1 - chance, 0) + 1e-9)), limit))

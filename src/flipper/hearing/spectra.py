@@ -119,6 +119,9 @@ class Spectra:
             planes[..., 3], planes[..., 4] = self._shifts(bins, powers)
         return planes, self._short(samples[:, lead - SHORT_WINDOW + SHORT_HOP :])
 
+    def forget_floor(self) -> None:
+        self._quietest = _Past(_FLOOR_FRAMES)
+
     def _floor(self, power: Samples, past: Samples) -> Samples:
         quietest = self._quietest.least(past @ self._narrow)
         loudest = -self._loudest.least(-power.max(axis=1, keepdims=True))

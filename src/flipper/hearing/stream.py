@@ -21,6 +21,7 @@ _LAG_STEPS = 6  # by when an onset has surely come out
 _LULL_STEPS = 12  # heard at once in a lull, which costs a fifth as much as one by one
 _STIR = (2.2, 3.0)  # times the quietest recent step's energy: in the treble, and in the bass
 _DYING = 0.6  # of the last step's energy, as in the echoes of any living room
+_STEADY_STEPS = 7
 _ABRUPT = 30.0  # a rise in power within the first step
 
 
@@ -61,6 +62,19 @@ class _Lull:
                 self._calm_steps = 0
             energies.append(energy)
         return self._calm_steps > self._hold_steps
+
+    def was_unmuted(self) -> bool:
+        """True once, when steady noise has followed digital silence."""
+        treble = self._energies[0]
+        if 0 not in treble or len(treble) <= _STEADY_STEPS:
+            return False
+        latest = list(treble)[-_STEADY_STEPS:]
+        if max(latest) >= _STIR[0] * min(latest):
+            return False
+        for energies in self._energies:
+            while len(energies) > _STEADY_STEPS:
+                energies.popleft()
+        return True
 
 
 class Stream:
@@ -116,6 +130,8 @@ class Stream:
 
     def _hear(self, promptly: bool) -> Stretch:
         raw, self._waiting = np.concatenate(self._waiting), []
+        if self._lull.was_unmuted():
+            self._spectra.forget_floor()
         samples = self._inlet.resample(raw)
         samples = samples[self._inlet.live(samples)]
         if not self._network_steps and samples.var() > _ABRUPT * samples[:, : STEP // 4].var():

@@ -6,13 +6,13 @@ import numpy as np
 
 from flipper.events import CLAP, WHISTLE, AudioBlock, Samples
 from flipper.hearing.inlet import convert
-from flipper.hearing.spectra import RATE_HZ, frames
+from flipper.hearing.spectra import RATE_HZ
 from flipper.hearing.timbre import decibels
 from flipper.profile import Take
 
 # Set by hand, between simulated rooms with and without the suppressor of `training/devices.py`.
 _GATED_DB = -104.0  # under the rounding noise of 16 bits
-_TWINKLE_DB = 12.5  # from the median to the top hundredth of a band's level over time. Plain noise gives 8.2
+_TOO_DEEP_DB = 80.0  # from a typical take's peak down to the quiet. No living room is so still
 _SLOWEST_CLAP_S = 0.03  # from the onset to within 6 dB of the peak
 _SUNK_DB = 14.0  # how far a whistle has dropped, and yet goes on
 _FRAME = RATE_HZ // 200
@@ -21,16 +21,23 @@ _FRAME = RATE_HZ // 200
 def is_suppressed(quiet: AudioBlock, takes: Sequence[Take] = ()) -> bool:
     """Whether the microphone seems to be filtered. `quiet` is a second or so in which nobody makes a sound.
 
-    A muted microphone is not suppressed. `takes` should hold no stand-ins.
+    Without takes, only a gate can be noticed. A muted microphone is not suppressed.
+    `takes` should hold no stand-ins.
     """
-    hush = convert(quiet).samples[:, 0]
-    levels_db = _levels_db(hush)
-    alive = bool(takes) or levels_db.max(initial=-np.inf) > _GATED_DB - 25
-    if len(levels_db) and np.percentile(levels_db, 30) < _GATED_DB:
-        return bool(alive)
+    levels_db = _levels_db(convert(quiet).samples[:, 0])
+    if not len(levels_db):
+        return False
+    hush_db = np.percentile(levels_db, 30)
+    if hush_db < _GATED_DB:
+        return bool(takes or levels_db.max() > _GATED_DB)
+    if (
+        takes
+        and np.median([decibels(np.square(t.clip.samples).max(initial=0)) for t in takes]) > hush_db + _TOO_DEEP_DB
+    ):
+        return True
     blunt = [_is_blunt(_after_onset(take)) for take in takes if take.action == CLAP]
     sunk = [_sinks(_after_onset(take)) for take in takes if take.action == WHISTLE]
-    return _twinkles(hush) or any(len(signs) > 1 and sum(signs) > 0.6 * len(signs) for signs in (blunt, sunk))
+    return any(len(signs) > 1 and sum(signs) > 0.6 * len(signs) for signs in (blunt, sunk))
 
 
 def _levels_db(samples: Samples) -> Samples:
@@ -41,18 +48,6 @@ def _after_onset(take: Take) -> Samples:
     """The level of the take's treble, for each 5 ms."""
     clean = convert(take.clip)
     return _levels_db(np.diff(clean.samples[max(round((take.onset_s - clean.start_s) * RATE_HZ), 0) :, 0]))
-
-
-def _twinkles(hush: Samples) -> bool:
-    """A suppressor lets single bands through for a moment, and holds the rest down."""
-    if len(hush) < RATE_HZ // 2:
-        return False
-    levels_db = decibels(np.abs(np.fft.rfft(frames(hush[None], 256, 128)[0] * np.hanning(256)))[:, 6:56] ** 2)
-    levels_db -= np.median(levels_db, axis=0)
-    # A word or a creak lifts many bands together, and those moments are left out.
-    shifts_db = np.percentile(levels_db, 75, axis=1)
-    still = levels_db[shifts_db <= np.median(shifts_db)]
-    return bool(np.median(np.percentile(still, 99, axis=0) - np.median(still, axis=0)) > _TWINKLE_DB)
 
 
 def _is_blunt(levels_db: Samples) -> bool:

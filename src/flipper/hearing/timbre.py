@@ -1,7 +1,7 @@
 """Measures the colour of a sound, in a way that does not depend on the network."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -23,14 +23,9 @@ class Timbre:
     before: Samples  # shape (bands,)
     during: Samples  # shape (2, bands): in the first 30 ms, and in the next 60
 
-    @property
+    @cached_property
     def added_db(self) -> float:
         return float(decibels(np.maximum(self.during - self.before, 0).sum(axis=1).max()))
-
-    @property
-    def rise_db(self) -> float:
-        """In the three bands that rose most."""
-        return float(np.sort(decibels(self.during.max(axis=0)) - decibels(self.before))[-3:].mean())
 
 
 def decibels(power: Samples | float) -> Samples:
