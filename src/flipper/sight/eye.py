@@ -28,8 +28,9 @@ LONGEST_STEP_S = 0.17  # between frames. A whole stroke fits in a longer one
 REPEATED_FOR_S = 0.11  # a slow camera pads its rate with copies
 FROZEN_AFTER_S = 0.5  # no camera gives the very same pixels for this long
 HOLD_S, HOLD_FRAMES = 0.133, 3  # how long a stroke may wait to be settled
-SURVEY_EVERY_S, SEARCH_EVERY_S = 1.0, 0.3  # with every face in hand, and with one just lost
-IDLE_LOOK_EVERY_S = 2.0  # keeps the colours of hands, and the advice about them, fresh
+SURVEY_EVERY_S, SEARCH_EVERY_S = 1.6, 0.3  # with every face in hand, and with one just lost
+VIEW_EVERY_S = 0.06
+IDLE_LOOK_EVERY_S = 3.0  # keeps the colours of hands, and the advice about them, fresh
 LOOKS_PER_S, SHOWN_LOOKS_PER_S, LOOKS_SAVED = 4.0, 10.0, 16.0
 LESSER_NEED = 0.15  # a stroke less likely than this to be an action
 MESHES_PER_S, MESHES_SAVED = 30.0, 60.0
@@ -96,12 +97,13 @@ class Eye:
             seen += self._watch_hands(picture, before_s)
         self._advance()
         self._study_takes(t - TAKE_SEEN_AFTER_S)
-        self.view = SightView(
-            t,
-            tuple(watcher.view(picture, self._seating.spans[watcher.seat]) for watcher in self._watchers),
-            0 if picture.is_blank else self._seating.people,
-            advise(picture, self._watchers, shaking=self._steadier.is_shaking(t)),
-        )
+        if not 0 < t - self.view.t < VIEW_EVERY_S:
+            self.view = SightView(
+                t,
+                tuple(watcher.view(picture, self._seating.spans[watcher.seat]) for watcher in self._watchers),
+                0 if picture.is_blank else self._seating.people,
+                advise(picture, self._watchers, shaking=self._steadier.is_shaking(t)),
+            )
         return seen
 
     def finish(self) -> list[Seen]:
@@ -173,7 +175,8 @@ class Eye:
     def _survey_is_due(self, t: float) -> bool:
         searching = any(w.head is None and (t - w.face_seen_s < 3 or w.body is None) for w in self._watchers)
         busy = any(watcher.hands.waiting for watcher in self._watchers)
-        return t - self._surveyed_s >= (SEARCH_EVERY_S if searching else SURVEY_EVERY_S) and not busy
+        every_s = SEARCH_EVERY_S if searching else SURVEY_EVERY_S / (2 if self.show_hands else 1)
+        return t - self._surveyed_s >= every_s and not busy
 
     def _survey(self, picture: Picture) -> None:
         self._surveyed_s = picture.t

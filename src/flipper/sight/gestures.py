@@ -61,14 +61,23 @@ def _clap(stroke: Stroke, checks: Checks) -> float:
         agreed = ramp(way.closed, 0.1, 0.25, floor=0.1) * _in_place(way.together / max(way.closed, 0.1))
         sudden = 1 if both else ramp(stop.braking_s, 0.1, 0.05, floor=0.4)
         return 0.7 * chance * agreed * sudden * ramp(stop.travel, 0.05, 0.2)
-    chance *= ramp(stop.travel, 0.1, 0.5, floor=0.4) if both else 0.35
+    alone = 0.7 if _lands_on_hand(stroke, checks.hands or ()) else 0.35
+    chance *= ramp(stop.travel, 0.1, 0.5, floor=0.4) if both else alone
     if checks.hands is None:
-        return 0.85 * chance
+        return chance * ramp(stop.speed, BLURRED_ABOVE, 2 * BLURRED_ABOVE, floor=0.85)
     if any(
         distance < 0.8 for place in (*stroke.starts, *stroke.ends) for distance in _distance_to(checks.hands, place)
     ):
         return chance
     return 0.8 * chance * ramp(stop.speed, BLURRED_ABOVE, 2 * BLURRED_ABOVE, floor=0.5)
+
+
+def _lands_on_hand(stroke: Stroke, hands: Sequence[Hand]) -> bool:
+    """Landmarks found one hand where a single movement began, and another just beyond where it ended."""
+    start, end = stroke.starts[0], stroke.ends[0]
+    movers = [hand.middle for hand in hands if np.linalg.norm(hand.middle - start) < 0.6]
+    others = [hand.middle for hand in hands if np.linalg.norm(hand.middle - end) < 0.7]
+    return any((other - mover) @ stroke.aim > 0.5 for mover in movers for other in others)
 
 
 def _in_place(carried: float) -> float:

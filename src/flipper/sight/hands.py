@@ -8,7 +8,7 @@ from statistics import fmean
 from flipper.events import CLAP, SLAP, Gesture
 from flipper.sight.body import CHEST, KEPT_S, Area, Body, Glance
 from flipper.sight.gestures import LEAST_CHANCE, Checks, chances_of, is_blurred_clap, sigma_of
-from flipper.sight.learning import Movements, Seen
+from flipper.sight.learning import Movements, SeenStroke
 from flipper.sight.movers import LEAST_AREA
 from flipper.sight.nets import Hand
 from flipper.sight.pair import Pair, Way
@@ -19,7 +19,8 @@ SAME_STROKE_S = 0.14  # nobody slaps or claps twice in less
 LOOK_BEFORE_S = 0.14  # before contact, hands are still apart and not yet a blur
 AGREEING_S, SURE_ALONE = 0.09, 0.8
 CLOSE_LOOK_FACES = 1.6
-WORTH_A_LOOK = 0.02
+WORTH_A_LOOK, WORTH_TWO_LOOKS = 0.05, 0.12
+UNMISTAKABLE_ABOVE = 16.0  # faces a second. Two hands that close this fast need no landmarks
 REST_AFTER_S = 0.12  # hands that have clapped stay together for much of this
 
 
@@ -34,9 +35,10 @@ class Hands:
     def __init__(self, seat: int, movements: Movements) -> None:
         self.seat, self.movements = seat, movements
         self.waiting: list[Stroke] = []  # for a look at landmarks, or for a better reading
-        self.strokes: deque[Seen] = deque(maxlen=30)
+        self.strokes: deque[SeenStroke] = deque(maxlen=30)
         self.moving = False  # whether a stroke may be under way
         self._closing = False
+        self._clap_speed = movements.speeds.get(CLAP, 0.0)  # of their latest
         self._stirs: deque[tuple[float, float]] = deque(maxlen=40)
         self._sightings: deque[_Sighting] = deque(maxlen=4)
 
@@ -51,7 +53,7 @@ class Hands:
         self.waiting += [stroke for stroke in strokes if self._worth(stroke) > WORTH_A_LOOK]
         self._follow(body)
         known = any(t - seen.t < (0.3 if seen.pair and not seen.pair.lost else 0.17) for seen in self._sightings)
-        self._closing = closing and not known
+        self._closing = closing and not known and self._clap_speed < UNMISTAKABLE_ABOVE
 
     def forget(self) -> None:
         self._sightings.clear()
@@ -114,9 +116,15 @@ class Hands:
         before = self._before(stroke)
         if stroke.followed or self._is_echo(stroke) or len(before) > 1:
             return False
+        if any(self._is_unmistakable(other) for other in self.waiting if abs(other.t - stroke.t) < SAME_STROKE_S):
+            return False
         if not before:
             return all(sighting.t <= stroke.t - 0.02 for sighting in self._sightings)
-        return max(self._chances(stroke).values()) < 0.5 and self._way(stroke) is None
+        in_doubt = max(self._chances(stroke).values()) < 0.5 and self._way(stroke) is None
+        return in_doubt and self._worth(stroke) > WORTH_TWO_LOOKS
+
+    def _is_unmistakable(self, stroke: Stroke) -> bool:
+        return is_blurred_clap(stroke) and stroke.stop.speed > UNMISTAKABLE_ABOVE and self._worth(stroke) > SURE_ALONE
 
     def _way(self, stroke: Stroke) -> Way | None:
         ways = (sighting.pair.way_to(stroke) for sighting in self._sightings if sighting.pair)
@@ -159,7 +167,9 @@ class Hands:
             for seen in self.strokes
         ):
             return []
-        self.strokes.append(Seen(t, stroke.stop.speed, None if stroke.leaves else stroke.depth, chances))
+        self.strokes.append(SeenStroke(t, stroke.stop.speed, None if stroke.leaves else stroke.depth, chances))
+        if chances[CLAP] > 0.5:
+            self._clap_speed = stroke.stop.speed
         sigma_s = sigma_of(stroke) + 0.015 * (1 - chances[action])
         t -= self.movements.late_s.get(action, 0.0)
         return [Gesture(max(t, earliest_s), sigma_s + max(0.0, earliest_s - t), self.seat, chances)]

@@ -16,7 +16,7 @@ SPANS_PER_FACE = 1.6
 CENTRE_BELOW_EYES_SPANS = 0.3
 STALE_BELOW = 0.9  # correlation with the kept look, under which the mesh is asked again
 LOST_BELOW = 0.6
-MESH_EVERY_S = 3.0  # even if all seems well, in case it is the wall that is being followed
+MESH_EVERY_S = 5.0  # even if all seems well, in case it is the wall that is being followed
 
 _EYES, _OTHER_EYE = [33, 133], [263, 362]
 _PX_PER_SPAN, _SIZE, _SEARCH_PX = 24, (32, 20), 10
@@ -74,11 +74,11 @@ class Head:
         self._refine(picture)
         if self.likeness < STALE_BELOW:
             self.pose = before
-            self._search(picture)
+            found = self._search(picture)
             searched = self.pose
             self._refine(picture)
             if self.likeness < LOST_BELOW:
-                self.pose = searched if self._found > LOST_BELOW else before
+                self.pose = searched if found > LOST_BELOW else before
 
     def correct(self, picture: Picture, mesh: Array) -> None:
         """The mesh is noisier than the following, so it is believed only as far as the two disagree."""
@@ -110,12 +110,13 @@ class Head:
             if abs(x) + abs(y) < 0.25:
                 return
 
-    def _search(self, picture: Picture) -> None:
+    def _search(self, picture: Picture) -> float:
         wider = self.pose @ _TO_SPANS @ [[1, 0, -_SEARCH_PX], [0, 1, -_SEARCH_PX], [0, 0, 1]]
         area = _grey(picture, wider, (_SIZE[0] + 2 * _SEARCH_PX, _SIZE[1] + 2 * _SEARCH_PX))
-        _, self._found, _, best = cv2.minMaxLoc(cv2.matchTemplate(area, self._grey, cv2.TM_CCOEFF_NORMED))
+        _, likeness, _, best = cv2.minMaxLoc(cv2.matchTemplate(area, self._grey, cv2.TM_CCOEFF_NORMED))
         x, y = (np.array(best) - _SEARCH_PX) / _PX_PER_SPAN
         self.pose = self.pose @ [[1, 0, x], [0, 1, y], [0, 0, 1]]
+        return likeness
 
 
 def _face_at(pose: Array) -> Face:

@@ -40,7 +40,7 @@ class Movements:
 
 
 @dataclass(frozen=True)
-class Seen:
+class SeenStroke:
     """A stroke, as timed before any of this was applied."""
 
     t: float
@@ -81,12 +81,12 @@ class Lessons:
     """One seat's takes."""
 
     def __init__(self) -> None:
-        self._strokes: dict[str, list[Seen]] = defaultdict(list)  # timed from their sounds
+        self._strokes: dict[str, list[SeenStroke]] = defaultdict(list)  # timed from their sounds
         self._changes: dict[str, list[Array]] = defaultdict(list)
         self._narrowings: dict[str, list[float]] = defaultdict(list)
         self._rest: Array | None = None
 
-    def add_stroke(self, action: str, t: float, lag_s: float, strokes: Sequence[Seen]) -> None:
+    def add_stroke(self, action: str, t: float, lag_s: float, strokes: Sequence[SeenStroke]) -> None:
         near = [stroke for stroke in strokes if abs(stroke.t - t - lag_s) < STROKE_WITHIN_S]
         best = max(near, key=lambda stroke: stroke.chances[action], default=None)
         if best and best.chances[action] > 0.1:

@@ -97,7 +97,7 @@ def cut(pixels: Array, to_picture: Array, size: tuple[int, int], border: int = c
 def _lit_rgb(pixels: Array) -> Array:
     """The models miss what is dim, so raise it."""
     rgb = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
-    brightest = float(np.percentile(rgb[::8, ::8], 99))
+    brightest = float(cv2.resize(rgb, (24, 24)).max())
     return cv2.convertScaleAbs(rgb, alpha=min(160 / max(brightest, 1), 6)) if brightest < 160 else rgb
 
 

@@ -17,7 +17,7 @@ from flipper.sight.strokes import Stroke, gap_between
 
 FOLLOWED_FOR_S = 0.4
 APART_FACES = 0.4  # hands that start closer than this cannot be followed apart
-ON_SKIN_ABOVE = 0.4
+ON_SKIN_ABOVE = 0.33
 _PX_PER_FACE, _CORNER, _SIZE = 32, np.array([-2.75, -0.75]), (176, 176)
 _POINTS = [0, 5, 9, 13, 17, 6, 10, 14, 18, 7, 11, 15, 19, 12]
 

@@ -11,7 +11,7 @@ from flipper.sight.nets import Array
 from flipper.sight.stops import Stop, stop_in
 
 AIM_OVER_S = 0.06  # the last of a stroke, from which its direction is taken
-CLOSING_FACES_PER_S = 1.0
+CLOSING_FACES_PER_S = (1.0, 8.0)  # slowly enough for landmarks to follow
 WIND_UP_S = 0.25
 ARM_FACES = 1.1  # how far from a hand's path a change is still that hand's
 _LANES = np.linspace(-0.3, 0.3, 5)[:, None, None]
@@ -115,7 +115,7 @@ def _is_closing(body: Body, guess: _Guess) -> bool:
     before, now = body.glances[-2], body.glances[-1]
     movers = [mover_in(now.change, cells) for cells, _ in guess]
     speed = sum(mover.step @ aim for mover, (_, aim) in zip(movers, guess, strict=True)) / (now.t - before.t)
-    return speed > CLOSING_FACES_PER_S and (
+    return CLOSING_FACES_PER_S[0] < speed < CLOSING_FACES_PER_S[1] and (
         len(guess) == 2 or _ahead(body, before, now, movers[0].end, guess[0][1])[1] > 0.6
     )
 
