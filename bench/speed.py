@@ -48,8 +48,8 @@ def film(seats: int, races: int) -> Iterator[Frame]:
 
 
 @contextmanager
-def plain_way(models: Models, seats: int) -> Iterator[Look]:
-    """In video mode, MediaPipe's cheapest, in which it follows the hands that it has found."""
+def plain_way(models: Models, seats: int, hands_found: list[int]) -> Iterator[Look]:
+    """In video mode, MediaPipe's cheapest, in which it follows the hands that it has found. Missed hands cost nothing."""
     options = vision.HandLandmarkerOptions(
         BaseOptions(model_asset_buffer=hand_bundle(models)), vision.RunningMode.VIDEO, num_hands=2 * seats
     )
@@ -57,8 +57,8 @@ def plain_way(models: Models, seats: int) -> Iterator[Look]:
 
         def look(frame: Frame) -> object:
             image = mediapipe.Image(mediapipe.ImageFormat.SRGB, cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2RGB))
-            meshes = [nets.mesh(frame.pixels, face) for face in nets.faces(frame.pixels)]
-            return meshes, hands.detect_for_video(image, round(1000 * frame.t))
+            hands_found.append(len(hands.detect_for_video(image, round(1000 * frame.t)).hand_landmarks))
+            return [nets.mesh(frame.pixels, face) for face in nets.faces(frame.pixels)]
 
         yield look
 
@@ -79,7 +79,8 @@ def main() -> int:
     for seats in (2, 4, 6):
         with closing(Eye(Profile.plain(seats), models, equal_columns=False)) as eye:
             costs = costs_ms(eye.push, film(seats, races))
-        with plain_way(models, seats) as look:
+        hands_found: list[int] = []
+        with plain_way(models, seats, hands_found) as look:
             plain[seats] = float(np.mean(costs_ms(look, film(seats, 1))))
         ours[seats] = float(np.mean(costs))
         line = {
@@ -88,6 +89,7 @@ def main() -> int:
             "flipper_p99_ms": np.percentile(costs, 99),
             "flipper_cores": ours[seats] * FPS / 1000,
             "plain_ms": plain[seats],
+            "plain_share_of_hands_found": np.mean(hands_found) / (2 * seats),
         }
         print(json.dumps({name: round(value, 2) for name, value in line.items()}), flush=True)
     of_plain, growth = ours[4] / plain[4], ours[6] / ours[4]

@@ -53,6 +53,19 @@ def test_dark_hands_are_found_in_a_dim_room_and_far_off(change):
     assert_found(watch(changed(film([puppet(4, SKINS[-1])], BOTH, 2.1), change), 1), BOTH)
 
 
+def test_a_hand_brought_gently_down_on_the_other_is_a_clap_and_no_slap():
+    player = puppet(18)
+    hand, player.sprite = np.ascontiguousarray(np.rot90(player.sprite[..., [2, 1, 0, 3]])), player.sprite * 0
+
+    def clapping(pixels, t):
+        gap_px = 55 * (1 - np.clip((t - 0.6) / 0.21, 0, 1) ** 2)
+        stamp(pixels, hand, np.array([160, 280.0]), (-1, 0.7))
+        stamp(pixels, hand, np.array([160, 258 - gap_px]), (1, 0.7))
+        return pixels
+
+    assert_found(watch(changed(film([player], [], 1.3), clapping), 1), [(0.81, 0, CLAP)], within_s=0.04)
+
+
 def test_either_hand_may_slap():
     frames = changed(film([puppet(3)], BOTH[:1], 1.3), lambda pixels, t: pixels[:, ::-1])
     assert_found(watch(frames, 1), BOTH[:1])
