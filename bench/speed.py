@@ -49,7 +49,7 @@ def film(seats: int, races: int) -> Iterator[Frame]:
 
 @contextmanager
 def plain_way(models: Models, seats: int, hands_found: list[int]) -> Iterator[Look]:
-    """In video mode, MediaPipe's cheapest, in which it follows the hands that it has found. Missed hands cost nothing."""
+    """In video mode, MediaPipe's cheapest. A hand that it misses costs it nothing."""
     options = vision.HandLandmarkerOptions(
         BaseOptions(model_asset_buffer=hand_bundle(models)), vision.RunningMode.VIDEO, num_hands=2 * seats
     )
