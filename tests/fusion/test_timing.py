@@ -3,7 +3,7 @@ import pytest
 from support.scripted_senses import gesture, lips
 
 from flipper.events import AudioBlock
-from flipper.fusion.timing import hand_habit, learn_timing, lips_habit
+from flipper.fusion.timing import hand_sigma_s, learn_timing, lips_habit
 from flipper.profile import Profile, Take
 
 NO_CLIP = AudioBlock(0, np.zeros((0, 1), np.float32), 16_000)
@@ -22,7 +22,7 @@ def warmed_up(scatter_s=0.0):
 def test_the_warm_up_measures_the_lag_and_each_players_habits():
     profile = warmed_up()
     assert profile.room.camera_lag_s == pytest.approx(0.1)
-    assert hand_habit(profile.players[2], "clap").offset_s == pytest.approx(0.03, abs=0.005)
+    assert hand_sigma_s(profile.players[2], "clap") < 0.6 * hand_sigma_s(profile.players[2], "slap")
     assert profile.players[1].lips_lead_s == pytest.approx(0.25, abs=0.01)
     assert profile.players[0].lips_lead_s is None
 
@@ -36,4 +36,4 @@ def test_one_clap_each_finds_a_new_lag_and_keeps_the_habits():
     seen = [gesture(1.05, "clap", 0), gesture(2.05, "clap", 1), gesture(3.08, "clap", 2)]
     profile = learn_timing(warmed_up(), takes, seen)
     assert profile.room.camera_lag_s == pytest.approx(0.05, abs=0.003)
-    assert hand_habit(profile.players[2], "clap").offset_s == pytest.approx(0.03, abs=0.005)
+    assert profile.players[1].lips_lead_s == warmed_up().players[1].lips_lead_s

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from flipper.engine.memory import KEPT_S, Memory
@@ -10,7 +9,6 @@ from flipper.engine.steps import Step
 from flipper.events import HAND_ACTIONS, Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
 from flipper.fusion.clues import Clues
 from flipper.fusion.lag import LAGS_S, LagTracker
-from flipper.fusion.timing import hand_habit
 from flipper.profile import Profile
 
 if TYPE_CHECKING:
@@ -78,9 +76,7 @@ class Senses:
         self._unpaired += gestures
         while self._unpaired and self._unpaired[0].t - LAGS_S[0] < self.heard_until_s(HAND_ACTIONS):
             gesture = self._unpaired.pop(0)
-            action = max(HAND_ACTIONS, key=lambda hand: gesture.chances.get(hand, 0.0))
-            t = gesture.t - hand_habit(self._profile.players[gesture.seat], action).offset_s
-            self._lag.observe(replace(gesture, t=t), self._memory.recall(Sound, t - LAGS_S[-1], t - LAGS_S[0]))
+            self._lag.observe(gesture, self._memory.recall(Sound, gesture.t - LAGS_S[-1], gesture.t - LAGS_S[0]))
 
     def heard_until_s(self, actions: Collection[str]) -> float:
         if self.ear is None:

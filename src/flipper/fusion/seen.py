@@ -7,7 +7,7 @@ import numpy as np
 from flipper.events import CALLS, HAND_ACTIONS, RASPBERRY, WHISTLE
 from flipper.fusion.clues import Clues, Floats, timing_density
 from flipper.fusion.lips import Mouth
-from flipper.fusion.timing import hand_habit, lips_habit
+from flipper.fusion.timing import hand_sigma_s, lips_habit
 from flipper.fusion.tuning import Tuning
 from flipper.profile import Player, Profile
 
@@ -63,15 +63,15 @@ def _hands(
         if stretch.seat == seat:
             watched[(times_s >= stretch.start_s) & (times_s < stretch.end_s)] = 0
     ratio = 1 - watched * (1 - tuning.gesture_miss)
-    habit = hand_habit(player, action)
+    own_sigma_s = hand_sigma_s(player, action)
     for gesture in clues.gestures:
         total = sum(gesture.chances.get(hand, 0.0) for hand in HAND_ACTIONS)
         if gesture.seat != seat or not total:
             continue
         share = gesture.chances.get(action, 0.0) / total + GESTURE_MIX_UP
         strength = (total / (max(0.0, 1 - total) + GESTURE_DOUBT)) ** tuning.gesture_power
-        sigma_s = np.sqrt(max(gesture.sigma_s * tuning.gesture_sigma_scale, habit.sigma_s) ** 2 + variances)
-        fit = timing_density(gesture.t - habit.offset_s - times_s, sigma_s)
+        sigma_s = np.sqrt(max(gesture.sigma_s * tuning.gesture_sigma_scale, own_sigma_s) ** 2 + variances)
+        fit = timing_density(gesture.t - times_s, sigma_s)
         ratio += tuning.gesture_weight_s * strength * share * fit
     return ratio
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from flipper.events import HAND_ACTIONS, RASPBERRY, WHISTLE, Gesture, Lips
+from flipper.events import CLAP, HAND_ACTIONS, RASPBERRY, WHISTLE, Gesture, Lips
 from flipper.fusion.lag import LAGS_S, USUAL_LAG_S
 from flipper.fusion.lips import Mouth
 from flipper.profile import Player, Profile, Take
@@ -34,8 +34,10 @@ def _offsets_name(action: str) -> str:
     return f"timing.{action}.1"
 
 
-def hand_habit(player: Player, action: str) -> Habit:
-    return _habit(player.learned.get(_offsets_name(action), ()), 0.0, HAND_SIGMA_BETWEEN_PLAYERS_S, HAND_SIGMA_S)
+def hand_sigma_s(player: Player, action: str) -> float:
+    """How far this player's gestures scatter about their sounds. Sight itself takes out any steady offset."""
+    takes_s = player.learned.get(_offsets_name(action), ())
+    return _habit(takes_s, 0.0, HAND_SIGMA_BETWEEN_PLAYERS_S, HAND_SIGMA_S).sigma_s
 
 
 def lips_habit(player: Player) -> Habit:
@@ -58,8 +60,10 @@ def learn_timing(profile: Profile, takes: Sequence[Take], seen: Sequence[Gesture
     gestures = [item for item in seen if isinstance(item, Gesture)]
     delays = [(take, delay_s) for take in takes if (delay_s := _delay_s(take, gestures)) is not None]
     lag_s = profile.room.camera_lag_s
-    if delays:
-        lag_s = float(np.median([d - hand_habit(profile.players[t.seat], t.action).offset_s for t, d in delays]))
+    # Sight times every gesture against a usual clap at this table.
+    if timed := [one for one in delays if one[0].action == CLAP] or delays:
+        seats = {take.seat for take, _ in timed}
+        lag_s = float(np.median([np.median([d for take, d in timed if take.seat == seat]) for seat in seats]))
     known_lag_s = USUAL_LAG_S if lag_s is None else lag_s
     looks = [item for item in seen if isinstance(item, Lips)]
 
