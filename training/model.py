@@ -68,6 +68,14 @@ class Model(nn.Module):
             state = carried + mix(torch.relu(layer(taps)))
         return self.head(state).reshape(scenes, 4 * frames, OUTPUTS)
 
+    def load(self, weights: network.Weights) -> None:
+        """The reverse of `export`."""
+        for name, value in self.state_dict().items():
+            stored = torch.from_numpy(weights[name].astype(np.float32))
+            if name.endswith(".weight"):
+                value = value.permute(2, 3, 1, 0) if value.ndim == 4 else value.T
+            value.copy_(stored.reshape(value.shape))
+
     def export(self) -> dict[str, np.ndarray]:
         """The weights as `flipper.hearing.network` multiplies by them."""
         weights = {}

@@ -201,12 +201,12 @@ class Scene:
             self.act(action, self.voice(action), t, int(rng.integers(SEATS)), lasts_s, rng.normal(0, 4))
             t += (0.2 if action in HAND_ACTIONS else min(lasts_s, 0.9)) + rng.uniform(0.1, 0.5)
 
-    def household(self) -> None:
+    def household(self, longest_s: float) -> None:
         rng = self.rng
         for _ in range(rng.choice([1, 1, 2])):
             t = rng.uniform(0.15, 0.5) if rng.random() < 0.75 else -0.3
             while t < LENGTH_S - 0.3:
-                t = self.other(t) + rng.uniform(0.02, 0.3)
+                t = self.other(t, lasts_s=longest_s) + rng.uniform(0.02, 0.3)
         if rng.random() < 0.25:
             action = rng.choice(ACTIONS)
             self.act(action, self.voice(action), rng.uniform(0.4, 2), 0, rng.uniform(0.2, 0.6), rng.normal(2, 3))
@@ -238,8 +238,13 @@ class Scene:
         return targets, weights
 
 
-def stage(stock: Stock, rng: Generator, shares: tuple[float, float, float] = (0.46, 0.17, 0.37)) -> Scene:
-    """`shares` are those of races, of actions one by one, and of household noise."""
+@dataclass(frozen=True)
+class Blend:
+    shares: tuple[float, float, float]  # of races, of actions one by one, and of household noise
+    longest_noise_s: float  # the shorter the household noises, the more beginnings there are to learn from
+
+
+def stage(stock: Stock, rng: Generator, blend: Blend) -> Scene:
     scene = Scene(stock, rng)
-    (scene.race, scene.one_by_one, scene.household)[rng.choice(3, p=shares)]()
+    (scene.race, scene.one_by_one, lambda: scene.household(blend.longest_noise_s))[rng.choice(3, p=blend.shares)]()
     return scene

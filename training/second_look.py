@@ -10,11 +10,11 @@ from flipper.hearing.network import Network, Weights
 from flipper.hearing.onsets import ANSWERS, ANYTHING, TWICE
 from flipper.hearing.peaks import FAMILIES, Peak, PeakFinder
 from flipper.hearing.spectra import Spectra
-from training.scenes import Scene, stage
+from training.scenes import Blend, Scene, stage
 from training.stock import Stock
 
-HIDDEN, EPOCHS, BATCH = 128, 12, 256
-SHARES = (0.3, 0.22, 0.48)
+HIDDEN, EPOCHS, BATCH = 96, 8, 256
+BLEND = Blend((0.3, 0.22, 0.48), 1.2)
 # A home holds far more noise for each action than the scenes do.
 HOUSEHOLD_WEIGHT = 2.5
 NEAR_S = {True: 0.015, False: 0.05}  # how far from its onset a peak may be, by whether hands made it
@@ -24,7 +24,7 @@ def harvest(stock: Stock, weights: Weights, seed: int, numbers: range) -> tuple[
     """The clues of every peak, its right answers (NaN where the question does not arise), and how much it matters."""
     clues, answers, stakes = [], [], []
     for number in numbers:
-        scene = stage(stock, np.random.default_rng([seed, 3, number]), SHARES)
+        scene = stage(stock, np.random.default_rng([seed, 3, number]), BLEND)
         spectra = Spectra().push(scene.heard())
         peaks = PeakFinder().push(*spectra, *Network(weights).push(*spectra))
         clues += [peak.clues for peak in peaks]
@@ -60,14 +60,15 @@ def fit(clues: np.ndarray, answers: np.ndarray, stakes: np.ndarray, seed: int) -
     torch.manual_seed(seed)
     mean, spread = clues.mean(axis=0).astype(np.float16), (clues.std(axis=0) + 0.01).astype(np.float16)
     inputs, targets = torch.from_numpy((clues - mean) / spread), torch.from_numpy(answers)
-    hidden, head = nn.Linear(clues.shape[1], HIDDEN), nn.Linear(clues.shape[1] + HIDDEN, len(ANSWERS))
-    optimiser = torch.optim.AdamW([*hidden.parameters(), *head.parameters()], weight_decay=0.2, fused=True)
+    said = functional.pad(torch.from_numpy(clues[:, : len(ACTIONS)]), (0, len(ANSWERS) - len(ACTIONS)))
+    hidden, head = nn.Linear(clues.shape[1], HIDDEN), nn.Linear(HIDDEN, len(ANSWERS))
+    optimiser = torch.optim.AdamW([*hidden.parameters(), *head.parameters()], weight_decay=1, fused=True)
     batches = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(inputs)).split(BATCH)]
     for step, batch in enumerate(batches):
         optimiser.param_groups[0]["lr"] = 0.004 * (1 - step / len(batches))
         # Noise keeps it from leaning on any one clue, which other people's sounds may lack.
-        noisy = inputs[batch] + 0.15 * torch.randn(len(batch), clues.shape[1])
-        odds = head(torch.cat([noisy, functional.dropout(torch.relu(hidden(noisy)), 0.25)], dim=1))
+        noisy = inputs[batch] + 0.35 * torch.randn(len(batch), clues.shape[1])
+        odds = said[batch] + head(functional.dropout(torch.relu(hidden(noisy)), 0.25))
         asked = ~targets[batch].isnan()
         optimiser.zero_grad()
         at_stake = torch.from_numpy(stakes)[batch, None].expand_as(odds)

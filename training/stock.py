@@ -2,7 +2,7 @@
 
 import csv
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +54,15 @@ def gather(corpus: Path, rng: Generator, size: int) -> Stock:
         for _ in range(size // 4 + 1)
     ]
     return Stock(recorded, _synthesise(rng, size), rooms, measured_rooms, nooks, [_levelled(noise) for noise in noises])
+
+
+def with_booms(stock: Stock, rng: Generator) -> Stock:
+    """More of the impacts that the network takes for toots."""
+    made = dict(stock.made)
+    for name in (SLAP, "footstep", "clink"):
+        clips = [takes[0] for takes in made[name][::2]]
+        made[name] = made[name] + [[replace(clip, samples=variants.booming(rng, clip.samples))] for clip in clips]
+    return replace(stock, made=made)
 
 
 def _read(corpus: Path) -> dict[str, Shelf]:

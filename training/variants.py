@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from flipper.demo.sounds import Wave, between, convolve, resonance, shaped
+from flipper.demo.sounds import Wave, between, convolve, resonance, room_response, shaped
+from flipper.events import Samples
 from flipper.hearing.spectra import RATE_HZ
 from training.clatter import band_noise, times, unit
 
@@ -22,6 +23,14 @@ def rap(rng: Generator) -> Wave:
     buzz = band_noise(rng, t, between(rng, 1500, 5000), 0.6) * np.exp(-t / between(rng, 0.01, 0.06))
     parts = (dense, 0.05, 1.5), (click, 0.02, 0.6), (buzz, 0.002, 0.3)
     return unit(body) + sum(between(rng, low, high) * unit(part) for part, low, high in parts)
+
+
+def booming(rng: Generator, impact: Samples) -> Samples:
+    """An impact on something loose or hollow, which bounces and rings on, and so is nearly a short toot."""
+    response = room_response(rng, between(rng, 0.08, 0.6), rng.uniform(-6, 10), RATE_HZ)
+    for at_s in rng.uniform(0.003, 0.035, rng.integers(4)):
+        response[round(at_s * RATE_HZ)] += rng.uniform(-0.9, 0.9)
+    return convolve(impact, response)[: RATE_HZ // 2]
 
 
 def comic_toot(rng: Generator) -> Wave:

@@ -15,6 +15,7 @@ from flipper.profile import Profile
 
 LEAST_CHANCE = 0.04  # of being an action, for a sound to be reported
 _WORTH_SEATING = 0.02
+_TAUGHT_LULL_STEPS = 3  # a longer lull would hold back the watermark of calls
 _LIKELY, _SURE = 0.3, 0.8
 
 
@@ -42,7 +43,7 @@ class Ear:
         found = self.finish() if self._stream and not self._stream.continues(block) else []
         self._stream = stream = self._stream or Stream(block, self._familiar, self._delays_s)
         if self._taught.listens:
-            stream.lull_steps = 1
+            stream.lull_steps = _TAUGHT_LULL_STEPS
         for stretch in stream.push(block):
             self._move_watermark(stretch.raw.end_s - STEP_S - stream.lag_s)
             found += [*self._sounds(stretch), *self._masked(stretch)]

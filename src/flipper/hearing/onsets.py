@@ -29,7 +29,8 @@ def weigh(peak: Peak, weights: Weights) -> list[Onset]:
     """One onset, or two where the peak hides two."""
     clues = (peak.clues - weights["look.mean"]) / weights["look.spread"]
     hidden = np.maximum(clues @ weights["look.hidden.weight"] + weights["look.hidden.bias"], 0)
-    odds = np.concatenate([clues, hidden]) @ weights["look.head.weight"] + weights["look.head.bias"]
+    odds = hidden @ weights["look.head.weight"] + weights["look.head.bias"]
+    odds[: len(ACTIONS)] += peak.clues[: len(ACTIONS)]
     answers = dict(zip(ANSWERS, map(logistic, odds.tolist()), strict=True))
     chances = {kind: answers[kind] for kind in peak.family.kinds if kind in ACTIONS}
     early_s, middle_s, late_s = peak.quartiles_s

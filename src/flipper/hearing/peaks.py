@@ -38,7 +38,7 @@ _THIRDS = np.array([0, 36, 80, 126])
 class Peak:
     family: Family
     quartiles_s: tuple[float, float, float]  # of when it began
-    clues: Samples
+    clues: Samples  # the first are the network's own log odds of each action
 
 
 class PeakFinder:
@@ -65,7 +65,14 @@ class PeakFinder:
             if passed[-1] > _LEAST_COUNT:
                 places = np.interp([0.25, 0.5, 0.75], passed / passed[-1], np.arange(len(passed)) - family.reach)
                 early, middle, late = ((self._first_tick + tick + np.maximum(places, -_EARLIEST)) * TICK_S).tolist()
-                own = [np.arange(len(FAMILIES)) == column, places, np.log(hills.sum(axis=0) + 0.01), hills.sum(axis=0)]
+                counts = hills.sum(axis=0)
+                own = [
+                    _odds(counts, odds[tick]),
+                    np.arange(len(FAMILIES)) == column,
+                    places,
+                    np.log(counts + 0.01),
+                    counts,
+                ]
                 clues = [*own, *_answered(rates, odds, tick), *_sounded(long, short, tick - LAG_TICKS)]
                 found.append(Peak(family, (early, middle, late), np.concatenate(clues, axis=None, dtype=np.float32)))
         self._kept = [whole[len(part) :] for whole, part in zip(both, new, strict=True)]
@@ -82,6 +89,12 @@ def _shares(total: Samples, tick: int, family: Family) -> Samples:
         if valley < family.reach and slope[-1] > 1.2 * slope[valley]:
             side[valley], side[valley + 1 :] = 0.5, 0
     return shares
+
+
+def _odds(counts: Samples, nearby: Samples) -> Samples:
+    """An action must both be likely near here and have its share of this peak, which for a sure one is about 1."""
+    counts = counts[: len(nearby)] + 1e-3
+    return np.clip(np.minimum(nearby, np.log(np.expm1(np.minimum(counts + 2.5 * counts**3, 9)))), -7, 7)
 
 
 def _sums(values: Samples, edges: np.ndarray) -> Samples:
