@@ -8,91 +8,104 @@ import numpy as np
 
 from flipper.events import CALLS, Samples
 from flipper.hearing.taught.examples import Example, Lesson
+from flipper.hearing.taught.levels import FRAME_S
 from flipper.hearing.taught.network import FIRST_AGE, LAST_AGE, STRIDE, Follower, unit
 from flipper.hearing.taught.starts import Start, Starts
+from flipper.hearing.taught.warping import shapes_of, warp
 
-_SURE = 0.99
-_LEAST_CHANCE = 0.005
+_LEAST_CHANCE = 0.01
 _SAME_START = 3  # frames
-_NO_BIAS = np.zeros(1 + len(CALLS), np.float32)
-# Set by hand, on the bench's voices and on calls in other words, which stand for accents that the network never met.
-_PLAIN = 3.0  # the log odds that a player's own examples should have
-_MOST_BOOST = 10.0
-_OWN_LIKENESS = 0.8  # to a player's examples, for a start to be taken as theirs
+_SHORT_AGE = 60  # frames, before which a slow speaker's "Flop" may not have begun
+# Set by hand, on the bench's voices and on calls in other words, which stand for voices that the network cannot follow.
+_SURE = 0.96
+_FOLLOWED = 0.75  # the chance that the network must give a player's own examples, to be trusted with their calls
 _CLEAR_COUNT = 0.3
+_OWN_LIKENESS = (0.78, 0.88)  # to a player's examples: from a start that is not their call to one that is
+_ODDS_BY_LIKENESS = 1.5  # the most by which that moves the log odds of a call
+_WARP_LEEWAY, _LEAST_WARP_BAR = 0.15, 0.6  # a call is nearly as like the examples as they are like each other
+_LONG_BONUS = 0.06  # the short call also fits the start of the long one
+_ODDS_PER_WARP = 60.0
 
 
 @dataclass(eq=False)
 class Utterance:
     start: Start
-    bias: Samples
+    doubt: float = 0.0  # added to the log odds of no call
+    stranger: "Caller | None" = None  # it begins like the calls of this player, whom the network cannot follow
     follower: Follower = field(default_factory=Follower)
     age: int = FIRST_AGE  # in frames, at the next reading
-    log_odds: Samples = field(default_factory=lambda: np.zeros(1 + len(CALLS), np.float32))
-
-    @property
-    def chances(self) -> Samples:
-        """Of no call, and of each of `CALLS`."""
-        odds = np.exp(self.log_odds + self.bias - self.log_odds.max())
-        return np.asarray(odds / odds.sum())
+    chances: Samples = field(default_factory=lambda: _shares(np.zeros(3, np.float32)))  # of no call, and of `CALLS`
 
     def follow(self, starts: Starts) -> None:
         while self.age <= LAST_AGE and self.start.peak + self.age < starts.frames:
-            self.log_odds = self.follower.read(starts.trail(self.start.peak + self.age))
-            self.age += STRIDE
+            log_odds = self.follower.read(starts.trail(self.start.peak + self.age), self.start.voice)
+            log_odds[0] += self.doubt
+            self.chances, self.age = _shares(log_odds), self.age + STRIDE
+            if self.is_over:
+                break
+        if self.stranger and self.is_over:
+            compared = self.stranger.compare(_heard_from(self.start, starts))
+            self.chances = compared if compared[0] < max(self.chances[0], 0.5) else self.chances
 
     @property
     def is_over(self) -> bool:
-        chances = self.chances
-        return bool(self.age > LAST_AGE or chances[1:].max() > _SURE or chances[1:].sum() < _LEAST_CHANCE)
+        none, short, long = self.chances.tolist()
+        plain = long > _SURE or (short > _SURE and self.age > _SHORT_AGE) or 1 - none < _LEAST_CHANCE
+        return self.age > LAST_AGE or (plain and not self.stranger)
 
 
-@dataclass(frozen=True, eq=False)
-class _Accent:
-    """Corrects the network for a player whose own examples it doubts. It has heard only synthetic voices."""
+class Caller:
+    """One player's examples. The network has met only synthetic voices, so where it fails on them, they take over."""
 
-    sound: Samples  # the print of their "Flip"
-    bias: Samples  # added to the log odds
+    def __init__(self, lessons: Sequence[Lesson]) -> None:
+        self.sound = unit(np.sum([lesson.sound for lesson in lessons], axis=0))
+        taught = {lesson.action: lesson.examples for lesson in lessons}
+        self._examples = [taught.get(call, []) for call in CALLS]
+        self.is_stranger = all(self._examples) and any(
+            np.median([_chances_of(example)[1 + kind] for example in examples]) < _FOLLOWED
+            for kind, examples in enumerate(self._examples)
+        )
+        self._bar = self._own_bar() if self.is_stranger else 1.0
 
-    @classmethod
-    def of(cls, lessons: Sequence[Lesson]) -> "_Accent":
-        by_call = {one.action: np.median([_log_odds(example) for example in one.examples], axis=0) for one in lessons}
-        called = min(float(np.logaddexp(short, long) - none) for none, short, long in by_call.values())
-        boost, tilt = float(np.clip(_PLAIN - called, 0, _MOST_BOOST)), 0.0
-        if len(by_call) == len(CALLS):
-            of_short, of_long = (float(by_call[call][2] - by_call[call][1]) for call in CALLS)
-            # Without a gap between the two, the examples say nothing of where the line should be.
-            if of_long - of_short > _PLAIN:
-                margin = min(_PLAIN, (of_long - of_short) / 2)
-                tilt = float(np.clip(0, margin - of_long, -margin - of_short))
-        sound = unit(np.sum([one.sound for one in lessons], axis=0))
-        return cls(sound, np.array([-boost, -tilt / 2, tilt / 2], np.float32))
+    def compare(self, heard: Samples) -> Samples:
+        """The chances of no call and of each of `CALLS`, by the examples alone."""
+        short, long = (max(_likeness(example, heard) for example in examples) for examples in self._examples)
+        none, called = _shares(_ODDS_PER_WARP * np.array([self._bar, max(short, long)]))
+        return np.array([none, *called * _shares(_ODDS_PER_WARP * np.array([short, long + _LONG_BONUS]))], np.float32)
 
-
-def _log_odds(example: Example) -> Samples:
-    utterance = Utterance(example.start, _NO_BIAS)
-    utterance.follow(example.starts)
-    return utterance.log_odds
+    def _own_bar(self) -> float:
+        nearest = [
+            max(
+                (_likeness(other, _heard_from(one.start, one.starts)) for other in examples if other is not one),
+                default=0,
+            )
+            for examples in self._examples
+            for one in examples
+        ]
+        return max(float(np.median(nearest)) - _WARP_LEEWAY, _LEAST_WARP_BAR)
 
 
 class Calls:
     def __init__(self, lessons: Sequence[Lesson]) -> None:
-        seats = sorted({lesson.seat or 0 for lesson in lessons})
-        self._accents = [_Accent.of([lesson for lesson in lessons if lesson.seat == seat]) for seat in seats]
+        seats = dict.fromkeys(lesson.seat for lesson in lessons)
+        self._callers = [Caller([lesson for lesson in lessons if lesson.seat == seat]) for seat in seats]
         self._followed: deque[int] = deque(maxlen=8)
         self.open: list[Utterance] = []
 
     def push(self, starts: Starts, sounds: Sequence[Start], calls: Sequence[Start]) -> list[Utterance]:
         """Takes the new starts of any sound and of calls. Returns the utterances that are over."""
         for start in (*calls, *(start for start in sounds if start.count > _CLEAR_COUNT)):
-            bias = self._bias(start)
-            if (start in calls or bias[0] < 0) and all(abs(start.peak - peak) > _SAME_START for peak in self._followed):
+            utterance = self._utterance(start)
+            is_new = all(abs(start.peak - peak) > _SAME_START for peak in self._followed)
+            if is_new and (start in calls or utterance.stranger):
                 self._followed.append(start.peak)
-                self.open.append(Utterance(start, bias))
+                self.open.append(utterance)
         for utterance in self.open:
             utterance.follow(starts)
         over = [utterance for utterance in self.open if utterance.is_over]
-        self.open = [utterance for utterance in self.open if utterance not in over]
+        # A player's "Flap Flop" is much like their "Flip Flap", but one mouth makes one call at a time.
+        busy = [utterance.stranger for utterance in over if utterance.stranger and utterance.chances[0] < 0.5]
+        self.open = [utterance for utterance in self.open if utterance not in over and utterance.stranger not in busy]
         return over
 
     def forget(self) -> None:
@@ -100,6 +113,31 @@ class Calls:
         self._followed.clear()
         self.open = []
 
-    def _bias(self, start: Start) -> Samples:
-        nearest = max(self._accents, key=lambda accent: float(accent.sound @ start.sound), default=None)
-        return nearest.bias if nearest and nearest.sound @ start.sound > _OWN_LIKENESS else _NO_BIAS
+    def _utterance(self, start: Start) -> Utterance:
+        if not self._callers:
+            return Utterance(start)
+        likeness = [float(caller.sound @ start.sound) for caller in self._callers]
+        doubt = float(np.interp(max(likeness), _OWN_LIKENESS, (_ODDS_BY_LIKENESS, -_ODDS_BY_LIKENESS)))
+        nearest = self._callers[int(np.argmax(likeness))]
+        return Utterance(start, doubt, nearest if nearest.is_stranger and max(likeness) > _OWN_LIKENESS[0] else None)
+
+
+def _shares(log_odds: Samples) -> Samples:
+    odds = np.exp(log_odds - log_odds.max())
+    return np.asarray(odds / odds.sum())
+
+
+def _chances_of(example: Example) -> Samples:
+    utterance = Utterance(example.start)
+    utterance.follow(example.starts)
+    return utterance.chances
+
+
+def _heard_from(start: Start, starts: Starts) -> Samples:
+    return shapes_of(starts.levels_db(start.peak - _SAME_START)[: LAST_AGE + _SAME_START])
+
+
+def _likeness(example: Example, heard: Samples) -> float:
+    frames = max(round(example.lasts_s / FRAME_S), FIRST_AGE)
+    shapes = _heard_from(example.start, example.starts)[_SAME_START:][:frames]
+    return float(warp(shapes, heard, 2 * _SAME_START + 1)[0].max())

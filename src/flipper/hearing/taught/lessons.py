@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from flipper.events import ACTIONS, CALLS, FLIP_FLAP, RASPBERRY, AudioBlock, Samples
+from flipper.events import ACTIONS, CALLS, RASPBERRY, AudioBlock, Samples
 from flipper.hearing import seats
 from flipper.hearing.familiar import Familiar
 from flipper.hearing.inlet import convert
@@ -27,7 +27,7 @@ from flipper.hearing.taught.examples import (
 )
 from flipper.hearing.taught.levels import FIRST_FRAME_S, FRAME_S, Levels
 from flipper.hearing.taught.network import known_prints, unit
-from flipper.hearing.taught.sounds import ALIKE
+from flipper.hearing.taught.sounds import KNOWN_BAR
 from flipper.profile import Learned, Profile, Take
 
 _KEPT_OF_A_PLAYER, _KEPT_OF_A_TABLE = 4, 6
@@ -41,16 +41,13 @@ def _is_taught(profile: Profile, take: Take) -> bool:
 def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile:
     """Keeps the takes that are of taught sounds. Several replace what was known of that sound, and one adds to it."""
     lessons: dict[tuple[int | None, str], list[tuple[Take, Samples]]] = defaultdict(list)
-    swells = []
+    takes = [take for take in takes if _is_taught(profile, take)]
     for take in takes:
-        if _is_taught(profile, take) and (levels_db := _levels_db(profile, take)) is not None:
+        if (levels_db := _levels_db(profile, take)) is not None:
             lessons[_owner(take), take.action].append((take, levels_db))
-            if take.action not in ACTIONS and (example := Example.of(levels_db)):
-                swell_s = take.onset_s + (example.start.vowel - LEAD) * FRAME_S
-                swells.append(replace(take, action=FLIP_FLAP if take.action in CALLS else take.action, onset_s=swell_s))
-    if swells:
+    if beyond := [take for take in takes if take.action not in ACTIONS]:
         # Claps have told the seats' places more sharply than voices can.
-        seated = seats.learn(profile, quiet, swells)
+        seated = seats.learn(profile, quiet, beyond)
         profile = replace(seated, room=profile.room) if seats.survey(profile).channels else seated
     room, players = profile.room, list(profile.players)
     for (seat, action), kept in lessons.items():
@@ -79,7 +76,7 @@ def objection(profile: Profile, examples: Sequence[Take], others: Sequence[Take]
     likeness, words = max(
         (float(np.median(prints @ sound)), words) for sound, words in _rivals(profile, lesson, others)
     )
-    return f"That sounds too like {words}." if likeness > ALIKE else None
+    return f"That sounds too like {words}." if likeness > KNOWN_BAR else None
 
 
 def _rivals(profile: Profile, lesson: Lesson, others: Sequence[Take]) -> Iterator[tuple[Samples, str]]:

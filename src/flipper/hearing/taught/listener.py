@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from flipper.events import ACTIONS, CALLS, FLIP_FLAP, HISS, AudioBlock, Sound
+from flipper.events import ACTIONS, CALLS, HISS, AudioBlock, Samples, Sound
 from flipper.hearing.seats import SeatFinder
 from flipper.hearing.taught.calls import Calls, Utterance
 from flipper.hearing.taught.doubles import Claim, Doubles
@@ -22,7 +22,6 @@ _LEAST_CHANCE = 0.04
 _LEAST_SIGMA_S = 0.008
 _LIKELY_COUNT = 0.3
 _BORROWED = 0.03  # the odds that a stand-in is made by a player who has no need of it
-_STAND_IN = "stand_in"  # the seats know no colour by this name, so they go by place alone
 
 
 class Taught:
@@ -41,7 +40,7 @@ class Taught:
         self._call_lessons = lessons_of(profile, calls=True) if self._wanted_calls else []
         self._calls = Calls(self._call_lessons)
         self._speakers = Speakers(profile.seats, finder)
-        self._swells_s: deque[float] = deque(maxlen=8)
+        self._likely_s: deque[float] = deque(maxlen=8)
         self._sounds_until_s = self._calls_until_s = -math.inf
         self._latest: dict[str, float] = {}  # the chances of what the latest step brought
         self._start_afresh()
@@ -93,9 +92,9 @@ class Taught:
     def _time_s(self, frame: float) -> float:
         return self._origin_s + frame * FRAME_S
 
-    def _hear(self, levels_db: np.ndarray, built_in: list[Sound]) -> list[Sound]:
+    def _hear(self, levels_db: Samples, built_in: list[Sound]) -> list[Sound]:
         anything, calls = self._starts.push(levels_db)
-        self._swells_s.extend(self._time_s(start.vowel) for start in anything if start.count > _LIKELY_COUNT)
+        self._likely_s.extend(self._time_s(start.frame) for start in anything if start.count > _LIKELY_COUNT)
         settled_s = self._time_s(self._starts.settled)
         found: list[Sound] = []
         if self._prints:
@@ -116,7 +115,9 @@ class Taught:
         for action in sorted({match.action for match in matches if match.chance > _LEAST_CHANCE / 2}):
             own = [match for match in matches if match.action == action]
             chances[action] = sum(match.chance for match in own)
-            odds = self._by_place(start, _STAND_IN if action in ACTIONS else action)
+            odds = self._speakers.by_place(
+                self._time_s(start.frame), self._likely_s, None if action in ACTIONS else action
+            )
             if action in ACTIONS:
                 # It counts only for a player who taught it, and not at all if it came from another's place.
                 shares, voices = (
@@ -139,13 +140,10 @@ class Taught:
         chances = {call: chance for call, chance in heard if call in self._wanted_calls}
         if sum(chances.values()) < _LEAST_CHANCE:
             return None
-        odds = self._speakers.by_voice(start, self._call_lessons) * self._by_place(start, FLIP_FLAP)
+        odds = self._speakers.by_voice(start, self._call_lessons)
+        odds *= self._speakers.by_place(self._time_s(start.frame), self._likely_s)
         seat_chances = dict.fromkeys(chances, chances_of(odds)) if np.ptp(odds) else {}
         return self._sound(start, self._calls_until_s, chances, seat_chances)
-
-    def _by_place(self, start: Start, action: str) -> np.ndarray:
-        t = self._time_s(start.vowel)
-        return self._speakers.by_place(t, action, [other_s for other_s in self._swells_s if abs(other_s - t) > 0.05])
 
     def _sound(
         self, start: Start, watermark_s: float, chances: dict[str, float], seat_chances: dict[str, tuple[float, ...]]

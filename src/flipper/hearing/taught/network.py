@@ -13,6 +13,7 @@ WEIGHTS_FILE = "network.npz"
 LAG = 16  # frames. Each answer is about the sound that began this long before
 GAPS = (1, 2, 4, 8, 1, 3)  # each layer looks at three frames, this far apart
 SOUND_SIZE, VOICE_SIZE = 64, 24
+VOICE_GAIN = 4.0  # on the likeness of two voices, which the follower reads to tell whose "Flop" it hears
 KNOWN = (*ACTIONS, HISS)  # the sounds whose usual prints are shipped
 # A call is followed by reading the trail every few frames from its start.
 STRIDE, FIRST_AGE, LAST_AGE = 4, 8, 84
@@ -73,8 +74,9 @@ class Follower:
     def __init__(self) -> None:
         self._memory = np.zeros(len(weights()["recall.weight"]), np.float32)
 
-    def read(self, trail: Samples) -> Samples:
-        """Takes one row. Gives the log odds, as far as it has heard, of no call, the short call and the long."""
+    def read(self, trail: Samples, voice: Samples) -> Samples:
+        """Takes one row, and the voice that began. Gives the log odds so far of no call, the short one and the long."""
+        trail = np.append(trail, VOICE_GAIN * unit(_dense("voice", trail)) @ voice)
         news, past = _dense("read", trail).reshape(3, -1), _dense("recall", self._memory).reshape(3, -1)
         recalled, kept = _logistic(news[:2] + past[:2])
         self._memory = kept * self._memory + (1 - kept) * np.tanh(news[2] + recalled * past[2])

@@ -12,10 +12,11 @@ from flipper.hearing.taught.network import known_prints
 from flipper.hearing.taught.starts import Start
 
 # Set by hand on the train split's `blow`, `hiss` and household sounds, and on the bench's voices.
-ALIKE = 0.7  # a print this like the examples' is as likely to be some other sound
-_ALIKE_TO_KNOWN = 0.6  # a shipped print stands for many people, so no one take is as near to it
-_ODDS_PER_LIKENESS = 25.0
-_TELLING_COUNT = 0.1  # a slow start is spread over many frames, so this much of one already makes it likely
+_LEEWAY = 0.2  # a print that is this much less like the examples than they are is as likely to be another sound
+_BARS = (0.66, 0.76)  # the least likeness that may be asked for, and the most
+KNOWN_BAR = 0.66  # for the shipped prints, which stand for many people
+_ODDS_PER_LIKENESS = 22.0
+_TELLING_COUNT = 0.2  # a slow start is spread over many frames, so this much of one already makes it likely
 # A start this soon after another of the same sound is part of it. One mouth needs longer than two.
 _SAME_SOUND, _SAME_MOUTH = 4, 14  # frames
 
@@ -27,12 +28,18 @@ class Match:
     lesson: Lesson | None  # None for the built-in hiss
 
 
+def bar_of(lesson: Lesson) -> float:
+    """The likeness at which a print is as likely to be this sound as not. It is lower where the examples vary."""
+    likeness = np.mean([example.start.sound @ lesson.sound for example in lesson.examples])
+    return float(np.clip(likeness - _LEEWAY, *_BARS))
+
+
 class Prints:
     def __init__(self, lessons: Sequence[Lesson], listen_for: Collection[str]) -> None:
         """What is not listened for still competes, so that a whistle or another animal is not the next best thing."""
         known = known_prints()
         self._prints = np.stack([*(lesson.sound for lesson in lessons), *known.values()])
-        self._bars = np.array([ALIKE] * len(lessons) + [_ALIKE_TO_KNOWN] * len(known))
+        self._bars = np.array([bar_of(lesson) for lesson in lessons] + [KNOWN_BAR] * len(known))
         reaches = [_SAME_SOUND if lesson.seat is None else _SAME_MOUTH for lesson in lessons]
         self._reaches = np.array(reaches + [_SAME_SOUND] * len(known))
         rows = [(row, lesson.action, lesson) for row, lesson in enumerate(lessons)]

@@ -1,19 +1,18 @@
-"""Finds where sounds begin, and keeps the last second of what the network made of them."""
+"""Finds where sounds begin, and keeps the last two seconds of what the network made of them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from flipper.events import Samples
-from flipper.hearing.taught.levels import BANDS, SPEECH_BANDS
-from flipper.hearing.taught.network import LAG, Network
+from flipper.hearing.taught.levels import BANDS
+from flipper.hearing.taught.network import LAG, LAST_AGE, Network
 
 ANY, CALL = range(2)  # what may start
 
 _REACH = 3  # frames to either side of a peak that belong to it
 _LEAST_COUNT = 0.01
-_KEPT = 40  # frames
-_VOWEL_WITHIN = 7  # frames of the start
+_KEPT = LAST_AGE + 16  # frames
 _STIR_DB = 5.0  # a rise in any sixth of the bands, which the room's own noise seldom makes
 _UNHEARD_LEAD = 7  # frames by which a sound may begin before it stirs the levels, as an "f" does
 
@@ -28,7 +27,6 @@ class Start:
     count: float  # how many starts the network expects here
     sound: Samples
     voice: Samples
-    vowel: int  # the frame at which it swells most, which tells best where it came from
 
 
 class Starts:
@@ -44,6 +42,10 @@ class Starts:
         unread = self.frames - LAG - _REACH - 1
         return max(unread, min([self.frames, *self._stirs]) - _UNHEARD_LEAD)
 
+    def levels_db(self, frame: int) -> Samples:
+        """From this frame until now."""
+        return self._recent[0][frame - self.frames :]
+
     def trail(self, frame: int) -> Samples:
         return np.asarray(self._recent[-1][frame - self.frames])
 
@@ -58,14 +60,14 @@ class Starts:
         return self._peaks(ANY, len(levels_db)), self._peaks(CALL, len(levels_db))
 
     def _note_stirs(self, count: int) -> None:
-        coarse_db = self._recent[0].reshape(-1, 6, BANDS // 6).mean(axis=2)
+        coarse_db = self._recent[0][-count - 10 :].reshape(-1, 6, BANDS // 6).mean(axis=2)
         for row in range(-count, 0):
             if (coarse_db[row] - coarse_db[row - 10 : row - 3].mean(axis=0)).max() > _STIR_DB:
                 self._stirs.append(self.frames + row)
         self._stirs = [frame for frame in self._stirs if frame >= self.frames - LAG - 2 * _REACH]
 
     def _peaks(self, kind: int, count: int) -> list[Start]:
-        levels_db, chances, sounds, voices, _ = self._recent
+        _, chances, sounds, voices, _ = self._recent
         found, offsets = [], np.arange(-_REACH, _REACH + 1)
         for row in range(len(chances) - count - _REACH, len(chances) - _REACH):
             hill = chances[row - _REACH : row + _REACH + 1, kind]
@@ -73,9 +75,6 @@ class Starts:
                 continue
             shares, peak = hill / hill.sum(), self.frames - len(chances) + row - LAG
             shift = float(shares @ offsets)
-            speech_db = levels_db[row - LAG - 2 :][: _VOWEL_WITHIN + 4, SPEECH_BANDS]
-            swells_db = np.maximum(speech_db[3:] - np.maximum(speech_db[1:-2], speech_db[:-3]), 0).mean(axis=1)
             spread = float(np.sqrt(shares @ (offsets - shift) ** 2))
-            vowel = peak + int(swells_db.argmax())
-            found.append(Start(peak, peak + shift, spread, float(hill.sum()), sounds[row], voices[row], vowel))
+            found.append(Start(peak, peak + shift, spread, float(hill.sum()), sounds[row], voices[row]))
         return found
