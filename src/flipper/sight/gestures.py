@@ -52,11 +52,13 @@ def _clap(stroke: Stroke, checks: Checks) -> float:
     chance = ramp(stroke.depth, 0.4, 0.9, floor=0.15) * ramp(stop.braking_s, 0.22, 0.1, floor=0.2)
     chance *= ramp(stop.speed, 0.8, BRISK_CLAP) * ramp(stroke.gap, 0.5, 0.25)
     chance *= ramp(checks.unrest or 0, 0.85, 0.5, floor=0.15)
-    chance *= ramp(float(np.linalg.norm(np.subtract(*stroke.ends))), 1.9, 1.3) if both else stroke.in_way
+    chance *= _met(stroke) if both else stroke.in_way
     chance *= ramp(stroke.area, 0.02, 0.07)
     if stroke.followed:
         carried = together(stroke.starts, stroke.ends) / stop.travel
         return chance * min(_in_place(carried), ramp(stroke.drift, 3.5, 1.8, floor=0.3)) * ramp(stop.travel, 0.08, 0.2)
+    if checks.way:  # flicker on a table of the skin's colour can pass for a second hand
+        chance *= ramp(checks.way.apart, 1.8, 1.4, floor=0.1)
     if (way := checks.way) and (way.closed < 0.1 or not is_blurred_clap(stroke)):
         agreed = ramp(way.closed, 0.1, 0.25, floor=0.1) * _in_place(way.together / max(way.closed, 0.1))
         sudden = 1 if both else ramp(stop.braking_s, 0.1, 0.05, floor=0.4)
@@ -70,6 +72,12 @@ def _clap(stroke: Stroke, checks: Checks) -> float:
     ):
         return chance
     return 0.8 * chance * ramp(stop.speed, BLURRED_ABOVE, 2 * BLURRED_ABOVE, floor=0.5)
+
+
+def _met(stroke: Stroke) -> float:
+    """The two ended near each other, and were seen to cover the distance, as unrelated patches of skin are not."""
+    before, after = (float(np.linalg.norm(one - other)) for one, other in (stroke.starts, stroke.ends))
+    return ramp(after, 1.9, 1.3) * ramp(before - after - 2 * stroke.stop.travel, 1.5, 0.9, floor=0.2)
 
 
 def _lands_on_hand(stroke: Stroke, hands: Sequence[Hand]) -> bool:

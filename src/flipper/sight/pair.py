@@ -25,6 +25,7 @@ _POINTS = [0, 5, 9, 13, 17, 6, 10, 14, 18, 7, 11, 15, 19, 12]
 @dataclass(frozen=True)
 class Way:
     closed: float  # how much nearer each other the hands came
+    apart: float  # how far apart they ended
     together: float  # how far they both went the same way meanwhile
     fell: float  # the furthest that either went down
 
@@ -50,7 +51,7 @@ class Pair:
         apart = self._apart()
         start = max(range(max(0, end - 6), end + 1), key=lambda index: apart[index])
         fell = max(float((self._places[end] - places)[:, 1].max()) for places in self._places[: end + 1])
-        return Way(apart[start] - apart[end], together(self._places[start], self._places[end]), fell)
+        return Way(apart[start] - apart[end], apart[end], together(self._places[start], self._places[end]), fell)
 
     def follow(self, body: Body) -> list[Stroke]:
         """Catches up with the body's latest glance, and returns any meeting of the hands on the way."""
