@@ -34,7 +34,7 @@ def stored_takes(learned: Learned, action: str) -> Samples:
     if packed.shape[1:] != (frames_of(action), BANDS // 3) or not ((packed >= 0) & (packed < 256**3)).all():
         return np.zeros((0, frames_of(action), BANDS), np.float32)
     digits = packed.astype(np.int64)[..., None] // _DIGITS % 256
-    return (digits.reshape(*packed.shape[:2], BANDS) / 2 + LOWEST_DB).astype(np.float32)
+    return np.asarray(digits.reshape(*packed.shape[:2], BANDS) / 2 + LOWEST_DB, np.float32)
 
 
 def frames_of(action: str) -> int:

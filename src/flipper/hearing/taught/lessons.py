@@ -121,7 +121,7 @@ def _levels_db(profile: Profile, take: Take) -> Samples | None:
 
 
 def _with_takes(learned: Learned, action: str, kept: Sequence[tuple[Take, Samples]], profile: Profile) -> Learned:
-    known = stored_takes(learned, action)[1 - _KEPT_OF_A_PLAYER :] if len(kept) == 1 else []
+    known = list(stored_takes(learned, action)[1 - _KEPT_OF_A_PLAYER :]) if len(kept) == 1 else []
     new = {LEVELS_KEY.format(action=action): pack(np.stack([*known, *(levels_db for _, levels_db in kept)]))}
     if action not in CALLS:
         new[MISTAKEN_KEY.format(action=action)] = np.array([_mistaken(profile, take) for take, _ in kept], np.float32)
