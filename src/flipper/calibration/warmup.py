@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Protocol
 
 from flipper.calibration import notices
 from flipper.calibration.attempts import Attempt, Listener, Spotter
-from flipper.calibration.lesson import Kept, Lesson
+from flipper.calibration.lesson import Kept, Lesson, heard
 from flipper.calibration.report import ReportCard, report_card
 from flipper.calibration.script import Prompt
 from flipper.calibration.tape import Tape
 from flipper.calibration.watcher import Watcher
 from flipper.calibration.words import listed
 from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Frame, Input
+from flipper.fusion.timing import learn_timing
 from flipper.profile import Profile
 from flipper.sight.view import SightView
 
@@ -110,7 +111,7 @@ class WarmUp:
         if watcher and lesson.kept:
             said += [f"I saw that {listed(moved)} have changed places, so I moved their names."] if moved else []
             said += self._framing.changes(profile.room)
-            seen = watcher.eye.learn(profile)
+            seen = learn_timing(watcher.eye.learn(profile), heard(lesson.kept), watcher.eye.taught_lips())
             # The eye studied the seats that were named, so of those who moved it has learned nothing true.
             profile = self._framing.remembered(replace(profile, room=seen.room) if moved else seen)
         said += notices.about_sound(profile, lesson)

@@ -135,6 +135,11 @@ class Eye:
         spans = tuple((round(left, 3), round(right, 3)) for left, right in self._seating.spans)
         return replace(profile, players=tuple(players), room=replace(profile.room, seats=spans))
 
+    def taught_lips(self) -> list[Lips]:
+        """After `learn`: the takes' lips as they will be read in play, which shows a toot far sooner than the mesh."""
+        taught = ((watcher, watcher.reader.taught) for watcher in self._watchers)
+        return [look for one, shapes in taught if shapes for look in one.lessons.read_again(one.seat, shapes)]
+
     def _repaired(self, t: float) -> float:
         """Stamps that repeat or run backwards become a little later than the last, until the clock catches up."""
         if not math.isfinite(self._t):

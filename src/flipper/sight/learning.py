@@ -17,15 +17,16 @@ from statistics import median
 
 import numpy as np
 
-from flipper.events import CLAP, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE
+from flipper.events import CLAP, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE, Lips
 from flipper.profile import Learned
-from flipper.sight.lips import LipReader
-from flipper.sight.mouth import SHAPE, TaughtLips
+from flipper.sight.lips import Glimpse, LipReader, trust_in
+from flipper.sight.mouth import SHAPE, Rest, TaughtLips
 from flipper.sight.nets import Array
 
 MOUTH_ACTIONS = (WHISTLE, RASPBERRY)
 USUAL_LAG_S = 0.09
 SHAPE_HELD_S = (0.02, 0.17)  # after the sound's start; the shortest toot lasts about 0.2 s
+FORMING_S = (-0.75, 0.25)
 STROKE_WITHIN_S = 0.2
 MOST_LATE_S = 0.04
 
@@ -85,6 +86,7 @@ class Lessons:
         self._changes: dict[str, list[Array]] = defaultdict(list)
         self._narrowings: dict[str, list[float]] = defaultdict(list)
         self._rest: Array | None = None
+        self._formings: list[tuple[Array, float, list[Glimpse]]] = []  # the resting mouth, its noise, and a take
 
     def add_stroke(self, action: str, t: float, lag_s: float, strokes: Sequence[SeenStroke]) -> None:
         near = [stroke for stroke in strokes if abs(stroke.t - t - lag_s) < STROKE_WITHIN_S]
@@ -96,12 +98,24 @@ class Lessons:
         held = [glimpse for glimpse in reader.glimpses if SHAPE_HELD_S[0] <= glimpse.t - t - lag_s <= SHAPE_HELD_S[1]]
         if not held or reader.rest is None:
             return
+        forming = [glimpse for glimpse in reader.glimpses if FORMING_S[0] <= glimpse.t - t - lag_s <= FORMING_S[1]]
+        self._formings.append((reader.rest.patch, reader.noise, forming))
         patch = np.median([glimpse.patch for glimpse in held], axis=0)
         if np.linalg.norm(reader.rest.change(patch)) < 1.5 * reader.noise:
             return  # nothing showed
         self._rest = reader.rest.patch
         self._changes[action].append(patch - reader.rest.patch)
         self._narrowings[action] += [reader.narrowing(glimpse.measures) for glimpse in held if glimpse.measures]
+
+    def read_again(self, seat: int, taught: TaughtLips) -> list[Lips]:
+        """The lips around each take, by the taught shapes alone."""
+        looks = {}
+        for patch, noise, glimpses in self._formings:
+            rest = Rest(patch, taught)
+            for glimpse in glimpses if rest.shapes else ():
+                match = rest.match(rest.change(glimpse.patch), noise)
+                looks[glimpse.t] = Lips(glimpse.t, seat, min(1.0, trust_in(match) * match.formed), 0.5, 0.0)
+        return sorted(looks.values(), key=lambda look: look.t)
 
     def lag_s(self, action: str) -> float | None:
         return median(take.t for take in self._strokes[action]) if self._strokes[action] else None

@@ -34,6 +34,10 @@ class Glimpse:
     measures: Measures | None = None
 
 
+def trust_in(match: Match) -> float:
+    return ramp(match.explained, 0.35, 0.7)
+
+
 class LipReader:
     def __init__(self, seat: int, taught: TaughtLips | None) -> None:
         self.seat, self.taught = seat, taught
@@ -113,7 +117,7 @@ class LipReader:
 
     def _trust(self) -> float:
         """In the taught shapes, as against the mesh."""
-        return ramp(self._match.explained, 0.35, 0.7) if self._match else 0.0
+        return trust_in(self._match) if self._match else 0.0
 
     def _resting(self, t: float) -> Rest:
         """A mouth's rest is what it has mostly been of late."""
