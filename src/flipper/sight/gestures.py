@@ -51,7 +51,9 @@ def _clap(stroke: Stroke, checks: Checks) -> float:
     stop, both = stroke.stop, len(stroke.ends) == 2
     chance = ramp(stroke.depth, 0.4, 0.9, floor=0.15) * ramp(stop.braking_s, 0.22, 0.1, floor=0.2)
     chance *= ramp(stop.speed, 0.8, BRISK_CLAP) * ramp(stroke.gap, 0.5, 0.25)
-    chance *= ramp(checks.unrest or 0, 0.85, 0.5, floor=0.15)
+    # Hands that move on have not clapped, unless they plainly hit each other and sprang apart.
+    hit = both and stop.speed > 2 * BLURRED_ABOVE and stroke.gap < 0.1
+    chance *= ramp(checks.unrest or 0, 0.85, 0.5, floor=0.75 if hit else 0.15)
     chance *= _met(stroke) if both else stroke.in_way
     chance *= ramp(stroke.area, 0.02, 0.07)
     if stroke.followed:
