@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from flipper.events import ACTIONS, CALLS, HAND_ACTIONS, HISS, AudioBlock, Samples, Sound
+from flipper.events import ACTIONS, CALLS, HISS, AudioBlock, Samples, Sound
 from flipper.hearing.seats import SeatFinder
 from flipper.hearing.taught.calls import Calls, Utterance
 from flipper.hearing.taught.doubles import Claim, Doubles
@@ -43,7 +43,6 @@ class Taught:
         self._calls = Calls(self._call_lessons)
         self._speakers = Speakers(profile.seats, finder)
         self._likely_s: deque[float] = deque(maxlen=8)
-        self._impacts_s: deque[float] = deque(maxlen=8)
         self._sounds_until_s = self._calls_until_s = -math.inf
         self._latest: dict[str, float] = {}  # the chances of what the latest step brought
         self._start_afresh()
@@ -101,8 +100,7 @@ class Taught:
         settled_s = self._time_s(self._starts.settled)
         found: list[Sound] = []
         if self._prints:
-            self._impacts_s.extend(one.t for one in built_in if sum(one.chances.get(a, 0) for a in HAND_ACTIONS) > 0.5)
-            matched = [(start, self._prints.matches(start, drowned=self._is_drowned(start))) for start in anything]
+            matched = [(start, self._prints.matches(start)) for start in anything]
             found += [sound for start, matches in matched if (sound := self._taught(start, matches))]
             claims = [self._claim(start, match) for start, matches in matched for match in matches]
             built_in = self._doubles.push(built_in, claims, settled_s)
@@ -113,10 +111,6 @@ class Taught:
         open_s = [self._time_s(utterance.start.frame) for utterance in self._calls.open]
         self._calls_until_s = max(self._calls_until_s, min([settled_s, *open_s]))
         return sorted([*built_in, *found], key=lambda sound: sound.t)
-
-    def _is_drowned(self, start: Start) -> bool:
-        """An impact at the very start may be the start itself, and drowns nothing."""
-        return any(FRAME_S < abs(t - self._time_s(start.frame)) < LAG * FRAME_S for t in self._impacts_s)
 
     def _taught(self, start: Start, matches: Sequence[Match]) -> Sound | None:
         chances, seat_chances = {}, {}

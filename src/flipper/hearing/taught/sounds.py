@@ -15,7 +15,6 @@ from flipper.hearing.taught.starts import Start
 _LEEWAY = 0.2  # a print that is this much less like the examples than they are is as likely to be another sound
 _BARS = (0.66, 0.76)  # the least likeness that may be asked for, and the most
 KNOWN_BAR = 0.66  # for the shipped prints, which stand for many people
-_DROWNED_LEEWAY = 0.15  # an assumption: how much of its likeness a louder sound takes away
 _ODDS_PER_LIKENESS = 22.0
 _TELLING_COUNT = 0.2  # a slow start is spread over many frames, so this much of one already makes it likely
 # A start this soon after another of the same sound is part of it. One mouth needs longer than two.
@@ -53,9 +52,8 @@ class Prints:
         """The stream has ended, and the next counts its frames afresh."""
         self._earlier.clear()
 
-    def matches(self, start: Start, *, drowned: bool) -> list[Match]:
-        """A sound is `drowned` if a slap or a clap fell on it."""
-        odds = np.exp(_ODDS_PER_LIKENESS * (self._prints @ start.sound - self._bars + _DROWNED_LEEWAY * drowned))
+    def matches(self, start: Start) -> list[Match]:
+        odds = np.exp(_ODDS_PER_LIKENESS * (self._prints @ start.sound - self._bars))
         chances = -np.expm1(-start.count / _TELLING_COUNT) * odds / (1 + odds.sum())
         for peak, earlier in self._earlier:
             chances *= 1 - earlier * (start.peak - peak <= self._reaches)
