@@ -3,7 +3,7 @@ import pytest
 from support.scripted_senses import gesture, lips
 
 from flipper.events import AudioBlock
-from flipper.fusion.timing import hand_sigma_s, learn_timing, lips_habit
+from flipper.fusion.timing import hand_sigma_s, learn_timing, lips_habit, shows_on_lips
 from flipper.profile import Profile, Take
 
 NO_CLIP = AudioBlock(0, np.zeros((0, 1), np.float32), 16_000)
@@ -37,3 +37,9 @@ def test_one_clap_each_finds_a_new_lag_and_keeps_the_habits():
     profile = learn_timing(warmed_up(), takes, seen)
     assert profile.room.camera_lag_s == pytest.approx(0.05, abs=0.003)
     assert profile.players[1].lips_lead_s == warmed_up().players[1].lips_lead_s
+
+
+def test_lips_that_never_formed_in_the_warm_up_do_not_count_against_a_player():
+    takes = [Take(seat, "raspberry", t, NO_CLIP) for seat in (0, 1) for t in (1.0, 3.0)]
+    profile = learn_timing(Profile.plain(2), takes, [*lips(0), *lips(1, [(0.9, 1.5), (2.9, 3.5)])])
+    assert [shows_on_lips(player, "raspberry") for player in profile.players] == [0, 1]

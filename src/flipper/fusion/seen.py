@@ -7,7 +7,7 @@ import numpy as np
 from flipper.events import CALLS, HAND_ACTIONS, RASPBERRY, WHISTLE
 from flipper.fusion.clues import Clues, Floats, timing_density
 from flipper.fusion.lips import Mouth
-from flipper.fusion.timing import hand_sigma_s, lips_habit
+from flipper.fusion.timing import hand_sigma_s, lips_habit, shows_on_lips
 from flipper.fusion.tuning import Tuning
 from flipper.profile import Player, Profile
 
@@ -41,9 +41,7 @@ def sight_ratios(
         if len(mouth.times_s) and any(action in CALLS for action in actions):
             by_action |= dict.fromkeys(CALLS, _speech(mouth, times_s, variances))
         for row, action in enumerate(actions):
-            if action in player.stand_ins:
-                continue
-            if action in HAND_ACTIONS:
+            if action in HAND_ACTIONS and action not in player.stand_ins:
                 ratios[seat, row] = _hands(clues, seat, player, action, times_s, variances, tuning)
             elif action in by_action:
                 ratios[seat, row] += mouth.seen(times_s) * (by_action[action] - 1)
@@ -86,10 +84,11 @@ def _lips(mouth: Mouth, player: Player, times_s: Floats, variances: Floats, tuni
         timely += tuning.forming_weight_s * _ramp(rise.size, RISE_FROM, RISE_FULLY) ** 2 * fit
     pursed = _ramp(mouth.mean(mouth.pursed, times_s, SOUNDING_S), PURSED_FROM, PURSED_FULLY)
     toot = np.clip(mouth.mean(mouth.toot, times_s, SOUNDING_S), 0.02, 0.98)
-    return {
-        action: tuning.lips_miss + pursed * timely * (2 * chance) ** tuning.toot_power
-        for action, chance in ((WHISTLE, 1 - toot), (RASPBERRY, toot))
-    }
+    ratios = {}
+    for action, chance in ((WHISTLE, 1 - toot), (RASPBERRY, toot)):
+        shows = shows_on_lips(player, action)
+        ratios[action] = 1 - shows + shows * (tuning.lips_miss + pursed * timely * (2 * chance) ** tuning.toot_power)
+    return ratios
 
 
 def _speech(mouth: Mouth, times_s: Floats, variances: Floats) -> Floats:

@@ -18,6 +18,8 @@ HAND_SIGMA_BETWEEN_PLAYERS_S = 0.02
 HAND_SIGMA_S = 0.012
 TAKES_THAT_AN_ASSUMPTION_IS_WORTH = 3
 LONGEST_LEAD_S = 0.6
+PLAIN_RISE = 0.5
+UNTAUGHT_LIPS_SHOW = 0.8
 STRAY_TAKE_S = 0.07  # a gesture this far from the rest was paired with the wrong sound
 
 LEADS = "timing.lips.1"  # each take's time from the lips' forming to the sound
@@ -32,6 +34,19 @@ class Habit:
 def _offsets_name(action: str) -> str:
     """Each take's time from the sound to the contact as sight reports it, less the camera's lag."""
     return f"timing.{action}.1"
+
+
+def _sizes_name(action: str) -> str:
+    """How far the lips were seen to form in each take."""
+    return f"timing.pursed.{action}.1"
+
+
+def shows_on_lips(player: Player, action: str) -> float:
+    """The chance that sight will see this player's lips form for the action. Still lips count against it that far."""
+    sizes = np.ravel(player.learned.get(_sizes_name(action), ()))
+    if len(sizes):
+        return float(np.mean(sizes >= PLAIN_RISE))
+    return 0.0 if action in player.stand_ins else UNTAUGHT_LIPS_SHOW
 
 
 def hand_sigma_s(player: Player, action: str) -> float:
@@ -77,9 +92,12 @@ def learn_timing(profile: Profile, takes: Sequence[Take], seen: Sequence[Gesture
             ]
             for action in HAND_ACTIONS
         }
-        pursing = {WHISTLE, RASPBERRY} - set(player.stand_ins)
-        onsets_s = [take.onset_s + known_lag_s for take in takes if take.seat == seat and take.action in pursing]
-        found[LEADS] = _leads_s(Mouth(looks, seat), onsets_s)
+        found[LEADS], mouth = [], Mouth(looks, seat)
+        for action in (WHISTLE, RASPBERRY):
+            onsets_s = [take.onset_s + known_lag_s for take in takes if (take.seat, take.action) == (seat, action)]
+            formings = _formings(mouth, onsets_s)
+            found[_sizes_name(action)] = [size for _, size in formings]
+            found[LEADS] += [lead_s for lead_s, size in formings if size >= PLAIN_RISE]
         # One take, as in the short check, says too little to replace a whole warm-up's.
         fresh = {name: np.array(values, np.float32) for name, values in found.items() if len(values) > 1}
         player = replace(player, learned={**player.learned, **fresh})
@@ -101,10 +119,12 @@ def _delay_s(take: Take, gestures: Sequence[Gesture]) -> float | None:
     return max(near)[1] if near else None
 
 
-def _leads_s(mouth: Mouth, onsets_s: Sequence[float]) -> list[float]:
+def _formings(mouth: Mouth, onsets_s: Sequence[float]) -> list[tuple[float, float]]:
+    """For each take in which the mouth was seen: the lead and the size of its largest rise, or a size of 0."""
     rises = mouth.rises(mouth.pursed)
-    leads_s = []
-    for onset_s in onsets_s:
-        if near := [rise for rise in rises if -0.1 < onset_s - rise.t < LONGEST_LEAD_S]:
-            leads_s.append(onset_s - max(near, key=lambda rise: rise.size).t)
-    return leads_s
+    formings = []
+    for onset_s in np.array(onsets_s)[mouth.seen(np.array(onsets_s)) > 0]:
+        near = [(rise.size, onset_s - rise.t) for rise in rises if -0.1 < onset_s - rise.t < LONGEST_LEAD_S]
+        size, lead_s = max(near, default=(0.0, 0.0))
+        formings.append((float(lead_s), size))
+    return formings
