@@ -8,7 +8,8 @@ from support.scripted_senses import engine_for, gesture, lips, race, rulings, so
 
 from flipper.events import Deed, LockOut, Sound, Unseen
 from flipper.fusion.lag import LagTracker
-from flipper.profile import Profile, Room
+from flipper.fusion.timing import learn_timing
+from flipper.profile import Profile, Room, Take
 
 
 def test_one_ear_admits_that_it_cannot_tell_who():
@@ -59,7 +60,9 @@ def test_a_quick_players_second_toot_may_come_before_a_slow_players_first():
 
 
 def test_a_stand_in_needs_no_pursed_lips():
-    players = Profile.plain(3).players
+    takes = [Take(seat, "whistle", t, None) for seat in (1, 2) for t in (1.0, 3.0)]
+    pursing = [look for seat in (1, 2) for look in lips(seat, [(0.9, 1.5), (2.9, 3.5)])]
+    players = learn_timing(Profile.plain(3), takes, pursing).players
     profile = Profile((replace(players[0], stand_ins={"whistle": "tweet"}), *players[1:]), Room(camera_lag_s=0.0))
     seen = [*lips(0), *lips(1), *lips(2)]
     assert verdict_on(race("whistle"), [sound(1.6, "whistle")], seen, profile=profile).winner == 0
