@@ -46,7 +46,9 @@ def accounts_of(
 
     questions = []
     for index, sound in enumerate(sounds):
-        heard = sound_weights_s(sound, actions, tuning) * seat_ratios(sound, profile.seats, actions, tuning)
+        heard = sound_weights_s(sound, clues.sounds, actions, tuning) * seat_ratios(
+            sound, profile.seats, actions, tuning
+        )
         weights_s = heard * sliders * seen[..., index]
         questions.append(
             (sound.t, _question(weights_s, np.full_like(heard, sound.t), np.full_like(heard, sound.sigma_s)))

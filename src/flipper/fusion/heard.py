@@ -12,6 +12,7 @@ from flipper.profile import Profile
 # A deed a little before a reported onset may be part of the same report.
 IMPACT_BLUR_S = 0.004
 MOUTH_BLUR_S = 0.03
+SPUTTER_S = 0.25
 
 
 def sensitivities(profile: Profile, actions: Sequence[str]) -> Floats:
@@ -24,19 +25,29 @@ def seat_ratios(sound: Sound, seats: int, actions: Sequence[str], tuning: Tuning
     ratios = np.ones((seats, len(actions)))
     for column, action in enumerate(actions):
         if len(chances := sound.seat_chances.get(action, ())) == seats:
-            tempered = np.array(chances) ** tuning.seat_power
+            tempered = np.array(chances) ** (
+                tuning.impact_seat_power if action in HAND_ACTIONS else tuning.mouth_seat_power
+            )
             ratios[:, column] = (1 - tuning.seat_doubt) * tempered / tempered.mean() + tuning.seat_doubt
     return ratios
 
 
-def sound_weights_s(sound: Sound, actions: Sequence[str], tuning: Tuning) -> Floats:
+def sound_weights_s(sound: Sound, others: Sequence[Sound], actions: Sequence[str], tuning: Tuning) -> Floats:
     """For each action: how much likelier this sound is from such a deed than from a second of other noise."""
+    likeliest = max(sound.chances, key=lambda action: sound.chances[action])
+    if likeliest in HAND_ACTIONS:
+        power, weight_s, doubt = tuning.impact_power, tuning.impact_weight_s, tuning.impact_doubt
+    else:
+        like = max((one.chances.get(likeliest, 0.0) for one in others if 0 < sound.t - one.t < SPUTTER_S), default=0.0)
+        power, weight_s, doubt = (
+            tuning.mouth_power,
+            tuning.mouth_weight_s,
+            tuning.mouth_doubt + like * tuning.sputter_doubt,
+        )
     chances = np.array([sound.chances.get(action, 0.0) for action in actions])
-    none = max(0.0, 1 - sum(sound.chances.values())) + tuning.sound_doubt
-    chances += tuning.mix_up * chances.sum()
-    strength = (chances.sum() / none) ** tuning.sound_power
-    weights_s = [tuning.impact_weight_s if a in HAND_ACTIONS else tuning.mouth_weight_s for a in actions]
-    return np.asarray(strength * chances / max(chances.sum(), 1e-12) * weights_s)
+    acted = chances.sum()
+    strength = (acted / (max(0.0, 1 - sum(sound.chances.values())) + doubt)) ** power
+    return np.asarray(weight_s * strength * (chances / max(acted, 1e-12) + tuning.mix_up))
 
 
 def miss_chances(clues: Clues, actions: Sequence[str], times_s: Floats, tuning: Tuning) -> Floats:

@@ -8,13 +8,18 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tuning:
-    # A sound's odds of being an action, to this power and times this weight, are its evidence.
-    sound_power: float = 1.0
+    # A sound's odds of being an action, to this power and times this weight, are its evidence. Its doubt is first
+    # added to its chance of being no action.
+    impact_power: float = 1.0
     impact_weight_s: float = 1.0
+    impact_doubt: float = 0.01
+    mouth_power: float = 1.0
     mouth_weight_s: float = 1.0
-    sound_doubt: float = 0.01  # added to every sound's chance of being no action
+    mouth_doubt: float = 0.01
+    sputter_doubt: float = 0.05  # more, just after a like sound: one whistle or toot may seem to begin twice
     mix_up: float = 0.01  # the chance that a sound is an action other than hearing says
-    seat_power: float = 1.0  # tempers hearing's opinion of the seat
+    impact_seat_power: float = 1.0  # tempers hearing's opinion of the seat
+    mouth_seat_power: float = 1.0
     seat_doubt: float = 0.01  # the chance that this opinion is worthless
 
     # The chance that an action goes unheard: in quiet, and just after another sound begins.

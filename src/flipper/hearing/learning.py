@@ -18,6 +18,7 @@ from flipper.profile import Learned, Profile, Take
 _CLEAR_DB = 15.0  # over the quiet, for a sound to be a take
 _COMPANY_DB = -18.0  # against the loudest sound. Anything fainter is the room, or a breath
 _TOGETHER_S = 0.5
+_SPUTTER_S = 0.2  # one toot may seem to begin again within this
 _POSSIBLE, _SURE = 0.04, 0.75
 _VOICED = 0.6  # the autocorrelation of a vowel, a period apart
 _FRAME = RATE_HZ // 100
@@ -70,6 +71,7 @@ def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> 
         for one in heard
         if one is not take and _chance(one) > _SURE and abs(one.onset.t - take.onset.t) < _TOGETHER_S
         if one.timbre.added_db > take.timbre.added_db + 2 * _COMPANY_DB
+        if not (action == RASPBERRY and RASPBERRY in one.onset.chances and 0 < one.onset.t - take.onset.t < _SPUTTER_S)
     ]
     if company:
         return Inspection(min(one.onset.t for one in (take, *company)), "two_at_once", _surely(take))
