@@ -16,6 +16,7 @@ from flipper.hearing.taught.warping import shapes_of, warp
 _LEAST_CHANCE = 0.01
 _SAME_START = 3  # frames
 _SHORT_AGE = 60  # frames, before which a slow speaker's "Flop" may not have begun
+_SECOND_WORD = range(9, 25)  # frames after a call's start
 # Set by hand, on the bench's voices and on calls in other words, which stand for voices that the network cannot follow.
 _SURE = 0.96
 _FOLLOWED = 0.75  # the chance that the network must give a player's own examples, to be trusted with their calls
@@ -90,6 +91,7 @@ class Calls:
         seats = dict.fromkeys(lesson.seat for lesson in lessons)
         self._callers = [Caller([lesson for lesson in lessons if lesson.seat == seat]) for seat in seats]
         self._followed: deque[int] = deque(maxlen=8)
+        self._long_calls: deque[int] = deque(maxlen=4)  # the frames at which they began
         self.open: list[Utterance] = []
 
     def push(self, starts: Starts, sounds: Sequence[Start], calls: Sequence[Start]) -> list[Utterance]:
@@ -106,12 +108,24 @@ class Calls:
         # A player's "Flap Flop" is much like their "Flip Flap", but one mouth makes one call at a time.
         busy = [utterance.stranger for utterance in over if utterance.stranger and utterance.chances[0] < 0.5]
         self.open = [utterance for utterance in self.open if utterance not in over and utterance.stranger not in busy]
+        for utterance in over:
+            self._discount_tail(utterance)
         return over
 
     def forget(self) -> None:
         """The stream has ended, and the next counts its frames afresh."""
         self._followed.clear()
+        self._long_calls.clear()
         self.open = []
+
+    def _discount_tail(self, utterance: Utterance) -> None:
+        """The "Flap Flop" of a long call can pass for a short one, which therefore needs a clear start of its own."""
+        start, (none, short, long) = utterance.start, utterance.chances
+        if any(start.peak - peak in _SECOND_WORD for peak in self._long_calls):
+            kept = short * min(start.count, 1)
+            utterance.chances = np.array([none + short - kept, kept, long], np.float32)
+        if long > 0.5:
+            self._long_calls.append(start.peak)
 
     def _utterance(self, start: Start) -> Utterance:
         if not self._callers:
