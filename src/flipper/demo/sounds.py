@@ -112,7 +112,7 @@ def record(
         wet = convolve(dry, room_response(rng, rt60_s, rate=rate)) if rt60_s else dry
         stretch = mix[round(t * rate) :][: len(wet)]
         stretch += wet[: len(stretch)]
-    return np.clip(mix, -1, 1).astype(np.float32)[:, None]
+    return np.asarray(np.clip(mix, -1, 1), dtype=np.float32)[:, None]
 
 
 def convolve(wave: Wave | Samples, response: Wave | Samples) -> Samples:

@@ -27,6 +27,8 @@ _GAINS_DB = np.arange(-6, 7, 3, dtype=np.float32)
 _STILL_SOUNDING = np.array([[0.8], [0.5]], np.float32)  # of what sounded before the onset, in each window after it
 # The least and most that likeness may add to the network's log odds. Talk can have the colour of a toot.
 _IMPACT_SWAY, _MOUTH_SWAY = (-1.0, 3.0), (-3.0, 1.5)
+# In the train split's scenes, 98% of slaps and claps stand more than 34 dB over the noise, and 2% of other impacts.
+_HAND_OVER_NOISE_DB, _LOUDNESS_SWAY = 37.0, (-2.0, 0.7)
 
 
 def row_of(timbre: Timbre, noise_db: float) -> Samples:
@@ -46,18 +48,21 @@ class Familiar:
         self._rows = {action: _unpack(found) for action, found in rows.items() if len(found)}
 
     def correct(self, onset: Onset, timbre: Timbre, noise_db: float) -> Onset:
+        by_hand = not onset.chances.keys().isdisjoint(HAND_ACTIONS)
+        if by_hand and self._rows.keys().isdisjoint(HAND_ACTIONS):
+            return _by_loudness(onset, float(decibels(timbre.during.sum(axis=1).max())) - noise_db)
         if not self._rows:
             return onset
         gaps_db = dict.fromkeys(ACTIONS, _ALIKE_DB) | {a: self._gap_db(a, timbre, noise_db) for a in self._rows}
         rise_db = float(_apart_db(np.minimum(timbre.before * _STILL_SOUNDING, timbre.during), timbre))
         plainness = min(rise_db / _PLAIN_DB, 1) ** 2
-        by_hand = not onset.chances.keys().isdisjoint(HAND_ACTIONS)
         own_db = min(gaps_db[action] for action in onset.chances)
         rival_db = min(gaps_db[action] for action in ((RASPBERRY,) if by_hand else HAND_ACTIONS))
         # Where another action's takes are nearer still, it is probably that action, and has an onset of its own.
         sway = plainness * _ODDS_PER_DB * (min(_ALIKE_DB, rival_db + 0.5) - own_db if self._knows(onset) else 0)
         sway = float(np.clip(sway, *(_IMPACT_SWAY if by_hand else _MOUTH_SWAY)))
-        if by_hand and (known := self._rows.keys() & HAND_ACTIONS):
+        if by_hand:
+            known = self._rows.keys() & HAND_ACTIONS
             louder_db = max(float(self._louder_db(action, timbre, noise_db).max()) for action in known)
             sway -= max(_TOO_FAINT_DB - louder_db, 0)
         acted = logistic(_log_odds(sum(onset.chances.values()), 7) + sway)
@@ -88,6 +93,15 @@ class Familiar:
         """Than each take. If the room's noise has fallen since, the microphone's gain is taken to have fallen."""
         _, takes_db, takes_noise_db = self._rows[action]
         return np.asarray(timbre.added_db - takes_db + np.maximum(takes_noise_db - noise_db, 0))
+
+
+def _by_loudness(onset: Onset, over_noise_db: float) -> Onset:
+    """Before any warm-up, what tells a slap from a footstep is mostly that it is loud."""
+    acted = sum(onset.chances.values()) + 1e-9
+    sway = float(np.clip((over_noise_db - _HAND_OVER_NOISE_DB) / 2, *_LOUDNESS_SWAY))
+    swayed = logistic(_log_odds(acted, 7) + sway)
+    chances = {action: chance * swayed / acted for action, chance in onset.chances.items()}
+    return replace(onset, chances=chances, anything=max(onset.anything, swayed))
 
 
 def _unpack(rows: Samples) -> tuple[Samples, Samples, Samples]:

@@ -39,7 +39,7 @@ def _mean(values: Samples, axis: int = 0) -> Samples:
 
 def _banding(edges: np.ndarray, bins: int) -> Samples:
     inside = (np.arange(bins)[:, None] >= edges[:-1]) & (np.arange(bins)[:, None] < edges[1:])
-    return (inside / inside.sum(axis=0)).astype(np.float32)
+    return np.asarray(inside / inside.sum(axis=0), dtype=np.float32)
 
 
 def _blur(width: float) -> Samples:
@@ -106,7 +106,7 @@ class Spectra:
         self._tail = samples[:, -lead:]
 
         bins = np.fft.rfft(frames(samples, LONG_WINDOW, LONG_HOP) * self._long_window)
-        powers = (bins.real**2 + bins.imag**2) @ self._long_bands
+        powers: Samples = np.asarray(bins.real**2 + bins.imag**2, dtype=np.float32) @ self._long_bands
         self.power = power = _mean(powers)
         past = self._past.mean(power, skip=1)
         self.floor = floor = self._floor(power, past)
