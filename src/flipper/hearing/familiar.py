@@ -1,12 +1,11 @@
 """Corrects the network with what the warm-up heard: this table's slap, and these players' other sounds."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RASPBERRY, SLAP, Samples
-from flipper.hearing.onsets import Onset, logistic
+from flipper.hearing.onsets import Onset, log_odds, logistic
 from flipper.hearing.timbre import BANDS, Timbre, decibels
 from flipper.profile import Learned, Profile
 
@@ -20,11 +19,10 @@ ROW = 2 * BANDS + 1
 _ALIKE_DB = 5.2  # a sound this far from the nearest take is as likely to be something else
 _ODDS_PER_DB = 1.4
 _PLAIN_DB = 6.0  # a sound that changes the spectrum by less than this shows only part of its colour
-_DEPTH_DB = 35  # bands further below a take's loudest say more of the room than of the sound
+_SUDDEN_DB = 15.0  # a rise this great is an onset, however unsure the network is
 _FAINT_DB = -12  # against the takes. Fainter sounds of the same colour are a cup put down, or a knee
 _TOO_FAINT_DB = -15  # against the faintest take. Each decibel below this takes 1 off the log odds: a tossed card
 _GAINS_DB = np.arange(-6, 7, 3, dtype=np.float32)
-_STILL_SOUNDING = np.array([[0.8], [0.5]], np.float32)  # of what sounded before the onset, in each window after it
 # The least and most that likeness may add to the network's log odds. Talk can have the colour of a toot.
 _IMPACT_SWAY, _MOUTH_SWAY = (-1.0, 3.0), (-3.0, 1.5)
 # In the train split's scenes, 98% of slaps and claps stand more than 34 dB over the noise, and 2% of other impacts.
@@ -54,8 +52,7 @@ class Familiar:
         if not self._rows:
             return onset
         gaps_db = dict.fromkeys(ACTIONS, _ALIKE_DB) | {a: self._gap_db(a, timbre, noise_db) for a in self._rows}
-        rise_db = float(_apart_db(np.minimum(timbre.before * _STILL_SOUNDING, timbre.during), timbre))
-        plainness = min(rise_db / _PLAIN_DB, 1) ** 2
+        plainness = min(timbre.rise_db / _PLAIN_DB, 1) ** 2
         own_db = min(gaps_db[action] for action in onset.chances)
         rival_db = min(gaps_db[action] for action in ((RASPBERRY,) if by_hand else HAND_ACTIONS))
         # Where another action's takes are nearer still, it is probably that action, and has an onset of its own.
@@ -65,14 +62,15 @@ class Familiar:
             known = self._rows.keys() & HAND_ACTIONS
             louder_db = max(float(self._louder_db(action, timbre, noise_db).max()) for action in known)
             sway -= max(_TOO_FAINT_DB - louder_db, 0)
-        acted = logistic(_log_odds(sum(onset.chances.values()), 7) + sway)
+        acted = logistic(log_odds(sum(onset.chances.values()), 7) + sway)
         if len(onset.chances) == 1:
             return replace(onset, chances=dict.fromkeys(onset.chances, acted), anything=max(onset.anything, acted))
 
         # An impact that is like a take is that action, whatever the network took it for.
         likeness = plainness * logistic(2 * _ODDS_PER_DB * (_ALIKE_DB - 1 - own_db))
-        acted = max(acted, likeness * onset.anything)
-        said = _log_odds(onset.chances[SLAP] / (sum(onset.chances.values()) + 1e-9), 6 - 3.5 * likeness)
+        sudden = min(timbre.rise_db / _SUDDEN_DB, 1) ** 2 * logistic(_ODDS_PER_DB * (rival_db - own_db))
+        acted = max(acted, likeness * max(onset.anything, 0.9 * sudden))
+        said = log_odds(onset.chances[SLAP] / (sum(onset.chances.values()) + 1e-9), 6 - 3.5 * likeness)
         nearer = plainness * logistic(_ODDS_PER_DB * (_ALIKE_DB + 1 - own_db)) * (gaps_db[CLAP] - gaps_db[SLAP])
         slap = logistic(said + 1.5 * _ODDS_PER_DB * nearer)
         return replace(
@@ -86,7 +84,7 @@ class Familiar:
         """How far the sound is from the nearest take, as that would sound over what was sounding already."""
         shapes, _, _ = self._rows[action]
         gains = 10 ** ((timbre.added_db + _GAINS_DB) / 10)
-        gaps_db = _apart_db(shapes * gains[:, None, None, None] + timbre.before * _STILL_SOUNDING, timbre).min(axis=0)
+        gaps_db = timbre.apart_db(shapes * gains[:, None, None, None] + timbre.lingering).min(axis=0)
         return float((gaps_db + np.maximum(_FAINT_DB - self._louder_db(action, timbre, noise_db), 0) / 2).min())
 
     def _louder_db(self, action: str, timbre: Timbre, noise_db: float) -> Samples:
@@ -99,7 +97,7 @@ def _by_loudness(onset: Onset, over_noise_db: float) -> Onset:
     """Before any warm-up, what tells a slap from a footstep is mostly that it is loud."""
     acted = sum(onset.chances.values()) + 1e-9
     sway = float(np.clip((over_noise_db - _HAND_OVER_NOISE_DB) / 2, *_LOUDNESS_SWAY))
-    swayed = logistic(_log_odds(acted, 7) + sway)
+    swayed = logistic(log_odds(acted, 7) + sway)
     chances = {action: chance * swayed / acted for action, chance in onset.chances.items()}
     return replace(onset, chances=chances, anything=max(onset.anything, swayed))
 
@@ -109,13 +107,3 @@ def _unpack(rows: Samples) -> tuple[Samples, Samples, Samples]:
     takes = 10 ** (rows[:, :-1].reshape(-1, 2, BANDS) / 10)
     loudness = takes.sum(axis=2).max(axis=1)
     return takes / loudness[:, None, None], decibels(loudness), rows[:, -1]
-
-
-def _apart_db(expected: Samples, timbre: Timbre) -> Samples:
-    depth = timbre.during.max() * 10 ** (-_DEPTH_DB / 10) + 1e-14
-    errors = np.log10((expected + depth) / (timbre.during + depth))
-    return np.asarray(10 * np.sqrt(np.square(errors).sum(axis=(-2, -1)) / timbre.during.size))
-
-
-def _log_odds(chance: float, limit: float) -> float:
-    return max(-limit, min(math.log((chance + 1e-9) / (max(1 - chance, 0) + 1e-9)), limit))

@@ -47,3 +47,7 @@ def weigh(peak: Peak, weights: Weights) -> list[Onset]:
 
 def logistic(log_odds: float) -> float:
     return 0.5 + 0.5 * math.tanh(log_odds / 2)
+
+
+def log_odds(chance: float, limit: float) -> float:
+    return max(-limit, min(math.log((chance + 1e-9) / (max(1 - chance, 0) + 1e-9)), limit))

@@ -12,6 +12,7 @@ from flipper.hearing.familiar import Familiar
 from flipper.hearing.inlet import Inlet, finite
 from flipper.hearing.network import Network, shipped_weights
 from flipper.hearing.onsets import Onset, weigh
+from flipper.hearing.repeats import Repeats
 from flipper.hearing.spectra import BAND_SHARES, RATE_HZ, STEP, STEP_S, Spectra
 from flipper.hearing.timbre import Timbre, decibels
 
@@ -22,6 +23,7 @@ _LULL_STEPS = 12  # heard at once in a lull, which costs a fifth as much as one 
 _STIR = (2.2, 3.0)  # times the quietest recent step's energy: in the treble, and in the bass
 _DYING = 0.6  # of the last step's energy, as in the echoes of any living room
 _STEADY_STEPS = 7
+_MUTED_DB, _ROOM_DB = -110, -62  # anything this faint that breaks digital silence is the room, being unmuted
 _ABRUPT = 30.0  # a rise in power within the first step
 
 
@@ -77,12 +79,20 @@ class _Lull:
         return True
 
 
+def _more_like(quiet: Samples, length: int) -> Samples:
+    """Noise of the same colour and level."""
+    window = np.hanning(quiet.shape[1])
+    white = np.random.default_rng(0).standard_normal((len(quiet), length))
+    colour = np.fft.rfft(quiet * window / np.linalg.norm(window), length)
+    return np.asarray(np.fft.irfft(np.fft.rfft(white) * colour), dtype=np.float32)
+
+
 class Stream:
     def __init__(self, first: AudioBlock, familiar: Familiar, delays_s: Sequence[float] = ()) -> None:
         self._rate = first.rate
         self._inlet = Inlet(first.rate, first.samples.shape[1], delays_s)
         self._spectra, self._network, self._peaks = Spectra(), Network(shipped_weights()), peaks.PeakFinder()
-        self._familiar = familiar
+        self._familiar, self._repeats = familiar, Repeats()
         self._lag_steps = _LAG_STEPS + round(self._inlet.lag_s / STEP_S)
         self._lull = _Lull(first.rate, self._lag_steps)
         self._start_s = first.start_s
@@ -136,10 +146,11 @@ class Stream:
         samples = samples[self._inlet.live(samples)]
         if not self._network_steps and samples.var() > _ABRUPT * samples[:, : STEP // 4].var():
             # A file that opens on a clap has no quiet to measure it against, so it is given some.
-            self._onsets(np.zeros((len(samples), _LAG_STEPS * STEP), np.float32))
+            self._onsets(_more_like(samples[:, : STEP // 4], _LAG_STEPS * STEP))
         found, odds = self._onsets(samples)
         noise_db = float(decibels(self._spectra.floor[-1] @ BAND_SHARES))
         heard = [self._examine(onset, noise_db) for onset in found]
+        heard = [one for one in heard if noise_db > _MUTED_DB or one.timbre.added_db > _ROOM_DB]
         # What was too faint to end a lull comes too late to be of use.
         earliest_s = self.stepped_s - self.lag_s - 1.5 * STEP_S if promptly else -np.inf
         heard = [one for one in heard if one.onset.t >= max(earliest_s, self._start_s - self._inlet.lag_s)]
@@ -163,7 +174,7 @@ class Stream:
             ago_s = -t
         colour = timbre.measure(self._around(ago_s, timbre.BEFORE_S, timbre.AFTER_S))
         onset = replace(onset, t=self.stepped_s - self._inlet.lag_s - ago_s, sigma_s=sigma_s)
-        return Heard(self._familiar.correct(onset, colour, noise_db), colour, noise_db)
+        return Heard(self._repeats.doubt(self._familiar.correct(onset, colour, noise_db), colour), colour, noise_db)
 
     def _around(self, ago_s: float, before_s: float, after_s: float) -> Samples:
         return self._kept[:, -round((ago_s + before_s) * RATE_HZ) :][:, : round((before_s + after_s) * RATE_HZ)]

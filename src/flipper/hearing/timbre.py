@@ -14,6 +14,8 @@ _WINDOW, _WINDOWS = 512, 4  # one before the onset, one from it, and two more th
 BEFORE_S = (_WINDOW + 48) / RATE_HZ
 AFTER_S = _WINDOWS * _WINDOW / RATE_HZ - BEFORE_S
 BANDS = len(EDGES_HZ) - 1
+_DEPTH_DB = 35  # bands further below a take's loudest say more of the room than of the sound
+_STILL_SOUNDING = np.array([[0.8], [0.5]], np.float32)  # of what sounded before the onset, in each window after it
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,21 @@ class Timbre:
     @cached_property
     def added_db(self) -> float:
         return float(decibels(np.maximum(self.during - self.before, 0).sum(axis=1).max()))
+
+    @property
+    def lingering(self) -> Samples:
+        """What `during` would be had nothing begun."""
+        return self.before * _STILL_SOUNDING
+
+    @cached_property
+    def rise_db(self) -> float:
+        return float(self.apart_db(np.minimum(self.lingering, self.during)))
+
+    def apart_db(self, expected: Samples) -> Samples:
+        """The root mean square of how far `during` is from each expectation, shape (..., 2, bands)."""
+        depth = self.during.max() * 10 ** (-_DEPTH_DB / 10) + 1e-14
+        errors = np.log10((expected + depth) / (self.during + depth))
+        return np.asarray(10 * np.sqrt(np.square(errors).sum(axis=(-2, -1)) / self.during.size))
 
 
 def decibels(power: Samples | float) -> Samples:
