@@ -1,8 +1,7 @@
 """What the players could do to be seen better."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from statistics import median
 
 from flipper.sight.picture import Picture
 from flipper.sight.view import Advice
@@ -19,7 +18,7 @@ def advise(picture: Picture, watchers: Sequence[Watcher], *, shaking: bool) -> t
         return (Advice("covered"),)
     faces = {watcher.seat: watcher.face for watcher in watchers if watcher.face}
     cut_off = any(min(face.x, picture.width - face.x, 2 * face.y) < face.size for face in faces.values())
-    far = bool(faces) and np.median([face.size for face in faces.values()]) < SMALLEST_FACE_PX
+    far = bool(faces) and median([face.size for face in faces.values()]) < SMALLEST_FACE_PX
     advice = [Advice("more_light")] if picture.brightest < DIM_BELOW else []
     advice += [Advice("move_back")] if cut_off else [Advice("move_closer")] if far else []
     for watcher in watchers:

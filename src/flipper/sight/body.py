@@ -186,7 +186,7 @@ class Body:
 
     def _glance(self, picture: Picture, face: Array) -> Glance:
         pixels = self._cut(picture)
-        cover = self._skin.cover(pixels) * self._inside
+        cover = self._skin.cover(pixels, self._inside)
         glance = Glance(picture, face, pixels, cover, _NO_CHANGE)
         if self.glances:
             last = self.glances[-1]

@@ -44,7 +44,8 @@ class Mover:
 def mover_in(change: Array, cells: Array, bottom: float | None = None) -> Mover:
     """All the change in these cells, as one movement. Skin that vanishes just above `bottom` has gone below it."""
     own = change * cells
-    gained, lost = np.maximum(own, 0) @ _MOMENTS, np.maximum(-own, 0) @ _MOMENTS
+    gains = np.maximum(own, 0)
+    gained, lost = gains @ _MOMENTS, (gains - own) @ _MOMENTS
     start = (lost[1:] + 1e-6 * gained[1:]) / max(lost[0] + 1e-6 * gained[0], 1e-12)
     leaves = bottom is not None and start[1] > bottom - 1.5 and gained[0] < 0.5 * lost[0]
     if leaves:

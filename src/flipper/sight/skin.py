@@ -40,11 +40,11 @@ class Skin:
         cover = (skin + 0.5 * blurred) / (skin + blurred + SURROUNDINGS_WEIGHT * others + 3e-5)
         self._cover = cv2.Mat(cover.reshape(_BINS).astype(np.float32), wrap_channels=False)  # type: ignore[no-untyped-call]
 
-    def cover(self, pixels: Array) -> Array:
+    def cover(self, pixels: Array, where: Array) -> Array:
         """How much of each pixel is skin, from 0 to 1. Lines thinner than a finger, such as edges, are left out."""
         cover = cv2.calcBackProject([self._colours(pixels)], [0, 1, 2], self._cover, _RANGES, 255)
         opened = cv2.dilate(cv2.erode(cover, _SQUARE, anchor=(0, 0)), _SQUARE, anchor=(1, 1))
-        return np.asarray(opened * np.float32(1 / 255))
+        return np.asarray((opened * where).astype(np.float32) * np.float32(1 / 255))
 
     def changed(self, pixels: Array, pixels_before: Array) -> Array:
         """1 where a pixel differs by more than the camera's grain, and 0 elsewhere."""
@@ -66,7 +66,8 @@ class Skin:
         cover.flat[changed] = np.maximum(cover.flat[changed], share * (straight & (share > 0.18) & (share < 0.9)))
 
     def _colours(self, pixels: Array) -> Array:
-        return cv2.cvtColor(cv2.convertScaleAbs(pixels, alpha=self.gain), cv2.COLOR_BGR2YCrCb)
+        as_it_is = self.gain == 1 and pixels.dtype == np.uint8
+        return cv2.cvtColor(pixels if as_it_is else cv2.convertScaleAbs(pixels, alpha=self.gain), cv2.COLOR_BGR2YCrCb)
 
     def _shares(self, pixels: Array, sigma_light: float, sigma_colour: float) -> Array:
         counts = np.asarray(cv2.calcHist([self._colours(pixels[None])], [0, 1, 2], None, _BINS, _RANGES))

@@ -55,9 +55,9 @@ _Guess = list[tuple[Array, Array]]  # for each hand, its cells and its direction
 
 def find_strokes(body: Body) -> tuple[list[Stroke], bool]:
     """Every reading of a stroke that ended just before the latest glance, and whether hands seem to be closing."""
-    glances = list(body.glances)
-    if len(glances) < 3 or glances[-2].stir < 2 * LEAST_AREA:
+    if len(body.glances) < 3 or body.glances[-2].stir < 2 * LEAST_AREA:
         return [], False
+    glances = list(body.glances)
     # Over one frame a slow hand barely shows; over two, a quick one's wind-up hides its stroke.
     changes = [glances[-2].change, body.change(glances[max(0, len(glances) - 4)], glances[-2])]
     if glances[-2].t - glances[-3].t < AIM_OVER_S:
