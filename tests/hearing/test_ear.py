@@ -1,0 +1,214 @@
+"""The sounds here are synthesised, so these tests show that hearing works, and not how well."""
+
+import numpy as np
+import pytest
+import soxr
+from support.listening import RATE, actions, likely, listen, make, masked, record
+
+from flipper.demo.sounds import at_level
+from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Sound
+from flipper.hearing.ear import Ear
+from flipper.profile import Profile
+from flipper.ui.art import sounds as effects
+from training import clatter, devices
+
+TIMES_S = (0.6, 1.313, 2.027, 2.741)
+
+
+@pytest.fixture(scope="module")
+def round_of_four():
+    return record([(t, make(action, voice=1)) for t, action in zip(TIMES_S, ACTIONS, strict=True)], 3.5)
+
+
+def assert_hears_all_four(found, late_s=0.0):
+    assert actions(found) == list(ACTIONS)
+    for (action, t), true_s in zip(likely(found), TIMES_S, strict=True):
+        assert t == pytest.approx(true_s + late_s, abs=0.002 if action in HAND_ACTIONS else 0.015)
+
+
+def test_each_action_is_named_and_timed(round_of_four):
+    assert_hears_all_four(listen(round_of_four))
+
+
+@pytest.mark.parametrize("rate", [8000, 11_025, 22_050, 44_100, 44_101, 48_000, 192_000])
+def test_the_rate_does_not_matter(round_of_four, rate):
+    assert_hears_all_four(listen(soxr.resample(round_of_four, RATE, rate), rate))
+
+
+def test_the_gain_does_not_matter(round_of_four):
+    for loud, quiet in zip(listen(round_of_four), listen(round_of_four / 10), strict=True):
+        assert quiet.t == pytest.approx(loud.t, abs=1e-4)
+        assert quiet.chances == pytest.approx(loud.chances, abs=0.01)
+
+
+@pytest.mark.parametrize("block", [37, 640, 5000])
+def test_the_size_of_the_blocks_changes_nothing(round_of_four, block):
+    assert listen(round_of_four, block=block, kind=object) == listen(round_of_four, kind=object)
+
+
+def test_no_sound_comes_from_before_the_watermark_which_keeps_up(round_of_four):
+    ear, count = Ear(Profile.plain(2)), 0
+    for start in range(0, len(round_of_four) - 640, 640):
+        promised_s, block = ear.watermark_s, AudioBlock(start / RATE, round_of_four[start : start + 640], RATE)
+        found = [item for item in ear.push(block) if isinstance(item, Sound)]
+        assert all(sound.t >= promised_s for sound in found)
+        assert block.end_s - 0.205 < ear.watermark_s == ear.watermark_of("clap")
+        count += len(likely(found))
+    assert count == 4
+
+
+def test_times_are_right_after_a_gap_and_a_change_of_device(round_of_four):
+    ear = Ear(Profile.plain(2))
+    first = ear.push(AudioBlock(0.0, record([(0.9, make("clap"))], 1.0), RATE))
+    later = ear.push(AudioBlock(1.1, soxr.resample(round_of_four, RATE, 48_000).repeat(2, axis=1), 48_000))
+    found = [item for item in first + later + ear.finish() if isinstance(item, Sound)]
+    assert likely(found)[0] == ("clap", pytest.approx(0.9, abs=0.002))
+    assert_hears_all_four([sound for sound in found if sound.t > 1.1], late_s=1.1)
+
+
+def test_only_what_is_listened_for_is_reported(round_of_four):
+    ear = Ear(Profile.plain(2), ["whistle"])
+    found = [item for item in ear.push(AudioBlock(0.0, round_of_four, RATE)) if isinstance(item, Sound)]
+    assert actions(found) == ["whistle"]
+    assert list(ear.meters) == ["whistle"]
+
+
+def test_a_meter_jumps_for_its_own_action():
+    ear, samples, highest = Ear(Profile.plain(2)), record([(0.5, make("clap"))], 1.2), dict.fromkeys(ACTIONS, 0.0)
+    for start in range(0, len(samples), 640):
+        ear.push(AudioBlock(start / RATE, samples[start : start + 640], RATE))
+        highest = {action: max(highest[action], ear.meters[action]) for action in ACTIONS}
+    assert [action for action in ACTIONS if highest[action] > 0.5] == ["clap"]
+    assert ear.meters["clap"] < 0.1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "gap_s"),
+    [
+        (("clap", {}), ("clap", {}), 0.02),
+        (("slap", {}), ("slap", {}), 0.06),
+        (("slap", {}), ("clap", {}), 0.03),
+        (("whistle", {"pitch_hz": 1300}), ("whistle", {"pitch_hz": 1700}), 0.08),
+        (("raspberry", {}), ("raspberry", {}), 0.15),
+        (("clap", {}), ("raspberry", {}), 0.08),
+        (("whistle", {}), ("slap", {}), 0.05),
+    ],
+)
+def test_a_sound_inside_another_is_heard_at_least_half_the_time(first, second, gap_s):
+    both = 0
+    for seed in range(8):
+        parts = [
+            (0.5, make(first[0], seed, seed, **first[1])),
+            (0.5 + gap_s, make(second[0], 9, seed + 9, **second[1])),
+        ]
+        found = likely(listen(record(parts, 1.1, seed)))
+        both += found == [(first[0], pytest.approx(0.5, abs=0.015)), (second[0], pytest.approx(0.5 + gap_s, abs=0.03))]
+    assert both >= 4
+
+
+@pytest.mark.fault(12)
+@pytest.mark.parametrize("rt60_s", [0.0, 0.4, 0.9])
+def test_a_clap_and_its_echoes_count_once(rt60_s):
+    parts = [(0.5 + 0.9 * voice, make("clap", voice=voice)) for voice in range(4)]
+    found = [sound.t for sound in listen(record(parts, 4.2, rt60_s=rt60_s)) if sum(sound.chances.values()) > 0.4]
+    assert found == pytest.approx([t for t, _ in parts], abs=0.002)
+
+
+@pytest.mark.parametrize("action", ["whistle", "raspberry"])
+def test_a_long_breath_counts_once(action):
+    parts = [(0.5 + 2 * voice, make(action, voice=voice, lasts_s=1.4)) for voice in range(3)]
+    assert actions(listen(record(parts, 6.3))) == [action] * 3
+
+
+@pytest.mark.parametrize("sound", ["talk", "laugh", "hiss", "blow"])
+def test_other_sounds_of_the_mouth_are_seldom_actions(sound):
+    parts = [(0.5 + 1.2 * voice, make(sound, voice=voice, lasts_s=0.9)) for voice in range(8)]
+    assert len(likely(listen(record(parts, 10.1)))) <= 1
+
+
+@pytest.mark.fault(11)
+def test_music_is_no_action_and_a_clap_is_heard_over_it():
+    rng = np.random.default_rng(11)
+    music = at_level(np.concatenate([clatter.music(rng) for _ in range(3)]), 68, RATE)
+    assert likely(listen(record([(0.5, music), (7.0, make("clap"))], 12.5))) == [("clap", pytest.approx(7, abs=0.002))]
+
+
+def test_the_games_own_effects_are_no_action():
+    played = [soxr.resample(effects.effect(name), effects.RATE_HZ, RATE) for name in effects.EFFECT_NAMES]
+    starts_s = 0.5 + np.cumsum([0] + [len(effect) / RATE + 0.4 for effect in played])
+    parts = [(t, at_level(effect, 72, RATE)) for t, effect in zip(starts_s, played, strict=False)]
+    assert actions(listen(record(parts, starts_s[-1]))) == []
+
+
+@pytest.mark.fault(4)
+@pytest.mark.filterwarnings("error")
+def test_a_muted_microphone_is_silent_and_hears_again_when_unmuted(round_of_four):
+    zeros = np.zeros((2 * RATE, 1), np.float32)
+    assert listen(zeros, kind=object) == []
+    assert_hears_all_four(listen(np.concatenate([zeros, round_of_four, zeros])), late_s=2)
+
+
+def test_sounds_on_digital_silence_are_heard():
+    parts = [(t, make(action, voice=1)) for t, action in zip(TIMES_S, ACTIONS, strict=True)]
+    assert_hears_all_four(listen(record(parts, 3.5, rt60_s=0, noise_db=-999)))
+
+
+def test_a_file_may_begin_and_end_close_to_a_clap():
+    found = listen(record([(0.02, make("clap")), (0.9, make("clap", 1))], 0.98))
+    assert likely(found) == [("clap", pytest.approx(t, abs=0.002)) for t in (0.02, 0.9)]
+
+
+def test_samples_that_are_not_numbers_do_no_lasting_harm(round_of_four):
+    broken = round_of_four.copy()
+    broken[100] = np.nan
+    assert_hears_all_four(listen(broken))
+
+
+@pytest.mark.fault(10)
+def test_automatic_gain_and_clipping_change_no_action(round_of_four):
+    assert_hears_all_four(listen(devices.automatic_gain(round_of_four.T, 0.02, 15).T))
+    assert_hears_all_four(listen(np.clip(12 * round_of_four, -1, 1)))
+
+
+@pytest.mark.fault(28)
+@pytest.mark.parametrize("other", ["silent", "dc", "hiss", "doubled", "inverted"])
+@pytest.mark.parametrize("live_first", [True, False])
+def test_stereo_with_one_real_channel_is_mono(round_of_four, other, live_first):
+    second = {
+        "silent": 0 * round_of_four,
+        "dc": 0 * round_of_four + 0.3,
+        "hiss": np.random.default_rng(0).normal(0, 2e-6, round_of_four.shape).astype(np.float32),
+        "doubled": round_of_four,
+        "inverted": -0.5 * round_of_four,
+    }[other]
+    stereo = listen(np.hstack([round_of_four, second] if live_first else [second, round_of_four]))
+    for one, two in zip(listen(round_of_four), stereo, strict=True):
+        assert two.t == pytest.approx(one.t, abs=1e-3)
+        assert two.chances == pytest.approx(one.chances, abs=0.03)
+
+
+def test_a_microphone_of_its_own_helps_a_quiet_toot_beside_a_loud_one():
+    def chance_of_second(samples):
+        return max((s.chances.get("raspberry", 0) for s in listen(samples) if abs(s.t - 0.7) < 0.03), default=0)
+
+    shared, own = [], []
+    for seed in range(8):
+        loud, quiet = make("raspberry", seed, seed, lasts_s=0.5), 0.5 * make("raspberry", seed, seed + 9)
+        theirs = record([(0.5, loud), (0.7, 0.4 * quiet)], 1.3, seed)
+        mine = record([(0.5, 0.4 * loud), (0.7, quiet)], 1.3, seed + 9)
+        shared.append(chance_of_second(theirs))
+        own.append(chance_of_second(np.hstack([theirs, mine])))
+    assert np.mean(own) > np.mean(shared) + 0.25
+
+
+def test_a_din_is_reported_as_masking_and_a_quiet_room_is_not():
+    din = at_level(np.random.default_rng(0).standard_normal(RATE), 85, RATE)
+    stretches = masked(record([(1.0, din)], 3.0))
+    assert all(0.95 < stretch.start_s < 2.4 for stretch in stretches)
+    assert sum(s.end_s - s.start_s for s in stretches if s.miss_chances["raspberry"] > 0.8) > 0.9
+
+
+def test_a_clipped_stretch_masks_every_action():
+    roar = np.clip(np.random.default_rng(0).normal(0, 3, (RATE // 2, 1)), -1, 1).astype(np.float32)
+    stretches = masked(np.concatenate([100 * record([], 1.0), roar]))
+    assert min(stretches[-1].miss_chances.values()) > 0.9
