@@ -13,7 +13,7 @@ TEST_NEEDS = {
     "ffmpeg": "ffmpeg",
     "espeak-ng": "espeak-ng",
     "strace": "strace",
-    "pdftoppm": "poppler-utils",
+    "poppler-utils": "pdftoppm",
     "git": "git",
 }
 
