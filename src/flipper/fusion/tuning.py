@@ -10,22 +10,22 @@ from dataclasses import dataclass
 class Tuning:
     # A sound's odds of being an action, to this power and times this weight, are its evidence. Its doubt is first
     # added to its chance of being no action.
-    impact_power: float = 1.0
-    impact_weight_s: float = 1.0
+    impact_power: float = 1.3
+    impact_weight_s: float = 2.5
     impact_doubt: float = 0.01
-    mouth_power: float = 1.0
+    mouth_power: float = 1.3
     mouth_weight_s: float = 1.0
     mouth_doubt: float = 0.01
     sputter_doubt: float = 0.05  # more, just after a like sound: one whistle or toot may seem to begin twice
-    mix_up: float = 0.01  # the chance that a sound is an action other than hearing says
+    mix_up: float = 0.004  # the chance that a sound is an action other than hearing says
     impact_seat_power: float = 1.0  # tempers hearing's opinion of the seat
     mouth_seat_power: float = 1.0
     seat_doubt: float = 0.01  # the chance that this opinion is worthless
 
     # The chance that an action goes unheard: in quiet, and just after another sound begins.
-    miss_in_quiet: float = 0.01
+    miss_in_quiet: float = 0.004
     impact_under_impact: float = 0.7
-    impact_under_mouth: float = 0.03
+    impact_under_mouth: float = 0.012
     mouth_under_impact: float = 0.2
     mouth_under_like: float = 0.5
     mouth_under_unlike: float = 0.15
@@ -42,9 +42,9 @@ class Tuning:
 
     # Lips.
     forming_weight_s: float = 5.0  # about the time between two formings of the lips that lead to nothing
-    held_ratio: float = 1.5  # the evidence of lips that were pursed already
+    held_ratio: float = 0.6  # the evidence of lips that were pursed already
     lips_miss: float = 0.05
-    lips_sigma_scale: float = 1.0
+    lips_sigma_scale: float = 0.7  # the fit says 0.58, but real lips surely keep worse time than puppets'
     toot_power: float = 1.0
 
 
