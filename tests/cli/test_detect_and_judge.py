@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import wave
 from pathlib import Path
 
@@ -139,6 +140,7 @@ def test_the_manuals_python_example_runs(scene, monkeypatch, capsys):
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
     monkeypatch.chdir(scene[0])
     write_wav("game.mkv", scene[1])
-    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
+    Path("example.py").write_text(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
+    runpy.run_path("example.py")
     assert capsys.readouterr().out.endswith("2 1\n3 None\n")
     assert flipper.__all__ == ["BadInput", "FlipperError", "detect", "judge"]
