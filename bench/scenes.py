@@ -18,6 +18,8 @@ WARM_UP_TAKES = 3
 PROMPT_S = 2.0
 QUIET_S = 3.0
 FADE_S = 0.03
+BLIND_SEAT = 1
+BLIND_REACTION_S = (0.2, 0.4)  # quicker than anybody who reads the cards, and too late for a false start
 
 
 class Tape:
@@ -116,6 +118,16 @@ def race(rng: np.random.Generator, seats: int, reveal: float, needs: list[str]) 
         for action in plan:
             acts.append(act_of(rng, t, seat, action))
             t += until_next_s(rng, acts[-1])
+    return acts
+
+
+def blind_race(rng: np.random.Generator, seats: int, reveal: float, needs: list[str]) -> list[Act]:
+    """One player does all four actions, in any order, without looking. The others play as ever."""
+    acts = [act for act in race(rng, seats, reveal, needs) if act.seat != BLIND_SEAT]
+    t = reveal + rng.uniform(*BLIND_REACTION_S)
+    for index in rng.permutation(len(ACTIONS)):
+        acts.append(act_of(rng, t, BLIND_SEAT, ACTIONS[index]))
+        t += until_next_s(rng, acts[-1])
     return acts
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from bench.scenes import Json
+from bench.scenes import BLIND_SEAT, Json
 from flipper.events import ACTIONS
 
 # A whistle or a toot swells, so its true start is less sharp than a clap's.
@@ -74,4 +74,23 @@ def races(pairs: list[tuple[Json, Json]]) -> Json:
         "overconfidence": _mean(v["confidence"] - right(v, t) for v, t in awards),
         "delay_p50_ms": _percentile_ms(delays_s, 50),
         "delay_p95_ms": _percentile_ms(delays_s, 95),
+    }
+
+
+def lock_outs(pairs: list[tuple[Json, Json]]) -> Json:
+    """Figures over (verdict, truth) of each race with a blind player. A player is honest who did no wrong action."""
+    honest_locked_out = [
+        seat in verdict.get("locked_out", ())
+        for verdict, truth in pairs
+        for seat in range(len(verdict["chances"]))
+        if seat != BLIND_SEAT and all(d["action"] in truth["needs"] for d in truth["deeds"] if d["seat"] == seat)
+    ]
+    return {
+        "n": len(pairs),
+        "blind_wins": _mean(verdict["winner"] == BLIND_SEAT for verdict, _ in pairs),
+        "blind_wins_if_gentle": _mean(truth["winner"] == BLIND_SEAT for _, truth in pairs),
+        "fair_share": _mean(1 / len(verdict["chances"]) for verdict, _ in pairs),
+        "photo_finish": _mean(verdict["why"] == "photo_finish" for verdict, _ in pairs),
+        "honest_n": len(honest_locked_out),
+        "honest_locked_out": _mean(honest_locked_out),
     }

@@ -15,7 +15,7 @@ from bench.clips import RATE, Corpus, Sound
 from bench.filming import HEIGHT, WIDTH, Clapper, film
 from bench.product import Product
 from bench.room import BYSTANDER, Room
-from bench.scenes import QUIET_S, Casting, Json, Tape, deal_needs, race, truth_of, warm_up
+from bench.scenes import QUIET_S, Casting, Json, Tape, blind_race, deal_needs, race, truth_of, warm_up
 from flipper.demo.acts import FEINT, TALK, Act
 from flipper.demo.microphone import Rig
 from flipper.demo.puppets import Puppet
@@ -118,6 +118,7 @@ class Races:
     rig: Rig
     cast: Literal["unseen", "puppets", "footage"] = "unseen"
     scenes: int = len(SEATS)
+    blind: bool = False  # one player does all four actions at every flip, and lock-outs are on
 
     def build(self, rng: np.random.Generator, corpus: Corpus, number: int, scene: Path) -> None:
         corpus.check("sounds.csv")
@@ -141,11 +142,12 @@ class Races:
         _write(scene / "script.json", script)
 
         chatter = [sound for sound in corpus.sounds("other") if sound.kind in ("speech", "laugh")]
+        play = blind_race if self.blind else race
         sounding, feints, rounds, truths, reveal = [], [], [], [], QUIET_S
         for _ in range(RACES_PER_TABLE):
             needs = ["clap"] if claps_only else deal_needs(rng, seats)
             deadline = reveal + 1.5 + len(needs)
-            acts = [d for d in race(rng, seats, reveal, needs) if d.action == "clap" or not claps_only]
+            acts = [d for d in play(rng, seats, reveal, needs) if d.action == "clap" or not claps_only]
             sounding += [(act, casting.racing_take(act)) for act in acts]
             frozen = sorted(set(range(seats)) - {act.seat for act in acts})
             feints += [Act(reveal + rng.uniform(0.4, 0.9), seat, FEINT, 0) for seat in frozen]
@@ -156,7 +158,7 @@ class Races:
             truths.append(truth_of(acts, needs, deadline) | {"deeds": [vars(act) for act in acts]})
             reveal = deadline + rng.uniform(1.2, 1.6)
         record("races", sounding, feints, reveal)
-        _write(scene / "rounds.json", {"version": 1, "seats": seats, "gentle": True, "rounds": rounds})
+        _write(scene / "rounds.json", {"version": 1, "seats": seats, "gentle": not self.blind, "rounds": rounds})
         _write(scene / "truth.json", truths)
 
     def _webcam(self, rng: np.random.Generator, corpus: Corpus, number: int) -> Webcam | None:
@@ -180,7 +182,7 @@ class Races:
             profile = product.calibrate(scene / f"warm-up{suffix}", scene / "script.json")
             verdicts = product.judge(scene / f"races{suffix}", scene / "rounds.json", profile)
             pairs += zip(verdicts, _truth(scene), strict=True)
-        return score.races(pairs)
+        return score.lock_outs(pairs) if self.blind else score.races(pairs)
 
 
 TRACKS: dict[str, Track] = {
@@ -188,6 +190,7 @@ TRACKS: dict[str, Track] = {
     "household": Household(),
     "footage": Footage(),
     "laptop": Races("mono", "puppets", scenes=6),
+    "blind": Races("mono", "puppets", scenes=6, blind=True),
     "clappers": Races("mono", "footage", scenes=4),
     "mono": Races("mono"),
     "stereo": Races("stereo"),

@@ -252,7 +252,11 @@ class Verdict:
             "finish": None if self.finish_s is None else round(self.finish_s, 3),
             "decided_at": round(self.decided_at_s, 3),
         }
-        return line | ({"action": self.call} if self.call else {})
+        if self.call:
+            line["action"] = self.call
+        if locked_out := [seat for seat, result in enumerate(self.seats) if result.lock_out]:
+            line["locked_out"] = locked_out
+        return line
 
 
 Ruling = Deed | LockOut | Verdict

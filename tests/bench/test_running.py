@@ -70,3 +70,10 @@ def test_each_race_is_right_wrong_a_photo_finish_or_missed():
     )
     assert [figures[name] for name in ("right", "wrong", "photo_finish", "missed")] == [0.4, 0.2, 0.2, 0.2]
     assert (figures["overconfidence"], figures["delay_p50_ms"]) == (0.333, 300)
+
+
+def test_only_players_who_did_nothing_wrong_count_as_wrongly_locked_out():
+    deeds = [{"seat": seat, "action": action} for seat, action in enumerate(("slap", "slap", "clap", "clap"))]
+    verdict = {"winner": 3, "why": "first", "chances": [0, 0, 0, 1], "locked_out": [0, scenes.BLIND_SEAT, 2]}
+    figures = score.lock_outs([(verdict, {"needs": ["clap"], "winner": 3, "deeds": deeds})])
+    assert figures.items() >= {"blind_wins": 0, "fair_share": 0.25, "honest_n": 2, "honest_locked_out": 0.5}.items()

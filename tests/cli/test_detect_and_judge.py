@@ -97,6 +97,15 @@ def test_block_size_changes_no_verdict_on_real_hearing(scene):
     assert all(verdicts(block) == usual for block in (127, 4096, 100_000))
 
 
+def test_a_verdict_names_the_seats_that_were_locked_out(scene, tmp_path):
+    rounds = {"version": 1, "seats": 2, "rounds": [{"reveal": 2.0, "deadline": 4.0, "needs": ["whistle"]}]}
+    media = write_wav(tmp_path / "claps.wav", scene[1][: 5 * RATE])
+    for gentle, locked_out in ((False, [0, 1]), (True, None)):
+        (tmp_path / "R.json").write_text(json.dumps(rounds | {"gentle": gentle}))
+        [verdict] = flipper.judge(media, rounds=tmp_path / "R.json", profile=scene[0] / "P.toml")
+        assert verdict.get("locked_out") == locked_out
+
+
 def test_detect_names_seats_only_where_it_knows_them(scene):
     folder, samples = scene
     media = write_wav(folder / "races.wav", samples)
