@@ -15,6 +15,7 @@ from flipper.hearing.taught.starts import Start
 _LEEWAY = 0.2  # a print that is this much less like the examples than they are is as likely to be another sound
 _BARS = (0.66, 0.76)  # the least likeness that may be asked for, and the most
 KNOWN_BAR = 0.66  # for the shipped prints, which stand for many people
+_ONE_EXAMPLE_LESS = 0.12  # likeness to one example counts this much less than likeness to their mean
 _ODDS_PER_LIKENESS = 22.0
 _TELLING_COUNT = 0.2  # a slow start is spread over many frames, so this much of one already makes it likely
 # A start this soon after another of the same sound is part of it. One mouth needs longer than two.
@@ -39,6 +40,7 @@ class Prints:
         """What is not listened for still competes, so that a whistle or another animal is not the next best thing."""
         known = known_prints()
         self._prints = np.stack([*(lesson.sound for lesson in lessons), *known.values()])
+        self._examples = [np.stack([example.start.sound for example in lesson.examples]) for lesson in lessons]
         self._bars = np.array([bar_of(lesson) for lesson in lessons] + [KNOWN_BAR] * len(known))
         reaches = [_SAME_SOUND if lesson.seat is None else _SAME_MOUTH for lesson in lessons]
         self._reaches = np.array(reaches + [_SAME_SOUND] * len(known))
@@ -53,7 +55,11 @@ class Prints:
         self._earlier.clear()
 
     def matches(self, start: Start) -> list[Match]:
-        odds = np.exp(_ODDS_PER_LIKENESS * (self._prints @ start.sound - self._bars))
+        likenesses = self._prints @ start.sound
+        for row, examples in enumerate(self._examples):
+            # A child's moo and her father's may be so unlike that their mean is like neither.
+            likenesses[row] = max(likenesses[row], (examples @ start.sound).max() - _ONE_EXAMPLE_LESS)
+        odds = np.exp(_ODDS_PER_LIKENESS * (likenesses - self._bars))
         chances = -np.expm1(-start.count / _TELLING_COUNT) * odds / (1 + odds.sum())
         for peak, earlier in self._earlier:
             chances *= 1 - earlier * (start.peak - peak <= self._reaches)
