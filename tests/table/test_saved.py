@@ -17,7 +17,8 @@ from flipper.table.happenings import Notice
 from flipper.table.saved import load_game, saved_game_path, settings_as_json, settings_from_json
 from flipper.table.settings import Durations, Settings
 
-SAMPLES = [Path(__file__).parents[1] / "samples" / f"saved-game-{game}-v1.json" for game in ("birds", "flip-flap-flop")]
+GAMES = ("birds", "flip-flap-flop", "any-deck", "printed-deck")
+SAMPLES = [Path(__file__).parents[1] / "samples" / f"saved-game-{game}-v1.json" for game in GAMES]
 
 
 @pytest.fixture
@@ -109,6 +110,12 @@ def test_the_samples_open_and_play_on(sample, cards):
     evening = resumed(sample)
     assert evening.cards == cards and evening.view.scoreboard[2].name == "Zoë"
     assert evening.start().next_race()
+
+
+@pytest.mark.parametrize(("sample", "cards"), [(SAMPLES[2], [0, 1, 0]), (SAMPLES[3], [26, 29])])
+def test_the_samples_with_real_cards_open(sample, cards):
+    evening = resumed(sample)
+    assert evening.cards == cards and evening.view.scoreboard[1].piles == 1
 
 
 def test_settings_come_back_from_json_as_they_went(path):
