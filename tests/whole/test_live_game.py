@@ -5,8 +5,9 @@ from contextlib import closing
 from functools import partial
 
 from support.fake_devices import wait_until
-from support.living_room import SEATS, living_room, need
+from support.needs import need, need_pulseaudio
 
+from bench.living_room import living_room
 from flipper.cli.common import load_models
 from flipper.devices.live import LiveDevices
 from flipper.engine import Engine
@@ -20,6 +21,7 @@ from flipper.ui.feed import Failure, LiveFeed
 
 # A busy machine may cost races, as photo finishes, and then more are played. It may never cost a wrong award.
 MOST_S = 600
+SEATS = 3
 SETTINGS = Settings(
     hands_only=True,
     gentle=True,
@@ -30,7 +32,8 @@ SETTINGS = Settings(
 def test_the_piles_go_to_the_seats_that_were_first(monkeypatch):
     models = load_models()
     need(models, "the camera's models")
-    with living_room() as room:
+    need_pulseaudio()
+    with living_room(SEATS) as room:
         for name, value in room.environment.items():
             monkeypatch.setenv(name, value)
         devices = LiveDevices(room.camera, [room.microphone])
@@ -57,8 +60,8 @@ def play(feed, room):
             first, *others = sorted(flip.racers, key=lambda seat: seat in winners)
             first_in[flip.number] = first
             for count, action in enumerate(flip.needs):
-                room.order(first, action, 0.4 + 0.8 * count)
-            room.order(others[0], flip.needs[0], 0.1 + 0.8 * len(flip.needs))
+                room.order(first, action, time.monotonic() + 0.4 + 0.8 * count)
+            room.order(others[0], flip.needs[0], time.monotonic() + 0.1 + 0.8 * len(flip.needs))
         for event in feed.events():
             assert not isinstance(event, Failure), event
             if isinstance(event, Verdict):

@@ -8,8 +8,9 @@ import subprocess
 import sys
 
 import pytest
-from support.living_room import living_room, need
+from support.needs import need, need_pulseaudio
 
+from bench.living_room import living_room
 from flipper.cli.common import load_models
 
 pytestmark = pytest.mark.fault(24)
@@ -73,6 +74,7 @@ def test_a_whole_game_opens_no_internet_socket(traced):
 
 def test_nor_do_the_window_and_the_live_devices(traced):
     need(load_models(), "the camera's models")
+    need_pulseaudio()
     with living_room() as room:
         options = ("--camera", room.camera, "--mic", room.microphone)
         _, families = traced("-c", LIVE_SESSION, *options, environment=room.environment)
