@@ -24,7 +24,7 @@ from flipper.ui.feed import LiveFeed
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.launch import open_menu
 from flipper.ui.menu import MenuScreen
-from flipper.ui.screenshots import Director
+from flipper.ui.screenshots.director import Director
 from flipper.ui.start import StartScreen
 from flipper.ui.warmup.sitting import SittingScreen
 from flipper.ui.window import Window

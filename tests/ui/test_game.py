@@ -17,7 +17,7 @@ from flipper.ui.canvas import Canvas
 from flipper.ui.game import centre, places
 from flipper.ui.menu import MenuScreen
 from flipper.ui.preferences import USUAL_KEYS
-from flipper.ui.screenshots import Director
+from flipper.ui.screenshots.director import Director
 
 
 def begin(app, seats=3, **settings):

@@ -10,7 +10,7 @@ from flipper.demo.headless import warm_up
 from flipper.events import HAND_ACTIONS, Deed
 from flipper.table.settings import Settings
 from flipper.ui.own_cards.time_line import firsts
-from flipper.ui.screenshots import Director
+from flipper.ui.screenshots.director import Director
 
 
 def test_the_specials_are_entered_after_the_race(app):

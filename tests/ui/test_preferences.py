@@ -10,7 +10,7 @@ from support.window import says, tap
 from flipper.errors import BadInput
 from flipper.table.settings import Settings
 from flipper.ui.preferences import Preferences, load_preferences, preferences_path
-from flipper.ui.screenshots import Director
+from flipper.ui.screenshots.director import Director
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "options-1.json"
 

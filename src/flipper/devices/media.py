@@ -96,7 +96,6 @@ class MediaFile(AbstractContextManager["MediaFile"]):
         )
         audio = next((stream for stream in usable if isinstance(stream, av.AudioStream)), None)
         video = next((stream for stream in usable if isinstance(stream, av.VideoStream)), None)
-        self.duration_s = container.duration / av.time_base if container.duration else None  # as the header claims
         # A start before zero is an encoder's run-up, which the decoder leaves out.
         origin_s = max(0.0, min((_start_s(stream) for stream in (audio, video) if stream is not None), default=0.0))
 

@@ -23,7 +23,6 @@ class GameStarted:
     settings: Settings
     profile: Profile
     listen_for: tuple[str, ...]  # as the engine was told
-    resumed: bool
 
 
 @dataclass(frozen=True)

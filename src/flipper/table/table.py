@@ -214,7 +214,7 @@ class Table(Generic[_E]):
     def _seat_host(self, game: Game | None) -> None:
         stage = self._stage
         stage.played_s, stage.unanswered, stage.race_card = 0.0, 0, None
-        stage.events.append(GameStarted(stage.now_s, stage.settings, stage.profile, self._listen_for, game is not None))
+        stage.events.append(GameStarted(stage.now_s, stage.settings, stage.profile, self._listen_for))
         self._host = HOSTS[stage.settings.game](stage, self._save, game)
 
     def _celebrate(self, host: Host, outcome: Outcome) -> None:

@@ -1,123 +1,31 @@
-"""`flipper demo --screenshots`: drives the real screens with the simulated family, and saves each at two sizes."""
+"""The ways through the screens, and the name of each shot on them."""
 
-import os
 import tempfile
 import threading
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-
-import pygame
 
 from flipper.demo.cast import BRISK
 from flipper.demo.family import Family
 from flipper.demo.own_cards import CardPlayers
-from flipper.errors import BadInput, FlipperError
-from flipper.events import ACTIONS, FLIP_FLAP, Press
-from flipper.profile import Profile
+from flipper.errors import FlipperError
+from flipper.events import ACTIONS, FLIP_FLAP
 from flipper.recording.playback import Playback
 from flipper.rules.cards import BIRDS_DECK
 from flipper.sight.models import Models
-from flipper.table.commands import Command, DeviceFault, Pause, Start
+from flipper.table.commands import DeviceFault, Pause, Start
 from flipper.table.settings import Settings
-from flipper.table.view import FlipView, TableView
 from flipper.ui.app import App
 from flipper.ui.deck import face_pixels
-from flipper.ui.game.screen import GameScreen
 from flipper.ui.menu import MenuScreen
 from flipper.ui.options import OptionsScreen
-from flipper.ui.preferences import Preferences
 from flipper.ui.replay import ReplayScreen
+from flipper.ui.screenshots.director import MOST_WAIT_S, Director
 from flipper.ui.start import StartScreen
 from flipper.ui.warmup import tour as warm_up
 
-SIZES = ((1024, 600), (1920, 1080))
-NAMES = ("Dad", "Jill", "Jack", "Zoë", "Ελένη", "Женя")
-MOST_WAIT_S = 300
-
 Shoot = Callable[[str], None]
-
-
-def write_screenshots(folder: Path, seed: int, models: Models | None) -> None:
-    os.environ["SDL_VIDEODRIVER"] = "dummy"  # nothing is shown, so no desktop is needed
-    try:
-        for width, height in SIZES:
-            (folder / f"{width}x{height}").mkdir(parents=True, exist_ok=True)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise BadInput(f"{folder} cannot hold the screenshots: {reason}. Name another folder.") from None
-    for tour in TOURS:
-        with closing(App(size=SIZES[0])) as app:
-            app.models, app.evening.seed = models, seed
-            tour(app, partial(_shoot, app, folder))
-
-
-def _shoot(app: App, folder: Path, name: str) -> None:
-    for width, height in SIZES:
-        surface = pygame.Surface((width, height))
-        app.draw(on=surface)
-        path = folder / f"{width}x{height}" / f"{name}.png"
-        try:
-            pygame.image.save(surface, path)
-        except pygame.error as error:
-            raise FlipperError(f"{path} could not be saved: {error}. Choose another folder.") from None
-
-
-class Director:
-    """Seats a simulated family at the menu, and stages the moments that a game might never reach by chance."""
-
-    def __init__(self, app: App, seats: int, settings: Settings, family: Family | None = None) -> None:
-        self.app, self.family = app, family
-        plain = Profile.plain(seats)
-        app.profile = replace(
-            plain, players=tuple(map(lambda one, name: replace(one, name=name), plain.players, NAMES))
-        )
-        app.evening.preferences = Preferences(settings)
-        app.feed.switch(family)
-        app.push(MenuScreen(app))
-        app.run_for(0.3)
-
-    @property
-    def view(self) -> TableView:
-        screen = self.app.screen
-        assert isinstance(screen, GameScreen) and screen.view
-        return screen.view
-
-    def send(self, command: Command) -> None:
-        assert isinstance(self.app.screen, GameScreen)
-        self.app.screen.sitting.send(command)
-
-    def wait(self, done: Callable[[TableView], object], then_s: float = 0) -> None:
-        """Plays on through any pause that the family's silence brings."""
-
-        def reached() -> bool:
-            if self.view.phase == "paused" and self.view.pause == "unanswered":
-                self.send(Start())
-            return bool(done(self.view))
-
-        self.app.run_until(reached, MOST_WAIT_S)
-        self.app.run_for(then_s)
-
-    def next_race(self) -> FlipView:
-        """Returns just after its reveal."""
-        self.wait(lambda view: view.phase == "flip" and view.flip and view.flip.reveal_s > self.app.feed.now_s)
-        self.wait(lambda view: view.flip and view.flip.needs and 0 <= self.app.feed.now_s - view.flip.reveal_s < 0.1)
-        assert self.view.flip
-        return self.view.flip
-
-    def press(self, seat: int, *actions: str) -> None:
-        for action in actions:
-            self.app.feed.inject(Press(self.app.feed.now_s, seat, action))
-            self.app.run_for(0.2 if len(actions) > 1 else 0)
-
-    def win(self, seat: int) -> None:
-        """The next race, by keys."""
-        flip = self.next_race()
-        self.app.run_for(0.5)
-        self.press(seat, *flip.needs)
-        self.wait(lambda view: view.phase != "flip")
 
 
 def _starting(app: App, shoot: Shoot) -> None:

@@ -1,0 +1,73 @@
+"""Moves a game on to the moment that a screenshot wants."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from flipper.demo.family import Family
+from flipper.events import Press
+from flipper.profile import Profile
+from flipper.table.commands import Command, Start
+from flipper.table.settings import Settings
+from flipper.table.view import FlipView, TableView
+from flipper.ui.app import App
+from flipper.ui.game.screen import GameScreen
+from flipper.ui.menu import MenuScreen
+from flipper.ui.preferences import Preferences
+
+NAMES = ("Dad", "Jill", "Jack", "Zoë", "Ελένη", "Женя")
+MOST_WAIT_S = 300
+
+
+class Director:
+    """Seats a simulated family at the menu, and stages the moments that a game might never reach by chance."""
+
+    def __init__(self, app: App, seats: int, settings: Settings, family: Family | None = None) -> None:
+        self.app, self.family = app, family
+        plain = Profile.plain(seats)
+        app.profile = replace(
+            plain, players=tuple(map(lambda one, name: replace(one, name=name), plain.players, NAMES))
+        )
+        app.evening.preferences = Preferences(settings)
+        app.feed.switch(family)
+        app.push(MenuScreen(app))
+        app.run_for(0.3)
+
+    @property
+    def view(self) -> TableView:
+        screen = self.app.screen
+        assert isinstance(screen, GameScreen) and screen.view
+        return screen.view
+
+    def send(self, command: Command) -> None:
+        assert isinstance(self.app.screen, GameScreen)
+        self.app.screen.sitting.send(command)
+
+    def wait(self, done: Callable[[TableView], object], then_s: float = 0) -> None:
+        """Plays on through any pause that the family's silence brings."""
+
+        def reached() -> bool:
+            if self.view.phase == "paused" and self.view.pause == "unanswered":
+                self.send(Start())
+            return bool(done(self.view))
+
+        self.app.run_until(reached, MOST_WAIT_S)
+        self.app.run_for(then_s)
+
+    def next_race(self) -> FlipView:
+        """Returns just after its reveal."""
+        self.wait(lambda view: view.phase == "flip" and view.flip and view.flip.reveal_s > self.app.feed.now_s)
+        self.wait(lambda view: view.flip and view.flip.needs and 0 <= self.app.feed.now_s - view.flip.reveal_s < 0.1)
+        assert self.view.flip
+        return self.view.flip
+
+    def press(self, seat: int, *actions: str) -> None:
+        for action in actions:
+            self.app.feed.inject(Press(self.app.feed.now_s, seat, action))
+            self.app.run_for(0.2 if len(actions) > 1 else 0)
+
+    def win(self, seat: int) -> None:
+        """The next race, by keys."""
+        flip = self.next_race()
+        self.app.run_for(0.5)
+        self.press(seat, *flip.needs)
+        self.wait(lambda view: view.phase != "flip")
