@@ -20,7 +20,8 @@ from flipper.profile import Profile
 from flipper.sight.models import fetch_models
 
 RATE = 100  # of the stand-in sound, which only keeps time
-Tape = list[tuple[float, list[Evidence], float]]  # for each push: its time, what was reported, and the watermark
+# For each push: its time, what was reported, and the watermark. The ear has one for each action.
+Tape = list[tuple[float, list[Evidence], Any]]
 
 
 class Playback:
@@ -34,7 +35,7 @@ class Playback:
         return reported
 
     def watermark_of(self, action: str) -> float:
-        return self.watermark_s
+        return self.watermark_s[action] if isinstance(self.watermark_s, dict) else self.watermark_s
 
     def finish(self) -> list[Evidence]:
         return []
@@ -99,7 +100,7 @@ def _listen(folder: Path) -> tuple[Profile, Tape]:
     with _media(folder, "races", picture=False) as media:
         for step in (step for item in media for step in stepper.push(item)):
             reported = [found for block in step.blocks for found in ear.push(block)]
-            tape.append((step.end_s - STEP_S, reported, min(map(ear.watermark_of, ACTIONS))))
+            tape.append((step.end_s - STEP_S, reported, {action: ear.watermark_of(action) for action in ACTIONS}))
     return profile, tape
 
 
