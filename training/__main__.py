@@ -14,8 +14,8 @@ from training import second_look
 from training.rounds import FIRST, SECOND, train
 from training.stock import gather, with_booms
 
-VOICES = 800  # synthesised for each action
-SECOND_LOOKS = 4000  # scenes
+VOICES = 2000  # synthesised for each action
+SECOND_LOOKS = 6000  # scenes
 
 
 def make_weights(corpus: Path, seed: int, scale: float) -> network.Weights:

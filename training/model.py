@@ -9,7 +9,7 @@ from flipper.events import ACTIONS
 from flipper.hearing import network
 from flipper.hearing.spectra import LONG_BANDS, LONG_PLANES, SHORT_FEATURES
 
-LONG_WIDTHS, SHORT_WIDTH, TRUNK_WIDTH = (16, 24, 32), 40, 80
+LONG_WIDTHS, SHORT_WIDTH, TRUNK_WIDTH = (16, 32, 48), 48, 112
 COUNT_TICKS = 13
 OUTPUTS = len(network.KINDS) + len(ACTIONS)
 

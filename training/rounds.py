@@ -32,8 +32,8 @@ class Round:
         return min((step + 1) / 50, self.fastest, (1 - step / self.steps) / self.slowing)
 
 
-FIRST = Round(1, 5600, Blend((0.46, 0.17, 0.37), LENGTH_S), 2 * BATCH, fastest=1, slowing=0.5)
-SECOND = Round(11, 2400, Blend((0.44, 0.18, 0.38), 0.9), 200, fastest=0.5, slowing=1.4)
+FIRST = Round(1, 10000, Blend((0.46, 0.17, 0.37), LENGTH_S), 2 * BATCH, fastest=1, slowing=0.5)
+SECOND = Round(11, 6000, Blend((0.44, 0.18, 0.38), 0.9), 200, fastest=0.5, slowing=1.4)
 
 
 def example(stock: Stock, seed: int, how: Round, number: int) -> tuple[np.ndarray, ...]:
