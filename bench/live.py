@@ -1,6 +1,6 @@
 """Live play with the window open: four simulated players race before a virtual microphone and a 720p camera.
 
-python -m bench.live [RACES]
+OMP_NUM_THREADS=1 python -m bench.live [RACES]
 
 It needs Linux and PulseAudio, and a display, such as that of `xvfb-run -s "-screen 0 1920x1080x24"`.
 The family is drawn and mixed on the same machine, so the game has less of it than at a real table.
@@ -8,15 +8,20 @@ The family is drawn and mixed on the same machine, so the game has less of it th
 
 import json
 import os
+import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from bench.living_room import LivingRoom, living_room
+from flipper.calibration.plans import warm_up_plan
 from flipper.demo.acts import act_of, reaction_s, until_next_s
+from flipper.demo.family import Family
+from flipper.demo.headless import warm_up
 from flipper.devices.live import LiveDevices
 from flipper.events import Gap, Input
 from flipper.profile import Profile
@@ -49,6 +54,7 @@ class WatchedApp(App):
         super().__init__(feed, WINDOW)
         self.room, self.races, self.rng = room, races, np.random.default_rng(0)
         self.frames_ms: list[float] = []
+        self.played_s = 0.0
         self.delays_ms: list[float] = []
         self.results: list[str] = []
         self._flip: int | None = None
@@ -60,6 +66,7 @@ class WatchedApp(App):
         if self.screens and isinstance(screen := self.screen, GameScreen) and (view := screen.view):
             if self._flip is not None:
                 self.frames_ms.append(1000 * (time.monotonic() - began_s))
+                self.played_s += by_s
             if view.phase in ("ready", "paused", "over") and screen.age_s > 3:
                 screen.sitting.send(Start())
             self._follow(view)
@@ -84,21 +91,30 @@ class WatchedApp(App):
             self._finishes_s = {}
 
 
+def warmed_up() -> Profile:
+    """By the same family as the living room's."""
+    family, plain = Family(SEATS, size=PICTURE, fps=FPS), Profile.plain(SEATS)
+    return warm_up(plain, warm_up_plan(plain), family, fetch_models())
+
+
 def memory_mb(but: set[int], pid: int) -> float:
     """The peaks of this process and of those that it started, added up."""
-    folder = Path(f"/proc/{pid}")
-    children = {int(child) for listed in folder.glob("task/*/children") for child in listed.read_text().split()}
-    peak_kb = next(int(line.split()[1]) for line in (folder / "status").read_text().splitlines() if "VmHWM" in line)
-    return peak_kb / 1000 + sum(memory_mb(but, child) for child in children - but)
+    listed = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True, check=False).stdout
+    status = Path(f"/proc/{pid}/status").read_text().splitlines()
+    peak_kib = sum(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+    return peak_kib * 1024 / 1e6 + sum(memory_mb(but, child) for child in set(map(int, listed.split())) - but)
 
 
 def main() -> None:
     races = int(sys.argv[1]) if sys.argv[1:] else 40
+    models = fetch_models()
+    with ProcessPoolExecutor(1) as pool:  # apart, so that drawing the family is not counted as the game's memory
+        profile = pool.submit(warmed_up).result()
     with living_room(SEATS, PICTURE, FPS) as room:
         os.environ.update(room.environment)
         devices = LiveDevices(room.camera, [room.microphone])
         with closing(WatchedApp(feed := WatchedFeed(devices), room, races)) as app:
-            app.devices, app.models, app.profile = devices, fetch_models(), Profile.plain(SEATS)
+            app.devices, app.models, app.profile = devices, models, profile
             app.evening.seed = 0
             app.evening.choose(durations=DURATIONS)
             while not (devices.has_sound and devices.has_picture):
@@ -109,7 +125,8 @@ def main() -> None:
     figures = {
         **{result: app.results.count(result) for result in ("right", "wrong", "no_award")},
         "verdict_p50_ms": np.median(app.delays_ms),
-        "frames": len(app.frames_ms),
+        "award_p50_ms": np.median(np.array(app.delays_ms)[np.array(app.results) != "no_award"]),
+        "frames_per_s": len(app.frames_ms) / app.played_s,
         "frame_p50_ms": np.median(app.frames_ms),
         "frame_p99_ms": np.percentile(app.frames_ms, 99),
         "frames_in_time": np.mean(np.array(app.frames_ms) <= FRAME_TARGET_MS),

@@ -62,6 +62,7 @@ def races(pairs: list[tuple[Json, Json]]) -> Json:
     clear = [(v, t) for v, t in pairs if t["winner"] is not None and (t["lead_s"] or 1) >= CLEAR_LEAD_S]
     awards = [(v, t) for v, t in pairs if v["winner"] is not None]
     delays_s = [v["decided_at"] - t["finish"] for v, t in awards if right(v, t)]
+    unsettled = [(v, t) for v, t in pairs if v["why"] == "photo_finish" and t["finish"] is not None]
     return {
         "n": len(pairs),
         "right": _mean(right(v, t) for v, t in pairs),
@@ -74,6 +75,7 @@ def races(pairs: list[tuple[Json, Json]]) -> Json:
         "overconfidence": _mean(v["confidence"] - right(v, t) for v, t in awards),
         "delay_p50_ms": _percentile_ms(delays_s, 50),
         "delay_p95_ms": _percentile_ms(delays_s, 95),
+        "photo_finish_in_time": _mean(v["decided_at"] - t["finish"] <= 1 for v, t in unsettled),
     }
 
 

@@ -15,7 +15,9 @@ from flipper.table.happenings import GameOver
 
 def played(demo, models, record=None):
     family = demo.family()
-    return family, list(headless.play(demo, family, headless.warm_up(demo, family, models), models, record))
+    return family, list(
+        headless.play(demo, family, headless.warm_up(demo.profile, demo.plan, family, models), models, record)
+    )
 
 
 def assert_well_judged(family, events):

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pygame
 from support.window import tap, written
@@ -38,7 +37,7 @@ def test_the_specials_are_entered_after_the_race(app):
 def test_cards_tossed_on_the_table_are_not_slaps(app):
     demo = Demo("flip-flap-flop", sight=False)
     plan = replace(demo.plan, turns=tuple(turn for turn in demo.plan.turns if turn.action in HAND_ACTIONS))
-    warmed_up = warm_up(SimpleNamespace(plan=plan, profile=demo.profile), Family(3, size=None), None)
+    warmed_up = warm_up(demo.profile, plan, Family(3, size=None), None)
     family = Family(3, size=None)
     director = Director(app, 3, Settings("any-deck", stays_quiet=True), family)
     app.profile = warmed_up

@@ -72,7 +72,7 @@ def _play_headless(demo: "Demo", models: "Models | None", options: argparse.Name
     family = demo.family()
     if not options.json:
         print(f"{', '.join(demo.names)} warm up, in seats 0 to {family.seats - 1}.", flush=True)
-    profile = headless.warm_up(demo, family, models)
+    profile = headless.warm_up(demo.profile, demo.plan, family, models)
     troubles = []
     for event in headless.play(demo, family, profile, models, options.record):
         _tell(demo, options.json, event)

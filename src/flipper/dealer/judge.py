@@ -14,7 +14,7 @@ from flipper.events import Accounts, Gap, LockOut, Race, Verdict, Why
 # for them. Chosen on the bench's `train` scenes, to keep the median delay under 350 ms.
 PLAIN = 0.97
 SECOND_LOOK_S = 0.075
-PATIENCE_S = 0.5  # after the likely finish. With the senses' own delay, that makes less than a second
+PATIENCE_S = 0.4  # after the likely finish. With the senses' own delay, that makes less than a second
 WEIGH_AGAIN_S = 0.075  # with no new clue, while somebody may have finished
 WEIGH_IDLY_S = 0.4
 IN_DOUBT = 0.05

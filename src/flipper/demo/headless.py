@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from flipper.calibration.live import LiveHost
+from flipper.calibration.plans import Plan
 from flipper.calibration.warmup import WarmUp
 from flipper.demo.cast import Demo
 from flipper.demo.family import Family
@@ -22,10 +23,10 @@ from flipper.table.happenings import GameEvent
 LONGEST_GAME_S = 900.0
 
 
-def warm_up(demo: Demo, family: Family, models: Models | None) -> Profile:
-    host = LiveHost(demo.plan)
+def warm_up(profile: Profile, plan: Plan, family: Family, models: Models | None) -> Profile:
+    host = LiveHost(plan)
     play_along(family, lambda: host.view)
-    with closing(WarmUp(demo.profile, host, sound=family.has_sound, models=models)) as session:
+    with closing(WarmUp(profile, host, sound=family.has_sound, models=models)) as session:
         while session.outcome is None:
             for item in family.read() or ():
                 session.push(item)

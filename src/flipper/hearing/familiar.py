@@ -22,6 +22,7 @@ _PLAIN_DB = 6.0  # a sound that changes the spectrum by less than this shows onl
 _SUDDEN_DB = 15.0  # a rise this great is an onset, however unsure the network is
 _FAINT_DB = -12  # against the takes. Fainter sounds of the same colour are a cup put down, or a knee
 _TOO_FAINT_DB = -15  # against the faintest take. Each decibel below this takes 1 off the log odds: a tossed card
+_AS_LOUD_DB = -3  # against the faintest take. An impact this loud may be a hand on another part of the table
 _GAINS_DB = np.arange(-6, 7, 3, dtype=np.float32)
 # The least and most that likeness may add to the network's log odds. Talk can have the colour of a toot.
 _IMPACT_SWAY, _MOUTH_SWAY = (-1.0, 3.0), (-3.0, 1.5)
@@ -62,6 +63,8 @@ class Familiar:
             known = self._rows.keys() & HAND_ACTIONS
             louder_db = max(float(self._louder_db(action, timbre, noise_db).max()) for action in known)
             sway -= max(_TOO_FAINT_DB - louder_db, 0)
+            if louder_db > _AS_LOUD_DB:
+                sway = max(sway, plainness * _LOUDNESS_SWAY[1])
         acted = logistic(log_odds(sum(onset.chances.values()), 7) + sway)
         if len(onset.chances) == 1:
             return replace(onset, chances=dict.fromkeys(onset.chances, acted), anything=max(onset.anything, acted))

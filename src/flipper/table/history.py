@@ -3,18 +3,29 @@
 from collections import deque
 from collections.abc import Sequence
 
+import numpy as np
+
 from flipper.events import AudioBlock, Deed, Frame, Input
 from flipper.table.view import Replay
 
 KEEP_S = 4.0
-MOST_PICTURE_BYTES = 96_000_000  # 34 frames of 720p. Beyond that, older frames are thinned out
+KEPT_WIDTH = 854
+MOST_PICTURE_BYTES = 48_000_000  # 39 frames of that width. Beyond that, older frames are thinned out
 MOST_SOUND_BYTES = 16_000_000
 BEFORE_S, AFTER_S, LONGEST_S = 0.5, 0.35, 2.0  # the replay, around the finishes
 
 
-class History:
-    """Holds references to the inputs, and copies nothing."""
+def _shrunk(frame: Frame) -> Frame:
+    height, width = frame.pixels.shape[:2]
+    if width <= KEPT_WIDTH:
+        return frame
+    import cv2  # Whatever made the frame has loaded it; a game with no camera need not.
 
+    size = (KEPT_WIDTH, max(1, round(height * KEPT_WIDTH / width)))
+    return Frame(frame.t, np.asarray(cv2.resize(frame.pixels, size), np.uint8))
+
+
+class History:
     def __init__(self) -> None:
         self._frames: list[Frame] = []
         self._sound: deque[AudioBlock] = deque()
@@ -37,7 +48,7 @@ class History:
             while self._sound and (self._sound[0].end_s < item.end_s - KEEP_S or self._sound_bytes > MOST_SOUND_BYTES):
                 self._sound_bytes -= self._sound.popleft().samples.nbytes
         elif isinstance(item, Frame) and item.camera == "players":
-            self._frames = [frame for frame in self._frames if item.t - KEEP_S <= frame.t < item.t] + [item]
+            self._frames = [frame for frame in self._frames if item.t - KEEP_S <= frame.t < item.t] + [_shrunk(item)]
             while len(self._frames) > 2 and sum(frame.pixels.nbytes for frame in self._frames) > MOST_PICTURE_BYTES:
                 del self._frames[min(range(1, len(self._frames) - 1), key=self._loss)]
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from flipper.devices.live import LiveDevices
     from flipper.sight.models import Models
 
-FRAME_S = 1 / 60
+FRAME_S, LONGEST_FRAME_S = 1 / 60, 1 / 15
 CAPTION_S = 1.4
 NOTICE_S = 8.0
 DEAF_S = 1.2  # a new screen ignores hands and claps for this long, so that one cheer does not press two buttons
@@ -109,6 +109,8 @@ class App:
             self.step(now - last)
             last = now
             time.sleep(max(0.001, now + FRAME_S - time.monotonic()))
+            # Drawing holds Python's lock, which slows the detectors several times over. So they go first.
+            self.feed.wait_until_idle(max(0.0, now + LONGEST_FRAME_S - time.monotonic()))
 
     def step(self, by_s: float = 1 / 30, *, draw: bool = True) -> None:
         self.clock_s += by_s

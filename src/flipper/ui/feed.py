@@ -1,5 +1,6 @@
 """What connects a source to the screens: on a thread in live play, and step by step in tests and screenshots."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -100,6 +101,9 @@ class Feed:
             for item in items or [Tick(self._now_s)]:
                 self.push(item)
 
+    def wait_until_idle(self, most_s: float) -> None:
+        """Returns once all the input so far has been dealt with, or after `most_s`."""
+
     def push(self, item: Input) -> None:
         self._note(item)
         if self.consumer is not None and not self._stopped:
@@ -157,6 +161,9 @@ class LiveFeed(Feed):
     def advance(self, by_s: float) -> None:
         self.ended = self._paced.ended
 
+    def wait_until_idle(self, most_s: float) -> None:
+        self._paced.reading.wait(most_s)
+
     def events(self) -> list[object]:
         try:
             self._worker.events()
@@ -188,6 +195,7 @@ class _Paced:
         self._start = time.monotonic()
         self._reached_s = 0.0
         self.ended = False
+        self.reading = threading.Event()  # set while the worker has nothing else to do
 
     def now_s(self) -> float:
         if self._own_clock:
@@ -195,6 +203,13 @@ class _Paced:
         return min(time.monotonic() - self._start, self._reached_s + self.MOST_LEAD_S)
 
     def read(self) -> list[Input]:
+        self.reading.set()
+        try:
+            return self._read()
+        finally:
+            self.reading.clear()
+
+    def _read(self) -> list[Input]:
         if not self._own_clock:
             self._start = max(self._start, time.monotonic() - self._reached_s - self.MOST_LEAD_S)
             time.sleep(max(0.0, self._reached_s - self.now_s()))

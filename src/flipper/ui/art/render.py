@@ -13,7 +13,7 @@ CARD_ASPECT = cardstock.WIDTH / cardstock.HEIGHT
 """A card's width divided by its height."""
 
 # Holds two flips of six cards on a 4K screen, with every icon beside them.
-CACHE_LIMIT_BYTES = 128 * 2**20
+CACHE_LIMIT_BYTES = 64 * 2**20
 
 _ANIMALS = safari.DRAWINGS | countryside.DRAWINGS | waterside.DRAWINGS
 _FIGURES = _ANIMALS | specials.DRAWINGS | expressions.DRAWINGS
