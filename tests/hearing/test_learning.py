@@ -8,8 +8,10 @@ from support.listening import RATE, actions, clip_of, likely, listen, make, reco
 
 from flipper.demo.sounds import at_level
 from flipper.events import ACTIONS, AudioBlock
-from flipper.hearing.familiar import KEY
+from flipper.hearing.familiar import KEY, Familiar, row_of
 from flipper.hearing.learning import inspect, learn
+from flipper.hearing.onsets import Onset
+from flipper.hearing.timbre import BANDS, Timbre
 from flipper.profile import Profile, Room
 
 PLAIN = Profile.plain(2)
@@ -102,6 +104,17 @@ def test_a_tossed_card_is_too_faint_for_this_table_but_a_lower_gain_is_not():
     profile, clap = taught([make("slap", seed) for seed in range(3)]), make("clap", 7, 4)
     assert actions(listen(record([(0.5, clap / 20)], 1.2), profile=profile)) == []
     assert actions(listen(record([(0.5, clap)], 1.2) / 20, profile=profile)) == ["clap"]
+
+
+def test_an_impact_of_another_colour_is_doubted_only_if_it_is_fainter_than_the_takes():
+    def sounding(tilt_db, level):
+        bands = 10 ** (np.linspace(0, tilt_db, BANDS) / 10)
+        return Timbre(np.full(BANDS, 1e-9), level * np.tile(bands / bands.sum(), (2, 1)))
+
+    room = Room(learned={KEY.format(action=action): row_of(sounding(0, 0.01), -70) for action in ("slap", "clap")})
+    familiar, unsure = Familiar(replace(PLAIN, room=room)), Onset(1.0, 0.002, {"slap": 0.49, "clap": 0.01}, 0.5)
+    loud, faint = (familiar.correct(unsure, sounding(-40, level), -70).chances["slap"] for level in (0.01, 0.001))
+    assert faint < 0.4 and loud > 0.6
 
 
 def test_stored_slaps_of_the_first_version_are_still_understood():

@@ -94,14 +94,14 @@ def test_the_replay_holds_the_very_frames_and_sound_around_the_finish():
 
 
 @pytest.mark.fault(29)
-@pytest.mark.parametrize(("shape", "least"), [((720, 1280, 3), 15), ((1080, 1920, 3), 7), ((2160, 3840, 3), 1)])
-def test_the_history_is_bounded_and_still_covers_the_last_second(shape, least):
-    pixels, kept = np.broadcast_to(np.uint8(0), shape), history.History()
+@pytest.mark.parametrize("shape", [(720, 1280, 3), (1080, 1920, 3), (2160, 3840, 3)])
+def test_the_history_is_bounded_and_still_covers_the_last_second(shape):
+    pixels, kept = np.zeros(shape, np.uint8), history.History()
     for index in range(301):
         kept.push(Frame(index / 30, pixels))
     frames = kept.replay([8.5, 10], [], 10, 0).frames
     assert sum(frame.pixels.nbytes for frame in frames) <= history.MOST_PICTURE_BYTES
-    assert sum(frame.t >= 9 for frame in frames) >= least
+    assert sum(frame.t >= 9 for frame in frames) >= 15
 
 
 def test_overruling_moves_the_pile_and_the_score_even_in_the_next_race():

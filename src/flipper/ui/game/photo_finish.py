@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from flipper.events import AudioBlock
 from flipper.profile import Player
 from flipper.table.view import PhotoFinish, Replay
 from flipper.ui import words
@@ -66,7 +67,7 @@ def _draw_sound(canvas: Canvas, replay: Replay, players: Sequence[Player], share
     canvas.panel(SOUND, SHADOW, 18)
     track = SOUND.inset(30, 10)
     canvas.text("Slow motion", Box(track.x - 8, track.y, 240, 32), 26, palette.MUTED, "left")
-    for index, level in enumerate(_levels(replay)):
+    for index, level in enumerate(_levels(replay.sound, replay.start_s, replay.end_s)):
         bar = Box.around(track.at((index + 0.5) / BARS, 0.6), track.w / BARS * 0.7, max(3, level * track.h * 0.8))
         canvas.surface.fill(palette.PAPER if index < share * BARS else palette.PANEL, canvas.rect_px(bar))
     seats = sorted({deed.seat for deed in replay.marks if deed.seat is not None})
@@ -81,13 +82,13 @@ def _draw_sound(canvas: Canvas, replay: Replay, players: Sequence[Player], share
     canvas.panel(Box.around(track.at(share, 0.5), 4, SOUND.h), palette.ACCENT, 0)
 
 
-@lru_cache(maxsize=1)
-def _levels(replay: Replay) -> list[float]:
+@lru_cache(maxsize=1)  # not by the whole replay, whose frames would then be kept too
+def _levels(sound: tuple[AudioBlock, ...], start_s: float, end_s: float) -> list[float]:
     """The peak in each bar, from 0 to 1. The square root lets a whistle show beside a slap."""
     peaks = np.zeros(BARS)
-    for block in replay.sound:
+    for block in sound:
         times_s = block.start_s + np.arange(len(block.samples)) / block.rate
-        bars = np.floor((times_s - replay.start_s) / (replay.end_s - replay.start_s) * BARS).astype(int)
+        bars = np.floor((times_s - start_s) / (end_s - start_s) * BARS).astype(int)
         inside = (bars >= 0) & (bars < BARS)
         np.maximum.at(peaks, bars[inside], np.abs(block.samples[inside]).max(axis=1, initial=0))
     return [float(level) for level in np.sqrt(peaks / max(peaks.max(), 1e-6))]
