@@ -166,8 +166,17 @@ def test_samples_that_are_not_numbers_do_no_lasting_harm(round_of_four):
 
 @pytest.mark.fault(10)
 def test_automatic_gain_and_clipping_change_no_action(round_of_four):
-    assert_hears_all_four(listen(devices.automatic_gain(round_of_four.T, 0.02, 15).T))
     assert_hears_all_four(listen(np.clip(12 * round_of_four, -1, 1)))
+    errors_s = []
+    for voice in range(3):
+        samples = record([(t, make(action, voice=voice)) for t, action in zip(TIMES_S, ACTIONS, strict=True)], 3.5)
+        found = listen(devices.automatic_gain(samples.T, 0.02, 15).T)
+        assert actions(found) == list(ACTIONS)
+        errors_s.append(np.abs(np.subtract([t for _, t in likely(found)], TIMES_S)))
+    # A toot that the gain ducks may be timed 25 ms early.
+    assert np.all(np.median(errors_s, axis=0) <= 0.015) and np.all(
+        np.max(errors_s, axis=0) <= (0.002, 0.002, 0.015, 0.03)
+    )
 
 
 @pytest.mark.fault(28)

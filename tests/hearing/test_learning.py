@@ -85,7 +85,7 @@ def test_any_clear_sound_is_a_take_of_a_taught_one(sound):
 @pytest.mark.parametrize(("table", "gain"), [("glass", 1), ("cloth", 1), ("stone", 1), ("laptop", 30)])
 @pytest.mark.parametrize("voice", [100, 101])
 def test_three_slaps_teach_a_table(table, gain, voice):
-    slaps = [make("slap", seed, voice, table=table) for seed in range(13)]
+    slaps = [make("slap", seed, voice, table=table) for seed in range(43)]
     takes = [take_of("slap", slap, seed=seed) for seed, slap in enumerate(slaps[:3])]
     takes = [replace(t, clip=replace(t.clip, samples=np.clip(gain * t.clip.samples, -1, 1))) for t in takes]
     assert share_heard(slaps[3:], learn(PLAIN, quiet(), takes), gain) >= 0.9

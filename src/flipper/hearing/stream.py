@@ -24,6 +24,7 @@ _STIR = (2.2, 3.0)  # times the quietest recent step's energy: in the treble, an
 _DYING = 0.6  # of the last step's energy, as in the echoes of any living room
 _STEADY_STEPS = 7
 _MUTED_DB, _ROOM_DB = -110, -62  # anything this faint that breaks digital silence is the room, being unmuted
+_FADE_DB_PER_S = 150  # as in a living room
 _ABRUPT = 30.0  # a rise in power within the first step
 
 
@@ -98,6 +99,7 @@ class Stream:
         self._start_s = first.start_s
         self._steps = self._network_steps = 0
         self._pending = first.samples[:0]  # less than a step
+        self._latest = np.zeros((self._inlet.step_length // 4, first.samples.shape[1]), np.float32)
         self._waiting: list[Samples] = []  # the steps of a lull
         self._kept = np.zeros((1, _KEPT), np.float32)
         self.lag_s = self._inlet.lag_s + peaks.LAG_S
@@ -120,7 +122,9 @@ class Stream:
         """Works in whole steps, so that the size of the blocks changes nothing. Not `promptly` is cheaper."""
         if abs(slip_s := block.start_s - self.end_s) > 1 / self._rate:
             self._start_s += slip_s
-        pending = np.concatenate([self._pending, finite(block.samples)], dtype=np.float32)
+        samples, kept = finite(block.samples), len(self._latest)
+        pending = np.concatenate([self._pending, samples], dtype=np.float32)
+        self._latest = np.concatenate([self._latest, samples[-kept:]], dtype=np.float32)[-kept:]
         length, stretches = self._inlet.step_length, []
         while len(pending) >= length:
             step, pending = pending[:length], pending[length:]
@@ -132,9 +136,11 @@ class Stream:
         return stretches
 
     def finish(self) -> list[Stretch]:
-        """Runs on into silence, until all that began before the end has come out."""
-        end_s, silence = self.end_s, np.tile(self._inlet.offsets.T, (self._lag_steps * self._inlet.step_length, 1))
-        stretches = self.push(AudioBlock(end_s, silence, self._rate), promptly=False)
+        """Runs on until all that began before the end has come out. The last sound fades, as no room stops dead."""
+        end_s, length, offsets = self.end_s, self._lag_steps * self._inlet.step_length, self._inlet.offsets
+        fade = 10 ** (-_FADE_DB_PER_S / 20 * np.arange(length, dtype=np.float32) / self._rate)
+        tail = offsets + fade * _more_like(self._latest.T - offsets, length)
+        stretches = self.push(AudioBlock(end_s, tail.T, self._rate), promptly=False)
         stretches += [self._hear(promptly=False)] if self._waiting else []
         return [replace(s, heard=[heard for heard in s.heard if heard.onset.t < end_s]) for s in stretches]
 
