@@ -70,15 +70,18 @@ def _draw_sound(canvas: Canvas, replay: Replay, players: Sequence[Player], share
     for index, level in enumerate(_levels(replay.sound, replay.start_s, replay.end_s)):
         bar = Box.around(track.at((index + 0.5) / BARS, 0.6), track.w / BARS * 0.7, max(3, level * track.h * 0.8))
         canvas.surface.fill(palette.PAPER if index < share * BARS else palette.PANEL, canvas.rect_px(bar))
-    seats = sorted({deed.seat for deed in replay.marks if deed.seat is not None})
-    for deed in replay.marks:
-        across = (deed.t - replay.start_s) / (replay.end_s - replay.start_s)
-        if deed.seat is not None and 0 <= across <= 1:
-            player = players[deed.seat]
-            canvas.panel(Box.around(track.at(across, 0.5), 6, track.h), colour_of(player), 0)
-            # Each seat has its own height, since marks at a photo finish all but coincide.
-            down = 0.16 + 0.68 * seats.index(deed.seat) / max(1, len(seats) - 1)
-            canvas.avatar(player, Box.around(track.at(across, down), 58, 58))
+    marks = [
+        (deed.seat, across)
+        for deed in replay.marks
+        if deed.seat is not None and 0 <= (across := (deed.t - replay.start_s) / (replay.end_s - replay.start_s)) <= 1
+    ]
+    seats = sorted({seat for seat, _ in marks})
+    for seat, across in marks:
+        canvas.panel(Box.around(track.at(across, 0.5), 6, track.h), colour_of(players[seat]), 0)
+    for seat, across in marks:
+        # Each seat has its own height, since marks at a photo finish all but coincide.
+        down = 0.16 + 0.68 * seats.index(seat) / max(1, len(seats) - 1)
+        canvas.avatar(players[seat], Box.around(track.at(across, down), 58, 58))
     canvas.panel(Box.around(track.at(share, 0.5), 4, SOUND.h), palette.ACCENT, 0)
 
 
