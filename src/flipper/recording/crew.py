@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from flipper.devices.shrinking import shrunk
 from flipper.events import AudioBlock, Frame, Gap
 from flipper.recording.film import Film, Shape
 from flipper.recording.shelf import film_path
@@ -35,7 +35,7 @@ class Crew:
             self._lost_until_s = item.end_s
             self._on_gap(item)
             return
-        item = _shrunk(item) if isinstance(item, Frame) else item
+        item = shrunk(item, WIDEST_PX) if isinstance(item, Frame) else item
         if self._film and not self._fits(item, self._film):
             self.cut()
         self._latest_s = _start_s(item)
@@ -99,13 +99,3 @@ def _size_of(frame: Frame) -> tuple[int, int]:
 
 def _has_shape(item: AudioBlock | Frame, shape: Shape) -> bool:
     return _size_of(item) == shape.picture if isinstance(item, Frame) else _sound_of(item) == shape.sound
-
-
-def _shrunk(frame: Frame) -> Frame:
-    width, height = _size_of(frame)
-    if width <= WIDEST_PX:
-        return frame
-    import cv2  # a game by ear should not wait for it
-
-    pixels: Any = cv2.resize(frame.pixels, (WIDEST_PX, height * WIDEST_PX // width))
-    return Frame(frame.t, pixels)

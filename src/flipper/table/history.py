@@ -3,8 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
-import numpy as np
-
+from flipper.devices.shrinking import shrunk
 from flipper.events import AudioBlock, Deed, Frame, Input
 from flipper.table.view import Replay
 
@@ -13,16 +12,6 @@ KEPT_WIDTH = 854
 MOST_PICTURE_BYTES = 48_000_000  # 39 frames of that width. Beyond that, older frames are thinned out
 MOST_SOUND_BYTES = 16_000_000
 BEFORE_S, AFTER_S, LONGEST_S = 0.5, 0.35, 2.0  # the replay, around the finishes
-
-
-def _shrunk(frame: Frame) -> Frame:
-    height, width = frame.pixels.shape[:2]
-    if width <= KEPT_WIDTH:
-        return frame
-    import cv2  # Whatever made the frame has loaded it; a game with no camera need not.
-
-    size = (KEPT_WIDTH, max(1, round(height * KEPT_WIDTH / width)))
-    return Frame(frame.t, np.asarray(cv2.resize(frame.pixels, size), np.uint8))
 
 
 class History:
@@ -48,7 +37,8 @@ class History:
             while self._sound and (self._sound[0].end_s < item.end_s - KEEP_S or self._sound_bytes > MOST_SOUND_BYTES):
                 self._sound_bytes -= self._sound.popleft().samples.nbytes
         elif isinstance(item, Frame) and item.camera == "players":
-            self._frames = [frame for frame in self._frames if item.t - KEEP_S <= frame.t < item.t] + [_shrunk(item)]
+            self._frames = [frame for frame in self._frames if item.t - KEEP_S <= frame.t < item.t]
+            self._frames.append(shrunk(item, KEPT_WIDTH))
             while len(self._frames) > 2 and sum(frame.pixels.nbytes for frame in self._frames) > MOST_PICTURE_BYTES:
                 del self._frames[min(range(1, len(self._frames) - 1), key=self._loss)]
 
