@@ -16,9 +16,9 @@ from bench import clips, filming, room, scenes, tracks
 from bench.clips import TABLES, USUAL_FOLDER, Corpus, read_table
 from bench.product import Product
 from bench.tracks import TRACKS
-from flipper.demo import acts, drawing, puppets, webcam
 from flipper.errors import BadInput, FlipperError
 from flipper.recording import film
+from flipper.simulator import acts, drawing, puppets, webcam
 
 BUILDERS = (clips, filming, room, scenes, tracks, acts, drawing, puppets, webcam, film)  # all that shapes a scene
 THIS_FLIPPER = (sys.executable, "-m", "flipper")

@@ -17,11 +17,11 @@ from bench.rivals import Call
 from bench.room import Room
 from bench.scenes import Json
 from bench.voices import MEASURING
-from flipper.demo.microphone import Rig
 from flipper.engine import Engine
 from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, CallRace, Sound, Verdict
 from flipper.hearing.ear import Ear
 from flipper.profile import Profile
+from flipper.simulator.microphone import Rig
 
 RIGS: tuple[Rig, ...] = ("mono", "stereo", "mics", "mono", "stereo", "mics")  # at each table
 CASTS = ((0, 1, 2), (3, 4, 5), (1, 3, 0), (5, 3, 4), (2, 0, 1), (4, 2, 5))  # each voice meets each rig
@@ -60,7 +60,7 @@ def build(table: Path, number: int, rng: np.random.Generator, corpus: Corpus, ca
 def listen(tape: Path, profile: Profile, reveals_s: Sequence[float]) -> tuple[list[Call], list[Verdict]]:
     """Through the engine, with a race open from each reveal."""
     listen_for = (*HAND_ACTIONS, *CALLS)
-    engine = Engine.with_senses(profile, Ear(profile, listen_for), None, listen_for)
+    engine = Engine(profile, Ear(profile, listen_for), None, listen_for)
     races = [CallRace(n, t, t + 2, CALLS, tuple(range(SEATS))) for n, t in enumerate(reveals_s)]
     rulings, sounds = [], {}
     for number, block in enumerate(steps_of(tape_of(tape))):

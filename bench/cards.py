@@ -14,11 +14,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from flipper.demo.tabletop import Tabletop, View
 from flipper.events import Pixels
 from flipper.rules.cards import BIRDS_DECK
 from flipper.sight.cards import CardReader
 from flipper.sight.markers import CARD_MM
+from flipper.simulator.tabletop import Tabletop, View
 from flipper.ui.deck import deck_pdf, places_mm
 
 PX_PER_MM = 5

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from bench.clips import RATE, Samples, Video
-from flipper.demo.acts import Act
-from flipper.demo.drawing import Picture
-from flipper.demo.webcam import Webcam
 from flipper.events import AudioBlock, Frame
 from flipper.recording.film import Film, Shape
+from flipper.simulator.acts import Act
+from flipper.simulator.drawing import Picture
+from flipper.simulator.webcam import Webcam
 
 WIDTH, HEIGHT = 1280, 720
 X264 = {"preset": "superfast", "crf": "23"}

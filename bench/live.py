@@ -18,20 +18,20 @@ from pathlib import Path
 import numpy as np
 
 from bench.living_room import LivingRoom, living_room
-from flipper.calibration.plans import warm_up_plan
-from flipper.demo.acts import act_of, reaction_s, until_next_s
-from flipper.demo.family import Family
-from flipper.demo.headless import warm_up
 from flipper.devices.live import LiveDevices
 from flipper.events import Gap, Input
 from flipper.profile import Profile
 from flipper.sight.models import fetch_models
+from flipper.simulator.acts import act_of, reaction_s, until_next_s
+from flipper.simulator.family import Family
+from flipper.simulator.headless import warm_up
 from flipper.table.commands import Start
 from flipper.table.settings import Durations
 from flipper.table.view import TableView
 from flipper.ui.app import App
 from flipper.ui.feed import LiveFeed
 from flipper.ui.game.screen import GameScreen
+from flipper.warmup.plans import warm_up_plan
 
 SEATS, PICTURE, FPS, WINDOW = 4, (1280, 720), 30, (1920, 1080)
 FRAME_TARGET_MS = 25

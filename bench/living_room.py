@@ -18,9 +18,9 @@ from typing import Any
 
 import cv2
 
-from flipper.demo.family import Family
 from flipper.errors import FlipperError
 from flipper.events import AudioBlock, Frame, Pixels
+from flipper.simulator.family import Family
 
 RATE = 48000
 START_UP_S = 60

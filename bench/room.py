@@ -5,7 +5,7 @@ import pyroomacoustics as pra
 from scipy.signal import fftconvolve
 
 from bench.clips import RATE, Samples
-from flipper.demo.microphone import SPEED_OF_SOUND_M_S, Rig
+from flipper.simulator.microphone import SPEED_OF_SOUND_M_S, Rig
 
 # Loudest 50 ms at one metre, in dB SPL. These are assumptions, not measurements. They are the bench's own, so that
 # its scenes stay the same when the demo's sounds are retuned.

@@ -8,8 +8,8 @@ from scipy.signal import lfilter, resample_poly
 
 from bench.clips import RATE, Corpus, Samples, Sound
 from bench.room import Room
-from flipper.demo.acts import Act, act_of, reaction_s, until_next_s
 from flipper.events import ACTIONS
+from flipper.simulator.acts import Act, act_of, reaction_s, until_next_s
 
 Json = dict[str, Any]
 

@@ -18,14 +18,14 @@ import mediapipe
 import numpy as np
 from mediapipe.tasks.python import BaseOptions, vision
 
-from flipper.demo.acts import act_of, reaction_s
-from flipper.demo.puppets import Puppet
-from flipper.demo.webcam import Webcam
 from flipper.events import ACTIONS, Frame
 from flipper.profile import Profile
 from flipper.sight.eye import Eye
 from flipper.sight.models import Models, fetch_models
 from flipper.sight.nets import Nets, hand_bundle, hushed
+from flipper.simulator.acts import act_of, reaction_s
+from flipper.simulator.puppets import Puppet
+from flipper.simulator.webcam import Webcam
 
 WIDTH, HEIGHT, FPS = 1280, 720, 30
 RACE_EVERY_S = 4

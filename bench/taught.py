@@ -14,7 +14,7 @@ from bench.clips import Corpus
 from bench.lessons import LEAD_S, Said, in_turn, record, share, spoken, steps_of, tape_of, truths_of
 from bench.room import Room
 from bench.voices import MEASURING, MEASURING_WORDS
-from flipper.engine import Engine
+from flipper.engine import open_engine
 from flipper.events import ACTIONS, CLAP, HISS, RASPBERRY, WHISTLE, Deed
 from flipper.hearing.taught import objection
 from flipper.profile import Profile
@@ -65,7 +65,7 @@ def teach(warm_up: Path, most: int) -> tuple[Profile, list[str]]:
 
 
 def deeds_of(tape: Path, profile: Profile, listen_for: Sequence[str]) -> list[Deed]:
-    engine = Engine(profile, sound=True, models=None, listen_for=listen_for)
+    engine = open_engine(profile, sound=True, models=None, listen_for=listen_for)
     rulings = [ruling for block in steps_of(tape_of(tape)) for ruling in engine.push(block)] + engine.finish()
     return [ruling for ruling in rulings if isinstance(ruling, Deed)]
 

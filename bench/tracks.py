@@ -16,11 +16,11 @@ from bench.filming import HEIGHT, WIDTH, Clapper, film
 from bench.product import Product
 from bench.room import BYSTANDER, Room
 from bench.scenes import QUIET_S, Casting, Json, Tape, blind_race, deal_needs, race, truth_of, warm_up
-from flipper.demo.acts import FEINT, TALK, Act
-from flipper.demo.microphone import Rig
-from flipper.demo.puppets import Puppet
-from flipper.demo.webcam import Actor, Webcam
 from flipper.events import ACTIONS
+from flipper.simulator.acts import FEINT, TALK, Act
+from flipper.simulator.microphone import Rig
+from flipper.simulator.puppets import Puppet
+from flipper.simulator.webcam import Actor, Webcam
 
 SEATS = (4, 3, 2, 4, 3, 4, 4, 4)  # at each table
 RACES_PER_TABLE = 25

@@ -8,8 +8,8 @@ import soundfile
 import soxr
 from numpy.random import Generator
 
-from flipper.demo.sounds import Wave, between, resonance, shaped
 from flipper.hearing.spectra import RATE_HZ
+from flipper.simulator.sounds import Wave, between, resonance, shaped
 
 LANGUAGES = ("en-us", "en-gb", "de", "fr-fr", "es", "it", "nl", "pl", "ru", "sv", "hi", "pt")
 VARIANTS = ("m1", "m2", "m3", "m5", "m7", "f1", "f2", "f3", "f4", "f5", "croak", "whisper", "klatt", "klatt3")

@@ -5,9 +5,9 @@ from numpy.random import Generator
 from scipy.fft import irfft, rfft, rfftfreq
 from scipy.signal import istft, stft
 
-from flipper.demo.sounds import between
 from flipper.events import Samples
 from flipper.hearing.spectra import RATE_HZ
+from flipper.simulator.sounds import between
 
 _KNOTS = np.array([0, 0.012, 0.025, 0.05, 0.09, 0.15, 0.23, 0.35, 0.5, 0.7, 1])  # shares of the top frequency
 

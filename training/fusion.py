@@ -82,7 +82,7 @@ def _is_chance(name: str) -> bool:
 
 
 def rulings_on(scene: Scene, tuning: Tuning = TUNING) -> list[Ruling]:
-    engine = Engine.with_senses(scene.profile, *scene.senses(), tuning=tuning)
+    engine = Engine(scene.profile, *scene.senses(), tuning=tuning)
     for race in scene.races:
         engine.open(race)
     return [ruling for item in scene.inputs() for ruling in engine.push(item)] + engine.finish()

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from flipper.calibration.rounds import read_rounds
-from flipper.calibration.script import read_script
-from flipper.calibration.scripted import calibrate_from
 from flipper.devices.media import MediaFile
 from flipper.engine.steps import STEP_S, Stepper
 from flipper.events import ACTIONS, AudioBlock, Evidence, Frame, Input, Race
+from flipper.formats.rounds import read_rounds
+from flipper.formats.script import read_script
 from flipper.profile import Profile
 from flipper.sight.models import fetch_models
+from flipper.warmup.script_host import calibrate_from
 
 RATE = 100  # of the stand-in sound, which only keeps time
 # For each push: its time, what was reported, and the watermark. The ear has one for each action.

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.fft import irfft, next_fast_len, rfft
 
-from flipper.demo.sounds import FULL_SCALE_DB, LEVELS_DB, at_level, between, convolve, room_response
 from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE, Samples
 from flipper.hearing.network import KINDS, KNOCK, LAG_TICKS, TICK_S
 from flipper.hearing.spectra import RATE_HZ, STEP
+from flipper.simulator.sounds import FULL_SCALE_DB, LEVELS_DB, at_level, between, convolve, room_response
 from training import devices
 from training.stock import SEATS, Clip, Stock
 

@@ -5,10 +5,10 @@ The corpus's whistles are mostly notes cut from tunes. From them alone, the scor
 
 import numpy as np
 
-from flipper.demo import sounds
 from flipper.events import ACTIONS, WHISTLE, AudioBlock
 from flipper.hearing.seats import learn
 from flipper.profile import Profile, Take
+from flipper.simulator import sounds
 from training.seats_scenes import Scene, questions_about
 
 RATE_HZ = 16_000

@@ -12,10 +12,10 @@ import soxr
 from numpy.random import Generator
 from scipy.signal import welch
 
-from flipper.demo import sounds
 from flipper.events import ACTIONS, RASPBERRY, SLAP, Samples
 from flipper.hearing.network import KNOCK, SWELL
 from flipper.hearing.spectra import RATE_HZ
+from flipper.simulator import sounds
 from flipper.ui.art import sounds as effects
 from training import clatter, variants
 

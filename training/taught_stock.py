@@ -8,9 +8,9 @@ import soxr
 from numpy.random import Generator
 
 from bench.voices import MEASURING_WORDS, speak
-from flipper.demo import sounds, speech
 from flipper.events import ACTIONS, HISS, Samples
 from flipper.hearing.taught.levels import FIRST_FRAME_S, FRAME_S, HOP, RATE_HZ, WINDOW, band_powers, usual_powers
+from flipper.simulator import sounds, speech
 from training.stock import Stock
 
 NO_CALL, SHORT, LONG = range(3)

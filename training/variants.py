@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from flipper.demo.sounds import Wave, between, convolve, resonance, room_response, shaped
 from flipper.events import Samples
 from flipper.hearing.spectra import RATE_HZ
+from flipper.simulator.sounds import Wave, between, convolve, resonance, room_response, shaped
 from training.clatter import band_noise, times, unit
 
 

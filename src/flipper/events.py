@@ -6,6 +6,7 @@ Seats count from 0, left to right in the unmirrored picture.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Literal, Protocol
 
 import numpy as np
@@ -17,6 +18,7 @@ FLIP_FLAP, FLIP_FLAP_FLOP = CALLS = ("flip_flap", "flip_flap_flop")
 HISS = "hiss"
 RAISE_HAND = "raise_hand"  # works the menus, and is never part of a race
 MOST_SEATS = 6
+SLIP_S = 0.005  # how far a block may lie from the end of the one before, and still follow it
 
 Samples = NDArray[np.float32]
 Pixels = NDArray[np.uint8]
@@ -34,6 +36,11 @@ class AudioBlock:
     @property
     def end_s(self) -> float:
         return self.start_s + len(self.samples) / self.rate
+
+    def follows(self, earlier: "AudioBlock") -> bool:
+        """Whether the two are one unbroken stream."""
+        alike = (self.rate, self.samples.shape[1]) == (earlier.rate, earlier.samples.shape[1])
+        return alike and abs(self.start_s - earlier.end_s) <= SLIP_S
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +79,14 @@ class Press:
 Input = AudioBlock | Frame | Gap | Tick | Press
 
 
+def start_of(item: Input) -> float:
+    return item.start_s if isinstance(item, AudioBlock | Gap) else item.t
+
+
+def end_of(item: Input) -> float:
+    return item.end_s if isinstance(item, AudioBlock | Gap) else item.t
+
+
 class Source(Protocol):
     """Live devices, a media file, or the demo's simulated family."""
 
@@ -85,6 +100,15 @@ class Source(Protocol):
         """What came next, roughly in order of time, or None at the end. A live source waits 50 ms at most."""
 
     def close(self) -> None: ...
+
+
+class Effort(IntEnum):
+    """How much sight may do. A computer that cannot keep up goes down this list. What sight gives up is Unseen."""
+
+    FULL = 0
+    FEWER_LOOKS = 1  # at landmarks
+    FEWER_FRAMES = 2
+    NO_SIGHT = 3
 
 
 # What hearing and sight report.

@@ -8,11 +8,9 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from flipper.calibration.files import load_profile
-from flipper.calibration.rounds import read_rounds
 from flipper.dealer.timing import FALSE_START_BEFORE_S
 from flipper.devices.media import MediaFile
-from flipper.engine import Engine
+from flipper.engine import Engine, open_engine
 from flipper.errors import BadInput, FlipperError
 from flipper.events import (
     ACTIONS,
@@ -28,6 +26,8 @@ from flipper.events import (
     Ruling,
     Verdict,
 )
+from flipper.formats.profile_file import load_profile
+from flipper.formats.rounds import read_rounds
 from flipper.profile import Profile
 from flipper.sight.models import Models, fetch_models, progress_bar
 
@@ -49,7 +49,9 @@ def deeds_in(
         columns = profile is not None
         profile = profile or Profile.plain(_faces_in(path, models) if models else 1)
         listen_for = (*ACTIONS, *profile.room.taught)
-        engine = Engine(profile, sound=media.has_sound, models=models, equal_columns=columns, listen_for=listen_for)
+        engine = open_engine(
+            profile, sound=media.has_sound, models=models, equal_columns=columns, listen_for=listen_for
+        )
         with closing(engine):
             for deed in _rulings(engine, media, []):
                 if isinstance(deed, Deed) and deed.action != RAISE_HAND:
@@ -72,7 +74,7 @@ def verdicts_on(
         if not media.has_sound and (unheard := sorted(needs - set(HAND_ACTIONS))):
             warn(f"{path} has no sound, so races that need {' or '.join(unheard)} can hardly be judged.")
         listen_for = {*ACTIONS, *needs}
-        engine = Engine(profile, sound=media.has_sound, models=models, equal_columns=True, listen_for=listen_for)
+        engine = open_engine(profile, sound=media.has_sound, models=models, equal_columns=True, listen_for=listen_for)
         with closing(engine):
             yield from (ruling for ruling in _rulings(engine, media, races) if isinstance(ruling, Verdict))
         if late := [race.number for race in races if race.reveal_s > engine.now_s]:

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
 from bench import cut
 from bench.clips import RATE, TABLES, USUAL_FOLDER, read_table
-from flipper.demo.family import Family
+from flipper.simulator.family import Family
 
 
 def git(repo, *arguments):

@@ -12,8 +12,8 @@ pytest.importorskip("pyroomacoustics", reason="needs the bench extra")
 from bench import scenes, score
 from bench.__main__ import main
 from bench.clips import RATE, TABLES, USUAL_FOLDER
-from flipper.demo import sounds
-from flipper.demo.acts import Act
+from flipper.simulator import sounds
+from flipper.simulator.acts import Act
 
 
 @pytest.fixture

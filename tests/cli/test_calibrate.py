@@ -3,15 +3,15 @@ import json
 import pytest
 from support.warmup import heard_family
 
-from flipper.calibration.files import load_profile
-from flipper.calibration.script import Prompt, Script
-from flipper.calibration.scripted import calibrate_from
 from flipper.cli import main
-from flipper.demo.family import Family
 from flipper.errors import FlipperError
 from flipper.events import Sound
+from flipper.formats.profile_file import load_profile
+from flipper.formats.script import Prompt, Script
 from flipper.hearing.ear import Ear
 from flipper.sight.models import fetch_models
+from flipper.simulator.family import Family
+from flipper.warmup.script_host import calibrate_from
 
 PROMPT_S = 1.5
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from flipper.calibration.files import save_profile
 from flipper.cli import main
 from flipper.errors import FlipperError
+from flipper.formats.profile_file import save_profile
 from flipper.profile import Profile
 from flipper.recording.reader import read_recording
 

@@ -12,10 +12,10 @@ import soxr
 
 import flipper
 from flipper.cli import main
-from flipper.demo.family import Family
-from flipper.engine import Engine
+from flipper.engine import open_engine
 from flipper.events import ACTIONS, AudioBlock, Race, Verdict
 from flipper.profile import Profile
+from flipper.simulator.family import Family
 
 RATE = 48_000
 RACES = [(2.0, "clap", 1), (5.0, "whistle", 0), (8.0, "slap", 1), (11.0, "raspberry", None)]  # reveal, need, winner
@@ -86,7 +86,7 @@ def test_cut_at_decided_at_a_file_gives_the_same_verdict(scene):
 
 def test_block_size_changes_no_verdict_on_real_hearing(scene):
     def verdicts(block):
-        engine, samples = Engine(Profile.plain(2), sound=True, models=None), scene[1][: 4 * RATE]
+        engine, samples = open_engine(Profile.plain(2), sound=True, models=None), scene[1][: 4 * RATE]
         engine.open(Race(0, 2.0, 4.0, ("clap",), (0, 1)))
         blocks = (
             AudioBlock(start / RATE, samples[start : start + block], RATE) for start in range(0, len(samples), block)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from support.fake_devices import SoundCard, Webcams
 
-from flipper.calibration.tape import Tape
 from flipper.cli import checkups, doctor, main
-from flipper.demo import sounds
 from flipper.events import AudioBlock
+from flipper.recent_sound import RecentSound
+from flipper.simulator import sounds
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def claps(seed):
 
 
 def heard(*channels):
-    tape = Tape()
+    tape = RecentSound()
     tape.push(AudioBlock(0.0, np.column_stack(channels).astype(np.float32), 48000))
     return " ".join(finding.words for finding in checkups.sound_findings(tape, 0.0))
 

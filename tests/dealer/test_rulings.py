@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.scripted_senses import race
 
-from flipper.engine import Engine
+from flipper.engine import open_engine
 from flipper.events import ACTIONS, CALLS, CallRace, LockOut, Press, Race, Tick, Verdict
 from flipper.profile import Profile
 
@@ -14,7 +14,7 @@ SHORT, LONG = CALLS
 
 
 def play(the_race, deeds, seats=3):
-    engine = Engine(Profile.plain(seats), sound=False, models=None)
+    engine = open_engine(Profile.plain(seats), sound=False, models=None)
     engine.open(the_race)
     items = [Tick(0), *(Press(*deed) for deed in sorted(deeds)), Tick(the_race.deadline_s + 1)]
     return [ruling for item in items for ruling in engine.push(item) if isinstance(ruling, LockOut | Verdict)]

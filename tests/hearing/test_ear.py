@@ -5,10 +5,10 @@ import pytest
 import soxr
 from support.listening import RATE, actions, likely, listen, make, masked, record
 
-from flipper.demo.sounds import at_level
 from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Sound
 from flipper.hearing.ear import Ear
 from flipper.profile import Profile
+from flipper.simulator.sounds import at_level
 from flipper.ui.art import sounds as effects
 from training import clatter, devices
 

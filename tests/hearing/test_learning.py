@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from support.listening import RATE, actions, clip_of, likely, listen, make, record, take_of
 
-from flipper.demo.sounds import at_level
 from flipper.events import ACTIONS, AudioBlock
 from flipper.hearing.familiar import KEY, Familiar, row_of
 from flipper.hearing.learning import inspect, learn
 from flipper.hearing.onsets import Onset
 from flipper.hearing.timbre import BANDS, Timbre
 from flipper.profile import Profile, Room
+from flipper.simulator.sounds import at_level
 
 PLAIN = Profile.plain(2)
 SAMPLE = Path(__file__).parents[1] / "samples" / "hearing-slaps-1.json"

@@ -10,7 +10,7 @@ import pytest
 
 from flipper.errors import BadInput
 from flipper.events import AudioBlock, Frame
-from flipper.recording import shelf
+from flipper.recording import folders
 from flipper.recording.agreement import agreement
 from flipper.recording.playback import Playback
 from flipper.recording.reader import read_recording
@@ -46,11 +46,11 @@ def copy(tmp_path):
 
 
 def lines_of(folder):
-    return [json.loads(line) for line in (folder / shelf.LOG).read_text().splitlines()]
+    return [json.loads(line) for line in (folder / folders.LOG).read_text().splitlines()]
 
 
 def write(folder, lines):
-    (folder / shelf.LOG).write_text("".join(json.dumps(line) + "\n" for line in lines))
+    (folder / folders.LOG).write_text("".join(json.dumps(line) + "\n" for line in lines))
 
 
 def shown(playback):
@@ -77,20 +77,20 @@ def test_a_newer_version_is_refused_by_name_and_new_lines_and_fields_are_passed_
 
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\n\n")])
 def test_a_log_that_an_editor_saved_still_opens(copy, encoding, line_end):
-    (copy / shelf.LOG).write_bytes(line_end.join(map(json.dumps, lines_of(copy))).encode(encoding))
+    (copy / folders.LOG).write_bytes(line_end.join(map(json.dumps, lines_of(copy))).encode(encoding))
     assert read_recording(copy).as_json() == read_recording(SAMPLE).as_json()
 
 
 @pytest.mark.parametrize("filling", [b"", b"\0" * 300], ids=["killed", "power cut"])
 def test_a_log_cut_anywhere_gives_the_verdicts_before_the_cut(copy, filling):
-    whole = (copy / shelf.LOG).read_bytes()
+    whole = (copy / folders.LOG).read_bytes()
     for end in range(whole.index(b"\n") + 1, len(whole), 97):
-        (copy / shelf.LOG).write_bytes(whole[:end] + filling)
+        (copy / folders.LOG).write_bytes(whole[:end] + filling)
         assert len(read_recording(copy).verdicts) >= whole[: whole.rindex(b"\n", 0, end)].count(b'"verdict"')
 
 
 def test_a_film_cut_anywhere_shows_what_it_has_and_judges_no_race_that_it_lacks(copy):
-    film = shelf.film_path(copy, 1)
+    film = folders.film_path(copy, 1)
     whole, recording, frames, winners = film.read_bytes(), read_recording(copy), [], []
     for share in (0, 0.001, 0.2, 0.7, 1):
         film.write_bytes(whole[: round(share * len(whole))])
@@ -101,14 +101,14 @@ def test_a_film_cut_anywhere_shows_what_it_has_and_judges_no_race_that_it_lacks(
 
 
 def test_a_damaged_line_is_named(copy):
-    lines = (copy / shelf.LOG).read_text().splitlines()
-    (copy / shelf.LOG).write_text("\n".join([*lines[:3], lines[3][:9], *lines[4:]]))
+    lines = (copy / folders.LOG).read_text().splitlines()
+    (copy / folders.LOG).write_text("\n".join([*lines[:3], lines[3][:9], *lines[4:]]))
     with pytest.raises(BadInput, match="line 4"):
         read_recording(copy)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege there")
-@pytest.mark.parametrize("name", [shelf.LOG, shelf.PROFILE, "film-1.mkv"])
+@pytest.mark.parametrize("name", [folders.LOG, folders.PROFILE, "film-1.mkv"])
 def test_a_link_out_of_the_folder_is_not_followed(copy, name):
     (copy / name).symlink_to((copy / name).rename(copy.parent / name))
     with pytest.raises(BadInput, match="not an ordinary file"):
@@ -116,8 +116,8 @@ def test_a_link_out_of_the_folder_is_not_followed(copy, name):
 
 
 def test_a_playlist_in_the_place_of_a_film_is_not_followed(copy):
-    shelf.film_path(copy, 1).rename(copy / "other.mkv")
-    shelf.film_path(copy, 1).write_text("ffconcat version 1.0\nfile other.mkv\n")
+    folders.film_path(copy, 1).rename(copy / "other.mkv")
+    folders.film_path(copy, 1).write_text("ffconcat version 1.0\nfile other.mkv\n")
     assert not any(isinstance(item, Frame | AudioBlock) for item in shown(Playback(copy)))
 
 
@@ -140,7 +140,7 @@ def use(folder, *, judge):
 def test_no_odd_value_in_any_field_gives_a_traceback(copy):
     heading, *rest = lines_of(copy)
     # With no film and no senses, judging again costs almost nothing, so every field can be tried.
-    shelf.film_path(copy, 1).unlink()
+    folders.film_path(copy, 1).unlink()
     lines, opened = [heading | {"hearing": False}, *rest], []
     first_of_kind = {line.get("kind"): index for index, line in reversed(list(enumerate(lines)))}
     for index in first_of_kind.values():

@@ -12,7 +12,7 @@ import pytest
 from support.recorded import KeyedGame, tone
 
 from flipper.events import AudioBlock, Frame, Verdict
-from flipper.recording import recorder, shelf
+from flipper.recording import folders, recorder
 from flipper.recording.film import Film
 from flipper.recording.footage import as_played, open_film
 from flipper.recording.playback import Playback
@@ -71,7 +71,7 @@ def test_each_game_has_a_recording_of_its_own(tmp_path):
     game = KeyedGame(tmp_path).until("over")
     game.do(Start())
     game.until("over").end()
-    results = [read_recording(stored.path).as_json() for stored in shelf.listing(tmp_path)]
+    results = [read_recording(stored.path).as_json() for stored in folders.listing(tmp_path)]
     assert results == [over.as_json() for over in reversed(game.seen(GameOver))] and len(results) == 2
 
 
@@ -103,17 +103,17 @@ def test_at_the_cap_recording_stops_and_says_so_and_the_game_goes_on(tmp_path, m
     assert not game.table.recording
     game.end()
     assert ["Delete some" in notice.words for notice in game.seen(Notice)] == [True]
-    (stored,) = shelf.listing(tmp_path)
+    (stored,) = folders.listing(tmp_path)
     assert stored.size_bytes < 150_000 and read_recording(stored.path).verdicts
     assert KeyedGame(tmp_path, filmed=True).until("over").end().seen(Notice)
-    assert shelf.listing(tmp_path) == [stored]
+    assert folders.listing(tmp_path) == [stored]
 
 
 def test_a_nearly_full_disk_is_left_alone(tmp_path, monkeypatch):
     usage = shutil.disk_usage(tmp_path)._replace(free=1000)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     (notice,) = KeyedGame(tmp_path, filmed=True).until("over").end().seen(Notice)
-    assert "nearly full" in notice.words and not shelf.listing(tmp_path)
+    assert "nearly full" in notice.words and not folders.listing(tmp_path)
 
 
 def test_when_the_disk_fills_the_recording_replays_up_to_then(tmp_path, monkeypatch):

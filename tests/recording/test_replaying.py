@@ -4,7 +4,7 @@ from datetime import datetime
 from support.recorded import KeyedGame
 
 from flipper.events import Frame, Verdict
-from flipper.recording import shelf
+from flipper.recording import folders
 from flipper.recording.agreement import Agreement, agreement
 from flipper.recording.playback import RUN_UP_S, Playback
 from flipper.recording.reader import Ruled, read_recording
@@ -86,19 +86,19 @@ def test_playback_can_begin_at_any_race(tmp_path):
 def test_deleting_takes_only_what_flipper_wrote(tmp_path):
     for _ in range(2):
         KeyedGame(tmp_path, filmed=True).until("result").end()
-    newer, older = shelf.listing(tmp_path)
+    newer, older = folders.listing(tmp_path)
     (older.path / "notes.txt").write_text("Gran cheated")
     (tmp_path / "holiday").mkdir()
-    for stored in shelf.listing(tmp_path):
+    for stored in folders.listing(tmp_path):
         assert stored.size_bytes > 1000
-        shelf.delete(stored.path)
+        folders.delete(stored.path)
     assert sorted(path.name for path in tmp_path.rglob("*")) == [older.path.name, "holiday", "notes.txt"]
-    assert not newer.path.exists() and not shelf.listing(tmp_path)
+    assert not newer.path.exists() and not folders.listing(tmp_path)
 
 
 def test_two_games_in_one_second_do_not_share_a_folder(tmp_path):
     began = datetime(2030, 1, 2, 3, 4, 5).astimezone()
-    made = [shelf.new_recording(tmp_path, began) for _ in range(3)]
+    made = [folders.new_recording(tmp_path, began) for _ in range(3)]
     for path in made:
-        (path / shelf.LOG).touch()
-    assert [stored.path for stored in shelf.listing(tmp_path)] == made[::-1]
+        (path / folders.LOG).touch()
+    assert [stored.path for stored in folders.listing(tmp_path)] == made[::-1]

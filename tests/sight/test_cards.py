@@ -8,10 +8,10 @@ import pytest
 
 from bench.cards import cut_from_pdf, measure
 from flipper.cli import main
-from flipper.demo.tabletop import View
 from flipper.rules.cards import BIRDS_DECK
 from flipper.sight.cards import CardReader
 from flipper.sight.markers import MARKER_IDS, marker
+from flipper.simulator.tabletop import View
 from flipper.ui import art
 from flipper.ui.deck import face_pixels
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from support.filming import HEIGHT, SEAT_PX, assert_found, film, puppet, watch
 
-from flipper.demo.drawing import stamp
-from flipper.demo.puppets import SKINS
 from flipper.events import CLAP, RAISE_HAND, SLAP
 from flipper.sight.nets import Nets
 from flipper.sight.stops import stop_in
+from flipper.simulator.drawing import stamp
+from flipper.simulator.puppets import SKINS
 
 BOTH = [(0.81, 0, SLAP), (1.62, 0, CLAP)]
 

@@ -57,9 +57,9 @@ class Evening:
     def __init__(self, seats=3, *, real=False, seed=1, profile=None, step_s=0.1, options=None, **settings):
         engine = ScriptedEngine
         if real:
-            from flipper.engine.engine import Engine
+            from flipper.engine import open_engine
 
-            engine = partial(Engine, sound=False, models=None)
+            engine = partial(open_engine, sound=False, models=None)
         self.table = Table(profile or family(seats), Settings(**settings), engine, seed=seed, **(options or {}))
         self.t, self.step_s, self.events = 0.0, step_s, []
         self.push(Tick(0.0))

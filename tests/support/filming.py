@@ -6,13 +6,13 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from flipper.demo.acts import Act
-from flipper.demo.puppets import Puppet
-from flipper.demo.webcam import Webcam
 from flipper.events import Frame, Gesture, Lips, Unseen
 from flipper.profile import Profile
 from flipper.sight.eye import Eye
 from flipper.sight.models import fetch_models
+from flipper.simulator.acts import Act
+from flipper.simulator.puppets import Puppet
+from flipper.simulator.webcam import Webcam
 
 models = cache(fetch_models)
 SEAT_PX, HEIGHT = 320, 400

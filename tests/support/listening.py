@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from flipper.demo import sounds
 from flipper.events import AudioBlock, Masked, Sound
 from flipper.hearing.ear import Ear
 from flipper.profile import Profile, Take
+from flipper.simulator import sounds
 
 RATE = 16_000
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from flipper.engine import Engine
+from flipper.engine import open_engine
 from flipper.events import AudioBlock, Frame, Press, Tick
 from flipper.profile import Profile
 from flipper.recording.table import RecordingTable
@@ -31,7 +31,7 @@ class KeyedGame:
 
     def __init__(self, folder, *, filmed=False, party_s=15, patient=True, **settings):
         settings = Settings(durations=Durations(party_s=party_s, result_s=1.0), **settings)
-        self.table = RecordingTable(Profile.plain(3), settings, partial(Engine, sound=False, models=None), seed=3)
+        self.table = RecordingTable(Profile.plain(3), settings, partial(open_engine, sound=False, models=None), seed=3)
         self.table.record(folder, patient=patient)
         self.t, self.events, self.filmed, self._answered = 0.0, [], filmed, set()
         self.do(Start())

@@ -65,7 +65,7 @@ def race(*needs, seats=3, **more):
 def engine_for(heard=None, seen=None, seats=3, lag_s=0.0, profile=None, listen_for=ACTIONS):
     profile = profile or Profile(Profile.plain(seats).players, Room(camera_lag_s=lag_s))
     ear = None if heard is None else ScriptedSense(heard, 0.16)
-    return Engine.with_senses(profile, ear, None if seen is None else ScriptedSense(seen, 0.1), listen_for)
+    return Engine(profile, ear, None if seen is None else ScriptedSense(seen, 0.1), listen_for)
 
 
 def inputs(length_s=6.0, block=20, more=()):

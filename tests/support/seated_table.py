@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from flipper.demo import sounds
 from flipper.events import ACTIONS, AudioBlock
 from flipper.hearing.seats import SeatFinder, learn
 from flipper.profile import Profile, Take
+from flipper.simulator import sounds
 
 SPEED_OF_SOUND_M_S = 343
 ONSET_S = 0.45

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from flipper.calibration.live import Answered, LiveHost
-from flipper.calibration.plans import warm_up_plan
-from flipper.calibration.warmup import Outcome, WarmUp
-from flipper.demo.family import Family
 from flipper.profile import Profile
+from flipper.simulator.family import Family
+from flipper.warmup.live_host import Answered, LiveHost
+from flipper.warmup.plans import warm_up_plan
+from flipper.warmup.warmup import WarmUp, WarmUpResult
 
 RATE_HZ = 16_000
 
@@ -17,7 +17,7 @@ def heard_family(seats=2, seed=0, **choices):
 
 @dataclass
 class Played:
-    outcome: Outcome
+    outcome: WarmUpResult
     lasted_s: float
     asked: list = field(default_factory=list)  # the turn of each prompt
     answers: list = field(default_factory=list)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from support.evening import Evening
 
-from flipper.demo.tabletop import Tabletop, View
 from flipper.events import AudioBlock, Frame, Press
 from flipper.rules.birds import Birds
 from flipper.rules.cards import BIRDS_DECK
+from flipper.simulator.tabletop import Tabletop, View
 from flipper.table.commands import ClearTaps, Finish, Overrule, Pick, Tap
 from flipper.table.happenings import Awarded, Cue, Flipped
 from flipper.table.own_cards.middle import Middle

@@ -9,11 +9,11 @@ from support.fake_devices import SoundCard, Webcams, wait_until
 from support.window import click_at, labels, says, tap
 
 from flipper.cli import main
-from flipper.demo.family import Family
 from flipper.devices.live import LiveDevices
 from flipper.devices.speaker import Speaker
 from flipper.errors import FlipperError
 from flipper.events import Frame
+from flipper.simulator.family import Family
 from flipper.table.settings import Settings
 from flipper.ui import art
 from flipper.ui.app import App

@@ -5,13 +5,13 @@ from dataclasses import replace
 import pygame
 from support.window import says, tap
 
-from flipper.calibration.home import Home
-from flipper.demo.cast import BRISK, Demo
-from flipper.demo.family import Family
-from flipper.demo.players import play_along
 from flipper.errors import FlipperError
 from flipper.events import CLAP
+from flipper.formats.family_folder import FamilyFolder
 from flipper.recording.playback import Playback
+from flipper.simulator.cast import BRISK, Demo
+from flipper.simulator.family import Family
+from flipper.simulator.players import play_along
 from flipper.table.happenings import Awarded, GameOver
 from flipper.ui import screenshots
 from flipper.ui.demo import DemoScreen
@@ -34,7 +34,7 @@ def test_from_the_first_screen_through_a_game_and_a_rematch_with_no_key(app):
     family = Family(2, size=None, rig="mics", rate=16_000)
     play_along(family, lambda: getattr(app.screen, "view", None))
     app.feed.switch(family)
-    app.profile_path = Home().folder
+    app.profile_path = FamilyFolder().folder
     app.evening.choose(durations=replace(BRISK, party_s=20))
 
     def clap_until(done):
@@ -68,7 +68,7 @@ def test_from_the_first_screen_through_a_game_and_a_rematch_with_no_key(app):
     piles = sum(score.piles for score in view.scoreboard)
     app.run_until(lambda: sum(score.piles for score in app.screen.view.scoreboard) > piles, 90, STEP_S)
     assert app.screen.view.scoreboard[champion].games == 1
-    assert Home().load().seats == 2
+    assert FamilyFolder().load().seats == 2
 
 
 class ShortDemo(Demo):

@@ -10,7 +10,7 @@ from support.window import labels, says, tap, written
 
 from flipper.devices.status import DeviceStatus, Status
 from flipper.events import ACTIONS, CLAP
-from flipper.recording import shelf
+from flipper.recording import folders
 from flipper.table.happenings import RaceOpened
 from flipper.table.settings import Durations, Settings
 from flipper.ui.canvas import Canvas
@@ -149,7 +149,7 @@ def test_the_scoreboard_outlasts_a_visit_to_the_menu(app):
 def test_nothing_is_recorded_until_it_is_asked_for_and_then_a_light_shows(app):
     director = begin(app)
     director.win(0)
-    assert not says(app, "Recording") and not shelf.listing(shelf.recordings_folder())
+    assert not says(app, "Recording") and not folders.listing(folders.recordings_folder())
     tap(app, "space")
     for label in ("Options", "Recording", "Record our games", "Done", "Play on"):
         app.click(label)
@@ -158,9 +158,9 @@ def test_nothing_is_recorded_until_it_is_asked_for_and_then_a_light_shows(app):
     app.pop()
     for label in ("Options", "Recording", "Delete the recordings"):
         app.click(label)
-    assert len(shelf.listing(shelf.recordings_folder())) == 1
+    assert len(folders.listing(folders.recordings_folder())) == 1
     app.click("Yes, delete them all")
-    assert not shelf.listing(shelf.recordings_folder())
+    assert not folders.listing(folders.recordings_folder())
 
 
 def test_a_wild_card_is_announced_and_has_a_key(app):

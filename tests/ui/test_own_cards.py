@@ -3,10 +3,10 @@ from dataclasses import replace
 import pygame
 from support.window import tap, written
 
-from flipper.demo.cast import Demo
-from flipper.demo.family import Family
-from flipper.demo.headless import warm_up
 from flipper.events import HAND_ACTIONS, Deed
+from flipper.simulator.cast import Demo
+from flipper.simulator.family import Family
+from flipper.simulator.headless import warm_up
 from flipper.table.settings import Settings
 from flipper.ui.own_cards.time_line import firsts
 from flipper.ui.screenshots.director import Director

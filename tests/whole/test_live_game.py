@@ -10,7 +10,7 @@ from support.needs import need, need_pulseaudio
 from bench.living_room import living_room
 from flipper.cli.common import load_models
 from flipper.devices.live import LiveDevices
-from flipper.engine import Engine
+from flipper.engine import open_engine
 from flipper.events import Verdict
 from flipper.profile import Profile
 from flipper.table.commands import Start
@@ -39,7 +39,9 @@ def test_the_piles_go_to_the_seats_that_were_first(monkeypatch):
         devices = LiveDevices(room.camera, [room.microphone])
         with closing(LiveFeed(devices)) as feed:
             wait_until(lambda: devices.has_sound and devices.has_picture)
-            feed.use(lambda: Table(Profile.plain(SEATS), SETTINGS, partial(Engine, sound=True, models=models), seed=1))
+            feed.use(
+                lambda: Table(Profile.plain(SEATS), SETTINGS, partial(open_engine, sound=True, models=models), seed=1)
+            )
             wait_until(lambda: feed.consumer and feed.consumer.engine.eye.view.faces == SEATS)
             play(feed, room)
             assert not devices.status.opening and devices.status.microphones[0].name == "pulse"

@@ -30,14 +30,14 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _from_recording(media: Path, script_path: Path, out: Path) -> None:
-    from flipper.calibration.files import load_replaceable, save_profile
-    from flipper.calibration.script import read_script
+    from flipper.formats.profile_file import load_replaceable, save_profile
+    from flipper.formats.script import read_script
 
     script = read_script(script_path)
     standing = load_replaceable(out)
 
-    from flipper.calibration.scripted import calibrate_from, fresh_start
     from flipper.devices.media import MediaFile
+    from flipper.warmup.script_host import calibrate_from, fresh_start
 
     with MediaFile(media) as source:
         models = load_models(warn) if source.has_picture else None

@@ -9,22 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from flipper.calibration.home import Home
-from flipper.calibration.notices import SUPPRESSION
-from flipper.calibration.tape import Tape, cut
 from flipper.cli.doctor import DEBIAN_LIBRARIES, Finding
-from flipper.demo.family import Family
 from flipper.devices.choosing import Device, listing
 from flipper.devices.live import LiveDevices, list_cameras, list_microphones
 from flipper.devices.sound_link import SoundError, SoundLink
 from flipper.devices.status import DeviceStatus
-from flipper.engine import Engine
+from flipper.engine import open_engine
 from flipper.errors import BadInput
 from flipper.events import ACTIONS, CLAP, AudioBlock, Frame, Gap, Race, Sound
+from flipper.formats.family_folder import FamilyFolder
 from flipper.hearing.ear import Ear
 from flipper.hearing.suppression import is_suppressed
 from flipper.profile import Profile, Room, Take
+from flipper.recent_sound import RecentSound, cut
 from flipper.sight.models import Models, models_folder, stored_models
+from flipper.simulator.family import Family
+from flipper.warmup.notices import SUPPRESSION
 
 QUIET_S, CLAPS_S = 2.0, 4.0
 FAINTEST_CLAP_DB = -40.0  # of full scale. Chosen, not measured: a quiet whistle is some 30 dB below a clap
@@ -47,7 +47,7 @@ def check_models() -> tuple[Models | None, Finding]:
         words = f"They are not in {models_folder()}, so Flipper would play by ear. Start the game while online."
         return None, Finding("FAIL", "models", words)
     try:
-        with closing(Engine(Profile.plain(2), sound=False, models=models)) as engine:
+        with closing(open_engine(Profile.plain(2), sound=False, models=models)) as engine:
             engine.push(Frame(0.0, np.zeros((360, 640, 3), np.uint8)))
             engine.finish()
     except Exception as error:  # noqa: BLE001 - MediaPipe's own code is loaded only now
@@ -58,7 +58,7 @@ def check_models() -> tuple[Models | None, Finding]:
 def check_devices(camera: str | None, microphones: Sequence[str], table_camera: str | None) -> Iterator[Finding]:
     room = Room()
     with suppress(BadInput):  # the game reports a broken profile, and goes on with the default devices too
-        room = last.room if (last := Home().load()) else room
+        room = last.room if (last := FamilyFolder().load()) else room
     cameras, all_microphones = list_cameras(), list_microphones()
     with LiveDevices(camera, microphones, table_camera, remembered=room) as devices:
         while devices.status.opening:
@@ -78,9 +78,9 @@ def check_devices(camera: str | None, microphones: Sequence[str], table_camera: 
     yield from _choices("microphone", "--mic", all_microphones)
 
 
-def _record(devices: LiveDevices) -> tuple[Tape, float]:
+def _record(devices: LiveDevices) -> tuple[RecentSound, float]:
     """Some quiet, and then some claps if anybody obliges. Also how much sound was lost."""
-    tape, lost_s = Tape(), 0.0
+    tape, lost_s = RecentSound(), 0.0
     for prompt, length_s in (("Stay quiet for a moment...", QUIET_S), ("Now clap three times...", CLAPS_S)):
         if devices.has_sound:
             print(prompt, file=sys.stderr, flush=True)
@@ -115,7 +115,7 @@ def _choices(subject: str, option: str, devices: Sequence[Device]) -> Iterator[F
         yield Finding("ok", subject, f"{option} can be {listing(devices)}.")
 
 
-def sound_findings(tape: Tape, lost_s: float) -> Iterator[Finding]:
+def sound_findings(tape: RecentSound, lost_s: float) -> Iterator[Finding]:
     if lost_s:
         yield Finding("note", "microphone", f"{lost_s:.2f} s of sound was lost. Close other programs.")
     clip = tape.clip(tape.start_s, tape.end_s)
@@ -177,7 +177,7 @@ def judging_share(models: Models | None) -> float:
     """How much of real time the judging takes, while a simulated family races through each action in turn."""
     family = Family(TRIAL_SEATS, size=TRIAL_SIZE if models else None, fps=TRIAL_FPS)
     spent_s = 0.0
-    with closing(Engine(Profile.plain(TRIAL_SEATS), sound=True, models=models)) as engine:
+    with closing(open_engine(Profile.plain(TRIAL_SEATS), sound=True, models=models)) as engine:
         for item in family.until(0.5):  # finding the faces is done once, so it is not timed
             engine.push(item)
         start_s = family.reached_s

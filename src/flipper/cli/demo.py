@@ -12,8 +12,8 @@ from flipper.cli.replay import print_result
 from flipper.errors import BadInput, FlipperError
 
 if TYPE_CHECKING:
-    from flipper.demo.cast import Demo
     from flipper.sight.models import Models
+    from flipper.simulator.cast import Demo
 
 GAMES = ("birds", "flip-flap-flop")
 
@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
         raise BadInput("The printed deck is for Birds, Bugs and Beans. Leave out --game or --own-cards.")
     for folder in filter(None, (options.record, options.screenshots)):
         _make_folder(folder)
-    from flipper.demo.cast import Demo
+    from flipper.simulator.cast import Demo
 
     models = load_models()
     demo = Demo(options.game, options.seed, sight=models is not None)
@@ -66,7 +66,7 @@ def _make_folder(folder: Path) -> None:
 
 
 def _play_headless(demo: "Demo", models: "Models | None", options: argparse.Namespace) -> None:
-    from flipper.demo import headless
+    from flipper.simulator import headless
     from flipper.table.happenings import Notice
 
     family = demo.family()

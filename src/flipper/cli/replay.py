@@ -59,7 +59,7 @@ def print_result(names: Sequence[str], result: Mapping[str, Any], as_json: bool)
 
 
 def _rejudge(recording: "Recording", profile_path: Path | None, as_json: bool) -> "list[Verdict]":
-    from flipper.calibration.files import load_profile
+    from flipper.formats.profile_file import load_profile
     from flipper.recording.rejudging import rejudge
 
     profile = recording.profile if profile_path is None else load_profile(profile_path)

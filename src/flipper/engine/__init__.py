@@ -1,5 +1,6 @@
 """Connects hearing, sight, fusion and the dealer. Start at `engine.py`."""
 
-from flipper.engine.engine import Engine
+from flipper.engine.engine import Conditions, Engine
+from flipper.engine.opening import open_engine
 
-__all__ = ["Engine"]
+__all__ = ["Conditions", "Engine", "open_engine"]

@@ -9,7 +9,20 @@ from flipper.dealer.judge import Judge
 from flipper.engine.memory import KEPT_S
 from flipper.engine.senses import CONTEXT_S, Senses
 from flipper.engine.steps import Step, Stepper
-from flipper.events import ACTIONS, CallRace, Deed, Evidence, Gesture, Input, Press, Race, Ruling, Sound, Verdict
+from flipper.events import (
+    ACTIONS,
+    CallRace,
+    Deed,
+    Effort,
+    Evidence,
+    Gesture,
+    Input,
+    Press,
+    Race,
+    Ruling,
+    Sound,
+    Verdict,
+)
 from flipper.fusion.accounts import accounts_of
 from flipper.fusion.clues import Clues
 from flipper.fusion.spotting import SAME_DEED_S, deed_of_gesture, deed_of_sound
@@ -19,13 +32,22 @@ from flipper.profile import Profile
 if TYPE_CHECKING:
     from flipper.hearing.ear import Ear
     from flipper.sight.eye import Eye
-    from flipper.sight.models import Models
 
 
 @dataclass
 class _OpenRace:
     judge: Judge
     clues_weighed: int = 0
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What the engine has to work with just now."""
+
+    hearing: bool = True  # False while the table plays on without its microphone
+    seeing: bool = True  # the same for the camera
+    effort: Effort = Effort.FULL
+    key_seats: frozenset[int] = frozenset()  # these press keys, and no sound or movement is theirs
 
 
 def _too_soon(race: Race, clues: Clues, span_s: tuple[float, float]) -> bool:
@@ -42,46 +64,16 @@ class Engine:
     def __init__(
         self,
         profile: Profile,
-        *,
-        sound: bool,
-        models: "Models | None",
-        equal_columns: bool = False,
-        listen_for: Collection[str] = ACTIONS,
-    ) -> None:
-        """With no `models` there is no sight. `equal_columns` fixes the seats, which otherwise follow the faces."""
-        ear = eye = None
-        # Imported here, since a table that lacks a sense should not wait for its libraries.
-        if sound:
-            from flipper.hearing.ear import Ear
-
-            ear = Ear(profile, listen_for)
-        if models is not None:
-            from flipper.sight.eye import Eye
-
-            eye = Eye(profile, models, equal_columns=equal_columns)
-        self._start(profile, ear, eye, listen_for, TUNING)
-
-    @classmethod
-    def with_senses(
-        cls,
-        profile: Profile,
         ear: "Ear | None",
         eye: "Eye | None",
         listen_for: Collection[str] = ACTIONS,
         tuning: Tuning = TUNING,
-    ) -> "Engine":
-        """An engine over any ear and eye, such as ones that repeat what they reported before."""
-        engine = cls.__new__(cls)
-        engine._start(profile, ear, eye, listen_for, tuning)
-        return engine
-
-    def _start(
-        self, profile: Profile, ear: "Ear | None", eye: "Eye | None", listen_for: Collection[str], tuning: Tuning
     ) -> None:
         self.profile, self.ear, self.eye = profile, ear, eye
         self._actions, self._tuning = tuple(sorted(listen_for)), tuning
         self._stepper = Stepper(sound=ear is not None, picture=eye is not None)
         self._senses = Senses(profile, ear, eye)
+        self.conditions = Conditions()  # may be set between any two inputs
         self._races: dict[int, _OpenRace] = {}
         self._unlisted: list[Sound | Gesture | Press] = []
 

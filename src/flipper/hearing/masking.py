@@ -11,7 +11,7 @@ from flipper.hearing.timbre import decibels
 
 # All by action, in the order of ACTIONS.
 _BANDS_HZ = ((75, 1500), (700, 6000), (900, 3000), (200, 5000))  # where each has its energy
-_USUAL_DB = np.array([80.0, 82.0, 74.0, 66.0])  # at the microphone, as in `flipper.demo.sounds`
+_USUAL_DB = np.array([80.0, 82.0, 74.0, 66.0])  # at the microphone, as in `flipper.simulator.sounds`
 _USUAL_NOISE_DB = 38.0
 _QUIETEST_DB = -75.0  # any less noise is a gate's or a file's doing, and says nothing of the gain
 # Half are missed when other sound in their band is this much louder than they are, and this is how fast that changes.

@@ -7,8 +7,8 @@ from dataclasses import replace
 from flipper.devices.media import MediaFile
 from flipper.errors import BadInput
 from flipper.events import AudioBlock, Frame, Gap
+from flipper.recording.folders import film_path
 from flipper.recording.reader import Recording, own_file
-from flipper.recording.shelf import film_path
 
 Footage = AudioBlock | Frame | Gap
 

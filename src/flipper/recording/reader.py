@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast, get_args
 
-from flipper.calibration.fields import LATEST_S, Field, Trail
-from flipper.calibration.files import load_profile
 from flipper.errors import BadInput
 from flipper.events import CallRace, Gap, Press, Race, Verdict, Why
+from flipper.formats.fields import LATEST_S, Field, Trail
+from flipper.formats.profile_file import load_profile
 from flipper.profile import Profile
-from flipper.recording import shelf
+from flipper.recording import folders
 from flipper.recording.lines import VERSION
 from flipper.storage import check_version, parse_json, read_text
 from flipper.table.happenings import Flipped
@@ -62,14 +62,14 @@ class Recording:
 
 
 def read_recording(path: Path) -> Recording:
-    """`path` is as for `shelf.find`. A last line that was cut off is left out."""
-    folder = shelf.find(path)
-    log = own_file(folder / shelf.LOG)
+    """`path` is as for `folders.find`. A last line that was cut off is left out."""
+    folder = folders.find(path)
+    log = own_file(folder / folders.LOG)
     entries = _entries(log)
     if (heading := next(entries, None)) is None:
         raise BadInput(f"{log} was cut off before the game began. There is nothing to replay; delete it.")
     check_version({"version": heading["version"].value}, VERSION, log)
-    profile = load_profile(own_file(folder / shelf.PROFILE))
+    profile = load_profile(own_file(folder / folders.PROFILE))
     senses = heading["hearing"].flag(), heading["sight"].flag()
     recording = Recording(folder, profile, _names(heading["listen_for"]), *senses)
     for entry in entries:

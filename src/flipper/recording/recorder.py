@@ -10,11 +10,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from flipper.calibration.files import save_profile
 from flipper.errors import FlipperError
 from flipper.events import AudioBlock, Frame, Gap
+from flipper.formats.profile_file import save_profile
 from flipper.profile import Profile
-from flipper.recording import lines, shelf
+from flipper.recording import folders, lines
 from flipper.recording.lines import Line
 from flipper.storage import MOST_TEXT_BYTES
 
@@ -80,27 +80,29 @@ class Recorder:
             self._frame_places.release()  # a patient game may be waiting for one
 
     def _write_all(self) -> None:
-        from flipper.recording.crew import Crew
+        from flipper.recording.film_writer import FilmWriter
 
-        room_bytes = MOST_BYTES - sum(stored.size_bytes for stored in shelf.listing(self._folder))
+        room_bytes = MOST_BYTES - sum(stored.size_bytes for stored in folders.listing(self._folder))
         self._folder.mkdir(parents=True, exist_ok=True)
         self._check_room(room_bytes)
-        path = shelf.new_recording(self._folder, self._began)
-        save_profile(self._profile, path / shelf.PROFILE)
+        path = folders.new_recording(self._folder, self._began)
+        save_profile(self._profile, path / folders.PROFILE)
         with ExitStack() as closing:
-            log = _logger(closing.enter_context((path / shelf.LOG).open("xb", buffering=0)))
+            log = _logger(closing.enter_context((path / folders.LOG).open("xb", buffering=0)))
             log(self._heading)
-            crew = Crew(path, lambda start_s: log(lines.film_line(start_s)), lambda gap: log(lines.gap_line(gap)))
-            closing.callback(crew.cut)
+            writer = FilmWriter(
+                path, lambda start_s: log(lines.film_line(start_s)), lambda gap: log(lines.gap_line(gap))
+            )
+            closing.callback(writer.cut)
             for count, work in enumerate(self._given()):
                 if isinstance(work, AudioBlock | Frame | Gap):
-                    crew.add(work)
+                    writer.add(work)
                 elif isinstance(work, dict):
                     log(work)
                 else:
-                    crew.cut()
+                    writer.cut()
                 if count % CHECK_EVERY == 0:
-                    self._check_room(room_bytes - shelf.size_bytes(path))
+                    self._check_room(room_bytes - folders.size_bytes(path))
 
     def _given(self) -> Iterator[_Work]:
         while (work := self._work.get()) is not None:

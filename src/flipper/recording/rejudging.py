@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from flipper.dealer.timing import FALSE_START_BEFORE_S
-from flipper.engine import Engine
+from flipper.engine import Engine, open_engine
 from flipper.errors import BadInput
 from flipper.events import ACTIONS, HISS, Input, Race, Ruling, Tick, Verdict
 from flipper.profile import Profile
@@ -34,7 +34,7 @@ def rejudge(recording: Recording, profile: Profile, models: "Models | None") -> 
         if not filmed or not (film := open_film(recording, index, picture=models is not None)):
             continue
         races = [race for race in races if not start_s <= race.reveal_s < end_s]
-        engine = Engine(profile, sound=recording.hearing, models=models, listen_for=recording.listen_for)
+        engine = open_engine(profile, sound=recording.hearing, models=models, listen_for=recording.listen_for)
         with film, closing(engine):
             yield from _by_film(recording, engine, as_played(recording, index, film), filmed)
 
@@ -84,7 +84,7 @@ def _by_keys(recording: Recording, profile: Profile, race: Race) -> Iterator[Ver
     start_s = race.reveal_s - FALSE_START_BEFORE_S - AHEAD_S
     end_s = min(race.deadline_s, recording.verdicts[race.number].decided_at_s) + AHEAD_S
     keys = sorted((key for key in recording.keys if start_s <= key.t <= end_s), key=lambda key: key.t)
-    engine = Engine(profile, sound=False, models=None, listen_for=recording.listen_for)
+    engine = open_engine(profile, sound=False, models=None, listen_for=recording.listen_for)
     engine.open(race)
     items: list[Input] = [Tick(max(0.0, start_s)), *keys, Tick(end_s)]
     for item in items:

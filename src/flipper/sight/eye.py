@@ -19,7 +19,7 @@ from flipper.sight.models import Models
 from flipper.sight.nets import Nets
 from flipper.sight.picture import Picture, Steadier
 from flipper.sight.seats import Seating, is_same, survey
-from flipper.sight.view import SeatView, SightView
+from flipper.sight.view import SeatSight, SightView
 from flipper.sight.watcher import Watcher
 
 Seen = Gesture | Lips | Unseen
@@ -66,7 +66,7 @@ class Eye:
         self._steps_s: deque[float] = deque([1 / 30], maxlen=9)
         self._t = self._fresh_s = self._surveyed_s = -math.inf
         self._takes: list[tuple[int, str, float]] = []
-        self.view = SightView(seats=tuple(SeatView(span) for span in self._seating.spans))
+        self.view = SightView(seats=tuple(SeatSight(span) for span in self._seating.spans))
 
     def push(self, frame: Frame) -> list[Seen]:
         if frame.camera != "players":

@@ -40,7 +40,7 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class SeatView:
+class SeatSight:
     span: tuple[float, float]  # left and right edges
     face: Box | None = None  # None while the face cannot be seen
     hands: tuple[tuple[Point, ...], ...] = ()  # up to two, of 21 points each; see HAND_BONES
@@ -52,6 +52,6 @@ class SeatView:
 @dataclass(frozen=True)
 class SightView:
     t: float = 0.0
-    seats: tuple[SeatView, ...] = ()
+    seats: tuple[SeatSight, ...] = ()
     faces: int = 0  # how many people seem to be at the table, which may not be the number of seats
     advice: tuple[Advice, ...] = ()  # the most pressing first

@@ -15,7 +15,7 @@ from flipper.sight.nets import Face, Hand, Nets
 from flipper.sight.picture import Picture
 from flipper.sight.raising import Raising
 from flipper.sight.seats import Span
-from flipper.sight.view import SeatView
+from flipper.sight.view import SeatSight
 
 METER_FADES_S = 0.5
 SKELETON_SHOWN_S = 0.8
@@ -100,7 +100,7 @@ class Watcher:
     def hands_missed(self, t: float) -> bool:
         return self._hands_missed_s is not None and t - self._hands_missed_s > HANDS_MISSED_AFTER_S
 
-    def view(self, picture: Picture, span: Span) -> SeatView:
+    def view(self, picture: Picture, span: Span) -> SeatSight:
         size = np.array([picture.width, picture.height])
         meters = dict.fromkeys((*HAND_ACTIONS, WHISTLE, RASPBERRY), 0.0)
         if gesture := self._gesture:
@@ -115,7 +115,7 @@ class Watcher:
             box = left, top, right, bottom
         shown = self._skeletons if picture.t - self.looked_s < SKELETON_SHOWN_S else []
         hands = tuple(tuple((x, y) for x, y in (hand.points / size).tolist()) for hand in shown)
-        return SeatView(span, box, hands, meters, self.raising.progress(picture.t))
+        return SeatSight(span, box, hands, meters, self.raising.progress(picture.t))
 
     def _find_hands(self, picture: Picture, area: Area) -> list[Hand]:
         if self.body is None:

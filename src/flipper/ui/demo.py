@@ -5,12 +5,10 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from flipper.calibration.live import LiveView
-from flipper.calibration.warmup import Outcome
-from flipper.demo.cast import Demo
-from flipper.demo.players import play_along
 from flipper.devices.speaker import Speaker
 from flipper.sight.models import Models
+from flipper.simulator.cast import Demo
+from flipper.simulator.players import play_along
 from flipper.table.commands import Command
 from flipper.table.view import TableView
 from flipper.ui.app import App
@@ -20,6 +18,8 @@ from flipper.ui.game.screen import GameScreen
 from flipper.ui.own_cards.game import OwnCardsScreen
 from flipper.ui.screen import Screen
 from flipper.ui.warmup.playing import WarmUpScreen
+from flipper.warmup.live_host import WarmUpView
+from flipper.warmup.warmup import WarmUpResult
 
 CURTAIN_S = 10.0  # how long the champion stays on show
 
@@ -74,7 +74,7 @@ class DemoScreen(Screen):
         self._playing = (_OwnCardsGame if self._demo.deck else _Game)(app, self._on_event)
         app.replace(self._playing)
 
-    def _look(self) -> TableView | LiveView | None:
+    def _look(self) -> TableView | WarmUpView | None:
         playing = self._playing
         return playing.sitting.view if isinstance(playing, _Game) else playing.view if playing else None
 
@@ -91,7 +91,7 @@ class _WarmUp(WarmUpScreen):
         self._then = then
 
     def on_event(self, event: object) -> None:
-        if isinstance(event, Outcome):
+        if isinstance(event, WarmUpResult):
             self.app.profile = event.profile
             self._then()
         else:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from flipper.errors import BadInput, FlipperError
 from flipper.events import ACTIONS, CALLS, Input
 from flipper.profile import Profile
-from flipper.recording.shelf import recordings_folder
+from flipper.recording.folders import recordings_folder
 from flipper.sight.view import SightView
 from flipper.table.commands import Command, Configure
 from flipper.table.happenings import GameEvent
@@ -91,10 +91,10 @@ class Evening:
         return saved if saved and saved.fits(self.app.profile) else None
 
     def open_engine(self, profile: Profile, listen_for: Collection[str] = ACTIONS) -> "Engine":
-        from flipper.engine import Engine  # slow to import, and this runs on the worker
+        from flipper.engine import open_engine  # slow to import, and this runs on the worker
 
         hears, sees = self.senses
-        return Engine(profile, sound=hears, models=self.app.models if sees else None, listen_for=listen_for)
+        return open_engine(profile, sound=hears, models=self.app.models if sees else None, listen_for=listen_for)
 
 
 class Sitting:

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from flipper.calibration.files import load_profile
-from flipper.calibration.home import Home
 from flipper.errors import BadInput
+from flipper.formats.family_folder import FamilyFolder
+from flipper.formats.profile_file import load_profile
 from flipper.profile import Profile
 from flipper.sight.models import fetch_models
 from flipper.ui.app import App
@@ -29,7 +29,7 @@ def launch(
     with ExitStack() as closing:
         app = App(LiveFeed(), full_screen=full_screen)
         closing.callback(app.close)
-        app.profile_path = profile_path or Home().folder
+        app.profile_path = profile_path or FamilyFolder().folder
         app.evening.remember()
         profile = profile or _last_table(app)
         app.profile = profile or app.profile
@@ -67,7 +67,7 @@ def open_menu(
 
 
 def _watch_demo(app: App) -> None:
-    from flipper.demo.cast import Demo
+    from flipper.simulator.cast import Demo
     from flipper.ui.demo import DemoScreen
 
     app.push(DemoScreen(app, Demo(sight=app.models is not None)))
@@ -75,7 +75,7 @@ def _watch_demo(app: App) -> None:
 
 def _last_table(app: App) -> Profile | None:
     try:
-        return Home().load()
+        return FamilyFolder().load()
     except BadInput as error:
         app.say(str(error))
         return None

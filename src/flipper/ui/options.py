@@ -7,7 +7,7 @@ from typing import Any
 
 import pygame
 
-from flipper.recording import shelf
+from flipper.recording import folders
 from flipper.rules.cards import MOST_WILDS
 from flipper.table.settings import MOST_HANDICAP_S, SHORTEST_WAIT_S, Durations, Settings, known_wilds
 from flipper.ui import words
@@ -65,7 +65,7 @@ class OptionsScreen(Screen):
         self._tab = "The game"
         self._binding: tuple[int, int] | None = None  # the seat and the action that wait for a key
         self._deleting = False
-        self._recordings = shelf.listing(shelf.recordings_folder())
+        self._recordings = folders.listing(folders.recordings_folder())
 
     @property
     def _settings(self) -> Settings:
@@ -214,7 +214,7 @@ class OptionsScreen(Screen):
         _explain(page, ROWS[1], said)
         count, size_bytes = len(self._recordings), sum(stored.size_bytes for stored in self._recordings)
         page.text(f"{words.counted(count, 'recording')}, {size_bytes / 1e6:.0f} MB", ROWS[2], 40)
-        page.text(str(shelf.recordings_folder()), ROWS[3], 26, palette.MUTED)
+        page.text(str(folders.recordings_folder()), ROWS[3], 26, palette.MUTED)
         keep, delete = ROWS[4].centred_row(2, 480, 24)
         if self._deleting:
             page.button("No, keep them", keep, partial(setattr, self, "_deleting", False))
@@ -225,7 +225,7 @@ class OptionsScreen(Screen):
     def _delete(self) -> None:
         self._deleting = False
         while self._recordings:
-            shelf.delete(self._recordings[-1].path)
+            folders.delete(self._recordings[-1].path)
             self._recordings.pop()
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from flipper.demo.acts import Act
-from flipper.demo.microphone import Microphone
 from flipper.events import CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, AudioBlock, Sound
 from flipper.hearing.ear import Ear
 from flipper.hearing.learning import learn
 from flipper.profile import Profile, Take
+from flipper.simulator.acts import Act
+from flipper.simulator.microphone import Microphone
 
 RATE = 16_000
 LASTS_S = {FLIP_FLAP: 0.55, FLIP_FLAP_FLOP: 0.82, "mee_moo": 0.55, "mee_moo_sar": 0.85, "talk": 1.2, "laugh": 1.0}

@@ -4,7 +4,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from flipper.engine import Engine
+from flipper.engine import open_engine
 from flipper.events import CALLS, FLIP_FLAP, FLIP_FLAP_FLOP, AudioBlock, CallRace, Sound, Verdict
 from flipper.hearing.ear import Ear
 
@@ -56,7 +56,7 @@ def test_two_callers_together_each_have_their_own_start_and_seat(table, call):
 def test_of_two_callers_together_the_first_wins_or_it_is_a_photo_finish(table):
     outcomes = []
     for first, second in permutations(range(3), 2):
-        engine = Engine(table.profile, sound=True, models=None, listen_for=CALLS)
+        engine = open_engine(table.profile, sound=True, models=None, listen_for=CALLS)
         engine.open(CallRace(0, 0.3, 3.0, CALLS, (second, first)))
         tape = table.record([(1.0, first, FLIP_FLAP), (1.15, second, FLIP_FLAP)], 3.0)
         [verdict] = [ruling for ruling in (*engine.push(tape), *engine.finish()) if isinstance(ruling, Verdict)]

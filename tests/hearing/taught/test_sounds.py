@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from flipper.calibration.files import load_profile, save_profile
 from flipper.events import ACTIONS, CALLS, CLAP, HISS, RASPBERRY, WHISTLE, AudioBlock, Sound
+from flipper.formats.profile_file import load_profile, save_profile
 from flipper.hearing.ear import Ear
 from flipper.hearing.taught import listener, objection
 from flipper.hearing.taught.doubles import Claim, Doubles

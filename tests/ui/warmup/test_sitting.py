@@ -6,15 +6,15 @@ import pygame
 import pytest
 from support.warmup import heard_family
 
-from flipper.calibration.home import Home
-from flipper.calibration.plans import with_shown
-from flipper.demo.players import play_along
 from flipper.devices.status import DeviceStatus, Status
 from flipper.events import ACTIONS
+from flipper.formats.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
+from flipper.simulator.players import play_along
 from flipper.ui.menu import MenuScreen
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.playing import WarmUpScreen
+from flipper.warmup.plans import with_shown
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "calibration-1"
 
@@ -64,7 +64,10 @@ def test_with_no_devices_a_family_still_sits_down_and_is_remembered(app):
     app.click("Leave the table")
     app.click("Done")
     assert isinstance(app.screen, MenuScreen)
-    assert [(player.name, player.colour) for player in Home().load().players] == [("Zoë", "purple"), ("Seat 2", "blue")]
+    assert [(player.name, player.colour) for player in FamilyFolder().load().players] == [
+        ("Zoë", "purple"),
+        ("Seat 2", "blue"),
+    ]
 
 
 def test_a_table_has_one_to_six_seats(app):
@@ -119,7 +122,7 @@ def test_known_people_are_checked_in_15_seconds(app):
     play_along(family, lambda: screen.view)
     app.run_until(lambda: isinstance(app.screen, MenuScreen), 15, 0.1)
     assert {act.action for act in family.acts} == {"clap"}
-    assert all(len(player.learned) > 1 for player in Home().load().players)
+    assert all(len(player.learned) > 1 for player in FamilyFolder().load().players)
 
 
 def test_another_microphone_is_chosen_by_name_and_calls_for_the_whole_warm_up(app, monkeypatch):
@@ -136,4 +139,4 @@ def test_another_microphone_is_chosen_by_name_and_calls_for_the_whole_warm_up(ap
     app.click("Done")
     assert "Warm up!" in labels(app)
     app.click("Skip")
-    assert Home().load().room.microphones == ("USB",)
+    assert FamilyFolder().load().room.microphones == ("USB",)

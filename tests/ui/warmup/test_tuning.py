@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from support.warmup import RATE_HZ, heard_family, play
 
-from flipper.calibration.home import Home
-from flipper.calibration.plans import Plan, Turn
-from flipper.demo import sounds
 from flipper.events import ACTIONS, AudioBlock, Deed, Verdict
+from flipper.formats.family_folder import FamilyFolder
 from flipper.profile import Profile
+from flipper.simulator import sounds
 from flipper.ui.warmup import flow
 from flipper.ui.words import action_name
+from flipper.warmup.plans import Plan, Turn
 
 APART_S = 0.55
 FADING_DB = (0, -15, -21, -26, -30, -34, -38)
@@ -111,6 +111,6 @@ def test_reset_is_for_the_table_or_for_one_player_and_the_dials_are_saved(app):
     choose_player(app, 1)
     app.click("Reset")
     app.click("Done")
-    saved = Home().load()
+    saved = FamilyFolder().load()
     assert (saved.sensitivity_of("slap"), saved.sureness) == (0.5, 0.8)
     assert [player.sensitivity for player in saved.players] == [{"clap": 0.9}, {}]

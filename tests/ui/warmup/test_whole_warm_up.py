@@ -2,20 +2,20 @@
 
 import pytest
 
-from flipper.calibration import seating
-from flipper.calibration.home import Home
-from flipper.engine import Engine
+from flipper.engine import open_engine
 from flipper.errors import FlipperError
 from flipper.events import Race, Verdict
+from flipper.formats.family_folder import FamilyFolder
 from flipper.sight.models import fetch_models
 from flipper.ui.menu import MenuScreen
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.tour import tour
+from flipper.warmup import seating
 
 
 def winners(family, profile, models, *races):
     """Each race is an action and the order in which the seats do it."""
-    engine = Engine(profile, sound=True, models=models)
+    engine = open_engine(profile, sound=True, models=models)
     found = []
     for number, (action, order) in enumerate(races):
         reveal_s = family.reached_s + 1
@@ -47,7 +47,7 @@ def test_a_family_warms_up_with_a_bad_take_and_a_stand_in_and_plays_with_the_sav
     assert len(marks) == 8 and marks[1, "clap"].takes == 3
     assert all(mark.placed >= mark.takes - 1 for mark in marks.values())
 
-    saved = Home().load()
+    saved = FamilyFolder().load()
     jill, jack = saved.players
     assert (jill.name, jill.animal, jill.stand_ins, list(jack.stand_ins)) == ("Jill", "rabbit", {}, ["whistle"])
     assert saved.room.camera_lag_s == pytest.approx(family.camera_lag_s, abs=0.04)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from flipper.demo.family import Family
 from flipper.events import Press
 from flipper.profile import Profile
+from flipper.simulator.family import Family
 from flipper.table.commands import Command, Start
 from flipper.table.settings import Settings
 from flipper.table.view import FlipView, TableView

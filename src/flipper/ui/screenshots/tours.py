@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from flipper.demo.cast import BRISK
-from flipper.demo.family import Family
-from flipper.demo.own_cards import CardPlayers
 from flipper.errors import FlipperError
 from flipper.events import ACTIONS, FLIP_FLAP
 from flipper.recording.playback import Playback
 from flipper.rules.cards import BIRDS_DECK
 from flipper.sight.models import Models
+from flipper.simulator.cast import BRISK
+from flipper.simulator.family import Family
+from flipper.simulator.own_cards import CardPlayers
 from flipper.table.commands import DeviceFault, Pause, Start
 from flipper.table.settings import Settings
 from flipper.ui.app import App

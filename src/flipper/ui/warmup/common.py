@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from flipper.calibration.home import keep
-from flipper.engine import Engine
+from flipper.engine import Engine, open_engine
 from flipper.errors import FlipperError
 from flipper.events import ACTIONS, AudioBlock
+from flipper.formats.family_folder import keep
 from flipper.profile import Player
 from flipper.sight.models import Models
 from flipper.sight.view import HAND_BONES, SightView
@@ -56,7 +56,7 @@ class SensingScreen(Screen):
         self._built_for = wanted
 
         def build() -> Engine:
-            engine = Engine(profile, sound=sound, models=models, listen_for=listen_for)
+            engine = open_engine(profile, sound=sound, models=models, listen_for=listen_for)
             if engine.eye:
                 engine.eye.show_hands = self.shows_hands
             return engine

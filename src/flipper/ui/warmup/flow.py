@@ -19,7 +19,7 @@ def begin(app: App, start: Start) -> None:
 
 def teach(app: App, actions: Sequence[str]) -> None:
     """Asks everybody for these new sounds, such as the two calls."""
-    from flipper.calibration.plans import teaching_plan
     from flipper.ui.warmup.playing import WarmUpScreen
+    from flipper.warmup.plans import teaching_plan
 
     app.push(WarmUpScreen(app, teaching_plan(app.profile, actions)))

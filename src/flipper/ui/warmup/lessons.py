@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from flipper.calibration.live import Answered, LiveView
-from flipper.calibration.plans import Turn
-from flipper.calibration.words import action_words
 from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, RASPBERRY, SLAP, WHISTLE
 from flipper.table.settings import NOISES
 from flipper.ui import art
+from flipper.warmup.live_host import Answered, WarmUpView
+from flipper.warmup.plans import Turn
+from flipper.words import action_words
 
 CHEERS = ("Got it! Again!", "Great! Once more!", "Super! One more!")
 
@@ -40,7 +40,7 @@ def lesson_of(action: str) -> CardLesson:
     return _LESSONS.get(action, wild)
 
 
-def headline(view: LiveView, turn: Turn, name: str) -> str:
+def headline(view: WarmUpView, turn: Turn, name: str) -> str:
     if view.phase == "meet_card":
         return lesson_of(turn.action).rule
     if view.phase == "get_ready" and not (view.last and view.last.fault is None):
@@ -53,7 +53,7 @@ def headline(view: LiveView, turn: Turn, name: str) -> str:
     return f'{name}, say "{deed}"!' if turn.action in CALLS else f"{name}, {deed}!"
 
 
-def remark(view: LiveView, turn: Turn, name: str) -> str:
+def remark(view: WarmUpView, turn: Turn, name: str) -> str:
     deed = action_words(turn.action)
     if view.last and view.last.fault:
         return _complaint(view.last, name, deed)

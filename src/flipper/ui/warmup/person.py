@@ -3,9 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from flipper.calibration import seating
-from flipper.calibration.home import Home
 from flipper.errors import BadInput
+from flipper.formats.family_folder import FamilyFolder
 from flipper.profile import COLOURS, Player
 from flipper.ui import art
 from flipper.ui.app import App
@@ -14,6 +13,7 @@ from flipper.ui.box import FOOT, Box
 from flipper.ui.canvas import colour_of
 from flipper.ui.controls import Page
 from flipper.ui.screen import Screen
+from flipper.warmup import seating
 
 PORTRAIT = Box(60, 130, 420, 300)
 NAME = Box(60, 450, 420, 76)
@@ -31,7 +31,7 @@ class PersonScreen(Screen):
         self._typed = self._name_to_edit()
         self._known: list[Player] = []
         if app.profile_path is not None and app.profile_path.is_dir():
-            home = Home(app.profile_path)
+            home = FamilyFolder(app.profile_path)
             self._known = [person for person in home.people() if not seating.is_unnamed(person)]
             for mistake in home.mistakes()[:1]:
                 app.say(mistake)

@@ -4,10 +4,6 @@ from collections import Counter
 
 import pygame
 
-from flipper.calibration.live import Answered, LiveHost, LiveView
-from flipper.calibration.plans import Plan, Turn
-from flipper.calibration.warmup import Outcome, WarmUp
-from flipper.calibration.words import action_words
 from flipper.events import ACTIONS, CALLS, HAND_ACTIONS
 from flipper.sight.view import SightView
 from flipper.ui import art, motion
@@ -21,6 +17,10 @@ from flipper.ui.screen import Screen
 from flipper.ui.warmup import common, lessons
 from flipper.ui.warmup.report import ReportScreen
 from flipper.ui.words import action_icon
+from flipper.warmup.live_host import Answered, LiveHost, WarmUpView
+from flipper.warmup.plans import Plan, Turn
+from flipper.warmup.warmup import WarmUp, WarmUpResult
+from flipper.words import action_words
 
 PROGRESS = Box(260, 14, 1080, 14)
 HEADLINE = Box(60, 40, 1480, 100)
@@ -42,7 +42,7 @@ class WarmUpScreen(Screen):
         self._phase = (self.view.phase, app.clock_s)
 
     @property
-    def view(self) -> LiveView:
+    def view(self) -> WarmUpView:
         return self._host.view
 
     def update(self) -> None:
@@ -76,7 +76,7 @@ class WarmUpScreen(Screen):
                 length_s = self.app.play("try_again" if event.fault else "good_take")
                 until_s = self.app.feed.now_s + SPEAKER_DELAY_S + length_s
                 self.app.feed.send(lambda _: self._host.hush(until_s))
-        elif isinstance(event, Outcome):
+        elif isinstance(event, WarmUpResult):
             self._end(event)
         elif isinstance(event, Failure):
             self.app.pop()
@@ -102,7 +102,7 @@ class WarmUpScreen(Screen):
         page.figure("mouse", mouse.moved(0, 8 * motion.bob(self.age_s)))
         common.draw_level(page, self.app, Box.around(level.centre, 560, 60))
 
-    def _draw_turn(self, page: Page, view: LiveView, turn: Turn) -> None:
+    def _draw_turn(self, page: Page, view: WarmUpView, turn: Turn) -> None:
         player = self.app.profile.players[turn.seat]
         faulted = view.last is not None and view.last.fault is not None
         page.text(lessons.headline(view, turn, player.name), HEADLINE, 80, palette.ACCENT)
@@ -124,7 +124,7 @@ class WarmUpScreen(Screen):
             if take < view.takes:
                 page.icon("star", box.fit(1))
 
-    def _draw_cards(self, page: Page, view: LiveView, area: Box, faces: tuple[str, ...]) -> None:
+    def _draw_cards(self, page: Page, view: WarmUpView, area: Box, faces: tuple[str, ...]) -> None:
         back = "back_faces" if faces[0].startswith("face_") else "back"
         opened = 0.2 + 0.8 * motion.eased(self.app.clock_s - self._phase[1], TURN_OVER_S)
         for face, column in zip(faces, area.centred_row(len(faces), area.h, 12), strict=True):
@@ -151,7 +151,7 @@ class WarmUpScreen(Screen):
         page.outline(taken.inset(-8), colour_of(player), 10, 16)
         page.avatar(player, Box.around(taken.at(0.06, 0.94), 110, 110).moved(0, -20))
 
-    def _draw_seats(self, page: Page, view: LiveView) -> None:
+    def _draw_seats(self, page: Page, view: WarmUpView) -> None:
         players = self.app.profile.players
         up = view.turn.seat if view.turn and view.phase in ("get_ready", "go") else None
         for seat, box in enumerate(SEATS.centred_row(len(players), 360, 18)[::-1]):
@@ -174,7 +174,7 @@ class WarmUpScreen(Screen):
             page.button("Skip this turn", skip, lambda: send(lambda _: self._host.skip()), key=pygame.K_SPACE, size=28)
         page.button("Skip the rest", rest, self.back, size=28)
 
-    def _end(self, outcome: Outcome) -> None:
+    def _end(self, outcome: WarmUpResult) -> None:
         app = self.app
         if outcome.takes:
             app.profile = outcome.profile

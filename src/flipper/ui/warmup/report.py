@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from flipper.calibration.report import Mark, ReportCard
-from flipper.calibration.warmup import Outcome
 from flipper.ui import motion
 from flipper.ui.app import App
 from flipper.ui.art import palette
@@ -13,6 +11,8 @@ from flipper.ui.controls import Page
 from flipper.ui.warmup import common
 from flipper.ui.warmup.tuning import TuningScreen
 from flipper.ui.words import action_icon, action_name
+from flipper.warmup.report import Mark, ReportCard
+from flipper.warmup.warmup import WarmUpResult
 
 GRID = Box(60, 120, 1480, 500)
 ADVICE = Box(60, 634, 1480, 128)
@@ -20,7 +20,7 @@ ROW_H = 120
 
 
 class ReportScreen(common.SensingScreen):
-    def __init__(self, app: App, outcome: Outcome, way_out: str) -> None:
+    def __init__(self, app: App, outcome: WarmUpResult, way_out: str) -> None:
         super().__init__(app)
         self._outcome, self._way_out = outcome, way_out
         self.card = outcome.card

@@ -2,9 +2,6 @@
 
 from functools import partial
 
-from flipper.calibration import notices, seating
-from flipper.calibration.plans import Plan, newcomers, warm_up_plan
-from flipper.calibration.words import listed
 from flipper.events import MOST_SEATS
 from flipper.ui.app import App
 from flipper.ui.art import palette
@@ -16,6 +13,9 @@ from flipper.ui.warmup.devices import DevicesScreen
 from flipper.ui.warmup.person import PersonScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.words import counted
+from flipper.warmup import notices, seating
+from flipper.warmup.plans import Plan, newcomers, warm_up_plan
+from flipper.words import listed
 
 MIRROR = Box(60, 128, 872, 490)
 SIDE = Box(960, 128, 580, 490)

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from flipper.calibration.plans import stand_in_plan, teaching_plan
-from flipper.calibration.script import OWN_SOUND
 from flipper.events import ACTIONS, CALLS, HISS, WHISTLE
+from flipper.formats.script import OWN_SOUND
 from flipper.table.settings import NOISES
 from flipper.ui.app import App
 from flipper.ui.art import palette
@@ -14,6 +13,7 @@ from flipper.ui.controls import Page
 from flipper.ui.screen import Screen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.words import action_name
+from flipper.warmup.plans import stand_in_plan, teaching_plan
 
 WILDS = Box(60, 130, 900, 630)
 STAND_IN = Box(990, 130, 550, 390)

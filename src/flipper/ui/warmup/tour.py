@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 import pygame
 
-from flipper.calibration.live import LiveView
-from flipper.demo.family import Family
-from flipper.demo.players import NOTICE_S, play_along
 from flipper.devices.status import DeviceStatus, Status
 from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE
 from flipper.profile import Profile
+from flipper.simulator.family import Family
+from flipper.simulator.players import NOTICE_S, play_along
 from flipper.ui.app import App
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.devices import DevicesScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.warmup.report import ReportScreen
+from flipper.warmup.live_host import WarmUpView
 
 Shoot = Callable[[str], object]
 
@@ -76,11 +76,11 @@ def _warm_up(app: App, family: Family, shoot: Shoot) -> None:
     screen = app.screen
     assert isinstance(screen, WarmUpScreen)
 
-    def until(seen: Callable[[LiveView], object], then_s: float = 0.0) -> None:
+    def until(seen: Callable[[WarmUpView], object], then_s: float = 0.0) -> None:
         app.run_until(lambda: seen(screen.view), 90, STEP_S)
         app.run_for(then_s)
 
-    def is_up(view: LiveView, seat: int, action: str) -> bool:
+    def is_up(view: WarmUpView, seat: int, action: str) -> bool:
         return view.turn is not None and (view.turn.seat, view.turn.action) == (seat, action)
 
     play_along(family, lambda: screen.view)

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from flipper.calibration import seating
-from flipper.calibration.sections import BUILT_IN, SENSITIVITY_RANGE, SURENESS_RANGE
 from flipper.events import ACTIONS, HISS, Deed, Race, Verdict
+from flipper.formats.sections import BUILT_IN, SENSITIVITY_RANGE, SURENESS_RANGE
 from flipper.profile import USUAL_SURENESS, Profile
 from flipper.ui.app import App
 from flipper.ui.art import palette
@@ -15,6 +14,7 @@ from flipper.ui.controls import Page
 from flipper.ui.warmup import common
 from flipper.ui.warmup.spectrogram import Spectrogram
 from flipper.ui.words import action_icon, action_name
+from flipper.warmup import seating
 
 MIRROR = Box(40, 130, 700, 394)
 SEATS = Box(40, 536, 700, 90)

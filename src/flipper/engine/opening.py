@@ -1,0 +1,33 @@
+"""Builds an engine with the real ear and eye."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from flipper.engine.engine import Engine
+from flipper.events import ACTIONS
+from flipper.profile import Profile
+
+if TYPE_CHECKING:
+    from flipper.sight.models import Models
+
+
+def open_engine(
+    profile: Profile,
+    *,
+    sound: bool,
+    models: "Models | None",
+    equal_columns: bool = False,
+    listen_for: Collection[str] = ACTIONS,
+) -> Engine:
+    """With no `models` there is no sight. `equal_columns` fixes the seats, which otherwise follow the faces."""
+    ear = eye = None
+    # Imported here, since a table that lacks a sense should not wait for its libraries.
+    if sound:
+        from flipper.hearing.ear import Ear
+
+        ear = Ear(profile, listen_for)
+    if models is not None:
+        from flipper.sight.eye import Eye
+
+        eye = Eye(profile, models, equal_columns=equal_columns)
+    return Engine(profile, ear, eye, listen_for)

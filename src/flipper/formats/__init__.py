@@ -1,0 +1,1 @@
+"""The files that people keep and edit: profiles, rounds and scripts."""

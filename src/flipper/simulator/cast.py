@@ -1,0 +1,58 @@
+"""Who plays in `flipper demo`, and under which settings. It is the same in the window and headless."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from flipper.events import ACTIONS, CALLS, CLAP, SLAP, Pixels
+from flipper.profile import Profile
+from flipper.simulator.family import Family
+from flipper.table.settings import Durations, GameName, Settings
+from flipper.warmup.plans import Plan, Turn, teaching_plan
+
+NAMES = ("Dad", "Jill", "Jack")
+TAKES = 2  # fewer than a real warm-up asks for, to get on with the game
+BRISK = Durations(party_s=50, plain_flip_s=1.0, race_s=3.0, result_s=1.8, open_round_s=2.4, most_wait_s=1.0, pace_s=3.0)
+
+
+@dataclass(frozen=True)
+class Demo:
+    game: GameName = "birds"
+    seed: int = 0
+    sight: bool = True  # whether the camera's models can be had
+    deck: Sequence[Pixels] = ()  # for the printed deck: a picture of each card
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return NAMES
+
+    def family(self) -> Family:
+        """They sit at a laptop. Where nobody can see them, each has a microphone, as the manual advises."""
+        seating: Callable[..., Family] = Family
+        if self.deck:
+            from flipper.simulator.own_cards import CardPlayers  # the other games need not wait for OpenCV
+
+            seating = partial(CardPlayers, self.deck)
+        if self.sight:
+            return seating(len(NAMES), self.seed, rig="stereo")
+        return seating(len(NAMES), self.seed, size=None, rig="mics")
+
+    @property
+    def profile(self) -> Profile:
+        """Before the warm-up."""
+        plain = Profile.plain(len(NAMES))
+        named = tuple(replace(player, name=name) for player, name in zip(plain.players, NAMES, strict=True))
+        return replace(plain, players=named)
+
+    @property
+    def plan(self) -> Plan:
+        """A short warm-up of what this game needs."""
+        actions = (CLAP,) if self.game == "flip-flap-flop" else ACTIONS
+        turns = [Turn(seat, action, 1 if action == SLAP else TAKES) for action in actions for seat in range(len(NAMES))]
+        calls = teaching_plan(self.profile, CALLS if self.game == "flip-flap-flop" else ())
+        return Plan("warm_up", (*turns, *calls.turns), calls.most_s)
+
+    def settings(self, warmed_up: Profile) -> Settings:
+        """Calls that the warm-up could not learn are made by hand."""
+        hand_calls = self.game == "flip-flap-flop" and not set(CALLS) <= set(warmed_up.room.taught)
+        return Settings(self.game, durations=BRISK, hand_calls=hand_calls)

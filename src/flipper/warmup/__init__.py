@@ -1,0 +1,1 @@
+"""The warm-up, which learns a room and its players. Start at `warmup.py`."""

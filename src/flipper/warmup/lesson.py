@@ -1,0 +1,150 @@
+"""The takes of one warm-up, and the profile that they make."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+from flipper.events import ACTIONS, CALLS, HAND_ACTIONS, RASPBERRY, WHISTLE, AudioBlock, Sound
+from flipper.formats.script import OWN_SOUND
+from flipper.fusion.timing import learn_timing
+from flipper.hearing import learning, seats, taught
+from flipper.hearing.ear import Ear
+from flipper.profile import USUAL_SENSITIVITY, Profile, Take
+from flipper.warmup.attempts import Attempt
+from flipper.warmup.plans import with_shown
+from flipper.warmup.watcher import Sighting
+from flipper.words import action_words
+
+MOST_TAKES = 12  # of one player's one action; more would only cost memory
+MATCH_S = 0.1  # a sound this near to a take's onset is the take
+FEWEST_FOR_A_STAND_IN = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Kept:
+    """A good take."""
+
+    seat: int
+    action: str
+    onset_s: float
+    clip: AudioBlock | None  # None without a microphone
+    sighting: Sighting | None  # None without a camera
+    stand_in: str | None = None
+    heard_as: str | None = None
+
+    @classmethod
+    def of(cls, attempt: Attempt, sighting: Sighting | None) -> "Kept":
+        assert attempt.onset_s is not None
+        prompt = attempt.prompt
+        return cls(
+            prompt.seat, prompt.action, attempt.onset_s, attempt.clip, sighting, prompt.stand_in, attempt.heard_as
+        )
+
+    def sounds(self, profile: Profile) -> list[Sound]:
+        """What the game's own ear reports at this take's onset."""
+        ear = Ear(profile, {*ACTIONS, self.action})
+        found = [*ear.push(self.clip), *ear.finish()] if self.clip else []
+        return [sound for sound in found if isinstance(sound, Sound) and abs(sound.t - self.onset_s) <= MATCH_S]
+
+
+class Lesson:
+    def __init__(self, profile: Profile) -> None:
+        self.before = profile
+        self.quiet: AudioBlock | None = None
+        self.kept: list[Kept] = []
+
+    def of(self, seat: int, action: str) -> list[Kept]:
+        return [take for take in self.kept if (take.seat, take.action) == (seat, action)]
+
+    def keep(self, take: Kept) -> None:
+        if len(self.of(take.seat, take.action)) < MOST_TAKES:
+            self.kept.append(take)
+
+    def drop(self, takes: Sequence[Kept]) -> None:
+        self.kept = [take for take in self.kept if take not in takes]
+
+    def new_sounds(self) -> list[list[Kept]]:
+        """The examples of each taught sound: one player's stand-in, or the whole table's noise."""
+        sounds: dict[tuple[int | None, str], list[Kept]] = {}
+        for take in self.kept:
+            if take.stand_in or take.action not in ACTIONS:
+                sounds.setdefault((take.seat if take.stand_in else None, take.action), []).append(take)
+        return list(sounds.values())
+
+    def adopt_unheard(self) -> None:
+        """Makes stand-ins of whistles and toots that passed as takes, but that the game would not hear.
+
+        A take is judged leniently, so mere blowing may pass for a toot.
+        """
+        for seat, action in itertools.product(range(self.before.seats), (WHISTLE, RASPBERRY)):
+            takes = [take for take in self.of(seat, action) if take.clip and not take.stand_in]
+            if len(takes) < FEWEST_FOR_A_STAND_IN or any(take.heard_as == action for take in takes):
+                continue
+            fitted = self.learn(takes)
+            chances = [max((s.chances.get(action, 0) for s in take.sounds(fitted)), default=0) for take in takes]
+            examples = [replace(take, stand_in=OWN_SOUND) for take in takes]
+            if median(chances) < 1 - USUAL_SENSITIVITY and self.objection(examples) is None:
+                self.drop(takes)
+                self.kept += examples
+
+    def follow_players(self) -> list[str]:
+        """Moves players to the seats in which the camera saw them answer, and gives their names.
+
+        It needs a whole exchange of places: a neighbour who once answered out of turn moves nobody.
+        """
+        count = self.before.seats
+        seen: list[set[int]] = [set() for _ in range(count)]
+        for take in self.kept:
+            if take.action in HAND_ACTIONS and take.sighting and (seat := take.sighting.seat_seen) is not None:
+                seen[take.seat].add(seat)
+        places = [min(seats) if len(seats) == 1 else seat for seat, seats in enumerate(seen)]
+        if sorted(places) != list(range(count)):
+            return []
+        players = self.before.players
+        self.before = replace(self.before, players=tuple(players[places.index(seat)] for seat in range(count)))
+        self.kept = [replace(take, seat=places[take.seat]) for take in self.kept]
+        return [player.name for seat, player in enumerate(players) if places[seat] != seat]
+
+    def learn(self, kept: Sequence[Kept]) -> Profile:
+        """What hearing makes of these takes, and how the picture is timed against them."""
+        profile = self._fitted(learning.learn, kept)
+        # Takes that follow each other closely share some looks.
+        signs = {id(sign): sign for take in kept if take.sighting for sign in take.sighting.signs}
+        seen = sorted(signs.values(), key=lambda sign: sign.t)
+        if seen and heard(kept):
+            profile = learn_timing(profile, heard(kept), seen)
+        shown = ([take.action for take in kept if take.seat == seat] for seat in range(profile.seats))
+        return replace(profile, players=tuple(map(with_shown, profile.players, shown)))
+
+    def whistle_alike(self) -> tuple[tuple[int, int], ...]:
+        """Pairs of seats: who should go high, and who low."""
+        whistlers = [take for take in self.kept if take.action in ACTIONS and not take.stand_in]
+        return seats.survey(self._fitted(seats.learn, whistlers)).whistle_alike
+
+    def objection(self, examples: Sequence[Kept]) -> str | None:
+        """Why these examples of one new sound cannot be used, if they cannot."""
+        taken_for = Counter(take.heard_as for take in examples if take.heard_as not in (None, take.action))
+        for action, count in taken_for.most_common(1):
+            if examples[0].action not in CALLS and 2 * count > len(examples):
+                return f"That sounds too like a {action_words(str(action))}."
+        others = [take for sound in self.new_sounds() for take in sound if take.action != examples[0].action]
+        return taught.objection(self.before, heard(examples), heard(others))
+
+    def _fitted(self, learn: Callable[[Profile, AudioBlock, Sequence[Take]], Profile], kept: Sequence[Kept]) -> Profile:
+        if self.quiet is None or not (takes := heard(kept)):
+            return self.before
+        return learn(self._named(kept), self.quiet, takes)
+
+    def _named(self, kept: Sequence[Kept]) -> Profile:
+        """The profile with the names of the stand-ins. Doing the real action ends a player's stand-in for it."""
+        players = []
+        for seat, player in enumerate(self.before.players):
+            sounds = {**player.stand_ins, **{take.action: take.stand_in for take in kept if take.seat == seat}}
+            players.append(replace(player, stand_ins={action: sound for action, sound in sounds.items() if sound}))
+        return replace(self.before, players=tuple(players))
+
+
+def heard(kept: Sequence[Kept]) -> list[Take]:
+    return [Take(take.seat, take.action, take.onset_s, take.clip) for take in kept if take.clip]

@@ -1,0 +1,122 @@
+"""The warm-up from a recording, whose script says who was asked for what."""
+
+from collections import deque
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from flipper.events import ACTIONS, Source
+from flipper.formats.script import OWN_SOUND, Prompt, Script
+from flipper.profile import Player, Profile
+from flipper.warmup.attempts import APART_S, Attempt
+from flipper.warmup.lesson import FEWEST_FOR_A_STAND_IN, MOST_TAKES, Kept, Lesson
+from flipper.warmup.warmup import WarmUp, WarmUpResult
+from flipper.words import action_words
+
+if TYPE_CHECKING:
+    from flipper.sight.models import Models
+
+_FAULTS = {
+    "silence": "no take was found",
+    "wrong_action": "that was some other sound",
+    "two_at_once": "there were two sounds at once",
+}
+
+
+def calibrate_from(
+    source: Source, script: Script, models: "Models | None", profile: Profile | None = None
+) -> WarmUpResult:
+    """Starts from `profile`, which has the script's number of seats, or else from a table that has had no warm-up."""
+    warm_up = WarmUp(profile or Profile.plain(script.seats), ScriptHost(script), sound=source.has_sound, models=models)
+    try:
+        while warm_up.outcome is None and (items := source.read()) is not None:
+            for item in items:
+                warm_up.push(item)
+        warm_up.finish()
+    finally:
+        warm_up.close()
+    assert warm_up.outcome is not None
+    return warm_up.outcome
+
+
+def fresh_start(seats: int, standing: Profile | None) -> Profile:
+    """Nothing measured, but with the names and settings that somebody chose in the profile that is being replaced."""
+    plain = Profile.plain(seats)
+    if standing is None:
+        return plain
+    chosen = [Player(player.name, player.colour, player.animal, player.sensitivity) for player in standing.players]
+    return replace(standing, players=(*chosen[:seats], *plain.players[len(chosen) :]), room=plain.room)
+
+
+class ScriptHost:
+    recorded = True
+    marked = False
+
+    def __init__(self, script: Script) -> None:
+        self._prompts = deque(script.prompts)
+        self._failed: list[Attempt] = []
+        self._strays: dict[tuple[int, str], list[Kept]] = {}  # other sounds than were asked for, by seat and action
+        self._now_s = 0.0
+        self._over_s = max(prompt.end_s for prompt in script.prompts) + 1.0  # the camera may be late
+
+    @property
+    def done(self) -> bool:
+        return not self._prompts and self._now_s >= self._over_s
+
+    def prompt(self, now_s: float, lesson: Lesson) -> Prompt | None:
+        self._now_s = now_s
+        return self._prompts[0] if self._prompts and self._prompts[0].start_s <= now_s else None
+
+    def answer(self, attempt: Attempt, take: Kept | None, lesson: Lesson) -> list[object]:
+        self._prompts.popleft()
+        if take and self._prompts and self._prompts[0].start_s < take.onset_s + APART_S:
+            # Prompts that overlap must not share one sound.
+            self._prompts[0] = replace(self._prompts[0], start_s=take.onset_s + APART_S)
+        if take and attempt.fault is None:
+            lesson.keep(take)
+            return []
+        self._failed.append(replace(attempt, clip=None))
+        if take and attempt.fault == "wrong_action":
+            strays = self._strays.setdefault((take.seat, take.action), [])
+            strays += [replace(take, stand_in=OWN_SOUND)][: MOST_TAKES - len(strays)]
+        return []
+
+    def conclude(self, lesson: Lesson) -> list[str]:
+        said = self._adopt_stand_ins(lesson) + _vet_taught_sounds(lesson)
+        kept_s = {take.onset_s for take in lesson.kept}
+        for attempt in self._failed:
+            if attempt.onset_s not in kept_s:
+                prompt = attempt.prompt
+                why = f"that was a {action_words(attempt.heard_as)}" if attempt.heard_as else ""
+                why = why if why and attempt.fault == "wrong_action" else _FAULTS[attempt.fault or "silence"]
+                said.append(f"Left out {_whose(prompt.seat, prompt.action)} at {prompt.start_s:.1f} s: {why}.")
+        if self._prompts:
+            said.append(f"The file ends at {self._now_s:.1f} s, before {len(self._prompts)} of the script's prompts.")
+        return said
+
+    def _adopt_stand_ins(self, lesson: Lesson) -> list[str]:
+        said = []
+        for (seat, action), strays in self._strays.items():
+            good = lesson.of(seat, action)
+            usual = len(strays) >= FEWEST_FOR_A_STAND_IN and len(strays) > len(good)
+            if usual and action in ACTIONS and lesson.objection(strays) is None:
+                lesson.drop(good)
+                lesson.kept += strays
+                said.append(f"Learned {_whose(seat, action)} as a stand-in: it is always some other sound.")
+        return said
+
+
+def _vet_taught_sounds(lesson: Lesson) -> list[str]:
+    said = []
+    for examples in lesson.new_sounds():
+        first = examples[0]
+        if objection := lesson.objection(examples):
+            lesson.drop(examples)
+            name = f"the stand-in for {_whose(first.seat, first.action)}" if first.stand_in else f'"{first.action}"'
+            said.append(f"Refused {name}. {objection}")
+        elif first.stand_in:  # one player has one way to do an action
+            lesson.drop([take for take in lesson.of(first.seat, first.action) if not take.stand_in])
+    return said
+
+
+def _whose(seat: int, action: str) -> str:
+    return f"seat {seat}'s {action}"

@@ -1,0 +1,168 @@
+"""The rules of the warm-up's game. The host is given its answers directly, so no sound is needed."""
+
+import numpy as np
+import pytest
+
+from flipper.events import ACTIONS, CALLS, AudioBlock, Gesture
+from flipper.profile import Profile
+from flipper.warmup.attempts import Attempt
+from flipper.warmup.lesson import Kept, Lesson
+from flipper.warmup.live_host import LiveHost
+from flipper.warmup.plans import newcomers, stand_in_plan, teaching_plan, warm_up_plan, with_shown
+from flipper.warmup.watcher import Sighting
+
+STEP_S = 0.05
+
+
+class Classroom(Lesson):
+    """A lesson whose findings are given, in place of hearing's."""
+
+    def __init__(self, seats, alike=(), objections=()):
+        super().__init__(Profile.plain(seats))
+        self.quiet = AudioBlock(0, np.zeros((1, 1), np.float32), 8000)
+        self.alike, self.objections = alike, list(objections)
+        self.asked = []
+
+    def whistle_alike(self):
+        return self.alike
+
+    def objection(self, examples):
+        return self.objections.pop(0) if self.objections else None
+
+    def play(self, plan=None, *, take_s=1.15, fault=lambda turn, count: None, each_step=lambda host, t: t):
+        host, t = LiveHost(plan or warm_up_plan(self.before)), 0.0
+        while not host.done:
+            t = each_step(host, t + STEP_S)
+            if prompt := host.prompt(t, self):
+                turn = host.view.turn
+                wrong = fault(turn, self.asked.count(turn))
+                silent = wrong == "silence" or prompt.start_s + take_s - 0.5 > prompt.end_s
+                if t >= (prompt.end_s if silent else prompt.start_s + take_s):
+                    self.asked.append(turn)
+                    attempt = Attempt(prompt, t) if silent else Attempt(prompt, t, wrong, t - 0.5)
+                    host.answer(attempt, None if silent else Kept.of(attempt, None), self)
+        self.said, self.lasted_s = host.conclude(self), t
+        return self
+
+    def counts(self, action):
+        return [len(self.of(seat, action)) for seat in range(self.before.seats)]
+
+
+def test_a_brisk_table_of_four_gives_every_take():
+    room = Classroom(4).play()
+    assert [room.counts(action) for action in ACTIONS] == [[2] * 4, [3] * 4, [3] * 4, [3] * 4]
+    assert room.lasted_s < 85
+
+
+@pytest.mark.parametrize("take_s", [1.6, 2.2, 3.5])
+def test_a_slow_table_of_four_is_done_in_90_seconds_and_everybody_has_had_every_card(take_s):
+    room = Classroom(4, alike=((0, 1),)).play(take_s=take_s)
+    assert room.lasted_s <= 90
+    assert all(min(room.counts(action)) >= 1 for action in ACTIONS)
+
+
+@pytest.mark.parametrize("fault", ["silence", "wrong_action", "two_at_once"])
+def test_a_table_that_never_gets_it_right_is_done_in_90_seconds_too(fault):
+    room = Classroom(4).play(fault=lambda turn, count: fault)
+    assert room.lasted_s <= 90 and not room.kept
+
+
+@pytest.mark.parametrize("fault", ["silence", "wrong_action", "two_at_once"])
+def test_a_bad_take_is_asked_for_again_and_nothing_else_is(fault):
+    clean = Classroom(2).play()
+    room = Classroom(2).play(fault=lambda turn, n: fault if (turn.seat, turn.action, n) == (1, "clap", 1) else None)
+    assert len(room.asked) == len(clean.asked) + 1
+    assert room.counts("clap") == [3, 3]
+
+
+def test_whoever_misses_the_whistle_twice_teaches_a_stand_in():
+    room = Classroom(4).play(
+        fault=lambda turn, count: (
+            "wrong_action" if (turn.seat, turn.action, turn.stand_in) == (2, "whistle", None) else None
+        )
+    )
+    assert [bool(take.stand_in) for take in room.of(2, "whistle")] == [True] * 3
+    assert not any(take.stand_in for take in room.kept if take.seat != 2)
+    assert room.lasted_s <= 90
+
+
+def test_two_who_whistle_alike_go_high_and_low_and_only_those_takes_are_kept():
+    room = Classroom(3, alike=((2, 0), (2, 1))).play()
+    assert list(dict.fromkeys((turn.seat, turn.pitch) for turn in room.asked if turn.pitch)) == [
+        (2, "high"),
+        (0, "low"),
+    ]
+    assert room.counts("whistle") == [2, 3, 2]
+
+
+def test_a_refused_stand_in_gets_one_more_try():
+    plan = stand_in_plan(0, "whistle", "tweet")
+    assert Classroom(2, objections=["Too like a clap."]).play(plan).counts("whistle") == [4, 0]
+    room = Classroom(2, objections=["Too like a clap."] * 2).play(plan)
+    assert not room.kept and "Too like a clap." in room.said[0]
+
+
+@pytest.mark.parametrize("seats", range(1, 7))
+def test_everybody_helps_to_teach_a_wild_noise(seats):
+    counts = Classroom(seats).play(teaching_plan(Profile.plain(seats), ["moo"])).counts("moo")
+    assert min(counts) >= 1 and 3 <= sum(counts) <= 6
+
+
+def test_a_refused_call_is_not_learned_and_the_other_is():
+    room = Classroom(2, objections=["Too like a moo."]).play(teaching_plan(Profile.plain(2), CALLS))
+    assert [room.counts(call) for call in CALLS] == [[0, 0], [3, 3]]
+    assert room.said == ["I could not learn the Flip Flap. Too like a moo."]
+
+
+@pytest.mark.parametrize("take_s", [1.0, 2.0])
+def test_the_check_asks_four_known_people_for_claps_within_15_seconds(take_s):
+    known = Profile(tuple(with_shown(player, ACTIONS) for player in Profile.plain(4).players))
+    room = Classroom(4).play(warm_up_plan(known, newcomers(known)), take_s=take_s)
+    assert {turn.action for turn in room.asked} == {"clap"}
+    assert min(room.counts("clap")) >= 1 and room.lasted_s <= 15
+
+
+def test_a_newcomer_does_it_all_while_the_others_only_clap():
+    first, second = Profile.plain(2).players
+    table = Profile((with_shown(first, ACTIONS), with_shown(second, ["clap"])))
+    asked = {(turn.seat, turn.action) for turn in warm_up_plan(table, newcomers(table)).turns}
+    assert asked == {(0, "clap"), *((1, action) for action in ACTIONS)}
+
+
+def test_a_skipped_turn_costs_nobody_else_theirs():
+    def skip_first_seat(host, t):
+        if host.view.phase == "go" and host.view.turn.seat == 0:
+            host.skip()
+        return t
+
+    room = Classroom(2).play(each_step=skip_first_seat)
+    assert [room.counts(action) for action in ACTIONS] == [[0, 2], [0, 3], [0, 3], [0, 3]]
+
+
+def test_skipping_the_rest_keeps_what_was_heard():
+    def stop_in_mid_turn(host, t):
+        if host.view.takes == 2:
+            host.stop()
+        return t
+
+    room = Classroom(2).play(each_step=stop_in_mid_turn)
+    assert [room.counts(action) for action in ACTIONS] == [[2, 2], [2, 0], [0, 0], [0, 0]]
+
+
+def test_time_with_the_microphone_unplugged_does_not_count():
+    room = Classroom(2).play(each_step=lambda host, t: t + 300 if 10 < t < 11 else t)
+    assert room.counts("raspberry") == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("clapped_from", "seating"),
+    [([1, 2, 0], [3, 1, 2]), ([1, 0, 2], [2, 1, 3]), ([0, 1, 2], [1, 2, 3]), ([1, 1, 2], [1, 2, 3])],
+    ids=["all moved", "two swapped", "nobody moved", "one answered for another"],
+)
+def test_names_follow_those_whom_the_camera_saw_in_other_seats(clapped_from, seating):
+    room = Classroom(3)
+    for named, seen in enumerate(clapped_from):
+        room.keep(Kept(named, "clap", 0, None, Sighting("clap", 0, [Gesture(0.1, 0.01, seen, {"clap": 0.9})])))
+    room.follow_players()
+    assert [player.name for player in room.before.players] == [f"Seat {number}" for number in seating]
+    assert [room.before.players[take.seat].name for take in room.kept] == ["Seat 1", "Seat 2", "Seat 3"]
