@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.scripted_senses import engine_for, gesture, inputs, race, rulings, sound, verdict_on
 
-from flipper.events import AudioBlock, Frame, Gap, Tick, Verdict
+from flipper.engine import Conditions
+from flipper.events import AudioBlock, Effort, Frame, Gap, Press, Race, Tick, Unseen, Verdict, start_of
 
 HEARD = [sound(1.6, "clap"), sound(1.64, "clap"), sound(1.95, "slap"), sound(2.02, "slap")]
 SEEN = [gesture(1.61, "clap", 0), gesture(1.63, "clap", 1), gesture(1.96, "slap", 1), gesture(2.01, "slap", 0)]
@@ -85,3 +86,53 @@ def test_old_evidence_is_forgotten():
     engine = engine_for([sound(t + 0.5, "clap") for t in range(100)])
     rulings(engine, length_s=100.0, block=500)
     assert 20 <= len(engine.evidence(0, 100)) <= 32
+
+
+def without_sound(length_s=7.0):
+    frames = [item for item in inputs(length_s) if isinstance(item, Frame)]
+    return [item for frame in frames for item in (frame, Tick(frame.t))]
+
+
+def judged(engine, items, conditions, the_race=None):
+    engine.conditions = conditions
+    engine.open(the_race or race("clap"))
+    (verdict,) = (verdict for item in items for verdict in verdicts(engine.push(item)))
+    return verdict
+
+
+def test_playing_on_without_the_microphone_the_camera_awards_the_pile():
+    verdict = judged(engine_for([], [gesture(1.6, "clap", 1)]), without_sound(), Conditions(hearing=False))
+    assert verdict.winner == 1
+    assert verdict.decided_at_s < 2.0
+
+
+@pytest.mark.parametrize("need", ["clap", "whistle"])
+@pytest.mark.parametrize("seen", [None, [], [Unseen(0, 7, seat) for seat in range(3)]])
+def test_playing_on_without_the_microphone_an_empty_race_is_nobodys(need, seen):
+    assert judged(engine_for([], seen), without_sound(), Conditions(hearing=False), race(need)).why == "nobody"
+
+
+def test_a_microphone_that_comes_back_judges_the_next_race():
+    engine = engine_for([sound(8.6, "whistle", seat=2)], [])
+    judged(engine, without_sound(), Conditions(hearing=False))
+    later = [item for item in inputs(10.0) if start_of(item) >= 7.0]
+    assert judged(engine, later, Conditions(), Race(1, 8.0, 12.0, ("whistle",), (0, 1, 2))).winner == 2
+
+
+@pytest.mark.parametrize("conditions", [Conditions(seeing=False), Conditions(effort=Effort.NO_SIGHT)])
+def test_without_sight_the_ear_is_not_held_up(conditions):
+    heard, blocks = [sound(1.6, "clap", seat=2)], [item for item in inputs(2.0) if isinstance(item, AudioBlock)]
+    verdict = judged(engine_for(heard, []), blocks, conditions)
+    assert (verdict.winner, verdict.decided_at_s) == (2, verdict_on(race("clap"), heard).decided_at_s)
+
+
+def test_a_player_on_keys_is_no_suspect_for_a_sound_or_a_movement():
+    engine = engine_for([sound(1.6, "clap")], [gesture(1.6, "clap", 0), Unseen(0, 6, 1)], seats=2)
+    verdict = judged(engine, inputs(), Conditions(key_seats=frozenset({0})), race("clap", seats=2))
+    assert (verdict.winner, verdict.chances[0]) == (1, 0)
+
+
+def test_a_key_that_overtakes_a_backlog_of_sound_invents_no_gap():
+    items = inputs()
+    items.insert(next(index for index, item in enumerate(items) if start_of(item) > 0.8), Press(1.9, 0, "clap"))
+    assert judged(engine_for([sound(1.6, "clap", seat=1)]), items, Conditions(key_seats=frozenset({0}))).winner == 1

@@ -1,6 +1,7 @@
 """Connects hearing, sight, fusion and the dealer. Start at `engine.py`."""
 
-from flipper.engine.engine import Conditions, Engine
+from flipper.engine.conditions import Conditions
+from flipper.engine.engine import Engine
 from flipper.engine.opening import open_engine
 
 __all__ = ["Conditions", "Engine", "open_engine"]

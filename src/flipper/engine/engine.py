@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from flipper.dealer.judge import Judge
+from flipper.engine.conditions import Conditions
 from flipper.engine.memory import KEPT_S
 from flipper.engine.senses import CONTEXT_S, Senses
 from flipper.engine.steps import Step, Stepper
@@ -13,7 +14,6 @@ from flipper.events import (
     ACTIONS,
     CallRace,
     Deed,
-    Effort,
     Evidence,
     Gesture,
     Input,
@@ -40,16 +40,6 @@ class _OpenRace:
     clues_weighed: int = 0
 
 
-@dataclass(frozen=True)
-class Conditions:
-    """What the engine has to work with just now."""
-
-    hearing: bool = True  # False while the table plays on without its microphone
-    seeing: bool = True  # the same for the camera
-    effort: Effort = Effort.FULL
-    key_seats: frozenset[int] = frozenset()  # these press keys, and no sound or movement is theirs
-
-
 def _too_soon(race: Race, clues: Clues, span_s: tuple[float, float]) -> bool:
     """Saves weighing a race, by ear alone, in which nobody can have finished or done wrong."""
     if clues.seen_until_s is not None or clues.presses:
@@ -73,9 +63,18 @@ class Engine:
         self._actions, self._tuning = tuple(sorted(listen_for)), tuning
         self._stepper = Stepper(sound=ear is not None, picture=eye is not None)
         self._senses = Senses(profile, ear, eye)
-        self.conditions = Conditions()  # may be set between any two inputs
         self._races: dict[int, _OpenRace] = {}
         self._unlisted: list[Sound | Gesture | Press] = []
+
+    @property
+    def conditions(self) -> Conditions:
+        """May be set between any two inputs."""
+        return self._senses.conditions
+
+    @conditions.setter
+    def conditions(self, conditions: Conditions) -> None:
+        self._senses.conditions = conditions
+        self._stepper.wait_for(sound=self._senses.hearing, picture=self._senses.seeing)
 
     @property
     def now_s(self) -> float:

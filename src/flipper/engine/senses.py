@@ -4,9 +4,10 @@ import math
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
+from flipper.engine.conditions import Conditions
 from flipper.engine.memory import KEPT_S, Memory
 from flipper.engine.steps import Step
-from flipper.events import HAND_ACTIONS, Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
+from flipper.events import HAND_ACTIONS, RAISE_HAND, Effort, Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
 from flipper.fusion.clues import Clues
 from flipper.fusion.lag import LAGS_S, LagTracker
 from flipper.profile import Profile
@@ -24,12 +25,21 @@ class Senses:
     def __init__(self, profile: Profile, ear: "Ear | None", eye: "Eye | None") -> None:
         self.ear, self.eye = ear, eye
         self.now_s = -math.inf
+        self.conditions = Conditions()
         self._profile = profile
         self._memory = Memory()
         self._lag = LagTracker(profile.room.camera_lag_s)
         self._unpaired: list[Gesture] = []
         self._ignored: list[tuple[float, float]] = []
-        self._last_block_s = self._last_noise_s = self._last_frame_s = -math.inf
+        self._last_block_s = self._last_noise_s = self._last_frame_s = self._last_deaf_s = -math.inf
+
+    @property
+    def hearing(self) -> bool:
+        return self.ear is not None and self.conditions.hearing
+
+    @property
+    def seeing(self) -> bool:
+        return self.eye is not None and self.conditions.seeing and self.conditions.effort < Effort.NO_SIGHT
 
     @property
     def lag_s(self) -> float:
@@ -44,15 +54,19 @@ class Senses:
         self.now_s = step.end_s
         found: list[Evidence] = [*step.notes]
         if self.ear:
+            if not self.hearing:
+                found += self.ear.finish()
+                self._last_deaf_s = self.now_s
             for block in step.blocks:
                 found += self.ear.push(block)
                 self._last_block_s = block.end_s
                 self._last_noise_s = block.end_s if block.samples.any() else self._last_noise_s
         if self.eye:
+            setattr(self.eye, "effort", self.conditions.effort)  # noqa: B010
             for frame in step.frames:
                 found += self.eye.push(frame)
                 self._last_frame_s = frame.t
-            if self.now_s - self._last_frame_s > STALLED_S:
+            if not self.seeing or self.now_s - self._last_frame_s > STALLED_S:
                 found += [Unseen(self.now_s - 2 * STALLED_S, self.now_s, seat) for seat in range(self._profile.seats)]
         return self._keep(found)
 
@@ -60,17 +74,19 @@ class Senses:
         return self._keep([*(self.ear.finish() if self.ear else ()), *(self.eye.finish() if self.eye else ())])
 
     def _keep(self, found: Iterable[Evidence]) -> list[Evidence]:
-        kept = [
-            item
-            for item in found
-            if not (isinstance(item, Sound) and any(start_s <= item.t <= end_s for start_s, end_s in self._ignored))
-            and not (isinstance(item, Press) and not 0 <= item.seat < self._profile.seats)
-        ]
+        kept = [item for item in found if self._is_play(item)]
         self._memory.add(kept)
         self._memory.forget(self.now_s)
-        if self.ear and self.eye:
+        if self.hearing and self.eye:
             self._track_lag([item for item in kept if isinstance(item, Gesture)])
         return kept
+
+    def _is_play(self, item: Evidence) -> bool:
+        if isinstance(item, Sound):
+            return not any(start_s <= item.t <= end_s for start_s, end_s in self._ignored)
+        if isinstance(item, Gesture):
+            return item.seat not in self.conditions.key_seats or RAISE_HAND in item.chances
+        return not isinstance(item, Press) or 0 <= item.seat < self._profile.seats
 
     def _track_lag(self, gestures: list[Gesture]) -> None:
         self._unpaired += gestures
@@ -79,14 +95,14 @@ class Senses:
             self._lag.observe(gesture, self._memory.recall(Sound, gesture.t - LAGS_S[-1], gesture.t - LAGS_S[0]))
 
     def heard_until_s(self, actions: Collection[str]) -> float:
-        if self.ear is None:
+        if self.ear is None or not self.hearing:
             return self.now_s
         if self.now_s - self._last_block_s > STALLED_S:
             return self.now_s - STALLED_S
         return min(self.ear.watermark_of(action) for action in actions)
 
     def seen_until_s(self) -> float:
-        if self.eye is None:
+        if self.eye is None or not self.seeing:
             return self.now_s
         stalled = self.now_s - self._last_frame_s > STALLED_S
         return min(self.now_s, (self.now_s - STALLED_S if stalled else self.eye.watermark_s) - self.lag_s)
@@ -106,7 +122,8 @@ class Senses:
             lips=recall(Lips, *span),
             unseen=recall(Unseen, *span),
             presses=recall(Press, *span),
-            hears=self.ear is not None and not muted,
+            hears=self.hearing and not muted and self._last_deaf_s < start_s,
+            key_seats=self.conditions.key_seats,
             seen_until_s=self.seen_until_s() if self.eye else None,
             lag_sigma_s=self._lag.sigma_s if self.lag_s else 0.0,
         )

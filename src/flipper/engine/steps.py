@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from flipper.events import AudioBlock, Frame, Gap, Input, Press, Tick
+from flipper.events import AudioBlock, Frame, Gap, Input, Press, Tick, start_of
 
 STEP_S = 0.04
 # How long a step waits for a stream that has fallen behind the clock, or behind the other stream.
@@ -33,11 +33,21 @@ class Stepper:
         self._number: int | None = None  # of the next step
         self._sound_s = self._picture_s = self._clock_s = self._given_s = -math.inf
 
+    def wait_for(self, *, sound: bool, picture: bool) -> None:
+        """A stream that is not waited for is dropped, and its absence is no gap."""
+        if sound != self._sound:
+            self._blocks.clear()
+            self._notes = [note for note in self._notes if isinstance(note, Press)]
+        if picture != self._picture:
+            self._frames.clear()
+        self._sound, self._picture = sound, picture
+
     def push(self, item: Input) -> Iterator[Step]:
-        start_s = item.start_s if isinstance(item, AudioBlock | Gap) else item.t
+        start_s = start_of(item)
         if self._number is None:
             self._number, self._given_s = math.floor(start_s / STEP_S + ROUNDING_S) + 1, start_s
-        if isinstance(item, Tick | Press):
+        # A key can overtake a backlog of sound, so it moves the clock only where there is no stream.
+        if isinstance(item, Tick) or (isinstance(item, Press) and not (self._sound or self._picture)):
             self._clock_s = max(self._clock_s, item.t)
         if isinstance(item, Press) or (isinstance(item, Gap) and self._sound):
             self._notes.append(item)
@@ -52,7 +62,8 @@ class Stepper:
             yield self._step(round((self._number - 1) * STEP_S, 6))
 
     def finish(self) -> Iterator[Step]:
-        end_s = max(self._sound_s, self._picture_s + 2 * ROUNDING_S, self._clock_s)
+        presses_s = [note.t for note in self._notes if isinstance(note, Press)]
+        end_s = max(self._sound_s, self._picture_s + 2 * ROUNDING_S, self._clock_s, *presses_s)
         while self._number is not None and (self._number - 1) * STEP_S < end_s - ROUNDING_S:
             self._number += 1
             yield self._step(min(round((self._number - 1) * STEP_S, 6), end_s))
@@ -73,7 +84,9 @@ class Stepper:
                 block = AudioBlock(block.start_s, block.samples[:count], block.rate)
             step.blocks.append(block)
             self._given_s = block.end_s
-        if self._sound and end_s - self._given_s > 2 * STEP_S:
+        if not self._sound:
+            self._given_s = end_s
+        elif end_s - self._given_s > 2 * STEP_S:
             step.notes.append(Gap(max(self._given_s, end_s - 3 * STEP_S), end_s))
         while self._frames and self._frames[0].t < end_s - ROUNDING_S:
             step.frames.append(self._frames.popleft())

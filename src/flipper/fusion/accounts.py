@@ -58,7 +58,8 @@ def accounts_of(
     if clues.hears:
         unheard[:, [action not in race.needs for action in actions]] *= UNHEARD_AND_UNASKED_ODDS
     else:
-        unheard *= sliders[..., None]
+        # With no sound, a race in which nobody was seen to act is empty.
+        unheard *= sliders[..., None] * (unheard.max() > 1)
     questions += _unheard_questions(unheard, grid_s)
 
     beam = Beam(race, profile.seats, actions)

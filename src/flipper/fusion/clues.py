@@ -27,6 +27,7 @@ class Clues:
     unseen: Sequence[Unseen] = ()
     presses: Sequence[Press] = ()
     hears: bool = True
+    key_seats: frozenset[int] = frozenset()  # no sound or movement is theirs
     seen_until_s: float | None = None  # sight's watermark, or None with no camera
     lag_sigma_s: float = 0.0  # how well the camera's lag is known
 

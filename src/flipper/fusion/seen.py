@@ -30,12 +30,18 @@ CALL_WEIGHT_S = 1.0
 def sight_ratios(
     clues: Clues, profile: Profile, actions: Sequence[str], times_s: Floats, sigmas_s: Floats, tuning: Tuning
 ) -> Floats:
-    """Shape (seats, actions, times), for deeds timed to `sigmas_s`. It is 1 wherever sight has nothing to say."""
+    """Shape (seats, actions, times), for deeds timed to `sigmas_s`. It is 1 wherever sight has nothing to say.
+
+    It is 0 for a seat that plays by key.
+    """
     ratios = np.ones((profile.seats, len(actions), len(times_s)))
+    ratios[[seat in clues.key_seats for seat in range(profile.seats)]] = 0
     if clues.seen_until_s is None:
         return ratios
     variances = sigmas_s**2 + clues.lag_sigma_s**2
     for seat, player in enumerate(profile.players):
+        if seat in clues.key_seats:
+            continue
         mouth = Mouth(clues.lips, seat)
         by_action = _lips(mouth, player, times_s, variances, tuning) if len(mouth.times_s) else {}
         if len(mouth.times_s) and any(action in CALLS for action in actions):

@@ -15,6 +15,8 @@ SAME_DEED_S = 0.1  # a sound this near a gesture has been listed for it
 
 def deed_of_sound(sound: Sound, clues: Clues, profile: Profile, actions: tuple[str, ...]) -> Deed | None:
     seen = sight_ratios(clues, profile, actions, np.array([sound.t]), np.array([sound.sigma_s]), TUNING)[..., 0]
+    if not seen.any():
+        return None
     chances = np.array([sound.chances.get(action, 0.0) for action in actions])
     # Sight may raise a sound's odds, but not veto it: whoever made it may be out of the picture.
     weights = chances * seat_ratios(sound, profile.seats, actions, TUNING) * seen / np.minimum(seen.mean(axis=0), 1)
