@@ -1,7 +1,11 @@
-"""Sets Flipper and its test tools up, then runs every check. Arguments go to pytest."""
+"""Sets Flipper and its test tools up, then runs every check. Other arguments go to one plain run of pytest."""
 
+import argparse
+import os
 import subprocess
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 
 from setting_up import PLAY_NEEDS, ROOT, set_up
 
@@ -16,25 +20,51 @@ TEST_NEEDS = {
     "poppler-utils": "pdftoppm",
     "git": "git",
 }
+# These run against the clock or through PulseAudio. Beside a heavy test they would lose sound, so they run alone.
+REAL_TIME_TESTS = ("tests/devices", "tests/runtime", "tests/whole")
+# A file stays with one worker, so that its fixtures are built once. A worker may need 1 GB, which limits their number.
+IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=6", "--dist=loadfile")
+ONE_THREAD_EACH = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # the workers already fill the cores
 
 
-def main() -> int:
-    python = set_up({**PLAY_NEEDS, **TEST_NEEDS}, extras=("dev", "bench"))
+def pytest_runs(quick: bool, arguments: Sequence[str]) -> dict[str, list[str]]:
+    """The arguments of each run of pytest, by its name."""
+    chosen = ["-m", "not slow"] if quick else []
+    if arguments:
+        return {"pytest": [*chosen, *arguments]}
+    real_time = [folder for folder in REAL_TIME_TESTS if (ROOT / folder).is_dir()]
+    return {
+        "pytest": [*chosen, *IN_PARALLEL, *(f"--ignore={folder}" for folder in real_time)],
+        "pytest, in real time": [*chosen, *real_time],
+    }
+
+
+def static_checks(python: Path) -> dict[str, list[str]]:
     checks = {
         "ruff": [str(python), "-m", "ruff", "check", "."],
         "mypy": [str(python), "-m", "mypy"],
         "lint-imports": [str(python.with_name("lint-imports"))],
-        "pytest": [str(python), "-m", "pytest", *sys.argv[1:]],
     }
     if subprocess.check_output([python, "--version"], text=True).startswith("Python 3.10."):
         print("Leaving out mypy: the last numpy for Python 3.10 has type hints that refuse correct code.")
         del checks["mypy"]
+    return checks
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("--quick", action="store_true", help="leave out the tests that are marked slow")
+    options, arguments = parser.parse_known_args()
+    python = set_up({**PLAY_NEEDS, **TEST_NEEDS}, extras=("dev", "bench"))
+    checks = static_checks(python)
+    for name, run in pytest_runs(options.quick, arguments).items():
+        checks[name] = [str(python), "-m", "pytest", *run]
     failed = []
     for name, command in checks.items():
         print(f"== {name}", flush=True)
-        if subprocess.call(command, cwd=ROOT):
+        if subprocess.call(command, cwd=ROOT, env=ONE_THREAD_EACH | dict(os.environ)):
             failed.append(name)
-    print(f"Failed: {', '.join(failed)}" if failed else "All checks passed.")
+    print(f"Failed: {'; '.join(failed)}" if failed else "All checks passed.")
     return 1 if failed else 0
 
 
