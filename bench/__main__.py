@@ -14,19 +14,20 @@ import numpy as np
 
 from bench import clips, filming, room, scenes, tracks
 from bench.clips import TABLES, USUAL_FOLDER, Corpus, read_table
-from bench.product import Product
+from bench.command import DealerCommand
 from bench.tracks import TRACKS
 from flipper.errors import BadInput, FlipperError
 from flipper.recording import film
 from flipper.simulator import acts, drawing, puppets, webcam
 
-BUILDERS = (clips, filming, room, scenes, tracks, acts, drawing, puppets, webcam, film)  # all that shapes a scene
+# A change to any of these builds the scenes again.
+SCENE_CODE = (clips, filming, room, scenes, tracks, acts, drawing, puppets, webcam, film)
 THIS_FLIPPER = (sys.executable, "-m", "flipper")
 
 
 def built_scenes(name: str, corpus: Corpus, seed: int, cache: Path, most: int | None = None) -> list[Path]:
     """Builds the track's scenes, unless the same code and corpus have built them before."""
-    code = b"".join(Path(str(module.__file__)).read_bytes() for module in BUILDERS)
+    code = b"".join(Path(str(module.__file__)).read_bytes() for module in SCENE_CODE)
     listed = json.dumps([read_table(corpus.root / table) for table in TABLES]).encode()
     version = hashlib.sha256(code + listed + os.fsencode(corpus.root.resolve())).hexdigest()[:8]
     folder = cache / f"{corpus.split}-{seed}-{version}" / name
@@ -64,9 +65,9 @@ def _run(name: str, options: argparse.Namespace) -> str:
     built = built_scenes(name, Corpus(options.corpus, options.split), options.seed, options.cache, options.scenes)
     if options.build_only:
         return str(built[0].parent)
-    product = Product(shlex.split(options.flipper, posix=os.name == "posix") if options.flipper else THIS_FLIPPER)
-    figures = TRACKS[name].measure(product, built)
-    return json.dumps({"track": name, **figures, "cores": round(product.cpu_s / product.media_s, 3) or None})
+    dealer = DealerCommand(shlex.split(options.flipper, posix=os.name == "posix") if options.flipper else THIS_FLIPPER)
+    figures = TRACKS[name].measure(dealer, built)
+    return json.dumps({"track": name, **figures, "cores": round(dealer.cpu_s / dealer.media_s, 3) or None})
 
 
 if __name__ == "__main__":

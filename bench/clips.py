@@ -20,7 +20,7 @@ Row = dict[str, str]
 
 
 @dataclass(frozen=True)
-class Sound:
+class SoundClip:
     path: Path
     label: str
     kind: str
@@ -34,8 +34,11 @@ class Sound:
         return np.asarray(samples - samples.mean())
 
 
+Sound = SoundClip
+
+
 @dataclass(frozen=True)
-class Video:
+class VideoClip:
     path: Path
     label: str
     source: str
@@ -62,29 +65,29 @@ class Corpus:
         self.root, self.split = root, split
 
     def check(self, table: str) -> None:
-        """A scene built from part of the corpus would give figures that compare with no others."""
+        """Refuses a split with clips missing, since its figures could not be compared with anybody else's."""
         files = [self.root / row["file"] for row in _rows(self.root / table, self.split)]
         if not files:
             raise BadInput(f"{self.root / table} has no clips in the split {self.split!r}. Choose another split.")
         if missing := [file for file in files if not file.is_file()]:
             raise BadInput(f"Clips missing: {len(missing)}, such as {missing[0]}. Cut them with `python -m bench.cut`.")
 
-    def sounds(self, label: str) -> list[Sound]:
+    def sounds(self, label: str) -> list[SoundClip]:
         return [
-            Sound(self.root / r["file"], label, r["kind"], r["source"], float(r["onset_s"] or 0))
+            SoundClip(self.root / r["file"], label, r["kind"], r["source"], float(r["onset_s"] or 0))
             for r in _rows(self.root / "sounds.csv", self.split)
             if r["label"] == label
         ]
 
-    def takes_by_source(self, label: str) -> list[list[Sound]]:
+    def takes_by_source(self, label: str) -> list[list[SoundClip]]:
         takes = defaultdict(list)
         for sound in self.sounds(label):
             takes[sound.source].append(sound)
         return list(takes.values())
 
-    def videos(self, label: str) -> list[Video]:
+    def videos(self, label: str) -> list[VideoClip]:
         return [
-            Video(
+            VideoClip(
                 self.root / r["file"],
                 label,
                 r["source"],

@@ -18,7 +18,7 @@ from flipper.errors import BadInput, FlipperError
 from flipper.storage import write_atomically
 
 PEAK = 0.9
-FADE_OUT = 220  # samples
+FADE_OUT_SAMPLES = 220
 EXCERPT_ATTACK_S = 0.02
 
 Cutter = Callable[[Row, Path], None]
@@ -71,10 +71,10 @@ def _sound_cutter(original: Path) -> Cutter:
     def cut(row: Row, out: Path) -> None:
         start, end = (round(float(row[key]) * RATE) for key in ("start_s", "end_s"))
         clip = np.pad(whole[max(start, 0) : end], (max(-start, 0), 0))
-        if row["excerpt"]:  # begins in mid-sound, so it is given a start
+        if row["excerpt"]:  # cut from the middle of a long sound, so it is faded in to give it an onset
             onset = round(float(row["onset_s"]) * RATE)
             clip *= np.clip((np.arange(len(clip)) - onset) / (EXCERPT_ATTACK_S * RATE), 0, 1)
-        clip[-FADE_OUT:] *= np.linspace(1, 0, FADE_OUT)
+        clip[-FADE_OUT_SAMPLES:] *= np.linspace(1, 0, FADE_OUT_SAMPLES)
         soundfile.write(out, clip * PEAK / np.abs(clip).max(), RATE, subtype="PCM_16")
 
     return cut

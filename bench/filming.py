@@ -8,7 +8,7 @@ import av
 import cv2
 import numpy as np
 
-from bench.clips import RATE, Samples, Video
+from bench.clips import RATE, Samples, VideoClip
 from flipper.events import AudioBlock, Frame
 from flipper.recording.film import Film, Shape
 from flipper.simulator.acts import Act
@@ -24,7 +24,7 @@ class Clapper:
 
     DISSOLVE_S = 0.5
 
-    def __init__(self, rng: np.random.Generator, video: Video, size: tuple[int, int]) -> None:
+    def __init__(self, rng: np.random.Generator, video: VideoClip, size: tuple[int, int]) -> None:
         self.rng = rng
         with av.open(str(video.path)) as media:
             decoded = [(frame.time, frame.to_ndarray(format="rgb24")) for frame in media.decode(video=0)]

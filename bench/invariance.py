@@ -19,13 +19,13 @@ import soundfile
 import soxr
 
 from bench.__main__ import THIS_FLIPPER
-from bench.product import Product
+from bench.command import DealerCommand
 from bench.scenes import Json
 from flipper.profile import USUAL_SURENESS
 
 RATES = (16000, 44100, 48000)
-CUT_EVERY = 5  # races, for each cut is judged from the start of the file
-NEAR = 0.15  # a confidence this close to the sureness that the dealer asks for
+CUT_EVERY_RACES = 5  # only some, because each cut file is judged again from its start
+NEAR_THRESHOLD = 0.15  # a confidence this close to the sureness that the dealer asks for
 
 
 def changed_copies(sound: Path, folder: Path) -> Iterator[tuple[str, Path]]:
@@ -60,22 +60,22 @@ def difference(before: Json, after: Json) -> str:
         return "same"
     if None not in (before["winner"], after["winner"]):
         return "other_winner"
-    near = any(abs(verdict["confidence"] - USUAL_SURENESS) <= NEAR for verdict in (before, after))
+    near = any(abs(verdict["confidence"] - USUAL_SURENESS) <= NEAR_THRESHOLD for verdict in (before, after))
     return "near_threshold" if near else "far_from_threshold"
 
 
-def comparisons(product: Product, scene: Path, folder: Path) -> Iterator[tuple[str, str]]:
+def comparisons(dealer: DealerCommand, scene: Path, folder: Path) -> Iterator[tuple[str, str]]:
     media, rounds = next(scene.glob("races.*")), scene / "rounds.json"
-    profile = product.calibrate(media.with_stem("warm-up"), scene / "script.json")
-    verdicts = product.judge(media, rounds, profile)
+    profile = dealer.calibrate(media.with_stem("warm-up"), scene / "script.json")
+    verdicts = dealer.judge(media, rounds, profile)
     for name, copy in changed_copies(media, folder) if media.suffix == ".wav" else ():
-        for before, after in zip(verdicts, product.judge(copy, rounds, profile), strict=True):
+        for before, after in zip(verdicts, dealer.judge(copy, rounds, profile), strict=True):
             yield name, difference(before, after)
     listed = json.loads(rounds.read_text(encoding="utf-8"))
-    for verdict in verdicts[::CUT_EVERY]:
+    for verdict in verdicts[::CUT_EVERY_RACES]:
         so_far = folder / "rounds.json"
         so_far.write_text(json.dumps(listed | {"rounds": listed["rounds"][: verdict["round"] + 1]}), encoding="utf-8")
-        yield "cut", difference(verdict, product.judge(cut(media, verdict["decided_at"], folder), so_far, profile)[-1])
+        yield "cut", difference(verdict, dealer.judge(cut(media, verdict["decided_at"], folder), so_far, profile)[-1])
 
 
 def main() -> None:
@@ -88,7 +88,7 @@ def main() -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     with tempfile.TemporaryDirectory() as folder:
         for scene in scenes:
-            for change, result in comparisons(Product(THIS_FLIPPER), scene, Path(folder)):
+            for change, result in comparisons(DealerCommand(THIS_FLIPPER), scene, Path(folder)):
                 counts[change][result] += 1
     for change, results in counts.items():
         print(json.dumps({"change": change, **results}))

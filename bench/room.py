@@ -20,7 +20,7 @@ def _loudest_rms(samples: Samples) -> float:
     return float(np.sqrt(fftconvolve(samples**2, window).max()))
 
 
-class Room:
+class SimulatedRoom:
     def __init__(self, rng: np.random.Generator, rig: Rig, seats: int) -> None:
         self.rng = rng
         self.size_m = rng.uniform([4.5, 4.0, 2.4], [6.5, 5.5, 2.9])
@@ -69,3 +69,6 @@ class Room:
         filter_delay = pra.constants.get("frac_delay_length") // 2
         end = min(map(len, responses))
         return np.stack([response[filter_delay:end] for response in responses], axis=1)
+
+
+Room = SimulatedRoom

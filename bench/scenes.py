@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from scipy.signal import lfilter, resample_poly
 
-from bench.clips import RATE, Corpus, Samples, Sound
-from bench.room import Room
+from bench.clips import RATE, Corpus, Samples, SoundClip
+from bench.room import SimulatedRoom
 from flipper.events import ACTIONS
 from flipper.simulator.acts import Act, act_of, reaction_s, until_next_s
 
 Json = dict[str, Any]
 
-DECK = [*ACTIONS * 4, *[""] * 39]
+DECK = [*ACTIONS * 4, *[""] * 39]  # the action that each card asks for, if any
 WARM_UP_TAKES = 3
 PROMPT_S = 2.0
 QUIET_S = 3.0
@@ -22,16 +22,16 @@ BLIND_SEAT = 1
 BLIND_REACTION_S = (0.2, 0.4)  # quicker than anybody who reads the cards, and too late for a false start
 
 
-class Tape:
-    """What a room's microphones record."""
+class Mixer:
+    """Mixes sounds, each played from a seat, into what a room's microphones record."""
 
-    def __init__(self, room: Room) -> None:
+    def __init__(self, room: SimulatedRoom) -> None:
         self.room = room
         self._parts: list[tuple[int, Samples]] = []
 
-    def add(self, sound: Sound, t: float, seat: int, lasts_s: float | None = None) -> float:
+    def add(self, sound: SoundClip, t: float, seat: int, lasts_s: float | None = None) -> float:
         """Plays `sound` so that it begins at `t`, and returns when it reaches a microphone."""
-        own_percent = 100 if sound.label == "slap" else self.room.stretch_percent[seat]  # one table for all
+        own_percent = 100 if sound.label == "slap" else self.room.stretch_percent[seat]  # all slap the same table
         stretch_percent = int(own_percent + self.room.rng.integers(-3, 4))
         dry, onset_s = resample_poly(sound.samples(), stretch_percent, 100), sound.onset_s * stretch_percent / 100
         if lasts_s is not None:
@@ -55,6 +55,9 @@ class Tape:
         return np.asarray(np.clip(mix, -1, 1))
 
 
+Tape = Mixer
+
+
 class Casting:
     """Gives each seat a source for each action. No take of the warm-up is heard again in a race.
 
@@ -63,8 +66,8 @@ class Casting:
 
     def __init__(self, rng: np.random.Generator, corpus: Corpus, seats: int, alike: str | None = None) -> None:
         self.rng = rng
-        self._warm_up: dict[tuple[int, str], list[Sound]] = {}
-        self._racing: dict[tuple[int, str], list[Sound]] = {}
+        self._warm_up: dict[tuple[int, str], list[SoundClip]] = {}
+        self._racing: dict[tuple[int, str], list[SoundClip]] = {}
         for action in ACTIONS:
             sources = [takes for takes in corpus.takes_by_source(action) if len(takes) >= 2]
             shuffled = [[takes[i] for i in rng.permutation(len(takes))] for takes in sources]
@@ -75,11 +78,11 @@ class Casting:
                 cut = min(WARM_UP_TAKES, len(takes) // 2)
                 self._warm_up[seat, action], self._racing[seat, action] = takes[:cut], takes[cut:]
 
-    def warm_up_take(self, act: Act, count: int) -> Sound:
+    def warm_up_take(self, act: Act, count: int) -> SoundClip:
         takes = self._warm_up[act.seat, act.action]
         return takes[count % len(takes)]
 
-    def racing_take(self, act: Act) -> Sound:
+    def racing_take(self, act: Act) -> SoundClip:
         takes = self._racing[act.seat, act.action]
         return takes[self.rng.integers(len(takes))]
 
@@ -107,10 +110,10 @@ def race(rng: np.random.Generator, seats: int, reveal: float, needs: list[str]) 
     """Players do the needs in their own order. Some freeze, and some begin with a wrong action."""
     acts = []
     wrong = [action for action in ACTIONS if action not in needs]
-    freezing = 0.9 if rng.random() < 0.08 else 0.12
+    freeze_chance = 0.9 if rng.random() < 0.08 else 0.12  # now and then nearly the whole table misses the cards
     for seat in range(seats):
         plan = [needs[i] for i in rng.permutation(len(needs))]
-        if rng.random() < freezing:
+        if rng.random() < freeze_chance:
             plan = plan[: rng.integers(len(plan))]
         if wrong and rng.random() < 0.08:
             plan.insert(0, wrong[rng.integers(len(wrong))])

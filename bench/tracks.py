@@ -11,11 +11,11 @@ import numpy as np
 import soundfile
 
 from bench import score
-from bench.clips import RATE, Corpus, Sound
+from bench.clips import RATE, Corpus, SoundClip
+from bench.command import DealerCommand
 from bench.filming import HEIGHT, WIDTH, Clapper, film
-from bench.product import Product
-from bench.room import BYSTANDER, Room
-from bench.scenes import QUIET_S, Casting, Json, Tape, blind_race, deal_needs, race, truth_of, warm_up
+from bench.room import BYSTANDER, SimulatedRoom
+from bench.scenes import QUIET_S, Casting, Json, Mixer, blind_race, deal_needs, race, truth_of, warm_up
 from flipper.events import ACTIONS
 from flipper.simulator.acts import FEINT, TALK, Act
 from flipper.simulator.microphone import Rig
@@ -24,7 +24,7 @@ from flipper.simulator.webcam import Actor, Webcam
 
 SEATS = (4, 3, 2, 4, 3, 4, 4, 4)  # at each table
 RACES_PER_TABLE = 25
-SLOW_CAMERA = 4  # the table whose camera gives half as many frames
+TABLE_AT_15_FPS = 4  # the others are filmed at 30
 TAKES_PER_SOURCE = 8
 
 
@@ -40,7 +40,7 @@ class Track(Protocol):
     @property
     def scenes(self) -> int: ...
     def build(self, rng: np.random.Generator, corpus: Corpus, number: int, scene: Path) -> None: ...
-    def measure(self, product: Product, scenes: list[Path]) -> Json: ...
+    def measure(self, dealer: DealerCommand, scenes: list[Path]) -> Json: ...
 
 
 class Sounds:
@@ -51,17 +51,17 @@ class Sounds:
     def build(self, rng: np.random.Generator, corpus: Corpus, number: int, scene: Path) -> None:
         corpus.check("sounds.csv")
         takes = [take for a in ACTIONS for source in corpus.takes_by_source(a) for take in source[:TAKES_PER_SOURCE]]
-        takes = takes[number % 4 :: 4]  # so each take is heard in two rooms
-        tape, truths, t = Tape(Room(rng, "mono", 3)), [], QUIET_S
+        takes = takes[number % 4 :: 4]  # a quarter in each of 8 scenes, so each take is heard in two rooms
+        mixer, truths, t = Mixer(SimulatedRoom(rng, "mono", 3)), [], QUIET_S
         for take in (takes[i] for i in rng.permutation(len(takes))):
-            heard = tape.add(take, t, int(rng.integers(3)), lasts_s=0.7)
+            heard = mixer.add(take, t, int(rng.integers(3)), lasts_s=0.7)
             truths.append({"t": heard, "action": take.label, "take": take.path.name})
             t += rng.uniform(1.4, 2.0)
-        soundfile.write(scene / "sounds.wav", tape.samples(t), RATE)
+        soundfile.write(scene / "sounds.wav", mixer.samples(t), RATE)
         _write(scene / "truth.json", truths)
 
-    def measure(self, product: Product, scenes: list[Path]) -> Json:
-        return score.detections([(product.detect(scene / "sounds.wav"), _truth(scene)) for scene in scenes])
+    def measure(self, dealer: DealerCommand, scenes: list[Path]) -> Json:
+        return score.detections([(dealer.detect(scene / "sounds.wav"), _truth(scene)) for scene in scenes])
 
 
 class Household:
@@ -71,21 +71,21 @@ class Household:
 
     def build(self, rng: np.random.Generator, corpus: Corpus, number: int, scene: Path) -> None:
         corpus.check("sounds.csv")
-        tape, truths, t = Tape(Room(rng, "mono", 3)), [], QUIET_S
+        mixer, truths, t = Mixer(SimulatedRoom(rng, "mono", 3)), [], QUIET_S
         for sound in corpus.sounds("other")[number :: self.scenes]:
-            tape.add(sound, t, int(rng.integers(3)))
+            mixer.add(sound, t, int(rng.integers(3)))
             truths.append({"t": t, "lasts_s": soundfile.info(sound.path).duration, "kind": sound.kind})
             t += truths[-1]["lasts_s"] * 1.1 + 1
-        soundfile.write(scene / "household.wav", tape.samples(t), RATE)
+        soundfile.write(scene / "household.wav", mixer.samples(t), RATE)
         _write(scene / "truth.json", truths)
 
-    def measure(self, product: Product, scenes: list[Path]) -> Json:
+    def measure(self, dealer: DealerCommand, scenes: list[Path]) -> Json:
         kinds: Counter[str] = Counter()
         minutes = 0.0
         for scene in scenes:
             truths = _truth(scene)
             minutes += sum(truth["lasts_s"] for truth in truths) / 60
-            for answer in product.detect(scene / "household.wav"):
+            for answer in dealer.detect(scene / "household.wav"):
                 kinds[next((x["kind"] for x in reversed(truths) if x["t"] - 0.1 <= answer["t"]), "quiet")] += 1
         return {"minutes": round(minutes, 1), "false_per_minute": round(kinds.total() / minutes, 2), "by_kind": kinds}
 
@@ -100,10 +100,10 @@ class Footage:
         videos = [video for label in ("clap", "idle") for video in corpus.videos(label)]
         _write(scene / "truth.json", [[str(video.path.resolve()), video.label, video.events_s] for video in videos])
 
-    def measure(self, product: Product, scenes: list[Path]) -> Json:
+    def measure(self, dealer: DealerCommand, scenes: list[Path]) -> Json:
         results, false, idle_s = [], 0, 0.0
         for path, label, events_s in _truth(scenes[0]):
-            answers = product.detect(Path(path), "--seats", "1")
+            answers = dealer.detect(Path(path), "--seats", "1")
             results.append((answers, [{"t": t, "action": label} for t in events_s]))
             if label == "idle":
                 with av.open(path) as media:
@@ -123,17 +123,20 @@ class Races:
     def build(self, rng: np.random.Generator, corpus: Corpus, number: int, scene: Path) -> None:
         corpus.check("sounds.csv")
         seats, claps_only = SEATS[number], self.cast == "footage"
-        room, casting = Room(rng, self.rig, seats), Casting(rng, corpus, seats, alike="clap" if claps_only else None)
+        room, casting = (
+            SimulatedRoom(rng, self.rig, seats),
+            Casting(rng, corpus, seats, alike="clap" if claps_only else None),
+        )
         webcam = self._webcam(rng, corpus, number)
 
-        def record(name: str, sounding: list[tuple[Act, Sound]], silent: list[Act], length_s: float) -> None:
-            tape = Tape(room)
+        def record(name: str, sounding: list[tuple[Act, SoundClip]], silent: list[Act], length_s: float) -> None:
+            mixer = Mixer(room)
             for act, sound in sounding:
-                tape.add(sound, act.t, act.seat, act.lasts_s)
-            samples = tape.samples(length_s)
+                mixer.add(sound, act.t, act.seat, act.lasts_s)
+            samples = mixer.samples(length_s)
             if webcam:
                 webcam.rehearse([act for act, _ in sounding] + silent)
-                film(scene / f"{name}.mkv", webcam, samples, fps=15 if number == SLOW_CAMERA else 30)
+                film(scene / f"{name}.mkv", webcam, samples, fps=15 if number == TABLE_AT_15_FPS else 30)
             else:
                 soundfile.write(scene / f"{name}.wav", samples, RATE)
 
@@ -175,12 +178,12 @@ class Races:
             actors = [Clapper(rng, videos[i], size) for i in np.resize(rng.permutation(len(videos)), seats)]
         return Webcam(rng, actors, (WIDTH, HEIGHT))
 
-    def measure(self, product: Product, scenes: list[Path]) -> Json:
+    def measure(self, dealer: DealerCommand, scenes: list[Path]) -> Json:
         pairs: list[tuple[Json, Json]] = []
         suffix = ".wav" if self.cast == "unseen" else ".mkv"
         for scene in scenes:
-            profile = product.calibrate(scene / f"warm-up{suffix}", scene / "script.json")
-            verdicts = product.judge(scene / f"races{suffix}", scene / "rounds.json", profile)
+            profile = dealer.calibrate(scene / f"warm-up{suffix}", scene / "script.json")
+            verdicts = dealer.judge(scene / f"races{suffix}", scene / "rounds.json", profile)
             pairs += zip(verdicts, _truth(scene), strict=True)
         return score.lock_outs(pairs) if self.blind else score.races(pairs)
 

@@ -19,7 +19,7 @@ def _children_cpu_s() -> float:
     return times.children_user + times.children_system
 
 
-class Product:
+class DealerCommand:
     def __init__(self, command: Sequence[str]) -> None:
         self.command = command
         self.cpu_s = self.media_s = 0.0
