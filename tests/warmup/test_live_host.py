@@ -5,17 +5,18 @@ import pytest
 
 from flipper.events import ACTIONS, CALLS, AudioBlock, Gesture
 from flipper.profile import Profile
-from flipper.warmup.attempts import Attempt
-from flipper.warmup.lesson import Kept, Lesson
 from flipper.warmup.live_host import LiveHost
-from flipper.warmup.plans import newcomers, stand_in_plan, teaching_plan, warm_up_plan, with_shown
-from flipper.warmup.watcher import Sighting
+from flipper.warmup.measurements import with_shown
+from flipper.warmup.plans import newcomers, stand_in_plan, teaching_plan, warm_up_plan
+from flipper.warmup.responses import Response
+from flipper.warmup.seen_takes import SeenTake
+from flipper.warmup.takes import CapturedTake, TakeSet
 
 STEP_S = 0.05
 
 
-class Classroom(Lesson):
-    """A lesson whose findings are given, in place of hearing's."""
+class Classroom(TakeSet):
+    """A set of takes whose findings are given, in place of hearing's."""
 
     def __init__(self, seats, alike=(), objections=()):
         super().__init__(Profile.plain(seats))
@@ -39,8 +40,8 @@ class Classroom(Lesson):
                 silent = wrong == "silence" or prompt.start_s + take_s - 0.5 > prompt.end_s
                 if t >= (prompt.end_s if silent else prompt.start_s + take_s):
                     self.asked.append(turn)
-                    attempt = Attempt(prompt, t) if silent else Attempt(prompt, t, wrong, t - 0.5)
-                    host.answer(attempt, None if silent else Kept.of(attempt, None), self)
+                    response = Response(prompt, t) if silent else Response(prompt, t, wrong, t - 0.5)
+                    host.answer(response, None if silent else CapturedTake.of(response, None), self)
         self.said, self.lasted_s = host.conclude(self), t
         return self
 
@@ -154,6 +155,19 @@ def test_time_with_the_microphone_unplugged_does_not_count():
     assert room.counts("raspberry") == [3, 3]
 
 
+def test_a_busy_computer_asks_for_nothing_and_costs_nobody_a_take():
+    views = []
+
+    def busy_for_two_minutes(host, t):
+        host.busy = 5.3 < t < 125
+        views.extend([host.view] * host.busy)
+        return t
+
+    room = Classroom(4).play(each_step=busy_for_two_minutes)
+    assert {(view.phase, view.busy, view.last) for view in views} == {("get_ready", True, None)}
+    assert [room.counts(action) for action in ACTIONS] == [[2] * 4, [3] * 4, [3] * 4, [3] * 4]
+
+
 @pytest.mark.parametrize(
     ("clapped_from", "seating"),
     [([1, 2, 0], [3, 1, 2]), ([1, 0, 2], [2, 1, 3]), ([0, 1, 2], [1, 2, 3]), ([1, 1, 2], [1, 2, 3])],
@@ -162,7 +176,7 @@ def test_time_with_the_microphone_unplugged_does_not_count():
 def test_names_follow_those_whom_the_camera_saw_in_other_seats(clapped_from, seating):
     room = Classroom(3)
     for named, seen in enumerate(clapped_from):
-        room.keep(Kept(named, "clap", 0, None, Sighting("clap", 0, [Gesture(0.1, 0.01, seen, {"clap": 0.9})])))
+        room.keep(CapturedTake(named, "clap", 0, None, SeenTake("clap", 0, [Gesture(0.1, 0.01, seen, {"clap": 0.9})])))
     room.follow_players()
     assert [player.name for player in room.before.players] == [f"Seat {number}" for number in seating]
     assert [room.before.players[take.seat].name for take in room.kept] == ["Seat 1", "Seat 2", "Seat 3"]

@@ -1,18 +1,20 @@
 """The live warm-up, by ear, with the simulated family."""
 
 import math
+import pickle
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from support.warmup import heard_family, play
 
+from flipper.events import Gap
 from flipper.hearing.seats import survey
 from flipper.profile import Profile, Room
 from flipper.sight.view import SeatSight, SightView
 from flipper.warmup import notices, report
-from flipper.warmup.lesson import Lesson
 from flipper.warmup.plans import Plan, Turn, stand_in_plan, teaching_plan
+from flipper.warmup.takes import TakeSet
 
 
 def check(*turns):
@@ -39,6 +41,24 @@ def test_a_bad_take_is_thrown_out(acts, fault):
     played = play(heard_family(), plan=check(Turn(0, "clap", 1)), instead=lambda turn, count: None if count else acts)
     assert played.faults() == [(0, "clap", fault)]
     assert played.outcome.takes == 1
+
+
+def test_a_clap_that_falls_in_lost_sound_is_asked_for_again_without_blame():
+    def lose_the_first_clap(block):
+        return Gap(block.start_s, block.end_s) if 3.1 < block.start_s < 3.9 else block
+
+    played = play(heard_family(), plan=check(Turn(0, "clap", 1)), through=lose_the_first_clap)
+    assert (len(played.asked), played.faults(), played.outcome.takes) == (2, [], 1)
+
+
+def test_plans_views_and_results_can_be_sent_to_another_process():
+    plan, views = Plan("warm_up", (Turn(0, "clap", 2),), 90), []
+    outcome = play(heard_family(), plan=plan, on_event=lambda event, host: views.append(host.view)).outcome
+    assert pickle.loads(pickle.dumps((plan, views, outcome.card))) == (plan, views, outcome.card)
+    assert (
+        pickle.loads(pickle.dumps(outcome)).profile.players[0].learned.keys()
+        == outcome.profile.players[0].learned.keys()
+    )
 
 
 @pytest.mark.parametrize("hushed", [False, True])
@@ -80,13 +100,13 @@ def test_a_stand_in_that_is_too_like_another_action_is_refused_with_the_reason()
 
 def test_no_take_is_marked_by_a_profile_that_was_fitted_on_it(monkeypatch):
     fitted_on, marked = {}, []
-    learn, mark = Lesson.learn, report._mark
+    learn, mark = TakeSet.learn, report._mark
 
-    def spy_on_learn(lesson, kept):
-        fitted_on[profile := learn(lesson, kept)] = list(kept)
+    def spy_on_learn(take_set, kept):
+        fitted_on[profile := learn(take_set, kept)] = list(kept)
         return profile
 
-    monkeypatch.setattr(Lesson, "learn", spy_on_learn)
+    monkeypatch.setattr(TakeSet, "learn", spy_on_learn)
     monkeypatch.setattr(report, "_mark", lambda take, fitted: marked.append((take, fitted)) or mark(take, fitted))
     plan = Plan("warm_up", (Turn(0, "clap", 3), Turn(1, "clap", 3)), 90)
     card = play(heard_family(rig="mics"), plan=plan).outcome.card

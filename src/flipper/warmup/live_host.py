@@ -7,9 +7,9 @@ from typing import Literal
 
 from flipper.events import ACTIONS, RASPBERRY, WHISTLE
 from flipper.formats.script import OWN_SOUND, Prompt
-from flipper.warmup.attempts import Attempt, Fault
-from flipper.warmup.lesson import Kept, Lesson
 from flipper.warmup.plans import TAKES, Plan, Turn
+from flipper.warmup.responses import Miss, Response
+from flipper.warmup.takes import CapturedTake, TakeSet
 from flipper.words import action_words
 
 Phase = Literal["quiet", "meet_card", "get_ready", "go", "done"]
@@ -24,7 +24,8 @@ PATIENCE_S = 4.0  # for an answer to begin
 LAST_ANSWER_S = 1.5  # kept free at the end, for an answer that begins at the last moment
 USUAL_TAKE_S = 1.4  # assumed until this family's own pace is known
 ECHO_S = 0.25  # of the speaker, in the room
-STALL_S = 1.0  # a longer jump of the clock is a device that was away
+STALL_S = 1.0  # a longer jump of the clock means that a device was unplugged
+AFTER_LOST_SOUND_S = 0.7  # a take needs some unbroken sound before it
 MISSES_FOR_A_STAND_IN = 2
 MOST_MISSES = 3
 FEWEST_EXAMPLES = 3
@@ -36,7 +37,7 @@ class Answered:
     """An event: a prompt was answered, well or badly."""
 
     turn: Turn
-    fault: Fault | Literal["refused"] | None
+    fault: Miss | Literal["refused"] | None
     turn_over: bool
     reason: str = ""  # why a new sound was refused
 
@@ -48,16 +49,17 @@ class WarmUpView:
     takes: int = 0  # the good ones of this turn
     progress: float = 0.0
     last: Answered | None = None  # within this turn
+    busy: bool = False  # the computer is behind or has lost sound, so nothing is asked
 
 
 class LiveHost:
-    """It never runs over the plan's time: a slow table is asked for fewer takes, so that everybody has a turn."""
+    """Keeps to the plan's time by asking a slow table for fewer takes, so that everybody has a turn."""
 
     recorded = False
 
     def __init__(self, plan: Plan) -> None:
         self.view = WarmUpView(phase="quiet" if plan.turns else "done")
-        self.marked = plan.kind != "check"
+        self.has_report_card = plan.kind != "check"
         self._plan = plan
         self._turns = deque(plan.turns)
         self._turns_over = 0
@@ -66,15 +68,32 @@ class LiveHost:
         self._wait_until_s, self._hushed_until_s = QUIET_S, 0.0
         self._deadline_s = plan.most_s - LAST_ANSWER_S
         self._paces_s: list[float] = []
-        self._takes: list[Kept] = []
+        self._takes: list[CapturedTake] = []
         self._misses = 0
         self._second_chance = True
         self._pitches_asked = False
         self._said: list[str] = []
+        self._busy = self._lost_sound = False
+        self._mended_s = 0.0  # when the sound is whole again, after a gap
 
     @property
     def done(self) -> bool:
         return self.view.phase == "done"
+
+    @property
+    def busy(self) -> bool:
+        """Set while the computer is behind. The players are not to blame, so nothing is asked and nothing missed."""
+        return self._busy
+
+    @busy.setter
+    def busy(self, busy: bool) -> None:
+        self._busy = busy
+        if busy:
+            self._hold()
+
+    def sound_lost(self) -> None:
+        self._lost_sound = True
+        self._hold()
 
     def hush(self, until_s: float) -> None:
         """The speaker sounds until then. Nothing is listened for before its echo has gone."""
@@ -100,15 +119,15 @@ class LiveHost:
         self._prompt = None
         self.view = replace(self.view, phase="done", progress=1.0)
 
-    def prompt(self, now_s: float, lesson: Lesson) -> Prompt | None:
+    def prompt(self, now_s: float, take_set: TakeSet) -> Prompt | None:
         self._follow_clock(now_s)
-        if self._prompt or self.done or now_s < max(self._wait_until_s, self._hushed_until_s):
+        if self._prompt or self.done or self.view.busy or now_s < max(self._wait_until_s, self._hushed_until_s):
             return self._prompt
         turn = self.view.turn
         if now_s >= self._deadline_s:
             self.stop()
         elif turn is None or self._misses >= MOST_MISSES:
-            self._next_turn(lesson)
+            self._next_turn(take_set)
         elif self.view.phase == "meet_card":
             self._show(NEXT_PLAYER_S, "get_ready")
         else:
@@ -117,33 +136,33 @@ class LiveHost:
             self.view = replace(self.view, phase="go")
         return self._prompt
 
-    def answer(self, attempt: Attempt, take: Kept | None, lesson: Lesson) -> list[object]:
+    def answer(self, response: Response, take: CapturedTake | None, take_set: TakeSet) -> list[object]:
         turn, self._prompt = self.view.turn, None
         assert turn is not None
-        if take is None or attempt.fault:
-            return [self._missed(turn, attempt.fault or "silence", can_hear=lesson.quiet is not None)]
+        if take is None or response.fault:
+            return [self._missed(turn, response.fault or "silence", can_hear=take_set.quiet is not None)]
         self._takes.append(take)
-        self._paces_s.append(attempt.ended_s - attempt.prompt.start_s + NEXT_CARD_S)
+        self._paces_s.append(response.ended_s - response.prompt.start_s + NEXT_CARD_S)
         if len(self._takes) < turn.takes and self._has_time(turn):
             answered = Answered(turn, None, turn_over=False)
             self._show(NEXT_CARD_S, "get_ready", takes=len(self._takes), last=answered)
-        elif turn.stand_in and len(self._takes) >= FEWEST_EXAMPLES and (reason := lesson.objection(self._takes)):
-            answered = self._refused(turn, reason, lesson)
+        elif turn.stand_in and len(self._takes) >= FEWEST_EXAMPLES and (reason := take_set.objection(self._takes)):
+            answered = self._refused(turn, reason, take_set)
         else:
             answered = Answered(turn, None, turn_over=True)
-            self._next_turn(lesson)
+            self._next_turn(take_set)
         return [answered]
 
-    def conclude(self, lesson: Lesson) -> list[str]:
-        self._hand_in(lesson)
-        for examples in lesson.new_sounds():
-            if reason := TOO_FEW if len(examples) < FEWEST_EXAMPLES else lesson.objection(examples):
-                lesson.drop(examples)
-                self._give_up(examples[0], reason, lesson)
+    def conclude(self, take_set: TakeSet) -> list[str]:
+        self._hand_in(take_set)
+        for examples in take_set.new_sounds():
+            if reason := TOO_FEW if len(examples) < FEWEST_EXAMPLES else take_set.objection(examples):
+                take_set.drop(examples)
+                self._give_up(examples[0], reason, take_set)
         self.stop()
         return self._said
 
-    def _missed(self, turn: Turn, fault: Fault, *, can_hear: bool) -> Answered:
+    def _missed(self, turn: Turn, fault: Miss, *, can_hear: bool) -> Answered:
         self._misses += 1
         never = not self._takes and self._misses >= MISSES_FOR_A_STAND_IN
         if never and can_hear and turn.action in (WHISTLE, RASPBERRY) and not (turn.stand_in or turn.pitch):
@@ -156,34 +175,34 @@ class LiveHost:
         self._show(REMARK_S, "get_ready", last=answered)
         return answered
 
-    def _refused(self, turn: Turn, reason: str, lesson: Lesson) -> Answered:
+    def _refused(self, turn: Turn, reason: str, take_set: TakeSet) -> Answered:
         again = self._second_chance
         self._takes, self._misses, self._second_chance = [], 0 if again else MOST_MISSES, False
         if not again:
-            self._give_up(turn, reason, lesson)
+            self._give_up(turn, reason, take_set)
         answered = Answered(turn, "refused", turn_over=not again, reason=reason)
         self._show(REFUSAL_S, "get_ready", takes=0, last=answered)
         return answered
 
-    def _give_up(self, asked: Turn | Kept, reason: str, lesson: Lesson) -> None:
-        whose = f"{lesson.before.players[asked.seat].name}'s own noise for the" if asked.stand_in else "the"
+    def _give_up(self, asked: Turn | CapturedTake, reason: str, take_set: TakeSet) -> None:
+        whose = f"{take_set.before.players[asked.seat].name}'s own noise for the" if asked.stand_in else "the"
         self._said.append(f"I could not learn {whose} {action_words(asked.action)}. {reason}")
 
-    def _hand_in(self, lesson: Lesson) -> None:
+    def _hand_in(self, take_set: TakeSet) -> None:
         """This turn's takes replace the player's earlier ones, as when they were asked to whistle higher."""
         turn = self.view.turn
         if turn and self._takes and not (turn.stand_in and len(self._takes) < FEWEST_EXAMPLES):
-            lesson.drop(lesson.of(turn.seat, turn.action))
-            lesson.kept += self._takes
+            take_set.drop(take_set.of(turn.seat, turn.action))
+            take_set.kept += self._takes
         self._takes = []
 
-    def _next_turn(self, lesson: Lesson) -> None:
-        self._hand_in(lesson)
+    def _next_turn(self, take_set: TakeSet) -> None:
+        self._hand_in(take_set)
         last = self.view.turn
         self._turns_over += last is not None
         self._misses, self._second_chance = 0, True
         if last and last.action == WHISTLE and not any(turn.action == WHISTLE for turn in self._turns):
-            self._part_whistlers(lesson)
+            self._part_whistlers(take_set)
         if not self._turns:
             self.stop()
             return
@@ -193,12 +212,12 @@ class LiveHost:
         wait_s = MEET_CARD_S if new_card else REMARK_S if turn.pitch else NEXT_PLAYER_S
         self._show(wait_s, "meet_card" if new_card else "get_ready", turn=turn, takes=0, progress=progress, last=None)
 
-    def _part_whistlers(self, lesson: Lesson) -> None:
+    def _part_whistlers(self, take_set: TakeSet) -> None:
         if self._pitches_asked or self._plan.kind != "warm_up":
             return
         self._pitches_asked = True
         asked: set[int] = set()
-        for high, low in lesson.whistle_alike():
+        for high, low in take_set.whistle_alike():
             if asked.isdisjoint((high, low)) and self._spare_s(1.5) > 2 * (REMARK_S + 2 * self._pace_s):
                 asked |= {high, low}
                 self._turns.extendleft([Turn(low, WHISTLE, 2, "low"), Turn(high, WHISTLE, 2, "high")])
@@ -218,11 +237,21 @@ class LiveHost:
 
     def _follow_clock(self, now_s: float) -> None:
         jump_s = now_s - (self._now_s or 0)
-        if self._now_s is None or jump_s > STALL_S:
+        if self._now_s is None or jump_s > STALL_S or self.view.busy:
             self._deadline_s += jump_s
             self._wait_until_s += jump_s
             self._withdraw()
         self._now_s = now_s
+        if self._lost_sound:
+            self._lost_sound, self._mended_s = False, now_s + AFTER_LOST_SOUND_S
+        if self.view.busy and not self._busy and now_s >= self._mended_s:
+            self.view = replace(self.view, busy=False)
+
+    def _hold(self) -> None:
+        """Withdraws the prompt and any complaint about the last take. The warm-up's clock stops meanwhile."""
+        self._withdraw()
+        last = self.view.last
+        self.view = replace(self.view, busy=True, last=None if last and last.fault else last)
 
     def _withdraw(self) -> None:
         if self._prompt:

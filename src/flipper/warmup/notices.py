@@ -10,11 +10,12 @@ from flipper.hearing.seats import survey
 from flipper.hearing.suppression import is_suppressed
 from flipper.profile import Profile, Room
 from flipper.sight.view import SightView
-from flipper.warmup.lesson import Lesson, heard
+from flipper.warmup.measurements import FacePlacement, face_placement, with_face_placement
+from flipper.warmup.takes import TakeSet, sound_takes
 
-FACES = "framing.faces.1"  # the faces' mean height in the picture, and their mean size, as shares of its height
-MOST_FACE_SHIFT = 0.15
-MOST_FACE_GROWTH = 1.35
+MOST_FACE_SHIFT = 0.15  # of the picture's height
+MOST_FACE_GROWTH = 1.35  # as a ratio, either way
+FRAMES_AVERAGED = 300
 
 SUPPRESSION = (
     "The computer seems to be filtering the microphone, which cuts claps and whistles short. Turn off"
@@ -23,11 +24,11 @@ SUPPRESSION = (
 REFRAMED = "The camera's view has changed since last time. If I miss your hands, do the whole warm-up again."
 
 
-def about_sound(profile: Profile, lesson: Lesson) -> list[str]:
-    if lesson.quiet is None or not lesson.kept:
+def about_sound(profile: Profile, take_set: TakeSet) -> list[str]:
+    if take_set.quiet is None or not take_set.kept:
         return []
-    real = heard([take for take in lesson.kept if not take.stand_in])
-    said = [SUPPRESSION] if is_suppressed(lesson.quiet, real) else []
+    real = sound_takes([take for take in take_set.kept if not take.stand_in])
+    said = [SUPPRESSION] if is_suppressed(take_set.quiet, real) else []
     found = survey(profile)
     if found.doubled and len(profile.room.microphones) > 1:
         said.append("Two microphones carry the same sound. Choose each one once, and check that neither is a mix.")
@@ -57,10 +58,10 @@ def with_devices(profile: Profile, camera: str, microphones: Sequence[str]) -> P
 
 
 class Framing:
-    """Where the faces are in the picture. It is an average over the table, so the seating order does not matter."""
+    """Notices that the camera has moved, by the mean place of the faces, which seating does not change."""
 
     def __init__(self) -> None:
-        self._looks: deque[tuple[float, float]] = deque(maxlen=300)
+        self._looks: deque[tuple[float, float]] = deque(maxlen=FRAMES_AVERAGED)
 
     def note(self, view: SightView) -> None:
         if boxes := [seat.face for seat in view.seats if seat.face]:
@@ -68,15 +69,15 @@ class Framing:
             self._looks.append(((top + bottom) / 2, bottom - top))
 
     def changes(self, room: Room) -> list[str]:
-        then = room.learned.get(FACES)
-        if then is None or then.shape != (2,) or not self._looks:
+        then, now = face_placement(room), self._placement()
+        if then is None or now is None:
             return []
-        height, size = np.median(self._looks, axis=0)
-        resized = max(size, then[1]) > MOST_FACE_GROWTH * min(size, then[1])
-        return [REFRAMED] if resized or abs(height - then[0]) > MOST_FACE_SHIFT else []
+        resized = max(now.size, then.size) > MOST_FACE_GROWTH * min(now.size, then.size)
+        return [REFRAMED] if resized or abs(now.centre_y - then.centre_y) > MOST_FACE_SHIFT else []
 
     def remembered(self, profile: Profile) -> Profile:
-        if not self._looks:
-            return profile
-        learned = {**profile.room.learned, FACES: np.median(self._looks, axis=0).astype(np.float32)}
-        return replace(profile, room=replace(profile.room, learned=learned))
+        now = self._placement()
+        return replace(profile, room=with_face_placement(profile.room, now)) if now else profile
+
+    def _placement(self) -> FacePlacement | None:
+        return FacePlacement(*map(float, np.median(self._looks, axis=0))) if self._looks else None

@@ -2,21 +2,18 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
 from flipper.events import ACTIONS, CALLS, CLAP, SLAP
-from flipper.profile import Player, Profile
+from flipper.profile import Profile
+from flipper.warmup.measurements import shown_actions, with_shown  # noqa: F401  (the screens' tests import it here)
 
 WARM_UP_S, CHECK_S = 90.0, 15.0  # at most, for up to four players; more players get as long each
 TAKES = 3
 SLAP_TAKES = 2  # everybody slaps the same table
 CHECK_TAKES = 2  # where time allows; one will do
 WILD_TAKES = 4  # at least, shared out around the table
-SHOWN = "warm_up.shown.1"  # for each of ACTIONS, 1 if the player has ever given a good take
 FEWEST_SHOWN = 2  # of the four: a table with no microphone may manage only the slap and the clap
 
 
@@ -40,17 +37,7 @@ class Plan:
 
 def newcomers(profile: Profile) -> list[int]:
     """The seats of those who have had no warm-up, or too little of one."""
-    return [seat for seat, player in enumerate(profile.players) if _shown(player).sum() < FEWEST_SHOWN]
-
-
-def with_shown(player: Player, actions: Collection[str]) -> Player:
-    """Notes that the player has given good takes of these actions."""
-    shown = _shown(player) | np.array([action in actions for action in ACTIONS])
-    return replace(player, learned={**player.learned, SHOWN: shown.astype(np.float32)}) if shown.any() else player
-
-
-def _shown(player: Player) -> NDArray[np.bool_]:
-    return np.resize(player.learned.get(SHOWN, np.zeros(1, np.float32)), len(ACTIONS)).astype(np.bool_)
+    return [seat for seat, player in enumerate(profile.players) if len(shown_actions(player)) < FEWEST_SHOWN]
 
 
 def warm_up_plan(profile: Profile, learners: Collection[int] | None = None) -> Plan:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from flipper.events import ACTIONS, Source
 from flipper.formats.script import OWN_SOUND, Prompt, Script
 from flipper.profile import Player, Profile
-from flipper.warmup.attempts import APART_S, Attempt
-from flipper.warmup.lesson import FEWEST_FOR_A_STAND_IN, MOST_TAKES, Kept, Lesson
+from flipper.warmup.responses import APART_S, Response
+from flipper.warmup.takes import FEWEST_FOR_A_STAND_IN, MOST_TAKES, CapturedTake, TakeSet
 from flipper.warmup.warmup import WarmUp, WarmUpResult
 from flipper.words import action_words
 
@@ -49,12 +49,12 @@ def fresh_start(seats: int, standing: Profile | None) -> Profile:
 
 class ScriptHost:
     recorded = True
-    marked = False
+    has_report_card = False
 
     def __init__(self, script: Script) -> None:
         self._prompts = deque(script.prompts)
-        self._failed: list[Attempt] = []
-        self._strays: dict[tuple[int, str], list[Kept]] = {}  # other sounds than were asked for, by seat and action
+        self._failed: list[Response] = []
+        self._other_sounds: dict[tuple[int, str], list[CapturedTake]] = {}  # by seat and the action asked for
         self._now_s = 0.0
         self._over_s = max(prompt.end_s for prompt in script.prompts) + 1.0  # the camera may be late
 
@@ -62,59 +62,62 @@ class ScriptHost:
     def done(self) -> bool:
         return not self._prompts and self._now_s >= self._over_s
 
-    def prompt(self, now_s: float, lesson: Lesson) -> Prompt | None:
+    def prompt(self, now_s: float, take_set: TakeSet) -> Prompt | None:
         self._now_s = now_s
         return self._prompts[0] if self._prompts and self._prompts[0].start_s <= now_s else None
 
-    def answer(self, attempt: Attempt, take: Kept | None, lesson: Lesson) -> list[object]:
+    def answer(self, response: Response, take: CapturedTake | None, take_set: TakeSet) -> list[object]:
         self._prompts.popleft()
         if take and self._prompts and self._prompts[0].start_s < take.onset_s + APART_S:
             # Prompts that overlap must not share one sound.
             self._prompts[0] = replace(self._prompts[0], start_s=take.onset_s + APART_S)
-        if take and attempt.fault is None:
-            lesson.keep(take)
+        if take and response.fault is None:
+            take_set.keep(take)
             return []
-        self._failed.append(replace(attempt, clip=None))
-        if take and attempt.fault == "wrong_action":
-            strays = self._strays.setdefault((take.seat, take.action), [])
-            strays += [replace(take, stand_in=OWN_SOUND)][: MOST_TAKES - len(strays)]
+        self._failed.append(replace(response, clip=None))
+        if take and response.fault == "wrong_action":
+            others = self._other_sounds.setdefault((take.seat, take.action), [])
+            others += [replace(take, stand_in=OWN_SOUND)][: MOST_TAKES - len(others)]
         return []
 
-    def conclude(self, lesson: Lesson) -> list[str]:
-        said = self._adopt_stand_ins(lesson) + _vet_taught_sounds(lesson)
-        kept_s = {take.onset_s for take in lesson.kept}
-        for attempt in self._failed:
-            if attempt.onset_s not in kept_s:
-                prompt = attempt.prompt
-                why = f"that was a {action_words(attempt.heard_as)}" if attempt.heard_as else ""
-                why = why if why and attempt.fault == "wrong_action" else _FAULTS[attempt.fault or "silence"]
+    def sound_lost(self) -> None:
+        """A recording cannot ask again."""
+
+    def conclude(self, take_set: TakeSet) -> list[str]:
+        said = self._adopt_stand_ins(take_set) + _vet_taught_sounds(take_set)
+        kept_s = {take.onset_s for take in take_set.kept}
+        for response in self._failed:
+            if response.onset_s not in kept_s:
+                prompt = response.prompt
+                why = f"that was a {action_words(response.heard_as)}" if response.heard_as else ""
+                why = why if why and response.fault == "wrong_action" else _FAULTS[response.fault or "silence"]
                 said.append(f"Left out {_whose(prompt.seat, prompt.action)} at {prompt.start_s:.1f} s: {why}.")
         if self._prompts:
             said.append(f"The file ends at {self._now_s:.1f} s, before {len(self._prompts)} of the script's prompts.")
         return said
 
-    def _adopt_stand_ins(self, lesson: Lesson) -> list[str]:
+    def _adopt_stand_ins(self, take_set: TakeSet) -> list[str]:
         said = []
-        for (seat, action), strays in self._strays.items():
-            good = lesson.of(seat, action)
-            usual = len(strays) >= FEWEST_FOR_A_STAND_IN and len(strays) > len(good)
-            if usual and action in ACTIONS and lesson.objection(strays) is None:
-                lesson.drop(good)
-                lesson.kept += strays
+        for (seat, action), others in self._other_sounds.items():
+            good = take_set.of(seat, action)
+            usual = len(others) >= FEWEST_FOR_A_STAND_IN and len(others) > len(good)
+            if usual and action in ACTIONS and take_set.objection(others) is None:
+                take_set.drop(good)
+                take_set.kept += others
                 said.append(f"Learned {_whose(seat, action)} as a stand-in: it is always some other sound.")
         return said
 
 
-def _vet_taught_sounds(lesson: Lesson) -> list[str]:
+def _vet_taught_sounds(take_set: TakeSet) -> list[str]:
     said = []
-    for examples in lesson.new_sounds():
+    for examples in take_set.new_sounds():
         first = examples[0]
-        if objection := lesson.objection(examples):
-            lesson.drop(examples)
+        if objection := take_set.objection(examples):
+            take_set.drop(examples)
             name = f"the stand-in for {_whose(first.seat, first.action)}" if first.stand_in else f'"{first.action}"'
             said.append(f"Refused {name}. {objection}")
         elif first.stand_in:  # one player has one way to do an action
-            lesson.drop([take for take in lesson.of(first.seat, first.action) if not take.stand_in])
+            take_set.drop([take for take in take_set.of(first.seat, first.action) if not take.stand_in])
     return said
 
 

@@ -6,17 +6,17 @@ It is synchronous and runs on media time, like the engine, so a live table and a
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
-from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Frame, Input
+from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Frame, Gap, Input
 from flipper.formats.script import Prompt
 from flipper.fusion.timing import learn_timing
 from flipper.profile import Profile
 from flipper.recent_sound import RecentSound
 from flipper.sight.view import SightView
 from flipper.warmup import notices
-from flipper.warmup.attempts import Attempt, Listener, Spotter
-from flipper.warmup.lesson import Kept, Lesson, heard
 from flipper.warmup.report import ReportCard, report_card
-from flipper.warmup.watcher import Watcher
+from flipper.warmup.responses import EarResponses, EyeResponses, Response
+from flipper.warmup.seen_takes import TakeWatcher
+from flipper.warmup.takes import CapturedTake, TakeSet, sound_takes
 from flipper.words import listed
 
 if TYPE_CHECKING:
@@ -25,27 +25,29 @@ if TYPE_CHECKING:
 SHORTEST_QUIET_S, LONGEST_QUIET_S = 0.3, 2.0
 
 
-class Host(Protocol):
+class WarmUpHost(Protocol):
     """Decides what is asked for next: a script, or the game that a family plays."""
 
     @property
     def recorded(self) -> bool:
-        """Nobody can be asked again, and seats are equal columns."""
+        """Whether the input is a file, where nobody can be asked again and seats are equal columns."""
 
     @property
-    def marked(self) -> bool:
-        """It ends with a report card."""
+    def has_report_card(self) -> bool: ...
 
     @property
     def done(self) -> bool: ...
 
-    def prompt(self, now_s: float, lesson: Lesson) -> Prompt | None:
+    def prompt(self, now_s: float, take_set: TakeSet) -> Prompt | None:
         """The prompt that is open now. It stays the same object until it is answered or withdrawn."""
 
-    def answer(self, attempt: Attempt, take: Kept | None, lesson: Lesson) -> list[object]:
+    def answer(self, response: Response, take: CapturedTake | None, take_set: TakeSet) -> list[object]:
         """Keeps the take or not, and gives events for the screens. There is no take where nothing was heard."""
 
-    def conclude(self, lesson: Lesson) -> list[str]:
+    def sound_lost(self) -> None:
+        """There is a hole in the sound, so the open prompt may have been answered unheard."""
+
+    def conclude(self, take_set: TakeSet) -> list[str]:
         """Settles what is still open, and gives what the table should be told."""
 
 
@@ -60,23 +62,23 @@ class WarmUpResult:
 class WarmUp:
     """`push` gives the host's events, and last of all one WarmUpResult."""
 
-    def __init__(self, profile: Profile, host: Host, *, sound: bool, models: "Models | None") -> None:
+    def __init__(self, profile: Profile, host: WarmUpHost, *, sound: bool, models: "Models | None") -> None:
         self.host = host
         self.outcome: WarmUpResult | None = None
-        self._lesson = Lesson(profile)
-        self._tape = RecentSound() if sound else None
-        self._watcher: Watcher | None = None
-        self._waiter: Listener | Spotter | None = None
+        self._lesson = TakeSet(profile)
+        self._recent = RecentSound() if sound else None
+        self._watcher: TakeWatcher | None = None
+        self._responses: EarResponses | EyeResponses | None = None
         self._framing = notices.Framing()
         if models is not None:
             from flipper.sight.eye import Eye
 
-            self._watcher = Watcher(Eye(profile, models, equal_columns=host.recorded))
+            self._watcher = TakeWatcher(Eye(profile, models, equal_columns=host.recorded))
 
     @property
     def now_s(self) -> float:
         """On the microphone's clock if there is one, so that nobody's turn runs out while it is unplugged."""
-        return self._tape.end_s if self._tape else self._watcher.now_s if self._watcher else 0.0
+        return self._recent.end_s if self._recent else self._watcher.now_s if self._watcher else 0.0
 
     @property
     def sight(self) -> SightView:
@@ -87,8 +89,11 @@ class WarmUp:
             return []
         if self.host.done:
             return self.finish()
-        if isinstance(item, AudioBlock) and self._tape:
-            self._tape.push(item)
+        if isinstance(item, AudioBlock) and self._recent:
+            self._recent.push(item)
+        elif isinstance(item, Gap):
+            self.host.sound_lost()
+            return []
         elif isinstance(item, Frame) and item.camera == "players" and self._watcher:
             self._watcher.push(item)
             self._framing.note(self.sight)
@@ -101,22 +106,22 @@ class WarmUp:
         if self.outcome is not None:
             return []
         events = self._advance(last=True) if self.host.recorded else []
-        lesson, watcher = self._lesson, self._watcher
-        said = self.host.conclude(lesson)
+        take_set, watcher = self._lesson, self._watcher
+        said = self.host.conclude(take_set)
         if watcher:
             watcher.finish()
-        lesson.adopt_unheard()
-        moved = [] if self.host.recorded else lesson.follow_players()
-        profile = lesson.learn(lesson.kept)
-        if watcher and lesson.kept:
+        take_set.adopt_unheard()
+        moved = [] if self.host.recorded else take_set.follow_players()
+        profile = take_set.learn(take_set.kept)
+        if watcher and take_set.kept:
             said += [f"I saw that {listed(moved)} have changed places, so I moved their names."] if moved else []
             said += self._framing.changes(profile.room)
-            seen = learn_timing(watcher.eye.learn(profile), heard(lesson.kept), watcher.eye.taught_lips())
-            # The eye studied the seats that were named, so of those who moved it has learned nothing true.
-            profile = self._framing.remembered(replace(profile, room=seen.room) if moved else seen)
-        said += notices.about_sound(profile, lesson)
-        card = report_card(lesson, profile) if lesson.kept and self.host.marked else None
-        self.outcome = WarmUpResult(profile, len(lesson.kept), tuple(said), card)
+            sighted = learn_timing(watcher.eye.learn(profile), sound_takes(take_set.kept), watcher.eye.taught_lips())
+            # If players moved, the eye was taught the wrong seat for each take. Only the room is kept then.
+            profile = self._framing.remembered(replace(profile, room=sighted.room) if moved else sighted)
+        said += notices.about_sound(profile, take_set)
+        card = report_card(take_set, profile) if take_set.kept and self.host.has_report_card else None
+        self.outcome = WarmUpResult(profile, len(take_set.kept), tuple(said), card)
         return [*events, self.outcome]
 
     def close(self) -> None:
@@ -126,36 +131,36 @@ class WarmUp:
     def _advance(self, *, last: bool) -> list[object]:
         events: list[object] = []
         while (prompt := self.host.prompt(self.now_s, self._lesson)) is not None:
-            if self._waiter is None or self._waiter.prompt is not prompt:
-                self._waiter = self._waiter_for(prompt)
-            if self._waiter is None or (attempt := self._waiter.poll(last=last)) is None:
+            if self._responses is None or self._responses.prompt is not prompt:
+                self._responses = self._responses_to(prompt)
+            if self._responses is None or (response := self._responses.poll(last=last)) is None:
                 break
-            events += self.host.answer(attempt, self._take_of(attempt), self._lesson)
+            events += self.host.answer(response, self._take_of(response), self._lesson)
         return events
 
-    def _waiter_for(self, prompt: Prompt) -> Listener | Spotter | None:
-        lesson, tape = self._lesson, self._tape
-        if tape is None:
-            return Spotter(prompt, self._watcher) if self._watcher else None
-        if lesson.quiet is None:
+    def _responses_to(self, prompt: Prompt) -> EarResponses | EyeResponses | None:
+        take_set, recent = self._lesson, self._recent
+        if recent is None:
+            return EyeResponses(prompt, self._watcher) if self._watcher else None
+        if take_set.quiet is None:
             # A recording that opens with no quiet still has a calm moment somewhere in its first second.
-            until_s = max(prompt.start_s, tape.start_s + 1.0)
-            length_s = min(LONGEST_QUIET_S, max(SHORTEST_QUIET_S, prompt.start_s - tape.start_s))
-            lesson.quiet = tape.calmest(length_s, tape.start_s, until_s) if tape.end_s >= until_s else None
-        if lesson.quiet is None:
+            until_s = max(prompt.start_s, recent.start_s + 1.0)
+            length_s = min(LONGEST_QUIET_S, max(SHORTEST_QUIET_S, prompt.start_s - recent.start_s))
+            take_set.quiet = recent.calmest(length_s, recent.start_s, until_s) if recent.end_s >= until_s else None
+        if take_set.quiet is None:
             return None
-        return Listener(prompt, tape, lesson.quiet, lesson.before, patient=self.host.recorded)
+        return EarResponses(prompt, recent, take_set.quiet, take_set.before, patient=self.host.recorded)
 
-    def _take_of(self, attempt: Attempt) -> Kept | None:
-        if attempt.onset_s is None:
+    def _take_of(self, response: Response) -> CapturedTake | None:
+        if response.onset_s is None:
             return None
-        prompt, watcher = attempt.prompt, self._watcher
-        take = Kept.of(attempt, watcher.sighting(prompt.action, attempt.onset_s) if watcher else None)
-        if watcher and attempt.fault is None and _shows(take):
+        prompt, watcher = response.prompt, self._watcher
+        take = CapturedTake.of(response, watcher.watch(prompt.action, response.onset_s) if watcher else None)
+        if watcher and response.fault is None and _shows(take):
             watcher.eye.teach(take.seat, take.action, take.onset_s)
         return take
 
 
-def _shows(take: Kept) -> bool:
+def _shows(take: CapturedTake) -> bool:
     """Whether the take has a movement that sight knows: a noise in place of a clap has none."""
     return take.action in ACTIONS and not (take.stand_in and take.action in HAND_ACTIONS)

@@ -12,9 +12,9 @@ from flipper.fusion.timing import learn_timing
 from flipper.hearing import learning, seats, taught
 from flipper.hearing.ear import Ear
 from flipper.profile import USUAL_SENSITIVITY, Profile, Take
-from flipper.warmup.attempts import Attempt
-from flipper.warmup.plans import with_shown
-from flipper.warmup.watcher import Sighting
+from flipper.warmup.measurements import with_shown
+from flipper.warmup.responses import Response
+from flipper.warmup.seen_takes import SeenTake
 from flipper.words import action_words
 
 MOST_TAKES = 12  # of one player's one action; more would only cost memory
@@ -23,23 +23,23 @@ FEWEST_FOR_A_STAND_IN = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Kept:
-    """A good take."""
+class CapturedTake:
+    """One player doing one action alone, as the microphone and the camera caught it."""
 
     seat: int
     action: str
     onset_s: float
     clip: AudioBlock | None  # None without a microphone
-    sighting: Sighting | None  # None without a camera
-    stand_in: str | None = None
-    heard_as: str | None = None
+    seen: SeenTake | None  # None without a camera
+    stand_in: str | None = None  # the name of the noise, if it is made in place of the action
+    heard_as: str | None = None  # the built-in action that it sounded like
 
     @classmethod
-    def of(cls, attempt: Attempt, sighting: Sighting | None) -> "Kept":
-        assert attempt.onset_s is not None
-        prompt = attempt.prompt
+    def of(cls, response: Response, seen: SeenTake | None) -> "CapturedTake":
+        assert response.onset_s is not None
+        prompt = response.prompt
         return cls(
-            prompt.seat, prompt.action, attempt.onset_s, attempt.clip, sighting, prompt.stand_in, attempt.heard_as
+            prompt.seat, prompt.action, response.onset_s, response.clip, seen, prompt.stand_in, response.heard_as
         )
 
     def sounds(self, profile: Profile) -> list[Sound]:
@@ -49,25 +49,27 @@ class Kept:
         return [sound for sound in found if isinstance(sound, Sound) and abs(sound.t - self.onset_s) <= MATCH_S]
 
 
-class Lesson:
+class TakeSet:
+    """The good takes so far. `before` is the profile that the warm-up began with, and `quiet` the room's noise."""
+
     def __init__(self, profile: Profile) -> None:
         self.before = profile
         self.quiet: AudioBlock | None = None
-        self.kept: list[Kept] = []
+        self.kept: list[CapturedTake] = []
 
-    def of(self, seat: int, action: str) -> list[Kept]:
+    def of(self, seat: int, action: str) -> list[CapturedTake]:
         return [take for take in self.kept if (take.seat, take.action) == (seat, action)]
 
-    def keep(self, take: Kept) -> None:
+    def keep(self, take: CapturedTake) -> None:
         if len(self.of(take.seat, take.action)) < MOST_TAKES:
             self.kept.append(take)
 
-    def drop(self, takes: Sequence[Kept]) -> None:
+    def drop(self, takes: Sequence[CapturedTake]) -> None:
         self.kept = [take for take in self.kept if take not in takes]
 
-    def new_sounds(self) -> list[list[Kept]]:
+    def new_sounds(self) -> list[list[CapturedTake]]:
         """The examples of each taught sound: one player's stand-in, or the whole table's noise."""
-        sounds: dict[tuple[int | None, str], list[Kept]] = {}
+        sounds: dict[tuple[int | None, str], list[CapturedTake]] = {}
         for take in self.kept:
             if take.stand_in or take.action not in ACTIONS:
                 sounds.setdefault((take.seat if take.stand_in else None, take.action), []).append(take)
@@ -92,12 +94,12 @@ class Lesson:
     def follow_players(self) -> list[str]:
         """Moves players to the seats in which the camera saw them answer, and gives their names.
 
-        It needs a whole exchange of places: a neighbour who once answered out of turn moves nobody.
+        Each seat must end up with one player, so a neighbour who once answered out of turn moves nobody.
         """
         count = self.before.seats
         seen: list[set[int]] = [set() for _ in range(count)]
         for take in self.kept:
-            if take.action in HAND_ACTIONS and take.sighting and (seat := take.sighting.seat_seen) is not None:
+            if take.action in HAND_ACTIONS and take.seen and (seat := take.seen.seat_seen) is not None:
                 seen[take.seat].add(seat)
         places = [min(seats) if len(seats) == 1 else seat for seat, seats in enumerate(seen)]
         if sorted(places) != list(range(count)):
@@ -107,14 +109,13 @@ class Lesson:
         self.kept = [replace(take, seat=places[take.seat]) for take in self.kept]
         return [player.name for seat, player in enumerate(players) if places[seat] != seat]
 
-    def learn(self, kept: Sequence[Kept]) -> Profile:
+    def learn(self, kept: Sequence[CapturedTake]) -> Profile:
         """What hearing makes of these takes, and how the picture is timed against them."""
         profile = self._fitted(learning.learn, kept)
-        # Takes that follow each other closely share some looks.
-        signs = {id(sign): sign for take in kept if take.sighting for sign in take.sighting.signs}
-        seen = sorted(signs.values(), key=lambda sign: sign.t)
-        if seen and heard(kept):
-            profile = learn_timing(profile, heard(kept), seen)
+        # Takes that are close in time hold some of the same gestures and lips, which must count once.
+        signs = {id(sign): sign for take in kept if take.seen for sign in take.seen.signs}
+        if signs and sound_takes(kept):
+            profile = learn_timing(profile, sound_takes(kept), sorted(signs.values(), key=lambda sign: sign.t))
         shown = ([take.action for take in kept if take.seat == seat] for seat in range(profile.seats))
         return replace(profile, players=tuple(map(with_shown, profile.players, shown)))
 
@@ -123,21 +124,23 @@ class Lesson:
         whistlers = [take for take in self.kept if take.action in ACTIONS and not take.stand_in]
         return seats.survey(self._fitted(seats.learn, whistlers)).whistle_alike
 
-    def objection(self, examples: Sequence[Kept]) -> str | None:
+    def objection(self, examples: Sequence[CapturedTake]) -> str | None:
         """Why these examples of one new sound cannot be used, if they cannot."""
         taken_for = Counter(take.heard_as for take in examples if take.heard_as not in (None, take.action))
         for action, count in taken_for.most_common(1):
             if examples[0].action not in CALLS and 2 * count > len(examples):
                 return f"That sounds too like a {action_words(str(action))}."
         others = [take for sound in self.new_sounds() for take in sound if take.action != examples[0].action]
-        return taught.objection(self.before, heard(examples), heard(others))
+        return taught.objection(self.before, sound_takes(examples), sound_takes(others))
 
-    def _fitted(self, learn: Callable[[Profile, AudioBlock, Sequence[Take]], Profile], kept: Sequence[Kept]) -> Profile:
-        if self.quiet is None or not (takes := heard(kept)):
+    def _fitted(
+        self, learn: Callable[[Profile, AudioBlock, Sequence[Take]], Profile], kept: Sequence[CapturedTake]
+    ) -> Profile:
+        if self.quiet is None or not (takes := sound_takes(kept)):
             return self.before
         return learn(self._named(kept), self.quiet, takes)
 
-    def _named(self, kept: Sequence[Kept]) -> Profile:
+    def _named(self, kept: Sequence[CapturedTake]) -> Profile:
         """The profile with the names of the stand-ins. Doing the real action ends a player's stand-in for it."""
         players = []
         for seat, player in enumerate(self.before.players):
@@ -146,5 +149,6 @@ class Lesson:
         return replace(self.before, players=tuple(players))
 
 
-def heard(kept: Sequence[Kept]) -> list[Take]:
+def sound_takes(kept: Sequence[CapturedTake]) -> list[Take]:
+    """The takes that have sound, in the form that hearing learns from."""
     return [Take(take.seat, take.action, take.onset_s, take.clip) for take in kept if take.clip]

@@ -18,7 +18,7 @@ FORMED, RELAXED = 0.6, 0.3  # how pursed the lips are
 
 
 @dataclass(eq=False)
-class Sighting:
+class SeenTake:
     """All seats' hands and lips around one take, on the camera's clock. It fills as the frames arrive."""
 
     action: str
@@ -47,12 +47,14 @@ class Sighting:
         return seat if strength > SEEN_CHANCE else None
 
 
-class Watcher:
+class TakeWatcher:
+    """Runs the eye, and hands its gestures and lips to the takes that they belong to."""
+
     def __init__(self, eye: "Eye") -> None:
         self.eye = eye
         self.now_s = 0.0
         self._recent: deque[Gesture | Lips] = deque()
-        self._filling: list[Sighting] = []
+        self._filling: list[SeenTake] = []
 
     def push(self, frame: Frame) -> None:
         self.now_s = frame.t
@@ -61,12 +63,12 @@ class Watcher:
     def finish(self) -> None:
         self._note(self.eye.finish())
 
-    def sighting(self, action: str, onset_s: float) -> Sighting:
-        sighting = Sighting(action, onset_s)
+    def watch(self, action: str, onset_s: float) -> SeenTake:
+        seen = SeenTake(action, onset_s)
         for sign in self._recent:
-            sighting.note(sign)
-        self._filling.append(sighting)
-        return sighting
+            seen.note(sign)
+        self._filling.append(seen)
+        return seen
 
     def first_sign_s(self, seat: int, action: str, after_s: float) -> float | None:
         """When this seat's hands first made this action, or their lips were first pursed anew."""
@@ -84,8 +86,8 @@ class Watcher:
         for sign in signs:
             if isinstance(sign, Gesture | Lips):
                 self._recent.append(sign)
-                for sighting in self._filling:
-                    sighting.note(sign)
-        self._filling = [sighting for sighting in self._filling if sighting.onset_s > self.now_s - KEPT_S]
+                for seen in self._filling:
+                    seen.note(sign)
+        self._filling = [seen for seen in self._filling if seen.onset_s > self.now_s - KEPT_S]
         while self._recent and self._recent[0].t < self.now_s - KEPT_S:
             self._recent.popleft()
