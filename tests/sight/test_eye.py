@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 from support.filming import assert_found, film, models, puppet, watch
 
-from flipper.events import CLAP, Frame
+from flipper.events import CLAP, Effort, Frame
 from flipper.profile import Profile
 from flipper.sight.eye import Eye
+from flipper.sight.nets import Nets
 
 CLAPS = [(1.21, 0, CLAP)]
 
@@ -42,6 +43,30 @@ def test_a_covered_camera_is_unseen_and_said_to_be_and_uncovering_it_is_no_actio
 def test_missing_frames_are_unseen(frames):
     (unseen,) = watch([frame for frame in frames if not 1.0 < frame.t < 1.5], 1).unseen
     assert (unseen.start_s, unseen.end_s) == (1.0, 1.5)
+
+
+@pytest.mark.parametrize("effort", [Effort.FEWER_LOOKS, Effort.FEWER_FRAMES])
+def test_a_busy_computer_still_sees_a_clap_and_gives_no_advice(frames, effort):
+    watched = watch(frames, 1, effort=lambda t: effort)
+    assert_found(watched, CLAPS, within_s=0.04)
+    assert not any(view.advice for view in watched.views)
+    assert (len(watched.lips) <= len(frames) / 2) == (effort == Effort.FEWER_FRAMES)
+
+
+def test_with_no_sight_no_model_runs_all_is_unseen_and_no_verdict_is_kept_waiting(frames, monkeypatch):
+    for model in ("faces", "hands", "mesh"):
+        monkeypatch.setattr(Nets, model, pytest.fail)
+    watched = watch([replace(f, pixels=f.pixels // 5) for f in frames], 1, effort=lambda t: Effort.NO_SIGHT)
+    assert watched.seen == watched.unseen
+    assert sum(unseen.end_s - unseen.start_s for unseen in watched.unseen) == pytest.approx(frames[-1].t)
+    assert watched.watermarks_s == [frame.t for frame in frames]
+    assert not any(view.advice for view in watched.views)
+
+
+def test_sight_comes_back_after_it_was_given_up(frames):
+    watched = watch(frames, 1, effort=lambda t: Effort.NO_SIGHT if 0.2 < t < 0.7 else Effort.FULL)
+    assert_found(watched, CLAPS)
+    assert not any(view.advice for view in watched.views)
 
 
 def test_a_frozen_picture_is_unseen(frames):
@@ -109,8 +134,10 @@ def test_memory_stays_flat(frames):
     assert late - early < 3 * frames[0].pixels.nbytes
 
 
-def test_mediapipe_writes_nothing_to_the_terminal():
+@pytest.mark.slow
+def test_mediapipe_writes_nothing_to_the_terminal_and_starts_neither_portaudio_nor_pyplot():
     code = "from support.filming import *; assert watch(film([puppet(1)], [(0.5, 0, 'clap')], 1), 1).sure"
+    code += "; assert not {'_sounddevice', 'sounddevice', 'matplotlib'} & set(sys.modules)"
     path = f"import sys; sys.path = {sys.path!r}; "
     done = subprocess.run([sys.executable, "-c", path + code], capture_output=True, text=True, check=False)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

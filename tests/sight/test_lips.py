@@ -6,7 +6,7 @@ from support.filming import film, puppet, watch
 
 from flipper.events import CLAP, RASPBERRY, WHISTLE
 from flipper.profile import Profile
-from flipper.sight.learning import lips_in, movements_in
+from flipper.sight.measurements import lips_in, movements_in
 
 TAKES = [(1.5, 0, WHISTLE), (2.8, 0, WHISTLE), (4.1, 0, RASPBERRY), (5.4, 0, RASPBERRY)]
 PLAY = [(1.5, 0, RASPBERRY), (2.7, 0, WHISTLE), (3.9, 0, "talk", 0.9)]

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from flipper.events import Frame, Gesture, Lips, Unseen
+from flipper.events import Effort, Frame, Gesture, Lips, Unseen
 from flipper.profile import Profile
 from flipper.sight.eye import Eye
 from flipper.sight.models import fetch_models
@@ -32,18 +32,20 @@ def film(actors, acts, length_s, *, fps=30):
     return [Frame(index / fps, webcam.shoot(index / fps)) for index in range(round(length_s * fps))]
 
 
-def watch(frames, profile, *, takes=(), equal_columns=True):
+def watch(frames, profile, *, takes=(), equal_columns=True, effort=lambda t: Effort.FULL):
     """All that an Eye makes of the frames. It also holds the Eye to its watermark."""
     profile = Profile.plain(profile) if isinstance(profile, int) else profile
-    seen, views, takes = [], [], list(takes)
+    seen, views, watermarks_s, takes = [], [], [], list(takes)
     with closing(Eye(profile, models(), equal_columns=equal_columns)) as eye:
         for frame in frames:
+            eye.effort = effort(frame.t)
             promised_s = eye.watermark_s
             new = eye.push(frame)
             assert all(getattr(each, "t", None) is None or each.t >= promised_s for each in new)
             assert eye.watermark_s >= promised_s
             seen += new
             views.append(eye.view)
+            watermarks_s.append(eye.watermark_s)
             while takes and takes[0][0] + 0.3 < frame.t:
                 t, seat, action = takes.pop(0)[:3]
                 eye.teach(seat, action, t)
@@ -55,6 +57,7 @@ def watch(frames, profile, *, takes=(), equal_columns=True):
             lips=[each for each in seen if isinstance(each, Lips)],
             unseen=[each for each in seen if isinstance(each, Unseen)],
             views=views,
+            watermarks_s=watermarks_s,
             profile=eye.learn(profile),
         )
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from flipper.sight.nets import Array, Face, Hand
 from flipper.sight.picture import Picture
-from flipper.sight.seats import REACH_FACES, Span
+from flipper.sight.seating import REACH_FACES, Span
 from flipper.sight.skin import Skin
 
 PX_PER_FACE = 16
@@ -22,7 +22,7 @@ RELEARN_EVERY_S = 2.0
 STILL_BELOW = 0.03  # square faces of changed skin
 SOON_S = 0.05
 REPEAT_BELOW = 0.06  # of the change in the frame before
-REDONE_GLANCES = 6
+REDONE_FRAMES = 6
 HABIT_S = 8.0  # what has looked like skin for this long is furniture, or a hand at rest
 
 Area = tuple[float, float, float, float]  # left, top, right, bottom
@@ -39,12 +39,12 @@ _NO_CHANGE = np.zeros(len(CELLS), np.float32)
 
 
 @dataclass(eq=False)
-class Glance:
+class SkinFrame:
     picture: Picture
     face: Array  # where the face is
     pixels: Array
     cover: Array  # how much of each pixel is skin
-    change: Array  # in each of CELLS, the area of skin gained since the glance before; negative where lost
+    change: Array  # in each of CELLS, the area of skin gained since the frame before; negative where lost
 
     @property
     def t(self) -> float:
@@ -68,7 +68,7 @@ def sample(cover: Array, points: Array) -> Array:
 
 class Body:
     def __init__(self, picture: Picture, face: Face, span: Span) -> None:
-        self.glances: deque[Glance] = deque()
+        self.frames: deque[SkinFrame] = deque()
         self._skipped: Picture | None = None
         self._face_colours = np.zeros((0, 3))
         self._hand_colours: deque[Array] = deque(maxlen=6)
@@ -97,29 +97,29 @@ class Body:
         return cv2.dilate(cover, np.ones((5, 5), np.uint8))
 
     def see(self, picture: Picture, face: Face | None, span: Span) -> bool:
-        """Adds a glance, unless the picture seems to repeat the last, or can wait until something moves."""
-        still = all(glance.stir < STILL_BELOW for glance in list(self.glances)[-3:])
+        """Adds a frame, unless the picture seems to repeat the last, or can wait until something moves."""
+        still = all(frame.stir < STILL_BELOW for frame in list(self.frames)[-3:])
         if face and picture.t - self._learned_s > RELEARN_EVERY_S * (1 if still else 2):
             self._refresh(picture, face, span)
-        last = self.glances[-1] if self.glances else None
+        last = self.frames[-1] if self.frames else None
         at = self.to_faces(face.centre - picture.jolt) if face else last.face if last else np.zeros(2)
         soon = last is not None and picture.t - last.t < SOON_S
         skipped, self._skipped = self._skipped, picture if still and soon else None
         if self._skipped:
             return False
-        glance = self._glance(picture, at)
-        if last and skipped and glance.stir > STILL_BELOW:
-            self.glances.append(self._glance(skipped, (last.face + at) / 2))
-            glance = self._glance(picture, at)
+        frame = self._frame(picture, at)
+        if last and skipped and frame.stir > STILL_BELOW:
+            self.frames.append(self._frame(skipped, (last.face + at) / 2))
+            frame = self._frame(picture, at)
         # A slow camera sends a frame twice, which looks like a dead stop until the next one comes.
-        elif last and soon and last.stir > STILL_BELOW and glance.stir < REPEAT_BELOW * last.stir:
+        elif last and soon and last.stir > STILL_BELOW and frame.stir < REPEAT_BELOW * last.stir:
             return False
-        self.glances.append(glance)
-        while picture.t - self.glances[0].t > KEPT_S:
-            self.glances.popleft()
+        self.frames.append(frame)
+        while picture.t - self.frames[0].t > KEPT_S:
+            self.frames.popleft()
         if last:
             share = (picture.t - last.t) / min(HABIT_S, picture.t - self._began_s)
-            cv2.accumulateWeighted(glance.cover, self.habit, min(1.0, share))
+            cv2.accumulateWeighted(frame.cover, self.habit, min(1.0, share))
         return True
 
     def note_hand(self, picture: Picture, hand: Hand) -> None:
@@ -128,20 +128,20 @@ class Body:
         if np.all((points >= 0) & (points < (picture.width, picture.height))):
             self._hand_colours.append(picture.pixels[points[:, 1].astype(int), points[:, 0].astype(int)])
 
-    def change(self, before: Glance, after: Glance) -> Array:
+    def change(self, before: SkinFrame, after: SkinFrame) -> Array:
         return self._change(before, after, self._skin.changed(after.pixels, before.pixels))
 
-    def _change(self, before: Glance, after: Glance, changed: Array) -> Array:
+    def _change(self, before: SkinFrame, after: SkinFrame, changed: Array) -> Array:
         gained = cv2.subtract(after.cover, before.cover, np.zeros_like(after.cover), changed)
-        for glance in (before, after):
-            self._blank_head(gained, glance.face)
+        for frame in (before, after):
+            self._blank_head(gained, frame.face)
         cells = cv2.resize(gained, None, fx=0.5, fy=0.5).ravel()
         return np.asarray((cells - np.minimum(np.maximum(cells, -0.1), 0.1)) * (CELL_AREA / 0.9))
 
-    def limbs(self, glance: Glance) -> Array:
+    def limbs(self, frame: SkinFrame) -> Array:
         """The skin that is not the head's."""
-        cover = glance.cover.copy()
-        self._blank_head(cover, glance.face)
+        cover = frame.cover.copy()
+        self._blank_head(cover, frame.face)
         return cover
 
     @staticmethod
@@ -174,23 +174,23 @@ class Body:
         self._skin = Skin(np.concatenate([self._face_colours, *self._hand_colours]), surroundings)
 
     def _refresh(self, picture: Picture, face: Face, span: Span) -> None:
-        """Follows the light and the player. The kept glances are redone, so that this is not seen as movement."""
-        kept = [(glance.picture, self.anchor.centre + glance.face * self.anchor.size) for glance in self.glances]
-        kept = kept[-REDONE_GLANCES:]
+        """Follows the light and the player. The kept frames are redone, so that this is not seen as movement."""
+        kept = [(frame.picture, self.anchor.centre + frame.face * self.anchor.size) for frame in self.frames]
+        kept = kept[-REDONE_FRAMES:]
         moved = np.linalg.norm(self.to_faces(face.centre)) > 0.6 or not 0.8 < face.size / self.anchor.size < 1.25
         self._lay(picture, face if moved else self.anchor, span)
         self._learn(picture, face)
-        self.glances.clear()
+        self.frames.clear()
         for earlier, centre in kept:
-            self.glances.append(self._glance(earlier, self.to_faces(centre)))
+            self.frames.append(self._frame(earlier, self.to_faces(centre)))
 
-    def _glance(self, picture: Picture, face: Array) -> Glance:
+    def _frame(self, picture: Picture, face: Array) -> SkinFrame:
         pixels = self._cut(picture)
         cover = self._skin.cover(pixels, self._inside)
-        glance = Glance(picture, face, pixels, cover, _NO_CHANGE)
-        if self.glances:
-            last = self.glances[-1]
+        frame = SkinFrame(picture, face, pixels, cover, _NO_CHANGE)
+        if self.frames:
+            last = self.frames[-1]
             changed = self._skin.changed(pixels, last.pixels) & self._inside
             self._skin.add_blur(cover, pixels, last.cover, last.pixels, changed)
-            glance.change = self._change(last, glance, changed)
-        return glance
+            frame.change = self._change(last, frame, changed)
+        return frame

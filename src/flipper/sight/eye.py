@@ -1,26 +1,28 @@
 """Frames in; gestures, lips and unseen stretches out.
 
-Cheap measures run for every seat in every frame. The models run only when those ask, and within an allowance
+Cheap measures run for every seat in every frame. The models run only when those ask, and within an budget
 that is counted in media time, so the same frames always give the same answers and no frame takes long.
 """
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
 import numpy as np
 
-from flipper.events import HAND_ACTIONS, MOST_SEATS, Frame, Gesture, Lips, Unseen
+from flipper.events import HAND_ACTIONS, MOST_SEATS, Effort, Frame, Gesture, Lips, Unseen
 from flipper.profile import Profile
 from flipper.sight.advice import advise
-from flipper.sight.learning import MOUTH_ACTIONS, USUAL_LAG_S, lips_in, movements_in, table_lag_s
+from flipper.sight.hand_takes import USUAL_LAG_S, table_lag_s
+from flipper.sight.measurements import MOUTH_ACTIONS
 from flipper.sight.models import Models
 from flipper.sight.nets import Nets
-from flipper.sight.picture import Picture, Steadier
-from flipper.sight.seats import Seating, is_same, survey
+from flipper.sight.picture import Picture, Stabiliser
+from flipper.sight.seat_tracker import SeatTracker
+from flipper.sight.seating import Seating, is_same, survey
 from flipper.sight.view import SeatSight, SightView
-from flipper.sight.watcher import Watcher
 
 Seen = Gesture | Lips | Unseen
 
@@ -35,9 +37,15 @@ LOOKS_PER_S, SHOWN_LOOKS_PER_S, LOOKS_SAVED = 4.0, 10.0, 16.0
 LESSER_NEED = 0.15  # a stroke less likely than this to be an action
 MESHES_PER_S, MESHES_SAVED = 30.0, 60.0
 TAKE_SEEN_AFTER_S = 0.5
+# On a busy computer.
+BUSY_SHARE = 1 / 3  # of the usual looks, meshes and surveys
+BUSY_STEP_S = 0.055  # the least time between frames that are looked at: about 15 a second
+UNCHECKED_S = 0.2  # is unseen before a look that was given up
 
 
-class _Allowance:
+class _Budget:
+    """A token bucket: one token for each run of a model."""
+
     def __init__(self, most: float) -> None:
         self._most = self.left = most
 
@@ -54,14 +62,16 @@ class Eye:
     """Times are the camera's. With `equal_columns` the seats are equal columns; otherwise they follow the faces."""
 
     def __init__(self, profile: Profile, models: Models, *, equal_columns: bool) -> None:
+        self.effort = Effort.FULL  # may be set between any two frames
+        self.racing = True  # False while no race is open or near, when only raised hands matter
         self.show_hands = False  # set while a screen draws the skeletons, which then cost a third of a core
         self.watermark_s = -math.inf  # no later gesture or look at lips will have an earlier time
         self._nets = Nets(models)
         self._lag_s = USUAL_LAG_S if profile.room.camera_lag_s is None else profile.room.camera_lag_s
         self._seating = Seating(profile.seats, profile.room.seats, equal_columns=equal_columns)
-        self._watchers = [Watcher(seat, player.learned, self._nets) for seat, player in enumerate(profile.players)]
-        self._steadier = Steadier()
-        self._looks, self._meshes = _Allowance(LOOKS_SAVED), _Allowance(MESHES_SAVED)
+        self._trackers = [SeatTracker(seat, player.learned, self._nets) for seat, player in enumerate(profile.players)]
+        self._stabiliser = Stabiliser()
+        self._looks, self._meshes = _Budget(LOOKS_SAVED), _Budget(MESHES_SAVED)
         self._picture: Picture | None = None
         self._steps_s: deque[float] = deque([1 / 30], maxlen=9)
         self._t = self._fresh_s = self._surveyed_s = -math.inf
@@ -72,7 +82,11 @@ class Eye:
         if frame.camera != "players":
             return []
         before_s, last = self._t, self._picture
+        if self.effort == Effort.FEWER_FRAMES and 0 < frame.t - before_s < BUSY_STEP_S:
+            return []
         self._t = t = self._repaired(frame.t)
+        if self.effort == Effort.NO_SIGHT:
+            return self._rest(before_s)
         if last and last.pixels.shape != frame.pixels.shape:
             self._start_afresh()
             last = None
@@ -84,15 +98,18 @@ class Eye:
             self._advance()
             return seen
         elif t - self._fresh_s > FROZEN_AFTER_S and not last.is_blank:
-            seen += [self._unseen(watcher, before_s) for watcher in self._watchers]
+            seen += [self._unseen(tracker, before_s) for tracker in self._trackers]
         self._picture = picture = Picture(t, frame.pixels)
         if picture.is_blank or (last and (last.is_blank or t - before_s > LONGEST_STEP_S)):
             seen += self._blind(before_s)
+        if last and t - before_s > LONGEST_STEP_S:
+            for tracker in self._trackers:
+                tracker.excuse(tracker.face_seen_s + t - before_s)
         if not picture.is_blank:
-            step_s = min(t - last.t, 1.0) if last else 0.0
+            step_s = min(t - last.t, 1.0) * self._share if last else 0.0
             self._looks.earn(step_s * (SHOWN_LOOKS_PER_S if self.show_hands else LOOKS_PER_S))
             self._meshes.earn(step_s * MESHES_PER_S)
-            self._steadier.steady(picture)
+            self._stabiliser.steady(picture)
             seen += self._read_faces(picture)
             seen += self._watch_hands(picture, before_s)
         self._advance()
@@ -100,17 +117,17 @@ class Eye:
         if not 0 < t - self.view.t < VIEW_EVERY_S:
             self.view = SightView(
                 t,
-                tuple(watcher.view(picture, self._seating.spans[watcher.seat]) for watcher in self._watchers),
+                tuple(tracker.view(picture, self._seating.spans[tracker.seat]) for tracker in self._trackers),
                 0 if picture.is_blank else self._seating.people,
-                advise(picture, self._watchers, shaking=self._steadier.is_shaking(t)),
+                advise(picture, self._trackers, shaking=self._stabiliser.is_shaking(t)),
             )
         return seen
 
     def finish(self) -> list[Seen]:
         seen: list[Seen] = []
-        for watcher in self._watchers:
-            if watcher.hands.look_wanted():
-                watcher.check_stroke()
+        for tracker in self._trackers:
+            if tracker.hands.look_wanted():
+                tracker.check_stroke()
         seen += self._settle(math.inf)
         self.watermark_s = math.inf
         return seen
@@ -126,19 +143,31 @@ class Eye:
     def learn(self, profile: Profile) -> Profile:
         """Adds the seats, and what the takes showed of each player. This Eye goes by them from now on."""
         self._study_takes(math.inf)
-        lag_s = table_lag_s([watcher.lessons for watcher in self._watchers])
+        lag_s = table_lag_s([tracker.hand_takes for tracker in self._trackers])
         players = list(profile.players)
-        for watcher, player in zip(self._watchers, profile.players, strict=False):
-            learned = watcher.lessons.learned(player.learned, lag_s)
-            watcher.hands.movements, watcher.reader.taught = movements_in(learned), lips_in(learned)
-            players[watcher.seat] = replace(player, learned=learned)
+        for tracker, player in zip(self._trackers, profile.players, strict=False):
+            players[tracker.seat] = replace(player, learned=tracker.learn(player.learned, lag_s))
         spans = tuple((round(left, 3), round(right, 3)) for left, right in self._seating.spans)
         return replace(profile, players=tuple(players), room=replace(profile.room, seats=spans))
 
     def taught_lips(self) -> list[Lips]:
         """After `learn`: the takes' lips as they will be read in play, which shows a toot far sooner than the mesh."""
-        taught = ((watcher, watcher.reader.taught) for watcher in self._watchers)
-        return [look for one, shapes in taught if shapes for look in one.lessons.read_again(one.seat, shapes)]
+        taught = ((tracker, tracker.reader.taught) for tracker in self._trackers)
+        return [look for one, shapes in taught if shapes for look in one.lip_takes.read_again(one.seat, shapes)]
+
+    @property
+    def _share(self) -> float:
+        return 1.0 if self.effort == Effort.FULL else BUSY_SHARE
+
+    def _rest(self, since_s: float) -> list[Seen]:
+        """Looks at nothing, and so has no advice."""
+        seen = self._blind(since_s)
+        for tracker in self._trackers:
+            tracker.excuse(self._t)
+        self._picture, self._stabiliser, self.watermark_s = None, Stabiliser(), self._t
+        seats = tuple(SeatSight(seat.span, seat.face) for seat in self.view.seats)
+        self.view = replace(self.view, t=self._t, seats=seats, advice=())
+        return seen
 
     def _repaired(self, t: float) -> float:
         """Stamps that repeat or run backwards become a little later than the last, until the clock catches up."""
@@ -151,91 +180,94 @@ class Eye:
 
     def _start_afresh(self) -> None:
         """The picture has another size, so nothing that was measured in pixels holds."""
-        self._steadier, self._surveyed_s = Steadier(), -math.inf
-        self._seating.homes = [None] * len(self._watchers)
-        for watcher in self._watchers:
-            watcher.head = watcher.face = watcher.body = None
-            watcher.hands.forget()
+        self._stabiliser, self._surveyed_s = Stabiliser(), -math.inf
+        self._seating.homes = [None] * len(self._trackers)
+        for tracker in self._trackers:
+            tracker.head = tracker.face = tracker.body = None
+            tracker.hands.forget()
 
     def _blind(self, since_s: float) -> list[Seen]:
         seen: list[Seen] = list(self._settle(math.inf))
-        for watcher in self._watchers:
-            watcher.lose_sight()
-            seen.append(self._unseen(watcher, since_s))
+        for tracker in self._trackers:
+            tracker.lose_sight()
+            seen.append(self._unseen(tracker, since_s))
         return seen
 
-    def _unseen(self, watcher: Watcher, since_s: float) -> Unseen:
-        return Unseen(since_s if math.isfinite(since_s) else self._t, self._t, watcher.seat)
+    def _unseen(self, tracker: SeatTracker, since_s: float) -> Unseen:
+        return Unseen(since_s if math.isfinite(since_s) else self._t, self._t, tracker.seat)
 
     def _read_faces(self, picture: Picture) -> list[Lips]:
         if self._survey_is_due(picture.t):
             self._survey(picture)
-        wants = {watcher: watcher.follow_face(picture) for watcher in self._watchers}
-        keenest = sorted((watcher for watcher in wants if wants[watcher] > 1), key=lambda watcher: -wants[watcher])
-        most = 2 if any(watcher.hands.moving for watcher in self._watchers) else 4  # a look may follow
-        granted = [watcher for watcher in keenest[:most] if self._meshes.spend()]
-        read = (watcher.read_lips(picture, with_mesh=watcher in granted) for watcher in self._watchers)
+        wants = {tracker: tracker.follow_face(picture) for tracker in self._trackers}
+        keenest = sorted((tracker for tracker in wants if wants[tracker] > 1), key=lambda tracker: -wants[tracker])
+        most = 2 if any(tracker.hands.moving for tracker in self._trackers) else 4  # a look may follow
+        granted = [tracker for tracker in keenest[:most] if self._meshes.spend()]
+        read = (tracker.read_lips(picture, with_mesh=tracker in granted) for tracker in self._trackers)
         return [lips for lips in read if lips]
 
     def _survey_is_due(self, t: float) -> bool:
-        searching = any(w.head is None and (t - w.face_seen_s < 3 or w.body is None) for w in self._watchers)
-        busy = any(watcher.hands.waiting for watcher in self._watchers)
+        searching = any(w.head is None and (t - w.face_seen_s < 3 or w.body is None) for w in self._trackers)
+        busy = any(tracker.hands.waiting for tracker in self._trackers)
         every_s = SEARCH_EVERY_S if searching else SURVEY_EVERY_S / (2 if self.show_hands else 1)
+        every_s /= self._share
         return t - self._surveyed_s >= every_s and not busy
 
     def _survey(self, picture: Picture) -> None:
         self._surveyed_s = picture.t
-        held = [watcher.head.face if watcher.head else None for watcher in self._watchers]
+        held = [tracker.head.face if tracker.head else None for tracker in self._trackers]
         faces = survey(self._nets, picture, [face for face in held if face], len(held) + self.show_hands * MOST_SEATS)
         placed = self._seating.place(picture.t, picture.width, faces, held)
-        for watcher, old, new in zip(self._watchers, held, placed, strict=True):
+        for tracker, old, new in zip(self._trackers, held, placed, strict=True):
             if not (old and new and is_same(old, new)):
-                watcher.take_face(picture, new)
+                tracker.take_face(picture, new)
 
     def _watch_hands(self, picture: Picture, before_s: float) -> list[Seen]:
         seen: list[Seen] = []
-        for watcher in self._watchers:
-            watcher.watch_hands(picture, self._seating.spans[watcher.seat])
-            if watcher.body is None:
-                seen.append(self._unseen(watcher, before_s))
-        raising = [w for w in self._watchers if w.body and w.face and w.raising.wants_look(w.body)]
-        return seen + self._look(picture, raising) + self._settle(picture.t - self._hold_s)
+        for tracker in self._trackers:
+            tracker.watch_hands(picture, self._seating.spans[tracker.seat])
+            if tracker.body is None:
+                seen.append(self._unseen(tracker, before_s))
+        raising = [w for w in self._trackers if w.body and w.face and w.raising.wants_look(w.body)]
+        return [*seen, *self._look(picture, raising), *self._settle(picture.t - self._hold_s)]
 
-    def _look(self, picture: Picture, raising: list[Watcher]) -> list[Gesture]:
-        """At most one look at landmarks in a frame. The lesser needs leave some of the allowance for strokes."""
-        keenest = max(self._watchers, key=lambda watcher: watcher.hands.look_wanted())
+    def _look(self, picture: Picture, raising: list[SeatTracker]) -> Sequence[Seen]:
+        """At most one look at landmarks in a frame. The lesser needs leave some of the budget for strokes."""
+        keenest = max(self._trackers, key=lambda tracker: tracker.hands.look_wanted())
         if wanted := keenest.hands.look_wanted():
             if self._looks.spend(keeping=0 if wanted > LESSER_NEED else 3):
                 keenest.check_stroke()
+            elif self.effort != Effort.FULL and wanted > LESSER_NEED:
+                return [Unseen(picture.t - UNCHECKED_S, picture.t, keenest.seat)]
         elif self._surveyed_s == picture.t:
             pass
         elif raising:
             if self._looks.spend(keeping=3):
-                return min(raising, key=lambda watcher: watcher.looked_s).look_now(picture, for_raised=True)
-        elif present := [watcher for watcher in self._watchers if watcher.body and watcher.face]:
-            idle = picture.t - max(watcher.looked_s for watcher in present) > IDLE_LOOK_EVERY_S
+                return min(raising, key=lambda tracker: tracker.looked_s).look_now(picture, for_raised=True)
+        elif present := [tracker for tracker in self._trackers if tracker.body and tracker.face]:
+            idle = picture.t - max(tracker.looked_s for tracker in present) > IDLE_LOOK_EVERY_S
             if (self.show_hands or idle) and self._looks.spend(keeping=LOOKS_SAVED - 3):
-                min(present, key=lambda watcher: watcher.looked_s).look_now(picture, for_raised=False)
+                min(present, key=lambda tracker: tracker.looked_s).look_now(picture, for_raised=False)
         return []
 
     def _settle(self, overdue_s: float) -> list[Gesture]:
-        return [gesture for watcher in self._watchers for gesture in watcher.settle(overdue_s, self.watermark_s)]
+        return [gesture for tracker in self._trackers for gesture in tracker.settle(overdue_s, self.watermark_s)]
 
     @property
     def _hold_s(self) -> float:
         return max(HOLD_S, HOLD_FRAMES * median(self._steps_s))
 
     def _advance(self) -> None:
-        busy = any(watcher.hands.moving or watcher.hands.waiting for watcher in self._watchers)
+        busy = any(tracker.hands.moving or tracker.hands.waiting for tracker in self._trackers)
         self.watermark_s = max(self.watermark_s, self._t - (self._hold_s if busy else median(self._steps_s)))
 
     def _study_takes(self, before_s: float) -> None:
         due = [take for take in self._takes if take[2] + self._lag_s < before_s]
         self._takes = [take for take in self._takes if take not in due]
         for seat, action, t in due:
-            watcher = self._watchers[seat]
+            tracker = self._trackers[seat]
             if action in HAND_ACTIONS:
-                watcher.lessons.add_stroke(action, t, self._lag_s, watcher.hands.strokes)
+                tracker.hand_takes.add(action, t, self._lag_s, tracker.hands.strokes)
             elif action in MOUTH_ACTIONS:
-                lag_s = table_lag_s([other.lessons for other in self._watchers])
-                watcher.lessons.add_lips(action, t, self._lag_s if lag_s is None else lag_s, watcher.reader)
+                lag_s = table_lag_s([other.hand_takes for other in self._trackers])
+                tracker.lip_takes.add(action, t, self._lag_s if lag_s is None else lag_s, tracker.reader)

@@ -11,7 +11,7 @@ import numpy as np
 
 from flipper.events import CLAP, SLAP
 from flipper.sight.body import sample
-from flipper.sight.learning import Movements
+from flipper.sight.measurements import Movements
 from flipper.sight.nets import Array, Hand
 from flipper.sight.pair import Way, together
 from flipper.sight.ramp import ramp
@@ -111,7 +111,7 @@ def _slap(stroke: Stroke, checks: Checks, own: Movements) -> float:
         return chance * (0.8 if checks.hands is None else 0.4)
     if checks.way:  # a shadow that crosses a hand leaves it where it was
         top = there[0].points[np.argsort(there[0].points[:, 1])[:10]]
-        before, after = (sample(glance.cover, top).mean() for glance in (stroke.first, stroke.last))
+        before, after = (sample(frame.cover, top).mean() for frame in (stroke.first, stroke.last))
         chance *= min(ramp(checks.way.fell, 0.08, 0.2, floor=0.2), ramp(after / (before + 0.02), 0.65, 0.4, floor=0.3))
     opened = [hand.straight_fingers >= 2 for hand in there]
     return chance * (1 if all(opened) else 0.6 if any(opened) else 0.45)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from flipper.events import CLAP, SLAP, Gesture
-from flipper.sight.body import CHEST, KEPT_S, Area, Body, Glance
+from flipper.sight.body import CHEST, KEPT_S, Area, Body, SkinFrame
 from flipper.sight.gestures import LEAST_CHANCE, Checks, chances_of, is_blurred_clap, sigma_of
-from flipper.sight.learning import Movements, SeenStroke
+from flipper.sight.hand_takes import SeenStroke
+from flipper.sight.measurements import Movements
 from flipper.sight.movers import LEAST_AREA
 from flipper.sight.nets import Hand
 from flipper.sight.pair import Pair, Way
@@ -25,7 +26,7 @@ REST_AFTER_S = 0.12  # hands that have clapped stay together for much of this
 
 
 @dataclass(frozen=True)
-class _Sighting:
+class _Detection:
     t: float
     hands: Sequence[Hand]  # in faces
     pair: Pair | None
@@ -40,23 +41,23 @@ class Hands:
         self._closing = False
         self._clap_speed = movements.speeds.get(CLAP, 0.0)  # of their latest
         self._stirs: deque[tuple[float, float]] = deque(maxlen=40)
-        self._sightings: deque[_Sighting] = deque(maxlen=4)
+        self._detections: deque[_Detection] = deque(maxlen=4)
 
     def watch(self, body: Body) -> None:
-        """Takes in the body's latest glance."""
-        t, stir = body.glances[-1].t, body.glances[-1].stir
+        """Takes in the body's latest frame."""
+        t, stir = body.frames[-1].t, body.frames[-1].stir
         self._stirs.append((t, stir))
-        while self._sightings and t - self._sightings[0].t > KEPT_S:  # a pair holds on to whole pictures
-            self._sightings.popleft()
+        while self._detections and t - self._detections[0].t > KEPT_S:  # a pair holds on to whole pictures
+            self._detections.popleft()
         self.moving = any(stir > 2 * LEAST_AREA for _, stir in list(self._stirs)[-2:])
         strokes, closing = find_strokes(body)
         self.waiting += [stroke for stroke in strokes if self._worth(stroke) > WORTH_A_LOOK]
         self._follow(body)
-        known = any(t - seen.t < (0.3 if seen.pair and not seen.pair.lost else 0.17) for seen in self._sightings)
+        known = any(t - seen.t < (0.3 if seen.pair and not seen.pair.lost else 0.17) for seen in self._detections)
         self._closing = closing and not known and self._clap_speed < UNMISTAKABLE_ABOVE
 
     def forget(self) -> None:
-        self._sightings.clear()
+        self._detections.clear()
         self.waiting.clear()
         self.moving = self._closing = False
 
@@ -67,13 +68,13 @@ class Hands:
 
     def look(self, body: Body, find: Callable[[Picture, Area], list[Hand]]) -> None:
         stroke = max(filter(self._is_unchecked, self.waiting), key=self._worth, default=None)
-        glance, self._closing = self._glance_before(body, stroke) if stroke else body.glances[-2], False
+        frame, self._closing = self._frame_before(body, stroke) if stroke else body.frames[-2], False
         area = CHEST
         if stroke and self._before(stroke):  # hands that a wide look missed often show in a close one
             x, y = stroke.ends.mean(axis=0).tolist()
             area = (x - CLOSE_LOOK_FACES, y - CLOSE_LOOK_FACES, x + CLOSE_LOOK_FACES, y + CLOSE_LOOK_FACES)
-        hands = [Hand(body.to_faces(hand.points - glance.picture.jolt)) for hand in find(glance.picture, area)]
-        self._sightings.append(_Sighting(glance.t, hands, Pair(body, glance, hands) if len(hands) == 2 else None))
+        hands = [Hand(body.to_faces(hand.points - frame.picture.jolt)) for hand in find(frame.picture, area)]
+        self._detections.append(_Detection(frame.t, hands, Pair(body, frame, hands) if len(hands) == 2 else None))
         self._follow(body)
 
     def settle(self, overdue_s: float, earliest_s: float) -> list[Gesture]:
@@ -92,24 +93,24 @@ class Hands:
             gestures += self._report(best, readings, earliest_s)
         return gestures
 
-    def _glance_before(self, body: Body, stroke: Stroke) -> Glance:
+    def _frame_before(self, body: Body, stroke: Stroke) -> SkinFrame:
         best_s = min(max(stroke.first.t, stroke.t - LOOK_BEFORE_S), stroke.t - 0.6 * LOOK_BEFORE_S)
         if self._before(stroke):  # a hand may not have been in view yet
             best_s = stroke.t - 0.4 * LOOK_BEFORE_S
 
-        def drawback(glance: Glance) -> float:
-            tried = any(abs(glance.t - sighting.t) < 0.025 for sighting in self._sightings)
-            return abs(glance.t - best_s) + tried + 2 * (glance.t > stroke.t - 0.03)
+        def drawback(frame: SkinFrame) -> float:
+            tried = any(abs(frame.t - detection.t) < 0.025 for detection in self._detections)
+            return abs(frame.t - best_s) + tried + 2 * (frame.t > stroke.t - 0.03)
 
-        return min(body.glances, key=drawback)
+        return min(body.frames, key=drawback)
 
     def _follow(self, body: Body) -> None:
-        for sighting in self._sightings:
-            if sighting.pair and not sighting.pair.lost:
-                self.waiting += sighting.pair.follow(body)
+        for detection in self._detections:
+            if detection.pair and not detection.pair.lost:
+                self.waiting += detection.pair.follow(body)
 
-    def _before(self, stroke: Stroke) -> list[_Sighting]:
-        return [sighting for sighting in self._sightings if 0.02 < stroke.t - sighting.t < 0.27]
+    def _before(self, stroke: Stroke) -> list[_Detection]:
+        return [detection for detection in self._detections if 0.02 < stroke.t - detection.t < 0.27]
 
     def _is_unchecked(self, stroke: Stroke) -> bool:
         """A clap in doubt is worth a second look, if the first did not show two hands apart."""
@@ -119,7 +120,7 @@ class Hands:
         if any(self._is_unmistakable(other) for other in self.waiting if abs(other.t - stroke.t) < SAME_STROKE_S):
             return False
         if not before:
-            return all(sighting.t <= stroke.t - 0.02 for sighting in self._sightings)
+            return all(detection.t <= stroke.t - 0.02 for detection in self._detections)
         in_doubt = max(self._chances(stroke).values()) < 0.5 and self._way(stroke) is None
         return in_doubt and self._worth(stroke) > WORTH_TWO_LOOKS
 
@@ -127,7 +128,7 @@ class Hands:
         return is_blurred_clap(stroke) and stroke.stop.speed > UNMISTAKABLE_ABOVE and self._worth(stroke) > SURE_ALONE
 
     def _way(self, stroke: Stroke) -> Way | None:
-        ways = (sighting.pair.way_to(stroke) for sighting in self._sightings if sighting.pair)
+        ways = (detection.pair.way_to(stroke) for detection in self._detections if detection.pair)
         return max(filter(None, ways), key=lambda way: way.closed + way.fell, default=None)
 
     def _unrest(self, stroke: Stroke) -> float | None:
@@ -137,7 +138,7 @@ class Hands:
 
     def _chances(self, stroke: Stroke) -> dict[str, float]:
         before = self._before(stroke)
-        hands = [hand for sighting in before for hand in sighting.hands] if before else None
+        hands = [hand for detection in before for hand in detection.hands] if before else None
         return chances_of(stroke, Checks(hands, self._way(stroke), self._unrest(stroke)), self.movements)
 
     def _worth(self, stroke: Stroke) -> float:

@@ -28,7 +28,7 @@ LEAST_NOISE = 0.08
 
 
 @dataclass(eq=False)
-class Glimpse:
+class MouthFrame:
     t: float
     patch: Array
     measures: Measures | None = None
@@ -41,12 +41,12 @@ def trust_in(match: Match) -> float:
 class LipReader:
     def __init__(self, seat: int, taught: TaughtLips | None) -> None:
         self.seat, self.taught = seat, taught
-        self.glimpses: deque[Glimpse] = deque()
+        self.frames: deque[MouthFrame] = deque()
         self.rest: Rest | None = None
         self.rest_measures: Measures | None = None
         self.noise = LEAST_NOISE  # the size of the change that a resting mouth shows
-        self._samples: deque[Glimpse] = deque(maxlen=REST_SAMPLES)
-        self._meshed: deque[Glimpse] = deque(maxlen=40)
+        self._samples: deque[MouthFrame] = deque(maxlen=REST_SAMPLES)
+        self._meshed: deque[MouthFrame] = deque(maxlen=40)
         self._rested_s = self._unpursed_s = -math.inf
         self._slip = np.zeros(2)
         self._changed = 0.0
@@ -62,9 +62,9 @@ class LipReader:
                 break
             self._slip = np.clip(self._slip + slip, -0.15, 0.15)
             patch = cut_mouth(picture, head.pose, head.mouth + self._slip)
-        self.glimpses.append(Glimpse(picture.t, patch))
-        while picture.t - self.glimpses[0].t > KEPT_S:
-            self.glimpses.popleft()
+        self.frames.append(MouthFrame(picture.t, patch))
+        while picture.t - self.frames[0].t > KEPT_S:
+            self.frames.popleft()
         rest = self._resting(picture.t)
         change = rest.change(patch)
         self._changed = float(np.linalg.norm(change)) / self.noise
@@ -76,18 +76,18 @@ class LipReader:
 
     def read(self, mesh: Array | None) -> Lips | None:
         """The lips at the latest look, or None if they have changed and the mesh could not be spared."""
-        glimpse, match, trust = self.glimpses[-1], self._match, self._trust()
+        frame, match, trust = self.frames[-1], self._match, self._trust()
         if mesh is not None:
-            glimpse.measures, self._since_mesh = Measures.of(mesh), 0.0
-            self._meshed.append(glimpse)
-            self.rest_measures = self.rest_measures or glimpse.measures
+            frame.measures, self._since_mesh = Measures.of(mesh), 0.0
+            self._meshed.append(frame)
+            self.rest_measures = self.rest_measures or frame.measures
         elif self._meshed and self._since_mesh <= 2:
-            glimpse.measures = self._meshed[-1].measures
+            frame.measures = self._meshed[-1].measures
         narrowed = gape = 0.0
-        if glimpse.measures and self.rest_measures:
+        if frame.measures and self.rest_measures:
             moved = ramp(self._changed, 1.2, 2.2)
-            gape = moved * ramp(glimpse.measures.opening - self.rest_measures.opening, 0.01, WIDE_OPEN_SPANS)
-            narrowing, full = self.narrowing(glimpse.measures), self._full_narrowing()
+            gape = moved * ramp(frame.measures.opening - self.rest_measures.opening, 0.01, WIDE_OPEN_SPANS)
+            narrowing, full = self.narrowing(frame.measures), self._full_narrowing()
             narrowed = moved * ramp(narrowing, 0.025, full) * ramp(gape, 1.0, 0.55)
             if narrowed < HELD_PURSED and self._is_held():
                 narrowed = max(narrowed, HELD_PURSED * ramp(narrowing, 0.01, 0.04))
@@ -96,16 +96,16 @@ class LipReader:
         pursed = min(1.0, trust * match.formed + (1 - trust) * narrowed) if match else narrowed
         toot = 0.5 + 0.45 * trust * match.toot * ramp(pursed, 0.4, 0.9) if match else 0.5
         if pursed < 0.4:
-            self._unpursed_s = glimpse.t
-        return Lips(glimpse.t, self.seat, pursed, toot, (1 - trust) * gape)
+            self._unpursed_s = frame.t
+        return Lips(frame.t, self.seat, pursed, toot, (1 - trust) * gape)
 
     def narrowing(self, measures: Measures) -> float:
         return 1 - measures.width / min((self.rest_measures or measures).width, GRIN_ABOVE_SPANS)
 
     def _is_held(self) -> bool:
         """A toot narrows the mouth no more than talk does, but it keeps its shape."""
-        now = self.glimpses[-1]
-        earlier = next((glimpse for glimpse in reversed(self.glimpses) if now.t - glimpse.t >= HELD_FOR_S), None)
+        now = self.frames[-1]
+        earlier = next((frame for frame in reversed(self.frames) if now.t - frame.t >= HELD_FOR_S), None)
         if earlier is None or self.rest is None or self._changed < 5:
             return False
         since = self.rest.change(now.patch) - self.rest.change(earlier.patch)
@@ -123,7 +123,7 @@ class LipReader:
         """A mouth's rest is what it has mostly been of late."""
         pursing = 0.1 < t - self._unpursed_s < 3 and len(self._samples) > 8
         if not self._samples or (t - self._samples[-1].t >= REST_SAMPLE_S * (len(self._samples) > 4) and not pursing):
-            self._samples.append(self.glimpses[-1])
+            self._samples.append(self.frames[-1])
         if self.rest and t - self._rested_s < REST_EVERY_S * len(self._samples) / REST_SAMPLES:
             return self.rest
         self._rested_s = t

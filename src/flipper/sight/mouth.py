@@ -10,7 +10,7 @@ from flipper.events import RASPBERRY, WHISTLE
 from flipper.sight.nets import Array
 from flipper.sight.picture import Picture
 
-# Profiles hold patches, so a change to any of these three, or to `cut_mouth`, needs new names in `learning`.
+# Profiles hold patches, so a change to any of these three, or to `cut_mouth`, needs new names in `measurements`.
 SHAPE = (16, 24, 2)  # rows, columns; brightness and redness, as shares of the patch's mean brightness
 PX_PER_SPAN = 28
 BLUR_PX = 0.7

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 import cv2
@@ -80,6 +81,20 @@ def hushed() -> Iterator[None]:
         os.close(kept)
 
 
+def import_mediapipe() -> None:
+    """Imports it without two libraries that it names and we never need from it.
+
+    sounddevice starts PortAudio, whose exit step can hang. pyplot scans every font the first time, with no sign.
+    """
+    blanks = [name for name in ("sounddevice", "matplotlib", "matplotlib.pyplot") if name not in sys.modules]
+    sys.modules.update({name: ModuleType(name) for name in blanks})
+    try:
+        import mediapipe  # noqa: F401
+    finally:
+        for name in blanks:
+            del sys.modules[name]
+
+
 def hand_bundle(models: Models) -> bytes:
     """The two hand models, packed as a `HandLandmarker` wants them."""
     bundle = io.BytesIO()
@@ -115,6 +130,7 @@ class Nets:
             ) from None
 
     def _start(self, models: Models) -> None:
+        import_mediapipe()
         import mediapipe
         from mediapipe.tasks.python import BaseOptions, vision
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from flipper.sight.body import Body, Glance, sample
+from flipper.sight.body import Body, SkinFrame, sample
 from flipper.sight.movers import unit
 from flipper.sight.nets import Array, Hand
 from flipper.sight.stops import stop_in
@@ -36,42 +36,42 @@ def together(starts: Array, ends: Array) -> float:
 
 
 class Pair:
-    def __init__(self, body: Body, glance: Glance, hands: Sequence[Hand]) -> None:
+    def __init__(self, body: Body, frame: SkinFrame, hands: Sequence[Hand]) -> None:
         self._anchor = body.anchor
         self._points = np.array([hand.points[_POINTS] for hand in hands])
-        self._glances, self._places = [glance], [self._points.mean(axis=1)]
-        self._grey = self._sharp(glance)
+        self._frames, self._places = [frame], [self._points.mean(axis=1)]
+        self._grey = self._sharp(frame)
         self.lost = bool(np.linalg.norm(np.subtract(*self._places[0])) < APART_FACES)
 
     def way_to(self, stroke: Stroke) -> Way | None:
         """How the hands came to the end of another reading's stroke, if both were followed that far."""
-        if self._glances[0].t > stroke.t - 0.05 or self._glances[-1].t < stroke.last.t:
+        if self._frames[0].t > stroke.t - 0.05 or self._frames[-1].t < stroke.last.t:
             return None
-        end = sum(glance.t <= stroke.last.t for glance in self._glances) - 1
+        end = sum(frame.t <= stroke.last.t for frame in self._frames) - 1
         apart = self._apart()
         start = max(range(max(0, end - 6), end + 1), key=lambda index: apart[index])
         fell = max(float((self._places[end] - places)[:, 1].max()) for places in self._places[: end + 1])
         return Way(apart[start] - apart[end], apart[end], together(self._places[start], self._places[end]), fell)
 
     def follow(self, body: Body) -> list[Stroke]:
-        """Catches up with the body's latest glance, and returns any meeting of the hands on the way."""
+        """Catches up with the body's latest frame, and returns any meeting of the hands on the way."""
         strokes = []
-        for glance in [glance for glance in body.glances if glance.t > self._glances[-1].t]:
-            self.lost |= glance.t - self._glances[0].t > FOLLOWED_FOR_S or body.anchor is not self._anchor
+        for frame in [frame for frame in body.frames if frame.t > self._frames[-1].t]:
+            self.lost |= frame.t - self._frames[0].t > FOLLOWED_FOR_S or body.anchor is not self._anchor
             if self.lost:
                 break
-            self._step(glance)
+            self._step(frame)
             if not self.lost and (stroke := self._meeting()):
                 strokes.append(stroke)
         return strokes
 
-    def _sharp(self, glance: Glance) -> Array:
+    def _sharp(self, frame: SkinFrame) -> Array:
         scale = self._anchor.size / _PX_PER_FACE
-        x, y = self._anchor.centre + _CORNER * self._anchor.size + glance.picture.jolt
-        return cv2.cvtColor(glance.picture.patch(np.array([[scale, 0, x], [0, scale, y]]), _SIZE), cv2.COLOR_BGR2GRAY)
+        x, y = self._anchor.centre + _CORNER * self._anchor.size + frame.picture.jolt
+        return cv2.cvtColor(frame.picture.patch(np.array([[scale, 0, x], [0, scale, y]]), _SIZE), cv2.COLOR_BGR2GRAY)
 
-    def _step(self, glance: Glance) -> None:
-        grey = self._sharp(glance)
+    def _step(self, frame: SkinFrame) -> None:
+        grey = self._sharp(frame)
         before = ((self._points - _CORNER) * _PX_PER_FACE).reshape(-1, 2).astype(np.float32)
         # The wide search finds a quick hand, but drags a still one along with it. Each point takes the better fit.
         (wide, _, wide_error), (near, _, near_error) = (
@@ -83,9 +83,9 @@ class Pair:
         usual = np.median(steps, axis=1, keepdims=True)
         # A hand may hinge at the wrist, but a point that leaves the others far behind has slipped.
         self._points, self._grey = self._points + usual + np.clip(steps - usual, -0.1, 0.1), grey
-        self.lost = bool(sample(Body.widened(glance.cover), self._points).mean(axis=1).min() < ON_SKIN_ABOVE)
+        self.lost = bool(sample(Body.widened(frame.cover), self._points).mean(axis=1).min() < ON_SKIN_ABOVE)
         if not self.lost:
-            self._glances.append(glance)
+            self._frames.append(frame)
             self._places.append(self._points.mean(axis=1))
 
     def _apart(self) -> list[float]:
@@ -93,12 +93,12 @@ class Pair:
 
     def _meeting(self) -> Stroke | None:
         apart = self._apart()
-        stop = stop_in([glance.t for glance in self._glances], lambda index: apart[index - 1] - apart[index])
+        stop = stop_in([frame.t for frame in self._frames], lambda index: apart[index - 1] - apart[index])
         if stop is None:
             return None
-        first, last = self._glances[stop.first], self._glances[stop.last]
+        first, last = self._frames[stop.first], self._frames[stop.last]
         starts, ends = self._places[stop.first], self._places[stop.last]
         aim = unit(starts[1] - starts[0])
         slower = np.linalg.norm(self._places[-1] - self._places[-2], axis=1).min()
-        drift = float(slower) / (self._glances[-1].t - self._glances[-2].t)
+        drift = float(slower) / (self._frames[-1].t - self._frames[-2].t)
         return Stroke(stop, first, last, starts, ends, gap_between(last, *ends), aim, followed=True, drift=drift)

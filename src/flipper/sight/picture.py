@@ -45,7 +45,7 @@ class Picture:
         return self._halves[times]
 
 
-class Steadier:
+class Stabiliser:
     """Measures the camera's shake as the movement that most of the picture shares."""
 
     def __init__(self) -> None:

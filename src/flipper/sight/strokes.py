@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flipper.sight.body import CELLS, Body, Glance, sample
+from flipper.sight.body import CELLS, Body, SkinFrame, sample
 from flipper.sight.movers import HAND_AREA, LEAST_AREA, Mover, mover_in, partings, unit
 from flipper.sight.nets import Array
 from flipper.sight.stops import Stop, stop_in
@@ -22,8 +22,8 @@ class Stroke:
     """Two hands that closed on each other, or one hand's movement."""
 
     stop: Stop
-    first: Glance
-    last: Glance
+    first: SkinFrame
+    last: SkinFrame
     starts: Array  # shape (hands, 2)
     ends: Array
     gap: float  # the room left between the two hands, or between the one and the next skin in its way
@@ -54,29 +54,29 @@ _Guess = list[tuple[Array, Array]]  # for each hand, its cells and its direction
 
 
 def find_strokes(body: Body) -> tuple[list[Stroke], bool]:
-    """Every reading of a stroke that ended just before the latest glance, and whether hands seem to be closing."""
-    if len(body.glances) < 3 or body.glances[-2].stir < 2 * LEAST_AREA:
+    """Every reading of a stroke that ended just before the latest frame, and whether hands seem to be closing."""
+    if len(body.frames) < 3 or body.frames[-2].stir < 2 * LEAST_AREA:
         return [], False
-    glances = list(body.glances)
+    frames = list(body.frames)
     # Over one frame a slow hand barely shows; over two, a quick one's wind-up hides its stroke.
-    changes = [glances[-2].change, body.change(glances[max(0, len(glances) - 4)], glances[-2])]
-    if glances[-2].t - glances[-3].t < AIM_OVER_S:
+    changes = [frames[-2].change, body.change(frames[max(0, len(frames) - 4)], frames[-2])]
+    if frames[-2].t - frames[-3].t < AIM_OVER_S:
         changes.reverse()
     sides = partings(changes[0])
     guesses = _singles(changes[0], sides[0], body.bottom) if sides else []
     pair = _pair(changes[0], sides)
-    if not pair and glances[-1].stir < glances[-2].stir > HAND_AREA / 2:
+    if not pair and frames[-1].stir < frames[-2].stir > HAND_AREA / 2:
         pair = _pair(changes[1], partings(changes[1]))
-    found = (_ended(body, glances, guess) for guess in [pair, *guesses] if guess)
+    found = (_ended(body, frames, guess) for guess in [pair, *guesses] if guess)
     closing = any(_is_closing(body, guess) for guess in [pair, *guesses] if guess)
     return [stroke for stroke in found if stroke], closing
 
 
-def gap_between(glance: Glance, one: Array, other: Array) -> float:
+def gap_between(frame: SkinFrame, one: Array, other: Array) -> float:
     """How much of the way from one hand to the other is not skin."""
     across, down = unit(other - one)
     line = np.linspace(one, other, 16) + _LANES * [down, -across]
-    bare = 1 - np.minimum(1, 1.5 * sample(glance.cover, line)).mean(axis=1)
+    bare = 1 - np.minimum(1, 1.5 * sample(frame.cover, line)).mean(axis=1)
     return float(np.sort(bare)[1] * np.linalg.norm(other - one))
 
 
@@ -112,7 +112,7 @@ def _is_on_path(points: Array, mover: Mover, aim: Array) -> Array:
 
 
 def _is_closing(body: Body, guess: _Guess) -> bool:
-    before, now = body.glances[-2], body.glances[-1]
+    before, now = body.frames[-2], body.frames[-1]
     movers = [mover_in(now.change, cells) for cells, _ in guess]
     speed = sum(mover.step @ aim for mover, (_, aim) in zip(movers, guess, strict=True)) / (now.t - before.t)
     return CLOSING_FACES_PER_S[0] < speed < CLOSING_FACES_PER_S[1] and (
@@ -120,21 +120,21 @@ def _is_closing(body: Body, guess: _Guess) -> bool:
     )
 
 
-def _ended(body: Body, glances: Sequence[Glance], guess: _Guess) -> Stroke | None:
+def _ended(body: Body, frames: Sequence[SkinFrame], guess: _Guess) -> Stroke | None:
     bottom = body.bottom if len(guess) == 1 else None
 
     def step_into(index: int) -> float:
-        return float(sum(mover_in(glances[index].change, cells, bottom).step @ aim for cells, aim in guess))
+        return float(sum(mover_in(frames[index].change, cells, bottom).step @ aim for cells, aim in guess))
 
-    stop = stop_in([glance.t for glance in glances], step_into)
+    stop = stop_in([frame.t for frame in frames], step_into)
     if stop is None:
         return None
-    first, last, aim = glances[stop.first], glances[stop.last], guess[0][1]
+    first, last, aim = frames[stop.first], frames[stop.last], guess[0][1]
     change = body.change(first, last)
     # A hand that ends out of the picture, or behind the other, shows only in the steps on the way.
     wholes = [mover_in(change, cells, bottom) for cells, _ in guess]
-    during = glances[stop.first + 1 : stop.last + 1]
-    steps = [[mover_in(glance.change, cells, bottom) for glance in during] for cells, _ in guess]
+    during = frames[stop.first + 1 : stop.last + 1]
+    steps = [[mover_in(frame.change, cells, bottom) for frame in during] for cells, _ in guess]
     areas = [max(mover.area for mover in (whole, *own)) for whole, own in zip(wholes, steps, strict=True)]
     if (area := min(areas)) < LEAST_AREA:
         return None
@@ -150,8 +150,8 @@ def _ended(body: Body, glances: Sequence[Glance], guess: _Guess) -> Stroke | Non
     gap, in_way = _ahead(body, first, last, ends[0], aim)
     cells = guess[0][0]
     # Backwards in time, a lift is a fall, and a hand that came in from below leaves.
-    earlier = [glance for glance in glances[: stop.first + 1] if first.t - glance.t < WIND_UP_S]
-    lift = sum(mover_in(-glance.change, cells, bottom).step[1] for glance in earlier)
+    earlier = [frame for frame in frames[: stop.first + 1] if first.t - frame.t < WIND_UP_S]
+    lift = sum(mover_in(-frame.change, cells, bottom).step[1] for frame in earlier)
     beside = np.abs(CELLS[:, 0] - ends[0, 0]) > ARM_FACES
     company = mover_in(change, beside & ~cells, bottom).step[1] / stop.travel
     return Stroke(
@@ -159,7 +159,7 @@ def _ended(body: Body, glances: Sequence[Glance], guess: _Guess) -> Stroke | Non
     )
 
 
-def _ahead(body: Body, first: Glance, last: Glance, end: Array, aim: Array) -> tuple[float, float]:
+def _ahead(body: Body, first: SkinFrame, last: SkinFrame, end: Array, aim: Array) -> tuple[float, float]:
     ahead = end + np.linspace(0, 0.9, 15)[:, None] * aim + _LANES * [aim[1], -aim[0]]
     # Skin that was already there, but is not there by habit, as a neck or a wooden table is.
     waiting = np.minimum(sample(body.limbs(first), ahead), 1.3 - sample(body.habit, ahead))

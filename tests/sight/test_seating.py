@@ -4,7 +4,7 @@ from support.filming import assert_found, film, puppet, watch
 
 from flipper.events import CLAP, Frame
 from flipper.sight.nets import Face
-from flipper.sight.seats import Seating
+from flipper.sight.seating import Seating
 
 WIDTH = 1000
 CHILD, PARENT, AUNT = Face(150, 330, 60), Face(380, 300, 80), Face(800, 300, 80)

@@ -7,14 +7,16 @@ import numpy as np
 from flipper.events import HAND_ACTIONS, RAISE_HAND, RASPBERRY, WHISTLE, Gesture, Lips
 from flipper.profile import Learned
 from flipper.sight.body import CHEST, ROUND_THE_HEAD, Area, Body
+from flipper.sight.hand_takes import HandTakes
 from flipper.sight.hands import Hands
 from flipper.sight.head import LOST_BELOW, Head
-from flipper.sight.learning import Lessons, lips_in, movements_in
+from flipper.sight.lip_takes import LipTakes
 from flipper.sight.lips import LipReader
+from flipper.sight.measurements import lips_in, movements_in, with_lips, with_movements
 from flipper.sight.nets import Face, Hand, Nets
 from flipper.sight.picture import Picture
 from flipper.sight.raising import Raising
-from flipper.sight.seats import Span
+from flipper.sight.seating import Span
 from flipper.sight.view import SeatSight
 
 METER_FADES_S = 0.5
@@ -22,7 +24,7 @@ SKELETON_SHOWN_S = 0.8
 HANDS_MISSED_AFTER_S = 5.0
 
 
-class Watcher:
+class SeatTracker:
     def __init__(self, seat: int, learned: Learned, nets: Nets) -> None:
         self.seat, self._nets = seat, nets
         self.head: Head | None = None
@@ -30,12 +32,20 @@ class Watcher:
         self.body: Body | None = None
         self.reader = LipReader(seat, lips_in(learned))
         self.hands = Hands(seat, movements_in(learned))
-        self.lessons, self.raising = Lessons(), Raising()
+        self.raising = Raising()
+        self.hand_takes, self.lip_takes = HandTakes(), LipTakes()
         self.face_seen_s = self.looked_s = -math.inf
         self._skeletons: list[Hand] = []
         self._hands_missed_s: float | None = None
         self._lips: Lips | None = None
         self._gesture: Gesture | None = None
+
+    def learn(self, learned: Learned, table_lag_s: float | None) -> Learned:
+        """Adds what the takes showed, and goes by it from now on."""
+        learned = with_movements(learned, self.hand_takes.movements(table_lag_s))
+        learned = with_lips(learned, self.lip_takes.shapes(lips_in(learned)))
+        self.hands.movements, self.reader.taught = movements_in(learned), lips_in(learned)
+        return learned
 
     def take_face(self, picture: Picture, face: Face | None) -> None:
         """Starts to follow the face that a survey gave this seat."""
@@ -77,12 +87,16 @@ class Watcher:
     def lose_sight(self) -> None:
         """What is seen next must not be taken for a movement from what was seen last."""
         if self.body:
-            self.body.glances.clear()
+            self.body.frames.clear()
         self.hands.forget()
         self._lips = None
 
+    def excuse(self, face_seen_s: float) -> None:
+        """Time in which sight was not looking must not count towards advice about a missing face or hands."""
+        self.face_seen_s, self._hands_missed_s = face_seen_s, None
+
     def check_stroke(self) -> None:
-        if self.body and self.body.glances:
+        if self.body and self.body.frames:
             self.hands.look(self.body, self._find_hands)
 
     def settle(self, overdue_s: float, earliest_s: float) -> list[Gesture]:

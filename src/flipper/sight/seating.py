@@ -36,7 +36,7 @@ def survey(nets: Nets, picture: Picture, known: Sequence[Face], wanted: int) -> 
 
 
 @dataclass(frozen=True)
-class _Sighting:
+class _FaceTrack:
     face: Face
     first: Face
     since_s: float
@@ -49,13 +49,13 @@ class Seating:
         self.spans = list(spans) if self._laid_out else [(seat / seats, (seat + 1) / seats) for seat in range(seats)]
         self.homes: list[Face | None] = [None] * seats  # where each seat's face usually is
         self.people = 0
-        self._sightings: list[_Sighting] = []
+        self._tracks: list[_FaceTrack] = []
         self._last_s = 0.0
 
     def place(self, t: float, width_px: int, faces: Sequence[Face], held: Sequence[Face | None]) -> list[Face | None]:
         """Each seat's face, given all in the picture and the one that each seat has been following."""
-        self._sightings = [self._sighting(t, face) for face in faces]
-        settled = [seen.face for seen in self._sightings if t - seen.since_s >= SETTLED_AFTER_S]
+        self._tracks = [self._track_of(t, face) for face in faces]
+        settled = [seen.face for seen in self._tracks if t - seen.since_s >= SETTLED_AFTER_S]
         near = self._at_table(faces)
         self.people = len(near)
         if not self._fixed:
@@ -69,9 +69,9 @@ class Seating:
             self.spans = _spans_round(homes, width_px)
         return placed
 
-    def _sighting(self, t: float, face: Face) -> _Sighting:
-        earlier = next((seen for seen in self._sightings if is_same(seen.first, face)), None)
-        return _Sighting(face, earlier.first, earlier.since_s) if earlier else _Sighting(face, face, t)
+    def _track_of(self, t: float, face: Face) -> _FaceTrack:
+        earlier = next((seen for seen in self._tracks if is_same(seen.first, face)), None)
+        return _FaceTrack(face, earlier.first, earlier.since_s) if earlier else _FaceTrack(face, face, t)
 
     def _at_table(self, faces: Sequence[Face]) -> list[Face]:
         sizes = sorted((face.size for face in faces), reverse=True)[: len(self.spans)]
