@@ -1,4 +1,4 @@
-"""Fits `flipper.fusion.tuning` on race scenes of the bench's `train` split, or measures the dealer on any scenes."""
+"""Fits fusion's parameters on race scenes of the bench's `train` split, or measures the dealer on any scenes."""
 
 import argparse
 import json
@@ -17,7 +17,7 @@ from flipper.engine.steps import Stepper
 from flipper.events import ACTIONS, Race, Ruling, Verdict
 from flipper.fusion.accounts import accounts_of
 from flipper.fusion.clues import Clues
-from flipper.fusion.tuning import TUNING, Tuning
+from flipper.fusion.parameters import FITTED, Parameters
 from flipper.profile import Profile
 from training.fusion_tapes import Scene, load_scene
 
@@ -35,9 +35,9 @@ class Case:
     until_s: float
     winner: int | None  # so far
 
-    def loss(self, tuning: Tuning) -> float:
+    def loss(self, parameters: Parameters) -> float:
         span_s = (self.race.reveal_s, self.until_s)
-        accounts = accounts_of(self.race, self.clues, self.profile, ACTIONS, span_s, tuning)
+        accounts = accounts_of(self.race, self.clues, self.profile, ACTIONS, span_s, parameters)
         chances = outcomes_of(self.race, accounts, []).wins.mean(axis=0)
         return -float(np.log(LEAST_CHANCE + (1 - chances.sum() if self.winner is None else chances[self.winner])))
 
@@ -55,43 +55,43 @@ def cases_of(scene: Scene) -> Iterator[Case]:
         yield Case(race, senses.clues(race.reveal_s, until_s), scene.profile, until_s, winner)
 
 
-def fit(cases: Sequence[Case], tuning: Tuning, factors: Sequence[float]) -> Tuning:
+def fit(cases: Sequence[Case], parameters: Parameters, factors: Sequence[float]) -> Parameters:
     """Scales each number in turn, up or down, while that makes the true winners likelier."""
-    losses = np.array([case.loss(tuning) for case in cases])
+    losses = np.array([case.loss(parameters) for case in cases])
     sighted = np.array([case.clues.seen_until_s is not None for case in cases])
     for factor in factors:
-        for name in (field.name for field in fields(Tuning)):
+        for name in (field.name for field in fields(Parameters)):
             touched = np.flatnonzero(sighted | (not name.startswith(SIGHT_FIELDS)))
             step = factor ** (0.3 if name.endswith(("power", "scale")) else 1)
             for scale in (step, 1 / step):
-                start = tuning
-                while (value := float(f"{getattr(tuning, name) * scale:.2g}")) <= 1 or not _is_chance(name):
-                    trial = replace(tuning, **{name: value})
+                start = parameters
+                while (value := float(f"{getattr(parameters, name) * scale:.2g}")) <= 1 or not _is_chance(name):
+                    trial = replace(parameters, **{name: value})
                     tried = np.array([cases[index].loss(trial) for index in touched])
                     if tried.sum() > losses[touched].sum() - LEAST_GAIN:
                         break
-                    tuning, losses[touched] = trial, tried
-                if tuning != start:
+                    parameters, losses[touched] = trial, tried
+                if parameters != start:
                     break
-            print(f"{name} = {getattr(tuning, name)}: mean loss {losses.mean():.4f}", flush=True)
-    return tuning
+            print(f"{name} = {getattr(parameters, name)}: mean loss {losses.mean():.4f}", flush=True)
+    return parameters
 
 
 def _is_chance(name: str) -> bool:
     return any(word in name for word in ("miss", "under", "doubt", "mix_up", "masked"))
 
 
-def rulings_on(scene: Scene, tuning: Tuning = TUNING) -> list[Ruling]:
-    engine = Engine(scene.profile, *scene.senses(), tuning=tuning)
+def rulings_on(scene: Scene, parameters: Parameters = FITTED) -> list[Ruling]:
+    engine = Engine(scene.profile, *scene.senses(), parameters=parameters)
     for race in scene.races:
         engine.open(race)
     return [ruling for item in scene.inputs() for ruling in engine.push(item)] + engine.finish()
 
 
-def measure(scenes: Sequence[Scene], tuning: Tuning) -> None:
+def measure(scenes: Sequence[Scene], parameters: Parameters) -> None:
     by_track = defaultdict(list)
     for scene in scenes:
-        verdicts = [ruling for ruling in rulings_on(scene, tuning) if isinstance(ruling, Verdict)]
+        verdicts = [ruling for ruling in rulings_on(scene, parameters) if isinstance(ruling, Verdict)]
         by_track[scene.folder.parent.name] += [(one.as_json(), scene.truths[one.round]) for one in verdicts]
     for track, pairs in by_track.items():
         print(json.dumps({"track": track, **score.races(pairs)}), flush=True)
@@ -106,11 +106,11 @@ def main() -> None:
     if options.fit and not all(track.resolve().parent.name.startswith("train") for track in options.tracks):
         parser.error("fit only on scenes of the train split")
     folders = [truth.parent for track in options.tracks for truth in sorted(track.glob("*/truth.json"))]
-    scenes, tuning = [load_scene(folder, options.cache) for folder in folders], TUNING
+    scenes, parameters = [load_scene(folder, options.cache) for folder in folders], FITTED
     if options.fit:
-        tuning = fit([case for scene in scenes for case in cases_of(scene)], tuning, options.fit)
-        print(json.dumps(asdict(tuning)))
-    measure(scenes, tuning)
+        parameters = fit([case for scene in scenes for case in cases_of(scene)], parameters, options.fit)
+        print(json.dumps(asdict(parameters)))
+    measure(scenes, parameters)
 
 
 if __name__ == "__main__":

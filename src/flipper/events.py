@@ -4,7 +4,7 @@ Every time is in seconds on one clock: from the start of a file, or from the sta
 Seats count from 0, left to right in the unmirrored picture.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, Protocol
@@ -16,6 +16,7 @@ SLAP, CLAP, WHISTLE, RASPBERRY = ACTIONS = ("slap", "clap", "whistle", "raspberr
 HAND_ACTIONS = (SLAP, CLAP)
 FLIP_FLAP, FLIP_FLAP_FLOP = CALLS = ("flip_flap", "flip_flap_flop")
 HISS = "hiss"
+BLOW = "blow"  # a breath with no tone, which counts as a whistle where lips are seen pursed
 RAISE_HAND = "raise_hand"  # works the menus, and is never part of a race
 MOST_SEATS = 6
 SLIP_S = 0.005  # how far a block may lie from the end of the one before, and still follow it
@@ -102,6 +103,11 @@ class Source(Protocol):
     def close(self) -> None: ...
 
 
+def inputs_of(source: Source) -> Iterator[Input]:
+    while (items := source.read()) is not None:
+        yield from items
+
+
 class Effort(IntEnum):
     """How much sight may do. A computer that cannot keep up goes down this list. What sight gives up is Unseen."""
 
@@ -164,6 +170,14 @@ class Unseen:
     seat: int
 
 
+@dataclass(frozen=True)
+class Cards:
+    """The printed cards that could be read in one frame."""
+
+    t: float
+    cards: tuple[int, ...]  # by their place in the deck
+
+
 Evidence = Sound | Masked | Gesture | Lips | Unseen | Gap | Press
 
 
@@ -191,10 +205,10 @@ class Deed:
 
 @dataclass(frozen=True, eq=False)
 class Accounts:
-    """Equally likely stories of one race, each saying what every seat did and when. Likelier ones stand more often."""
+    """Samples from the posterior of one race. Each account says what every seat did and when, and all weigh alike."""
 
     actions: tuple[str, ...]
-    kinds: NDArray[np.int8]  # shape (stories, seats, deeds): an index into `actions`, or -1 for no deed
+    kinds: NDArray[np.int8]  # shape (accounts, seats, deeds): an index into `actions`, or -1 for no deed
     times_s: NDArray[np.float64]  # the same shape; infinite for no deed
 
 

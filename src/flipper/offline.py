@@ -1,16 +1,14 @@
 """Runs the live pipeline over a media file."""
 
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from flipper.dealer.timing import FALSE_START_BEFORE_S
 from flipper.devices.media import MediaFile
-from flipper.engine import Engine, open_engine
+from flipper.engine import Engine, open_engine, rulings_over
 from flipper.errors import BadInput, FlipperError
 from flipper.events import (
     ACTIONS,
@@ -18,10 +16,8 @@ from flipper.events import (
     HISS,
     MOST_SEATS,
     RAISE_HAND,
-    AudioBlock,
     Deed,
     Frame,
-    Gap,
     Race,
     Ruling,
     Verdict,
@@ -82,15 +78,7 @@ def verdicts_on(
 
 
 def _rulings(engine: Engine, media: MediaFile, races: Sequence[Race]) -> Iterator[Ruling]:
-    """Opens each race as its time nears, so that a long file costs no more for each second than a short one."""
-    coming = deque(sorted(races, key=lambda race: race.reveal_s))
-    for item in media:
-        t = item.end_s if isinstance(item, AudioBlock | Gap) else item.t
-        while coming and coming[0].reveal_s - FALSE_START_BEFORE_S <= t:
-            engine.open(coming.popleft())
-        yield from engine.push(item)
-    for race in coming:
-        engine.open(race)
+    yield from rulings_over(engine, media, races)
     yield from engine.finish()
 
 

@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.scripted_senses import engine_for, gesture, inputs, race, rulings, sound, verdict_on
 
-from flipper.engine import Conditions
+from flipper.dealer.race_dealer import RaceDealer
+from flipper.engine import Conditions, rulings_over
 from flipper.events import AudioBlock, Effort, Frame, Gap, Press, Race, Tick, Unseen, Verdict, start_of
 
 HEARD = [sound(1.6, "clap"), sound(1.64, "clap"), sound(1.95, "slap"), sound(2.02, "slap")]
@@ -136,3 +137,17 @@ def test_a_key_that_overtakes_a_backlog_of_sound_invents_no_gap():
     items = inputs()
     items.insert(next(index for index, item in enumerate(items) if start_of(item) > 0.8), Press(1.9, 0, "clap"))
     assert judged(engine_for([sound(1.6, "clap", seat=1)]), items, Conditions(key_seats=frozenset({0}))).winner == 1
+
+
+def test_rounds_after_the_end_of_the_input_are_nobodys_and_are_never_weighed(monkeypatch):
+    monkeypatch.delattr(RaceDealer, "weigh")
+    engine = engine_for(HEARD, SEEN)
+    races = [Race(number, 10.0 + number, 14.0 + number, ("clap",), (0, 1, 2)) for number in range(50)]
+    found = [*rulings_over(engine, inputs(), races), *engine.finish()]
+    assert [(verdict.round, verdict.why) for verdict in verdicts(found)] == [(n, "nobody") for n in range(50)]
+
+
+def test_recorded_keys_and_the_speaker_take_their_places_among_the_inputs():
+    engine = engine_for([sound(1.6, "clap", seat=1)])
+    found = rulings_over(engine, inputs(), [race("clap")], [Press(1.8, 2, "clap")], ignored=[(1.5, 1.7)])
+    assert [verdict.winner for verdict in verdicts(found)] == [2]

@@ -3,7 +3,7 @@ import pytest
 from support.scripted_senses import gesture, lips
 
 from flipper.events import AudioBlock
-from flipper.fusion.timing import hand_sigma_s, learn_timing, lips_habit, shows_on_lips
+from flipper.fusion.timing import hand_sigma_s, learn_timing, lips_lead, shows_on_lips
 from flipper.profile import Profile, Take
 
 NO_CLIP = AudioBlock(0, np.zeros((0, 1), np.float32), 16_000)
@@ -28,7 +28,7 @@ def test_the_warm_up_measures_the_lag_and_each_players_habits():
 
 
 def test_lips_that_keep_no_time_are_trusted_less():
-    assert lips_habit(warmed_up(0.1).players[1]).sigma_s > 2 * lips_habit(warmed_up().players[1]).sigma_s
+    assert lips_lead(warmed_up(0.1).players[1]).sigma_s > 2 * lips_lead(warmed_up().players[1]).sigma_s
 
 
 def test_one_clap_each_finds_a_new_lag_and_keeps_the_habits():

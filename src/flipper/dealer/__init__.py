@@ -1,1 +1,1 @@
-"""Accounts of a race in, a verdict out. Start at `judge.py`."""
+"""Accounts of a race in, a verdict out. Start at `race_dealer.py`."""

@@ -1,4 +1,4 @@
-"""Applies the rules to every story at once: whose deeds count, when each seat finished, and who won."""
+"""Applies the rules to every account at once: whose deeds count, when each seat finished, and who won."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,13 +16,13 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Outcomes:
-    """A row for each story."""
+    """A row for each account."""
 
-    finishes_s: Floats  # shape (stories, seats), with handicaps; infinite for a seat that did not finish
+    finishes_s: Floats  # shape (accounts, seats), with handicaps; infinite for a seat that did not finish
     wins: Floats  # the same shape: each seat's share of the win
-    final_at_s: Floats  # shape (stories,): from then on, nothing that anybody does can change the winner
+    final_at_s: Floats  # shape (accounts,): from then on, nothing that anybody does can change the winner
     counted: Mask  # shaped as the accounts: the deeds that count
-    long_call: Mask | None = None  # shape (stories,)
+    long_call: Mask | None = None  # shape (accounts,)
 
 
 def of_action(accounts: Accounts, action: str) -> Mask:

@@ -11,7 +11,7 @@ SAME_FAULT_S = 0.1
 
 
 def sure_lock_outs(race: Race, accounts: Accounts) -> list[LockOut]:
-    """A seat's nth fault is sure when nearly every story gives it that many, whichever actions they were."""
+    """A seat's nth fault is sure when nearly every account gives it that many, whichever actions they were."""
     if race.gentle:
         return []
     asked = np.any([of_action(accounts, action) for action in race.needs], axis=0)

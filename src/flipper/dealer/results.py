@@ -10,18 +10,18 @@ from flipper.events import Accounts, CallRace, Deed, LockOut, Race, SeatResult
 
 
 def likely_time_s(times_s: Floats) -> float | None:
-    """The median over the stories in which the thing happened, if it happened in most."""
+    """The median over the accounts in which the thing happened, if it happened in most."""
     happened = times_s[np.isfinite(times_s)]
     return float(np.median(happened)) if 2 * len(happened) > len(times_s) else None
 
 
 def seat_results(
-    race: Race, accounts: Accounts, outcomes: Outcomes, stories: Mask, lock_outs: Sequence[LockOut]
+    race: Race, accounts: Accounts, outcomes: Outcomes, agreeing: Mask, lock_outs: Sequence[LockOut]
 ) -> tuple[SeatResult, ...]:
-    """Uses only the chosen `stories`, so that the ticks on the seats agree with the verdict."""
+    """Uses only the chosen `agreeing`, so that the ticks on the seats agree with the verdict."""
     by_action = {action: of_action(accounts, action) for action in accounts.actions}
-    nth_s = {action: nth_times_s(accounts, chosen)[stories] for action, chosen in by_action.items()}
-    counts = {action: (chosen & outcomes.counted)[stories].sum(axis=2) for action, chosen in by_action.items()}
+    nth_s = {action: nth_times_s(accounts, chosen)[agreeing] for action, chosen in by_action.items()}
+    counts = {action: (chosen & outcomes.counted)[agreeing].sum(axis=2) for action, chosen in by_action.items()}
     results = []
     for seat in range(accounts.kinds.shape[1]):
         deeds = [
@@ -30,7 +30,7 @@ def seat_results(
             for times_s in nth_s[action][:, seat].T
             if (t := likely_time_s(times_s)) is not None
         ]
-        finish_s = likely_time_s(outcomes.finishes_s[stories, seat])
+        finish_s = likely_time_s(outcomes.finishes_s[agreeing, seat])
         done = Counter({action: int(np.median(count[:, seat])) for action, count in counts.items()})
         unfinished = finish_s is None and seat in race.racers and not isinstance(race, CallRace)
         results.append(

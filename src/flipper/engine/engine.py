@@ -3,18 +3,20 @@
 import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from flipper.dealer.judge import Judge
+from flipper.dealer.race_dealer import RaceDealer, unraced
 from flipper.engine.conditions import Conditions
-from flipper.engine.memory import KEPT_S
+from flipper.engine.evidence_store import KEPT_S
 from flipper.engine.senses import CONTEXT_S, Senses
 from flipper.engine.steps import Step, Stepper
 from flipper.events import (
     ACTIONS,
     CallRace,
+    Cards,
     Deed,
     Evidence,
+    Frame,
     Gesture,
     Input,
     Press,
@@ -25,8 +27,8 @@ from flipper.events import (
 )
 from flipper.fusion.accounts import accounts_of
 from flipper.fusion.clues import Clues
+from flipper.fusion.parameters import FITTED, Parameters
 from flipper.fusion.spotting import SAME_DEED_S, deed_of_gesture, deed_of_sound
-from flipper.fusion.tuning import TUNING, Tuning
 from flipper.profile import Profile
 
 if TYPE_CHECKING:
@@ -34,9 +36,13 @@ if TYPE_CHECKING:
     from flipper.sight.eye import Eye
 
 
+class CardSense(Protocol):
+    def push(self, frame: Frame, /) -> list[Cards]: ...
+
+
 @dataclass
 class _OpenRace:
-    judge: Judge
+    dealer: RaceDealer
     clues_weighed: int = 0
 
 
@@ -57,12 +63,14 @@ class Engine:
         ear: "Ear | None",
         eye: "Eye | None",
         listen_for: Collection[str] = ACTIONS,
-        tuning: Tuning = TUNING,
+        parameters: Parameters = FITTED,
     ) -> None:
         self.profile, self.ear, self.eye = profile, ear, eye
-        self._actions, self._tuning = tuple(sorted(listen_for)), tuning
+        self._actions, self._parameters = tuple(sorted(listen_for)), parameters
         self._stepper = Stepper(sound=ear is not None, picture=eye is not None)
         self._senses = Senses(profile, ear, eye)
+        self.card_watcher: CardSense | None = None  # set while the table plays with the printed deck
+        self._cards: list[Cards] = []
         self._races: dict[int, _OpenRace] = {}
         self._unlisted: list[Sound | Gesture | Press] = []
 
@@ -86,7 +94,14 @@ class Engine:
         return self._senses.lag_s if self.eye else None
 
     def push(self, item: Input) -> list[Ruling]:
+        if self.card_watcher and isinstance(item, Frame):
+            self._cards += self.card_watcher.push(item)
         return self._run(self._stepper.push(item))
+
+    def new_cards(self) -> list[Cards]:
+        """The printed cards that were read since the last call."""
+        cards, self._cards = self._cards, []
+        return cards
 
     def finish(self) -> list[Ruling]:
         """The input has ended: every open race gets its verdict."""
@@ -95,7 +110,7 @@ class Engine:
 
     def open(self, race: Race) -> None:
         """A race may be opened before its reveal, or up to 20 s after. It replaces an open one of the same number."""
-        self._races[race.number] = _OpenRace(Judge(race))
+        self._races[race.number] = _OpenRace(RaceDealer(race))
 
     def cancel(self) -> None:
         self._races.clear()
@@ -128,25 +143,25 @@ class Engine:
         return rulings
 
     def _weigh(self, open_race: _OpenRace, ended: bool) -> list[Ruling]:
-        judge, senses = open_race.judge, self._senses
-        race = judge.race
-        if self.now_s < judge.start_s and not ended:
-            return []
+        dealer, senses = open_race.dealer, self._senses
+        race = dealer.race
+        if self.now_s < dealer.start_s:
+            return [unraced(race, self.profile.seats, self.now_s)] if ended else []
         known_s = math.inf if ended else min(senses.heard_until_s(race.needs), senses.seen_until_s())
-        if known_s < judge.start_s:
+        if known_s < dealer.start_s:
             return []
         until_s = min(known_s, race.deadline_s, self.now_s)
-        start_s = min(max(judge.start_s, self.now_s - KEPT_S + CONTEXT_S), until_s)
+        start_s = min(max(dealer.start_s, self.now_s - KEPT_S + CONTEXT_S), until_s)
         count = senses.count(start_s, until_s)
-        if count == open_race.clues_weighed and known_s < judge.due_s:
+        if count == open_race.clues_weighed and known_s < dealer.due_s:
             return []
         open_race.clues_weighed = count
         clues = senses.clues(start_s, until_s)
         if known_s < race.deadline_s and _too_soon(race, clues, (start_s, until_s)):
             return []
         actions = tuple(sorted({*self._actions, *race.needs}))
-        accounts = accounts_of(race, clues, self.profile, actions, (start_s, until_s), self._tuning)
-        return [*judge.weigh(accounts, clues.gaps, known_s=known_s, now_s=self.now_s, sureness=self.profile.sureness)]
+        accounts = accounts_of(race, clues, self.profile, actions, (start_s, until_s), self._parameters)
+        return [*dealer.weigh(accounts, clues.gaps, known_s=known_s, now_s=self.now_s, sureness=self.profile.sureness)]
 
     def _list_deeds(self, ended: bool) -> list[Deed]:
         """Sums up each clue once the other sense has had its say."""

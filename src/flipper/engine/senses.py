@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from flipper.engine.conditions import Conditions
-from flipper.engine.memory import KEPT_S, Memory
+from flipper.engine.evidence_store import KEPT_S, EvidenceStore
 from flipper.engine.steps import Step
 from flipper.events import HAND_ACTIONS, RAISE_HAND, Effort, Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
 from flipper.fusion.clues import Clues
@@ -27,7 +27,7 @@ class Senses:
         self.now_s = -math.inf
         self.conditions = Conditions()
         self._profile = profile
-        self._memory = Memory()
+        self._store = EvidenceStore()
         self._lag = LagTracker(profile.room.camera_lag_s)
         self._unpaired: list[Gesture] = []
         self._ignored: list[tuple[float, float]] = []
@@ -75,8 +75,8 @@ class Senses:
 
     def _keep(self, found: Iterable[Evidence]) -> list[Evidence]:
         kept = [item for item in found if self._is_play(item)]
-        self._memory.add(kept)
-        self._memory.forget(self.now_s)
+        self._store.add(kept)
+        self._store.forget(self.now_s)
         if self.hearing and self.eye:
             self._track_lag([item for item in kept if isinstance(item, Gesture)])
         return kept
@@ -92,7 +92,7 @@ class Senses:
         self._unpaired += gestures
         while self._unpaired and self._unpaired[0].t - LAGS_S[0] < self.heard_until_s(HAND_ACTIONS):
             gesture = self._unpaired.pop(0)
-            self._lag.observe(gesture, self._memory.recall(Sound, gesture.t - LAGS_S[-1], gesture.t - LAGS_S[0]))
+            self._lag.observe(gesture, self._store.recall(Sound, gesture.t - LAGS_S[-1], gesture.t - LAGS_S[0]))
 
     def heard_until_s(self, actions: Collection[str]) -> float:
         if self.ear is None or not self.hearing:
@@ -109,10 +109,10 @@ class Senses:
 
     def count(self, start_s: float, end_s: float) -> int:
         """How many sounds, gestures and presses a stretch has so far."""
-        return sum(len(self._memory.recall(kind, start_s, end_s, self.lag_s)) for kind in (Sound, Gesture, Press))
+        return sum(len(self._store.recall(kind, start_s, end_s, self.lag_s)) for kind in (Sound, Gesture, Press))
 
     def clues(self, start_s: float, end_s: float) -> Clues:
-        recall, span = self._memory.recall, (start_s - CONTEXT_S, end_s + CONTEXT_S, self.lag_s)
+        recall, span = self._store.recall, (start_s - CONTEXT_S, end_s + CONTEXT_S, self.lag_s)
         muted = self.eye is not None and self._last_noise_s < min(start_s, self.now_s - MUTED_S)
         return Clues(
             sounds=recall(Sound, *span),
@@ -130,4 +130,4 @@ class Senses:
 
     def evidence(self, start_s: float, end_s: float) -> list[Evidence]:
         kinds: tuple[type[Evidence], ...] = (Sound, Masked, Gap, Press, Gesture, Lips, Unseen)
-        return [item for kind in kinds for item in self._memory.recall(kind, start_s, end_s, self.lag_s)]
+        return [item for kind in kinds for item in self._store.recall(kind, start_s, end_s, self.lag_s)]

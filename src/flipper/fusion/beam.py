@@ -1,4 +1,4 @@
-"""A beam of stories, grown by one question at a time: "who, if anybody, did this?"."""
+"""A particle filter over accounts. Each sound or moment extends them by who, if anybody, acted then."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipper.events import HAND_ACTIONS, Accounts, CallRace, Race
-from flipper.fusion import pace
+from flipper.fusion import reaction_times
 from flipper.fusion.clues import Floats
 
 WIDTH = 300
-STORIES = 600
+ACCOUNTS = 600
 MOST_DEEDS = 12  # for each seat
 LEAST_GAP_S = np.array([0.12, 0.17])  # between two deeds of the same hands, and of the same mouth
 REPEAT_ODDS = 0.1  # of doing an action once more than is asked, before finishing
@@ -18,7 +18,7 @@ ONLOOKER_ODDS = 0.2  # of a seat that is not in the race acting
 
 
 @dataclass(frozen=True)
-class Question:
+class Candidates:
     """Deeds of which at most one happened. Each weight is against none of them having happened."""
 
     seats: NDArray[np.intp]
@@ -37,15 +37,21 @@ class Beam:
         self._needed = np.array([race.needs.count(action) for action in actions])
         self._by_mouth = np.array([action not in HAND_ACTIONS for action in actions], np.intp)
         self._eagerness = np.array([1.0 if seat in race.racers else ONLOOKER_ODDS for seat in range(seats)])
-        self._questions: list[Question] = []
-        self._asked = 0
+        self._candidates: list[Candidates] = []
+        self._numbered = 0
         searching = isinstance(race, CallRace) or not race.reveal_known
         to_do = 1 if isinstance(race, CallRace) else len(race.needs)
 
-        # Each has a row for each story, and then a column for each seat.
+        # Each has a row for each account, and then a column for each seat.
         self._weights = np.ones(1)
         self._after = np.array(
-            [[pace.SEARCH if searching or s not in race.racers else pace.REVEAL for s in range(seats)]], np.int8
+            [
+                [
+                    reaction_times.SEARCH if searching or s not in race.racers else reaction_times.REVEAL
+                    for s in range(seats)
+                ]
+            ],
+            np.int8,
         )
         self._since_s = np.full((1, seats), race.reveal_s)
         self._last_s = np.full((1, seats, 2), -np.inf)
@@ -54,40 +60,40 @@ class Beam:
         self._deeds = np.full((1, seats, MOST_DEEDS), -1, np.int32)
         self._done = np.zeros((1, seats), np.int8)
 
-    def ask(self, question: Question) -> None:
-        seats, kinds, times_s = question.seats, question.kinds, question.times_s
+    def extend(self, candidates: Candidates) -> None:
+        seats, kinds, times_s = candidates.seats, candidates.kinds, candidates.times_s
         limbs, left = self._by_mouth[kinds], self._left[:, seats]
-        rate = pace.acts_per_s(self._after[:, seats], times_s - self._since_s[:, seats]) / np.maximum(left, 1)
+        rate = reaction_times.acts_per_s(self._after[:, seats], times_s - self._since_s[:, seats]) / np.maximum(left, 1)
         rate[(self._counts[:, seats, kinds] >= np.maximum(self._needed[kinds], 1)) & (left > 0)] *= REPEAT_ODDS
         rate[(times_s - self._last_s[:, seats, limbs] < LEAST_GAP_S[limbs]) | (self._done[:, seats] == MOST_DEEDS)] = 0
 
         grown = np.empty((len(seats) + 1, len(self._weights)))
-        grown[:-1], grown[-1] = (rate * (question.weights_s * self._eagerness[seats])).T, 1
-        kept, self._weights = self._thin((grown * self._weights).ravel())
-        answers, parents = np.divmod(kept, grown.shape[1])
+        grown[:-1], grown[-1] = (rate * (candidates.weights_s * self._eagerness[seats])).T, 1
+        kept, self._weights = self._resample((grown * self._weights).ravel())
+        choices, parents = np.divmod(kept, grown.shape[1])
         for name in ("_after", "_since_s", "_last_s", "_left", "_counts", "_deeds", "_done"):
             setattr(self, name, getattr(self, name).take(parents, axis=0))
-        (rows,) = (answers < len(seats)).nonzero()
-        self._record(rows, question, answers[rows])
-        self._questions.append(question)
-        self._asked += len(seats)
+        (rows,) = (choices < len(seats)).nonzero()
+        self._record(rows, candidates, choices[rows])
+        self._candidates.append(candidates)
+        self._numbered += len(seats)
 
-    def _record(self, rows: NDArray[np.intp], question: Question, answers: NDArray[np.intp]) -> None:
-        seats, kinds, times_s = question.seats[answers], question.kinds[answers], question.times_s[answers]
+    def _record(self, rows: NDArray[np.intp], candidates: Candidates, choices: NDArray[np.intp]) -> None:
+        seats, kinds, times_s = candidates.seats[choices], candidates.kinds[choices], candidates.times_s[choices]
         limbs = self._by_mouth[kinds]
         left = np.maximum(self._left[rows, seats] - (self._counts[rows, seats, kinds] < self._needed[kinds]), 0)
         self._left[rows, seats] = left
         self._counts[rows, seats, kinds] += 1
-        self._after[rows, seats] = np.where(left > 0, pace.HANDS + limbs, pace.FINISHED)
+        self._after[rows, seats] = np.where(left > 0, reaction_times.HANDS + limbs, reaction_times.FINISHED)
         self._since_s[rows, seats] = self._last_s[rows, seats, limbs] = times_s
-        self._deeds[rows, seats, self._done[rows, seats]] = self._asked + answers
+        self._deeds[rows, seats, self._done[rows, seats]] = self._numbered + choices
         self._done[rows, seats] += 1
 
-    def _thin(self, weights: Floats) -> tuple[NDArray[np.intp], Floats]:
-        """Keeps every heavy story, and light ones by lot with their weight made up, so that the sums stay fair."""
+    def _resample(self, weights: Floats) -> tuple[NDArray[np.intp], Floats]:
+        """Keeps the likely accounts, resamples the unlikely ones, and reweights those so that totals are unbiased."""
         weights /= weights.sum()
         bar = 1 / WIDTH
-        for _ in range(3):  # towards the bar at which WIDTH stories are kept
+        for _ in range(3):  # towards the bar at which WIDTH accounts are kept
             bar = float(np.minimum(weights, bar).sum()) / WIDTH
         lots = np.empty(len(weights) + 1)
         lots[0] = self._rng.random()
@@ -97,13 +103,13 @@ class Beam:
         return kept, np.maximum(weights[kept], bar)
 
     def accounts(self, until_s: float) -> Accounts:
-        """Draws stories by their weight, given that nobody did anything else before `until_s`."""
-        weights = self._weights * pace.chance_still(self._after, until_s - self._since_s).prod(axis=1)
-        drawn = np.searchsorted(np.cumsum(weights / weights.sum()), (np.arange(STORIES) + 0.5) / STORIES)
+        """Draws accounts by their weight, given that nobody did anything else before `until_s`."""
+        weights = self._weights * reaction_times.chance_still(self._after, until_s - self._since_s).prod(axis=1)
+        drawn = np.searchsorted(np.cumsum(weights / weights.sum()), (np.arange(ACCOUNTS) + 0.5) / ACCOUNTS)
         deeds = self._deeds[drawn, :, : max(1, int(self._done[drawn].max()))]
 
         def listed(field: str, no_deed: float) -> Floats:
-            return np.concatenate([*(getattr(question, field) for question in self._questions), [no_deed]])[deeds]
+            return np.concatenate([*(getattr(candidates, field) for candidates in self._candidates), [no_deed]])[deeds]
 
         times_s = listed("times_s", np.inf) + listed("sigmas_s", 0) * self._rng.standard_normal(deeds.shape)
         return Accounts(self._actions, listed("kinds", -1).astype(np.int8), times_s)

@@ -11,8 +11,8 @@ from flipper.events import Gap, Gesture, Lips, Masked, Press, Sound, Unseen
 Floats = NDArray[np.float64]
 
 # Timing errors have heavy tails: this share of them is this many times as wide. An assumption.
-STRAY_SHARE = 0.1
-STRAY_WIDTH = 3.0
+OUTLIER_SHARE = 0.1
+OUTLIER_WIDTH = 3.0
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Clues:
 def timing_density(error_s: Floats, sigma_s: Floats | float) -> Floats:
     """How likely, per second, a timing error of this size is."""
     z = error_s / sigma_s
-    near, stray = np.exp(-0.5 * z**2), np.exp(-0.5 * (z / STRAY_WIDTH) ** 2) / STRAY_WIDTH
-    return np.asarray(((1 - STRAY_SHARE) * near + STRAY_SHARE * stray) / (np.sqrt(2 * np.pi) * sigma_s))
+    near, outlier = np.exp(-0.5 * z**2), np.exp(-0.5 * (z / OUTLIER_WIDTH) ** 2) / OUTLIER_WIDTH
+    return np.asarray(((1 - OUTLIER_SHARE) * near + OUTLIER_SHARE * outlier) / (np.sqrt(2 * np.pi) * sigma_s))
 
 
 def odds(chance: float) -> float:

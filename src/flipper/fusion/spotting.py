@@ -4,9 +4,9 @@ import numpy as np
 
 from flipper.events import HAND_ACTIONS, Deed, Gesture, Sound
 from flipper.fusion.clues import Clues
-from flipper.fusion.heard import miss_chances, seat_ratios, sensitivities
-from flipper.fusion.seen import sight_ratios
-from flipper.fusion.tuning import TUNING
+from flipper.fusion.parameters import FITTED
+from flipper.fusion.sight_likelihood import sight_ratios
+from flipper.fusion.sound_likelihood import miss_chances, seat_ratios, sensitivities
 from flipper.profile import Profile
 
 SURE_OF_SEAT = 0.6
@@ -14,12 +14,12 @@ SAME_DEED_S = 0.1  # a sound this near a gesture has been listed for it
 
 
 def deed_of_sound(sound: Sound, clues: Clues, profile: Profile, actions: tuple[str, ...]) -> Deed | None:
-    seen = sight_ratios(clues, profile, actions, np.array([sound.t]), np.array([sound.sigma_s]), TUNING)[..., 0]
+    seen = sight_ratios(clues, profile, actions, np.array([sound.t]), np.array([sound.sigma_s]), FITTED)[..., 0]
     if not seen.any():
         return None
     chances = np.array([sound.chances.get(action, 0.0) for action in actions])
     # Sight may raise a sound's odds, but not veto it: whoever made it may be out of the picture.
-    weights = chances * seat_ratios(sound, profile.seats, actions, TUNING) * seen / np.minimum(seen.mean(axis=0), 1)
+    weights = chances * seat_ratios(sound, profile.seats, actions, FITTED) * seen / np.minimum(seen.mean(axis=0), 1)
     kind = int((weights * sensitivities(profile, actions)).sum(axis=0).argmax())
     if not weights[:, kind].any():
         return None
@@ -35,7 +35,7 @@ def deed_of_gesture(gesture: Gesture, clues: Clues, profile: Profile) -> Deed | 
     if action in HAND_ACTIONS and clues.hears:
         if any(abs(s.t - gesture.t) < SAME_DEED_S and s.chances.get(action, 0) > 0.1 for s in clues.sounds):
             return None
-        unheard = chance * float(miss_chances(clues, [action], np.array([gesture.t]), TUNING)[0, 0])
+        unheard = chance * float(miss_chances(clues, [action], np.array([gesture.t]), FITTED)[0, 0])
         chance = unheard / (unheard + 1.02 - chance)
     return _if_over_threshold(Deed(gesture.t, gesture.seat, action, chance), profile)
 

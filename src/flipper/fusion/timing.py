@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flipper.events import CLAP, HAND_ACTIONS, RASPBERRY, WHISTLE, Gesture, Lips
 from flipper.fusion.lag import LAGS_S, USUAL_LAG_S
-from flipper.fusion.lips import Mouth
+from flipper.fusion.lip_track import LipTrack
+from flipper.fusion.measurements import LIP_LEADS_S, contact_offsets_s, lip_rises
 from flipper.profile import Player, Profile, Take
 
 # Assumptions that stand until a player's takes outweigh them. Lips move 50 to 300 ms before the sound.
@@ -16,34 +18,24 @@ LEAD_SIGMA_BETWEEN_PLAYERS_S = 0.07
 LEAD_SIGMA_S = 0.04
 HAND_SIGMA_BETWEEN_PLAYERS_S = 0.02
 HAND_SIGMA_S = 0.012
-TAKES_THAT_AN_ASSUMPTION_IS_WORTH = 3
+PRIOR_TAKES = 3  # how many takes an assumption is worth
 LONGEST_LEAD_S = 0.6
 PLAIN_RISE = 0.5
 UNTAUGHT_LIPS_SHOW = 0.8
-STRAY_TAKE_S = 0.07  # a gesture this far from the rest was paired with the wrong sound
-
-LEADS = "timing.lips.1"  # each take's time from the lips' forming to the sound
+OUTLIER_TAKE_S = 0.07  # a gesture this far from the rest was paired with the wrong sound
 
 
 @dataclass(frozen=True)
-class Habit:
+class Offset:
+    """A Gaussian for the time between a deed's picture and its sound."""
+
     offset_s: float
-    sigma_s: float  # of the next deed about that offset
-
-
-def _offsets_name(action: str) -> str:
-    """Each take's time from the sound to the contact as sight reports it, less the camera's lag."""
-    return f"timing.{action}.1"
-
-
-def _sizes_name(action: str) -> str:
-    """How far the lips were seen to form in each take."""
-    return f"timing.pursed.{action}.1"
+    sigma_s: float  # predictive: of the next deed about that offset
 
 
 def shows_on_lips(player: Player, action: str) -> float:
     """The chance that sight will see this player's lips form for the action. Still lips count against it that far."""
-    sizes = np.ravel(player.learned.get(_sizes_name(action), ()))
+    sizes = lip_rises(action).of(player)
     if len(sizes):
         return float(np.mean(sizes >= PLAIN_RISE))
     return 0.0 if action in player.stand_ins else UNTAUGHT_LIPS_SHOW
@@ -51,23 +43,23 @@ def shows_on_lips(player: Player, action: str) -> float:
 
 def hand_sigma_s(player: Player, action: str) -> float:
     """How far this player's gestures scatter about their sounds. Sight itself takes out any steady offset."""
-    takes_s = player.learned.get(_offsets_name(action), ())
-    return _habit(takes_s, 0.0, HAND_SIGMA_BETWEEN_PLAYERS_S, HAND_SIGMA_S).sigma_s
+    takes_s = contact_offsets_s(action).of(player)
+    return _posterior_offset(takes_s, 0.0, HAND_SIGMA_BETWEEN_PLAYERS_S, HAND_SIGMA_S).sigma_s
 
 
-def lips_habit(player: Player) -> Habit:
-    habit = _habit(player.learned.get(LEADS, ()), USUAL_LEAD_S, LEAD_SIGMA_BETWEEN_PLAYERS_S, LEAD_SIGMA_S)
-    return habit if player.lips_lead_s is None else replace(habit, offset_s=player.lips_lead_s)
+def lips_lead(player: Player) -> Offset:
+    lead = _posterior_offset(LIP_LEADS_S.of(player), USUAL_LEAD_S, LEAD_SIGMA_BETWEEN_PLAYERS_S, LEAD_SIGMA_S)
+    return lead if player.lips_lead_s is None else replace(lead, offset_s=player.lips_lead_s)
 
 
-def _habit(takes_s: object, usual_s: float, between_s: float, within_s: float) -> Habit:
-    """The usual habit, drawn towards this player's takes as far as their number warrants."""
-    values = np.ravel(np.asarray(takes_s, float))
-    count, worth = len(values), TAKES_THAT_AN_ASSUMPTION_IS_WORTH
+def _posterior_offset(takes_s: NDArray[np.float32], usual_s: float, between_s: float, within_s: float) -> Offset:
+    """Shrinks the mean and the scatter of this player's takes towards the usual ones."""
+    values = takes_s.astype(float)
+    count, worth = len(values), PRIOR_TAKES
     scatter = float(np.sum((values - values.mean()) ** 2)) if count else 0.0
     variance = (worth * within_s**2 + scatter) / (worth + max(count - 1, 0))
     doubt = 1 / (1 / between_s**2 + count / variance)
-    return Habit(doubt * (usual_s / between_s**2 + float(values.sum()) / variance), float(np.sqrt(variance + doubt)))
+    return Offset(doubt * (usual_s / between_s**2 + float(values.sum()) / variance), float(np.sqrt(variance + doubt)))
 
 
 def learn_timing(profile: Profile, takes: Sequence[Take], seen: Sequence[Gesture | Lips]) -> Profile:
@@ -85,24 +77,24 @@ def learn_timing(profile: Profile, takes: Sequence[Take], seen: Sequence[Gesture
     players = []
     for seat, player in enumerate(profile.players):
         found = {
-            _offsets_name(action): [
+            contact_offsets_s(action): [
                 delay_s - known_lag_s
                 for take, delay_s in delays
-                if (take.seat, take.action) == (seat, action) and abs(delay_s - known_lag_s) < STRAY_TAKE_S
+                if (take.seat, take.action) == (seat, action) and abs(delay_s - known_lag_s) < OUTLIER_TAKE_S
             ]
             for action in HAND_ACTIONS
         }
-        found[LEADS], mouth = [], Mouth(looks, seat)
+        found[LIP_LEADS_S], mouth = [], LipTrack(looks, seat)
         for action in (WHISTLE, RASPBERRY):
             onsets_s = [take.onset_s + known_lag_s for take in takes if (take.seat, take.action) == (seat, action)]
             formings = _formings(mouth, onsets_s)
-            found[_sizes_name(action)] = [size for _, size in formings]
-            found[LEADS] += [lead_s for lead_s, size in formings if size >= PLAIN_RISE]
+            found[lip_rises(action)] = [size for _, size in formings]
+            found[LIP_LEADS_S] += [lead_s for lead_s, size in formings if size >= PLAIN_RISE]
         # One take, as in the short check, says too little to replace a whole warm-up's.
-        fresh = {name: np.array(values, np.float32) for name, values in found.items() if len(values) > 1}
-        player = replace(player, learned={**player.learned, **fresh})
-        if LEADS in fresh:
-            player = replace(player, lips_lead_s=round(lips_habit(replace(player, lips_lead_s=None)).offset_s, 3))
+        for measurement, values in found.items():
+            player = measurement.stored(player, values) if len(values) > 1 else player
+        if len(found[LIP_LEADS_S]) > 1:
+            player = replace(player, lips_lead_s=round(lips_lead(replace(player, lips_lead_s=None)).offset_s, 3))
         players.append(player)
     room = replace(profile.room, camera_lag_s=None if lag_s is None else round(lag_s, 4))
     return replace(profile, players=tuple(players), room=room)
@@ -119,7 +111,7 @@ def _delay_s(take: Take, gestures: Sequence[Gesture]) -> float | None:
     return max(near)[1] if near else None
 
 
-def _formings(mouth: Mouth, onsets_s: Sequence[float]) -> list[tuple[float, float]]:
+def _formings(mouth: LipTrack, onsets_s: Sequence[float]) -> list[tuple[float, float]]:
     """For each take in which the mouth was seen: the lead and the size of its largest rise, or a size of 0."""
     rises = mouth.rises(mouth.pursed)
     formings = []

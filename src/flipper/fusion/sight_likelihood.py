@@ -6,9 +6,9 @@ import numpy as np
 
 from flipper.events import CALLS, HAND_ACTIONS, RASPBERRY, WHISTLE
 from flipper.fusion.clues import Clues, Floats, timing_density
-from flipper.fusion.lips import Mouth
-from flipper.fusion.timing import hand_sigma_s, lips_habit, shows_on_lips
-from flipper.fusion.tuning import Tuning
+from flipper.fusion.lip_track import LipTrack
+from flipper.fusion.parameters import Parameters
+from flipper.fusion.timing import hand_sigma_s, lips_lead, shows_on_lips
 from flipper.profile import Player, Profile
 
 GESTURE_DOUBT = 0.02  # added to every gesture's chance of being no action
@@ -28,7 +28,7 @@ CALL_WEIGHT_S = 1.0
 
 
 def sight_ratios(
-    clues: Clues, profile: Profile, actions: Sequence[str], times_s: Floats, sigmas_s: Floats, tuning: Tuning
+    clues: Clues, profile: Profile, actions: Sequence[str], times_s: Floats, sigmas_s: Floats, parameters: Parameters
 ) -> Floats:
     """Shape (seats, actions, times), for deeds timed to `sigmas_s`. It is 1 wherever sight has nothing to say.
 
@@ -42,13 +42,13 @@ def sight_ratios(
     for seat, player in enumerate(profile.players):
         if seat in clues.key_seats:
             continue
-        mouth = Mouth(clues.lips, seat)
-        by_action = _lips(mouth, player, times_s, variances, tuning) if len(mouth.times_s) else {}
+        mouth = LipTrack(clues.lips, seat)
+        by_action = _lips(mouth, player, times_s, variances, parameters) if len(mouth.times_s) else {}
         if len(mouth.times_s) and any(action in CALLS for action in actions):
             by_action |= dict.fromkeys(CALLS, _speech(mouth, times_s, variances))
         for row, action in enumerate(actions):
             if action in HAND_ACTIONS and action not in player.stand_ins:
-                ratios[seat, row] = _hands(clues, seat, player, action, times_s, variances, tuning)
+                ratios[seat, row] = _hands(clues, seat, player, action, times_s, variances, parameters)
             elif action in by_action:
                 ratios[seat, row] += mouth.seen(times_s) * (by_action[action] - 1)
     return ratios
@@ -59,45 +59,49 @@ def _ramp(values: Floats | float, low: float, high: float) -> Floats:
 
 
 def _hands(
-    clues: Clues, seat: int, player: Player, action: str, times_s: Floats, variances: Floats, tuning: Tuning
+    clues: Clues, seat: int, player: Player, action: str, times_s: Floats, variances: Floats, parameters: Parameters
 ) -> Floats:
     assert clues.seen_until_s is not None
     watched = _ramp(clues.seen_until_s - times_s, -WATERMARK_BLUR_S, WATERMARK_BLUR_S)
     for stretch in clues.unseen:
         if stretch.seat == seat:
             watched[(times_s >= stretch.start_s) & (times_s < stretch.end_s)] = 0
-    ratio = 1 - watched * (1 - tuning.gesture_miss)
+    ratio = 1 - watched * (1 - parameters.gesture_miss)
     own_sigma_s = hand_sigma_s(player, action)
     for gesture in clues.gestures:
         total = sum(gesture.chances.get(hand, 0.0) for hand in HAND_ACTIONS)
         if gesture.seat != seat or not total:
             continue
         share = gesture.chances.get(action, 0.0) / total + GESTURE_MIX_UP
-        strength = (total / (max(0.0, 1 - total) + GESTURE_DOUBT)) ** tuning.gesture_power
-        sigma_s = np.sqrt(max(gesture.sigma_s * tuning.gesture_sigma_scale, own_sigma_s) ** 2 + variances)
+        strength = (total / (max(0.0, 1 - total) + GESTURE_DOUBT)) ** parameters.gesture_power
+        sigma_s = np.sqrt(max(gesture.sigma_s * parameters.gesture_sigma_scale, own_sigma_s) ** 2 + variances)
         fit = timing_density(gesture.t - times_s, sigma_s)
-        ratio += tuning.gesture_weight_s * strength * share * fit
+        ratio += parameters.gesture_weight_s * strength * share * fit
     return ratio
 
 
-def _lips(mouth: Mouth, player: Player, times_s: Floats, variances: Floats, tuning: Tuning) -> dict[str, Floats]:
+def _lips(
+    mouth: LipTrack, player: Player, times_s: Floats, variances: Floats, parameters: Parameters
+) -> dict[str, Floats]:
     """A whistle or toot needs pursed lips, and most likely begins one lead after they formed."""
-    habit = lips_habit(player)
-    sigma_s = np.sqrt((habit.sigma_s * tuning.lips_sigma_scale) ** 2 + variances)
-    timely = np.full(len(times_s), tuning.held_ratio)
+    lead = lips_lead(player)
+    sigma_s = np.sqrt((lead.sigma_s * parameters.lips_sigma_scale) ** 2 + variances)
+    timely = np.full(len(times_s), parameters.held_ratio)
     for rise in mouth.rises(mouth.pursed):
-        fit = timing_density(times_s - rise.t - habit.offset_s, sigma_s)
-        timely += tuning.forming_weight_s * _ramp(rise.size, RISE_FROM, RISE_FULLY) ** 2 * fit
+        fit = timing_density(times_s - rise.t - lead.offset_s, sigma_s)
+        timely += parameters.forming_weight_s * _ramp(rise.size, RISE_FROM, RISE_FULLY) ** 2 * fit
     pursed = _ramp(mouth.mean(mouth.pursed, times_s, SOUNDING_S), PURSED_FROM, PURSED_FULLY)
     toot = np.clip(mouth.mean(mouth.toot, times_s, SOUNDING_S), 0.02, 0.98)
     ratios = {}
     for action, chance in ((WHISTLE, 1 - toot), (RASPBERRY, toot)):
         shows = shows_on_lips(player, action)
-        ratios[action] = 1 - shows + shows * (tuning.lips_miss + pursed * timely * (2 * chance) ** tuning.toot_power)
+        ratios[action] = (
+            1 - shows + shows * (parameters.lips_miss + pursed * timely * (2 * chance) ** parameters.toot_power)
+        )
     return ratios
 
 
-def _speech(mouth: Mouth, times_s: Floats, variances: Floats) -> Floats:
+def _speech(mouth: LipTrack, times_s: Floats, variances: Floats) -> Floats:
     """A call needs a moving jaw that was still just before."""
     timely = np.ones(len(times_s))
     for rise in mouth.rises(mouth.gape):

@@ -8,11 +8,11 @@ from flipper.dealer import timing
 from flipper.dealer.counting import Floats, Outcomes, has_false_starts, outcomes_of
 from flipper.dealer.lock_outs import is_new, sure_lock_outs
 from flipper.dealer.results import likely_time_s, seat_results
-from flipper.events import Accounts, Gap, LockOut, Race, Verdict, Why
+from flipper.events import Accounts, CallRace, Gap, LockOut, Race, SeatResult, Verdict, Why
 
-# The runner-up's sound and gesture help to tell who the winner was, so a winner who is less than plain must wait
+# The runner-up's sound and gesture help to tell who the winner was, so a winner who is less than certain must wait
 # for them. Chosen on the bench's `train` scenes, to keep the median delay under 350 ms.
-PLAIN = 0.97
+CERTAIN = 0.97
 SECOND_LOOK_S = 0.075
 PATIENCE_S = 0.4  # after the likely finish. With the senses' own delay, that makes less than a second
 WEIGH_AGAIN_S = 0.075  # with no new clue, while somebody may have finished
@@ -20,7 +20,14 @@ WEIGH_IDLY_S = 0.4
 IN_DOUBT = 0.05
 
 
-class Judge:
+def unraced(race: Race, seats: int, now_s: float) -> Verdict:
+    """The verdict on a race that began only after the input had ended."""
+    missing = () if isinstance(race, CallRace) else race.needs
+    results = tuple(SeatResult(missing=missing if seat in race.racers else ()) for seat in range(seats))
+    return Verdict(race.number, None, "nobody", 1.0, (0.0,) * seats, None, now_s, results)
+
+
+class RaceDealer:
     """Follows one race to its verdict."""
 
     def __init__(self, race: Race) -> None:
@@ -43,7 +50,7 @@ class Judge:
         waited_s = np.inf if over else known_s - final_at_s
 
         why: Why
-        if chances.max() >= max(sureness, PLAIN if waited_s < SECOND_LOOK_S else 0):
+        if chances.max() >= max(sureness, CERTAIN if waited_s < SECOND_LOOK_S else 0):
             why = "first"
         elif waited_s >= PATIENCE_S:
             why = "photo_finish" if final.mean() >= 0.5 else "nobody"
@@ -54,28 +61,28 @@ class Judge:
             return [*fresh]
 
         until_s = min(final_at_s, self.race.deadline_s)
-        hidden = any(gap.end_s > self.race.reveal_s and gap.start_s < until_s for gap in gaps)
-        return [*fresh, self._verdict("photo_finish" if hidden else why, chances, accounts, outcomes, now_s, hidden)]
+        in_gap = any(gap.end_s > self.race.reveal_s and gap.start_s < until_s for gap in gaps)
+        return [*fresh, self._verdict("photo_finish" if in_gap else why, chances, accounts, outcomes, now_s, in_gap)]
 
     def _verdict(
-        self, why: Why, chances: Floats, accounts: Accounts, outcomes: Outcomes, now_s: float, hidden: bool
+        self, why: Why, chances: Floats, accounts: Accounts, outcomes: Outcomes, now_s: float, in_gap: bool
     ) -> Verdict:
         race, likeliest = self.race, self._likeliest(chances)
         in_doubt: tuple[int, ...] = ()
         if why == "photo_finish":
             ranked = sorted(race.racers, key=lambda seat: -chances[seat])
-            bar = 0.0 if hidden else min(IN_DOUBT, chances[ranked[:2][-1]])
+            bar = 0.0 if in_gap else min(IN_DOUBT, chances[ranked[:2][-1]])
             in_doubt = tuple(sorted(seat for seat in race.racers if chances[seat] >= bar))
         close_call = why == "photo_finish" and race.dealer_decides and bool(chances.any())
         winner = likeliest if why == "first" or close_call else None
 
-        stories = np.ones(len(outcomes.wins), bool) if winner is None else outcomes.wins[:, winner] > 0
-        seats = seat_results(race, accounts, outcomes, stories, self._lock_outs)
+        agreeing = np.ones(len(outcomes.wins), bool) if winner is None else outcomes.wins[:, winner] > 0
+        seats = seat_results(race, accounts, outcomes, agreeing, self._lock_outs)
         finish_s = likely_time_s(outcomes.finishes_s.min(axis=1)) if winner is None else seats[winner].finish_s
         rivals_s = [one.finish_s for seat, one in enumerate(seats) if seat != winner and one.finish_s is not None]
         call = None
         if outcomes.long_call is not None and finish_s is not None:
-            call = race.needs[int(outcomes.long_call[stories].mean() > 0.5)]
+            call = race.needs[int(outcomes.long_call[agreeing].mean() > 0.5)]
         return Verdict(
             round=race.number,
             winner=winner,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Parameters:
     # A sound's odds of being an action, to this power and times this weight, are its evidence. Its doubt is first
     # added to its chance of being no action.
     impact_power: float = 1.3
@@ -48,4 +48,4 @@ class Tuning:
     toot_power: float = 1.0
 
 
-TUNING = Tuning()
+FITTED = Parameters()

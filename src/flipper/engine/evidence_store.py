@@ -22,7 +22,7 @@ OUT_OF_ORDER_S: dict[type, float] = {
 }
 
 
-class Memory:
+class EvidenceStore:
     def __init__(self) -> None:
         self._kept: dict[type, list[Evidence]] = {kind: [] for kind in OUT_OF_ORDER_S}
         self._tidied_s = -KEPT_S

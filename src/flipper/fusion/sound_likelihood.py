@@ -6,7 +6,7 @@ import numpy as np
 
 from flipper.events import HAND_ACTIONS, Sound
 from flipper.fusion.clues import Clues, Floats, odds
-from flipper.fusion.tuning import Tuning
+from flipper.fusion.parameters import Parameters
 from flipper.profile import Profile
 
 # A deed a little before a reported onset may be part of the same report.
@@ -20,69 +20,69 @@ def sensitivities(profile: Profile, actions: Sequence[str]) -> Floats:
     return np.array([[odds(profile.sensitivity_of(a, seat)) for a in actions] for seat in range(profile.seats)])
 
 
-def seat_ratios(sound: Sound, seats: int, actions: Sequence[str], tuning: Tuning) -> Floats:
+def seat_ratios(sound: Sound, seats: int, actions: Sequence[str], parameters: Parameters) -> Floats:
     """Shape (seats, actions). Each column averages 1, and is all ones where the sound does not tell."""
     ratios = np.ones((seats, len(actions)))
     for column, action in enumerate(actions):
         if len(chances := sound.seat_chances.get(action, ())) == seats:
             tempered = np.array(chances) ** (
-                tuning.impact_seat_power if action in HAND_ACTIONS else tuning.mouth_seat_power
+                parameters.impact_seat_power if action in HAND_ACTIONS else parameters.mouth_seat_power
             )
-            ratios[:, column] = (1 - tuning.seat_doubt) * tempered / tempered.mean() + tuning.seat_doubt
+            ratios[:, column] = (1 - parameters.seat_doubt) * tempered / tempered.mean() + parameters.seat_doubt
     return ratios
 
 
-def sound_weights_s(sound: Sound, others: Sequence[Sound], actions: Sequence[str], tuning: Tuning) -> Floats:
+def sound_weights_s(sound: Sound, others: Sequence[Sound], actions: Sequence[str], parameters: Parameters) -> Floats:
     """For each action: how much likelier this sound is from such a deed than from a second of other noise."""
     likeliest = max(sound.chances, key=lambda action: sound.chances[action])
     if likeliest in HAND_ACTIONS:
-        power, weight_s, doubt = tuning.impact_power, tuning.impact_weight_s, tuning.impact_doubt
+        power, weight_s, doubt = parameters.impact_power, parameters.impact_weight_s, parameters.impact_doubt
     else:
         like = max((one.chances.get(likeliest, 0.0) for one in others if 0 < sound.t - one.t < SPUTTER_S), default=0.0)
         power, weight_s, doubt = (
-            tuning.mouth_power,
-            tuning.mouth_weight_s,
-            tuning.mouth_doubt + like * tuning.sputter_doubt,
+            parameters.mouth_power,
+            parameters.mouth_weight_s,
+            parameters.mouth_doubt + like * parameters.sputter_doubt,
         )
     chances = np.array([sound.chances.get(action, 0.0) for action in actions])
     acted = chances.sum()
     strength = (acted / (max(0.0, 1 - sum(sound.chances.values())) + doubt)) ** power
-    return np.asarray(weight_s * strength * (chances / max(acted, 1e-12) + tuning.mix_up))
+    return np.asarray(weight_s * strength * (chances / max(acted, 1e-12) + parameters.mix_up))
 
 
-def miss_chances(clues: Clues, actions: Sequence[str], times_s: Floats, tuning: Tuning) -> Floats:
+def miss_chances(clues: Clues, actions: Sequence[str], times_s: Floats, parameters: Parameters) -> Floats:
     """The chance that a deed would go unheard, shape (actions, times)."""
     if not clues.hears:
         # With neither sense the players use keys, which miss nothing.
         return np.full((len(actions), len(times_s)), float(clues.seen_until_s is not None))
-    heard = np.full((len(actions), len(times_s)), 1 - tuning.miss_in_quiet)
+    heard = np.full((len(actions), len(times_s)), 1 - parameters.miss_in_quiet)
     for sound in clues.sounds:
-        heard *= 1 - _covered_by(sound, actions, times_s - sound.t, tuning)
+        heard *= 1 - _covered_by(sound, actions, times_s - sound.t, parameters)
     for stretch in clues.masked:
         chances = np.array([stretch.miss_chances.get(action, 0.0) for action in actions])
         heard[:, (times_s >= stretch.start_s) & (times_s < stretch.end_s)] *= (
-            1 - tuning.masked_weight * chances[:, None]
+            1 - parameters.masked_weight * chances[:, None]
         )
     for gap in clues.gaps:
         heard[:, (times_s >= gap.start_s) & (times_s < gap.end_s)] = 0
     return np.asarray(1 - heard)
 
 
-def _covered_by(sound: Sound, actions: Sequence[str], since_s: Floats, tuning: Tuning) -> Floats:
+def _covered_by(sound: Sound, actions: Sequence[str], since_s: Floats, parameters: Parameters) -> Floats:
     def fading(lasts_s: float, blur_s: float) -> Floats:
         return np.exp(np.minimum(-since_s / lasts_s, since_s / blur_s))
 
     impact = sum(sound.chances.get(action, 0.0) for action in HAND_ACTIONS)
     mouth = sum(sound.chances.values()) - impact
-    merged = impact * fading(tuning.impact_merges_s, IMPACT_BLUR_S)
-    ringing = impact * fading(tuning.impact_covers_s, MOUTH_BLUR_S)
-    sounding = fading(tuning.mouth_covers_s, MOUTH_BLUR_S)
+    merged = impact * fading(parameters.impact_merges_s, IMPACT_BLUR_S)
+    ringing = impact * fading(parameters.impact_covers_s, MOUTH_BLUR_S)
+    sounding = fading(parameters.mouth_covers_s, MOUTH_BLUR_S)
     rows = []
     for action in actions:
         if action in HAND_ACTIONS:
-            rows.append(tuning.impact_under_impact * merged + tuning.impact_under_mouth * mouth * sounding)
+            rows.append(parameters.impact_under_impact * merged + parameters.impact_under_mouth * mouth * sounding)
         else:
             like = sound.chances.get(action, 0.0)
-            under_mouth = tuning.mouth_under_like * like + tuning.mouth_under_unlike * (mouth - like)
-            rows.append(tuning.mouth_under_impact * ringing + under_mouth * sounding)
+            under_mouth = parameters.mouth_under_like * like + parameters.mouth_under_unlike * (mouth - like)
+            rows.append(parameters.mouth_under_impact * ringing + under_mouth * sounding)
     return np.clip(rows, 0, 1)

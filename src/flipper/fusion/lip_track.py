@@ -20,7 +20,7 @@ class Rise:
     size: float
 
 
-class Mouth:
+class LipTrack:
     def __init__(self, looks: Iterable[Lips], seat: int) -> None:
         rows = np.array([(look.t, look.pursed, look.toot, look.gape) for look in looks if look.seat == seat])
         self.times_s, self.pursed, self.toot, self.gape = rows.reshape(-1, 4).T
