@@ -6,7 +6,7 @@ It is synchronous and runs on media time, like the engine, so a live table and a
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
-from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Frame, Gap, Input
+from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Effort, Frame, Gap, Input
 from flipper.formats.script import Prompt
 from flipper.fusion.timing import learn_timing
 from flipper.profile import Profile
@@ -65,7 +65,8 @@ class WarmUp:
     def __init__(self, profile: Profile, host: WarmUpHost, *, sound: bool, models: "Models | None") -> None:
         self.host = host
         self.outcome: WarmUpResult | None = None
-        self._lesson = TakeSet(profile)
+        self.effort = Effort.FULL  # of sight; may be set between any two inputs
+        self._take_set = TakeSet(profile)
         self._recent = RecentSound() if sound else None
         self._watcher: TakeWatcher | None = None
         self._responses: EarResponses | EyeResponses | None = None
@@ -95,6 +96,7 @@ class WarmUp:
             self.host.sound_lost()
             return []
         elif isinstance(item, Frame) and item.camera == "players" and self._watcher:
+            self._watcher.eye.effort = self.effort
             self._watcher.push(item)
             self._framing.note(self.sight)
         else:
@@ -106,7 +108,7 @@ class WarmUp:
         if self.outcome is not None:
             return []
         events = self._advance(last=True) if self.host.recorded else []
-        take_set, watcher = self._lesson, self._watcher
+        take_set, watcher = self._take_set, self._watcher
         said = self.host.conclude(take_set)
         if watcher:
             watcher.finish()
@@ -130,16 +132,16 @@ class WarmUp:
 
     def _advance(self, *, last: bool) -> list[object]:
         events: list[object] = []
-        while (prompt := self.host.prompt(self.now_s, self._lesson)) is not None:
+        while (prompt := self.host.prompt(self.now_s, self._take_set)) is not None:
             if self._responses is None or self._responses.prompt is not prompt:
                 self._responses = self._responses_to(prompt)
             if self._responses is None or (response := self._responses.poll(last=last)) is None:
                 break
-            events += self.host.answer(response, self._take_of(response), self._lesson)
+            events += self.host.answer(response, self._take_of(response), self._take_set)
         return events
 
     def _responses_to(self, prompt: Prompt) -> EarResponses | EyeResponses | None:
-        take_set, recent = self._lesson, self._recent
+        take_set, recent = self._take_set, self._recent
         if recent is None:
             return EyeResponses(prompt, self._watcher) if self._watcher else None
         if take_set.quiet is None:
