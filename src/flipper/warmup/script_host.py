@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from flipper.events import ACTIONS, Source
+from flipper.events import ACTIONS, Source, inputs_of
 from flipper.formats.script import OWN_SOUND, Prompt, Script
 from flipper.profile import Player, Profile
 from flipper.warmup.responses import APART_S, Response
@@ -28,9 +28,10 @@ def calibrate_from(
     """Starts from `profile`, which has the script's number of seats, or else from a table that has had no warm-up."""
     warm_up = WarmUp(profile or Profile.plain(script.seats), ScriptHost(script), sound=source.has_sound, models=models)
     try:
-        while warm_up.outcome is None and (items := source.read()) is not None:
-            for item in items:
-                warm_up.push(item)
+        for item in inputs_of(source):
+            warm_up.push(item)
+            if warm_up.outcome:
+                break
         warm_up.finish()
     finally:
         warm_up.close()
