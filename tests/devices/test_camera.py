@@ -71,9 +71,9 @@ def test_black_frames_are_reported_until_there_is_light(webcams, frozen):
     webcam = webcams.plug("Webcam", shade=16, frozen=frozen)
     with watch() as devices:
         reaches(devices, "black")
-        assert "Uncover" in devices.status.trouble[0]
+        assert "Uncover" in devices.status.trouble[0] and not devices.status.sees
         webcam.shade, webcam.frozen = 60, False
-        wait_until(lambda: not devices.status.trouble)
+        wait_until(lambda: not devices.status.trouble and devices.status.sees)
 
 
 @pytest.mark.fault(7)

@@ -12,9 +12,8 @@ import pytest
 from support.fake_devices import only
 
 from flipper.devices.media import MediaFile
-from flipper.devices.stamps import time_s
 from flipper.errors import BadInput
-from flipper.events import AudioBlock, Frame, Gap
+from flipper.events import AudioBlock, Frame, Gap, start_of
 
 pytestmark = pytest.mark.skipif(not shutil.which("ffmpeg") and not os.environ.get("CI"), reason="needs ffmpeg")
 
@@ -42,7 +41,7 @@ def make(tmp_path):
 def read(path, **options):
     with MediaFile(path, **options) as media:
         items = [item for batch in iter(media.read, None) for item in batch]
-    times_s = [time_s(item) for item in items if not isinstance(item, Gap)]
+    times_s = [start_of(item) for item in items if not isinstance(item, Gap)]
     assert times_s == sorted(times_s)
     return items
 

@@ -42,7 +42,7 @@ def test_a_headset_works_with_a_warning(card, rate):
     with listen() as devices:
         assert first_block(devices).rate == rate
         assert "judge worse" in reaches(devices, "poor").words
-        assert not devices.status.trouble
+        assert not devices.status.trouble and devices.status.hears
 
 
 @pytest.mark.fault(3)
@@ -67,7 +67,7 @@ def test_a_flat_signal_is_called_muted_until_sound_comes(card, offset):
         status = reaches(devices, "muted")
         assert "muted?" in status.words and status.level == 0
         assert "permission" in status.words or "Privacy" in status.words
-        assert devices.status.trouble == (status.words,)
+        assert devices.status.trouble == (status.words,) and not devices.status.hears
         card.change(microphone, level=0.1)
         assert reaches(devices, "fine").level == pytest.approx(0.1, abs=0.02)
 
@@ -104,7 +104,7 @@ def test_an_unplugged_microphone_is_a_gap_and_comes_back_in_another_socket(card)
         card.unplug(usb)
         card.plug("Built-in", default=True)
         items += read_until(devices, lambda _: devices.status.trouble)
-        assert "Plug it in" in reaches(devices, "unplugged").words and devices.has_sound
+        assert "Plug it in" in reaches(devices, "unplugged").words and devices.has_sound and not devices.status.hears
         card.plug("Snowflake: USB Audio (hw:2,0)", level=0.5)
         items += read_until(devices, lambda items: any(block.samples.max() > 0.4 for block in only(AudioBlock, items)))
         assert reaches(devices, "fine").name == "Snowflake: USB Audio (hw:2,0)"

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from support.fake_devices import only
 
-from flipper.devices.merging import BACKLOG_S, OVERDUE_S, Merger, Track
+from flipper.devices.merging import OVERDUE_S, Merger, Track
 from flipper.devices.sample_clock import Piece, SampleClock
 from flipper.devices.sound_link import Packet
+from flipper.devices.sound_process import BACKLOG_S
 from flipper.events import AudioBlock, Gap
 
 PACKET_S = 0.02
@@ -34,7 +35,7 @@ def capture(*microphones, reads=lambda now_s: True):
     for packet, rate, track in sorted(arrivals, key=lambda arrival: arrival[0].arrived_s):
         track.put(clocks.setdefault(track, SampleClock(rate)).push(packet), rate)
         if all(track.rate for track in tracks) and reads(packet.arrived_s):
-            items += merger.pull(tracks, packet.arrived_s)
+            items += merger.pull(tracks, packet.arrived_s - OVERDUE_S)
     assert [item.start_s for item in items[1:]] == [item.end_s for item in items[:-1]]
     return items
 
@@ -115,9 +116,9 @@ def test_when_one_microphone_stops_the_others_are_not_judged_alone():
 
 
 def test_a_slow_consumer_loses_nothing_until_the_backlog_is_full():
-    assert not lost_s(capture(packets(6), reads=lambda t: not 1 < t < 5))
-    items = capture(packets(10), reads=lambda t: not 1 < t < 9)
-    assert lost_s(items) == pytest.approx(8 - BACKLOG_S, abs=0.1)
+    assert not lost_s(capture(packets(22), reads=lambda t: not 1 < t < 21))
+    items = capture(packets(BACKLOG_S + 5), reads=lambda t: not 1 < t < BACKLOG_S + 4)
+    assert lost_s(items) == pytest.approx(3, abs=0.1)
     assert errors_s(items)[6] == pytest.approx(0, abs=0.001)
 
 

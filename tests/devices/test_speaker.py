@@ -31,14 +31,12 @@ def test_a_sound_is_played_whole_at_the_speakers_own_rate(card):
     assert count_at(card, 0.25) == pytest.approx(4000, abs=20)
 
 
-def test_sounds_play_over_one_another_until_hushed(card):
+def test_sounds_play_over_one_another(card):
     card.plug("Speakers", speaker=True, rate=8000)
     with closing(Speaker()) as speaker:
         speaker.play(hum(0.25, 100), 48000)
         speaker.play(hum(0.5, 100), 48000)
         wait_until(lambda: count_at(card, 0.75))
-        speaker.hush()
-        wait_until(lambda: not card.played()[-100:].any())
 
 
 @pytest.mark.fault(23)

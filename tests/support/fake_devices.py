@@ -11,7 +11,10 @@ from types import SimpleNamespace
 import cv2
 import cv2_enumerate_cameras
 import numpy as np
+import pytest
 
+from flipper.devices.live import LiveDevices
+from flipper.events import AudioBlock, Gap
 from flipper.storage import write_atomically
 
 PATIENCE_S = 60  # only a failing test waits this long
@@ -33,6 +36,16 @@ def read_until(source, condition):
 
 def only(kind, items):
     return [item for item in items if isinstance(item, kind)]
+
+
+def report_devices(pipe):
+    """A game's process. After each read it sends how far it has heard, the gaps, and the devices' status."""
+    Webcams(pytest.MonkeyPatch()).plug("Webcam")
+    with LiveDevices() as devices:
+        read_until(devices, lambda items: only(AudioBlock, items) and devices.has_picture)
+        while True:
+            items = devices.read()
+            pipe.send((items[-1].t, only(Gap, items), devices.status))
 
 
 class SoundCard:
@@ -62,6 +75,15 @@ class SoundCard:
     def lose_library(self):
         self._script["no_library"] = True
         self._save()
+
+    def is_opened(self):
+        return self._path.with_suffix(".pulse").exists()
+
+    def is_let_go(self):
+        """Whether the process that opened it has stopped beating."""
+        before = self._path.with_suffix(".pulse").stat().st_size
+        time.sleep(0.5)
+        return self._path.with_suffix(".pulse").stat().st_size == before
 
     def played(self):
         path = self._path.with_suffix(".played")

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator
 from typing import Literal
@@ -17,11 +18,13 @@ from flipper.errors import FlipperError
 from flipper.events import Frame, Pixels
 
 MOST_WAITING = 12  # frames; a consumer that falls further behind gets fewer
-RATE_OVER_FRAMES = 60
+RATE_OVER_FRAMES, FEWEST_FRAMES_TO_JUDGE = 60, 20
+SLOW_DECODING_S = 0.035  # of processor time for one frame: at this, the computer sets the rate
+LONGEST_STEP_S = 0.25  # a longer wait between frames says nothing of what the camera showed meanwhile
 SLOW_FRAMES_PER_S = 20.0  # a dim room halves 30 to 15
 BLACK_LEVEL, LEAST_LIT_SHARE = 24, 0.005  # video's black is 16, and a covered sensor adds a little noise
 BLACK_AFTER_S = 1.0
-GLANCE_PX = 16
+SAMPLE_EVERY_PX = 16
 
 
 class Camera(Connection):
@@ -36,7 +39,8 @@ class Camera(Connection):
         self._left_to_other = other._choice if other and not other._choice.or_default else None
         self._times = CaptureTimes()
         self._recent_s: deque[float] = deque(maxlen=RATE_OVER_FRAMES)
-        self._black_since_s: float | None = None
+        self._black_s = 0.0
+        self._slow_rate = 0.0  # frames a second while they are too few, and else 0
         self._waiting: list[Frame] = []
         self._lock = threading.Lock()
 
@@ -48,17 +52,18 @@ class Camera(Connection):
 
     def _status_while_delivering(self) -> DeviceStatus:
         with self._lock:
-            recent_s = list(self._recent_s)
-        rate = (len(recent_s) - 1) / (recent_s[-1] - recent_s[0]) if len(recent_s) > 1 else 0.0
+            rate = _frames_per_s(list(self._recent_s))
         state: State = "fine"
         words = ""
-        black_since_s = self._black_since_s
-        if black_since_s is not None and self._clock.now_s() - black_since_s > BLACK_AFTER_S:
+        if self._black_s > BLACK_AFTER_S:
             state = "black"
             words = f"The {self.kind} shows only black. Uncover it, turn on a light, or close programs that use it."
-        elif len(recent_s) >= RATE_OVER_FRAMES // 3 and rate < SLOW_FRAMES_PER_S and self._role == "players":
+        elif self._slow_rate and self._role == "players":
             state = "poor"
-            words = f"The camera gives only {rate:.0f} pictures a second, so more races will be close. Add more light."
+            words = (
+                f"The camera gives only {self._slow_rate:.0f} pictures a second, so more races will be close."
+                " Add more light."
+            )
         return DeviceStatus(state, self.name, words, rate)
 
     def _will_not_open(self) -> str:
@@ -67,25 +72,38 @@ class Camera(Connection):
         return f"The {self.kind} will not open. Close other programs that use it, and {permission_words('camera')}."
 
     def _capture(self, attempt: Attempt) -> None:
-        changed_s = self._clock.now_s()
+        unchanged_s = 0.0
+        last_s, last_work_s = self._clock.now_s(), time.thread_time()
         for stamp_s, pixels in self._shots():
-            now_s = self._clock.now_s()
+            now_s, work_s = self._clock.now_s(), time.thread_time()
             if attempt.over.is_set():
                 return
+            if work_s - last_work_s > SLOW_DECODING_S:
+                self._clock.note_busy()
+            step_s = min(now_s - last_s, LONGEST_STEP_S)
+            last_s, last_work_s = now_s, work_s
             # A real sensor never gives one picture twice. Drivers repeat one to pad the rate, or when unplugged.
             repeated = not self.address and self.latest is not None and _same(pixels, self.latest.pixels)
             black = _is_black(pixels)
-            if not black:
-                self._black_since_s = None
-            elif self._black_since_s is None:
-                self._black_since_s = now_s
+            self._black_s = self._black_s + step_s if black else 0.0
+            unchanged_s = unchanged_s + step_s if repeated else 0.0
             if not repeated:
-                changed_s = now_s
                 self._queue(Frame(self._times.time_of(now_s, stamp_s), pixels, self._role))
+                self._judge_rate()
             if black or not repeated:
                 self._delivered(attempt)
-            if now_s - changed_s > 2 * GIVE_UP_S:  # a camera that was busy stays black until it is opened again
+            if unchanged_s > 2 * GIVE_UP_S:  # a camera that was busy stays black until it is opened again
                 return
+
+    def _judge_rate(self) -> None:
+        """Few frames are the camera's fault only if the computer had time to fetch more."""
+        recent_s = list(self._recent_s)
+        unhurried_s = [t for t in recent_s if t > self._clock.last_busy_s]
+        if len(unhurried_s) >= FEWEST_FRAMES_TO_JUDGE:
+            rate = _frames_per_s(unhurried_s)
+            self._slow_rate = rate if rate < SLOW_FRAMES_PER_S else 0.0
+        elif len(recent_s) >= FEWEST_FRAMES_TO_JUDGE and _frames_per_s(recent_s) >= SLOW_FRAMES_PER_S:
+            self._slow_rate = 0.0
 
     def _shots(self) -> Iterator[backends.Shot]:
         if self.address:
@@ -112,9 +130,14 @@ class Camera(Connection):
                 del waiting[min(range(1, MOST_WAITING), key=lambda at: waiting[at + 1].t - waiting[at - 1].t)]
 
 
+def _frames_per_s(times_s: list[float]) -> float:
+    return (len(times_s) - 1) / (times_s[-1] - times_s[0]) if len(times_s) > 1 else 0.0
+
+
 def _is_black(pixels: Pixels) -> bool:
-    return bool((pixels[::GLANCE_PX, ::GLANCE_PX] > BLACK_LEVEL).mean() < LEAST_LIT_SHARE)
+    return bool((pixels[::SAMPLE_EVERY_PX, ::SAMPLE_EVERY_PX] > BLACK_LEVEL).mean() < LEAST_LIT_SHARE)
 
 
 def _same(one: Pixels, other: Pixels) -> bool:
-    return np.array_equal(one[::GLANCE_PX, ::GLANCE_PX], other[::GLANCE_PX, ::GLANCE_PX]) and np.array_equal(one, other)
+    sparse = np.s_[::SAMPLE_EVERY_PX, ::SAMPLE_EVERY_PX]
+    return np.array_equal(one[sparse], other[sparse]) and np.array_equal(one, other)

@@ -12,17 +12,17 @@ from flipper.devices.camera import Camera
 from flipper.devices.camera_backends import list_cameras
 from flipper.devices.choosing import Choice, Device, check_choices, is_none
 from flipper.devices.connection import Clock, Connection
-from flipper.devices.merging import Merger
+from flipper.devices.merging import OVERDUE_S, Merger
 from flipper.devices.microphone import Microphone, list_microphones
-from flipper.devices.stamps import time_s
 from flipper.devices.status import OFF, Status
 from flipper.errors import BadInput
-from flipper.events import MOST_SEATS, AudioBlock, Frame, Gap, Input, Tick
+from flipper.events import MOST_SEATS, AudioBlock, Frame, Gap, Input, Tick, start_of
 from flipper.profile import Room
 
 __all__ = ["Device", "LiveDevices", "list_cameras", "list_microphones"]
 
 READ_EVERY_S = 0.02
+LATE_READ_S = 0.1  # a reader that is away for longer shows that the computer is busy
 
 
 class LiveDevices(AbstractContextManager["LiveDevices"]):
@@ -112,6 +112,8 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
         self._microphones = group
 
     def read(self) -> list[Input] | None:
+        if self.now_s() - self._read_s > LATE_READ_S:
+            self._clock.note_busy()
         if self._closed.wait(max(0.0, self._read_s + READ_EVERY_S - self.now_s())):
             return None
         self._read_s = t = self.now_s()
@@ -120,14 +122,16 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
             # Until all have opened or failed there are no tracks, so that the first block has every channel.
             settled = not any(microphone.status.state == "opening" for microphone in microphones)
             tracks = [microphone.track for microphone in microphones if microphone.has_delivered and settled]
-            items += self._merger.pull(tracks, t)
+            # Sound that is only waiting in a pipe is not lost, however late it is.
+            stopped = any(microphone.has_delivered and microphone.waited_s > OVERDUE_S for microphone in microphones)
+            items += self._merger.pull(tracks, t - OVERDUE_S if stopped else 0.0)
         else:
             self._merger = Merger()
         for camera in (self._camera, self._table_camera):
             items += camera.take() if camera else ()
         heard_s = self._merger.heard_s
         self._ticked_s = max(self._ticked_s, t if heard_s is None else heard_s)
-        return [*sorted(items, key=time_s), Tick(self._ticked_s)]
+        return [*sorted(items, key=start_of), Tick(self._ticked_s)]
 
     def close(self) -> None:
         """Returns within about a second, whatever the drivers do."""

@@ -14,9 +14,8 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from flipper.devices import decoding
-from flipper.devices.stamps import time_s
 from flipper.errors import BadInput
-from flipper.events import AudioBlock, Frame, Gap, Input
+from flipper.events import AudioBlock, Frame, Gap, Input, start_of
 
 MOST_CHANNELS = 32
 LOWEST_RATE, HIGHEST_RATE = 8_000, 192_000
@@ -154,8 +153,8 @@ def _merged(blocks: Iterator[AudioBlock], frames: Iterator[Frame]) -> Iterator[I
     """A long hole in the sound comes as many gaps, so that none runs ahead of the pictures."""
     heard_s = 0.0
     streams: list[Iterator[AudioBlock | Frame]] = [blocks, frames]
-    for item in heapq.merge(*streams, key=time_s):
-        t = time_s(item)
+    for item in heapq.merge(*streams, key=start_of):
+        t = start_of(item)
         if t - heard_s > (RAGGED_END_S if isinstance(item, Frame) else decoding.SHORTEST_HOLE_S):
             yield Gap(heard_s, t)
             heard_s = t

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipper.devices.sample_clock import CATCH_UP_S, SETTLE_S, Piece
+from flipper.devices.sound_process import BACKLOG_S
 from flipper.events import AudioBlock, Gap, Samples
 
-BACKLOG_S = 5.0  # sound that has waited longer for a slow consumer is lost
-OVERDUE_S = CATCH_UP_S + SETTLE_S  # sound that has not come by now is lost
+OVERDUE_S = CATCH_UP_S + SETTLE_S  # a microphone that has given nothing for this long has lost sound
 LONGEST_BLOCK_S = 0.1
 TAPS, PHASES = 32, 1024  # flat to 0.4 of the rate, and errors some 60 dB down
 
@@ -89,7 +89,8 @@ class Merger:
     def __init__(self) -> None:
         self.heard_s: float | None = None  # all before this has been given out
 
-    def pull(self, tracks: Sequence[Track], now_s: float) -> list[AudioBlock | Gap]:
+    def pull(self, tracks: Sequence[Track], lost_until_s: float = 0.0) -> list[AudioBlock | Gap]:
+        """All the sound that has come. What has not come by `lost_until_s` is given up as a Gap."""
         items: list[AudioBlock | Gap] = []
         rate = max((track.rate for track in tracks), default=0)
         while rate:
@@ -107,7 +108,7 @@ class Merger:
                 self.heard_s = items[-1].end_s
             elif start_s == t:
                 break
-        return items + (self._skip_to(now_s - OVERDUE_S) if self.heard_s is not None else [])
+        return items + (self._skip_to(lost_until_s) if self.heard_s is not None else [])
 
     def _skip_to(self, t: float) -> list[Gap]:
         if self.heard_s is not None and t <= self.heard_s:

@@ -1,6 +1,7 @@
 """The game's end of the pipes to one sound process."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -49,7 +50,7 @@ class SoundLink(AbstractContextManager["SoundLink"]):
     def __init__(self) -> None:
         try:
             self._process = subprocess.Popen(
-                [sys.executable, sound_process.__file__],
+                [sys.executable, sound_process.__file__, str(os.getpid())],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -4,7 +4,7 @@ PortAudio lists devices only as it starts, and may hang or crash on a device tha
 be started afresh and killed, and its callback never waits for the game's interpreter lock.
 
 It prints a line of JSON that lists the devices, reads a line that says what to open, and prints a line that says
-what opened. Then sound flows, until standard input closes. It imports nothing of Flipper, so that it starts quickly.
+what opened. Then sound flows, until the game ends. It imports nothing of Flipper, so that it starts quickly.
 """
 
 import json
@@ -22,15 +22,17 @@ from typing import Any, BinaryIO
 # Before each packet of float32 samples: when it arrived, its first sample's age by the driver, whether sound was
 # lost before it, and its length in bytes.
 RECORDED = struct.Struct("<dd?I")
-# Before each sound to play: its length in bytes. A length of 0 silences what is playing.
+# Before each sound to play: its length in bytes.
 TO_PLAY = struct.Struct("<I")
 
 LATENCY_S = 0.04  # sounddevice's default is "high", and its "low" overflows on a busy laptop
-MOST_PACKETS = 1000
+BACKLOG_S = 60.0  # sound waits this long for a game that has fallen behind
+PARENT_CHECK_S = 0.2
 SPEAKER_STALL_S = 2.0
 
 
-def main() -> None:
+def main(parent_id: int) -> None:
+    threading.Thread(target=_end_with, args=(parent_id,), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the game, which then ends this process
     out = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a driver's chatter must not land among the samples
@@ -72,15 +74,14 @@ def _open(sounddevice: Any, kind: Any, ways: list[dict[str, Any]], callback: Cal
 def _record(sounddevice: Any, ways: list[dict[str, Any]], out: BinaryIO) -> None:
     packets: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
-    def callback(samples: Any, _frames: int, stamps: Any, status: Any) -> None:
+    def callback(samples: Any, frames: int, stamps: Any, status: Any) -> None:
         arrived_s = time.perf_counter()
-        if packets.qsize() < MOST_PACKETS:
+        if packets.qsize() * frames < BACKLOG_S * ways[0]["samplerate"]:
             age_s = stamps.currentTime - stamps.inputBufferAdcTime if stamps.inputBufferAdcTime else 0.0
             packets.put(RECORDED.pack(arrived_s, age_s, bool(status.input_overflow), len(samples)) + bytes(samples))
 
     stream = _open(sounddevice, sounddevice.RawInputStream, ways, callback, out)
     if stream is not None:
-        _follow_parent(lambda _: None)
         while True:
             out.write(packets.get())
             out.flush()
@@ -96,8 +97,7 @@ def _play(sounddevice: Any, ways: list[dict[str, Any]], out: BinaryIO) -> None:
     def callback(speaker: Any, frames: int, _stamps: Any, _status: Any) -> None:
         called.set()
         while arrivals:
-            sound = arrivals.popleft()
-            playing[:] = [*playing, np.frombuffer(sound, np.float32)] if sound else []
+            playing.append(np.frombuffer(arrivals.popleft(), np.float32))
         speaker.fill(0)
         for samples in playing:
             speaker[: len(samples)] += samples[:frames, None]
@@ -106,26 +106,35 @@ def _play(sounddevice: Any, ways: list[dict[str, Any]], out: BinaryIO) -> None:
 
     stream = _open(sounddevice, sounddevice.OutputStream, ways, callback, out)
     if stream is not None:
-        _follow_parent(arrivals.append)
+        threading.Thread(target=_receive, args=(arrivals,), daemon=True).start()
         while called.wait(SPEAKER_STALL_S):
             called.clear()
             time.sleep(SPEAKER_STALL_S / 4)
 
 
-def _follow_parent(deliver: Callable[[bytes], None]) -> None:
-    """Ends this process when the game's does. Not before the stream is open: on Windows a thread that is
-    reading standard input can block the loading of a library."""
+def _receive(arrivals: deque[bytes]) -> None:
+    """Not before the stream is open: on Windows a thread that reads standard input can block a library's loading."""
+    while len(header := sys.stdin.buffer.read(TO_PLAY.size)) == TO_PLAY.size:
+        arrivals.append(sys.stdin.buffer.read(*TO_PLAY.unpack(header)))
+    os._exit(0)
 
-    def follow() -> None:
-        while len(header := sys.stdin.buffer.read(TO_PLAY.size)) == TO_PLAY.size:
-            deliver(sys.stdin.buffer.read(*TO_PLAY.unpack(header)))
+
+def _end_with(parent_id: int) -> None:
+    """Ends this process when the game's ends, however that was, and even while a driver hangs."""
+    try:
+        if sys.platform == "win32":
+            import _winapi
+
+            _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent_id), _winapi.INFINITE)
+        else:
+            while os.getppid() == parent_id:
+                time.sleep(PARENT_CHECK_S)
+    finally:
         os._exit(0)
-
-    threading.Thread(target=follow, daemon=True).start()
 
 
 if __name__ == "__main__":
     try:
-        main()
+        main(int(sys.argv[1]))
     finally:
         os._exit(0)  # skips sounddevice's clean-up, which can hang

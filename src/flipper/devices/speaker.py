@@ -15,7 +15,6 @@ STALE_S = 0.2  # a sound that could not start by then is dropped, for a race may
 RETRY_S = 10.0
 CHECK_EVERY_S = 0.5
 MOST_WAITING = 16
-_HUSH = np.zeros(0, np.float32)
 
 
 class Speaker:
@@ -27,16 +26,12 @@ class Speaker:
         self._waiting: queue.Queue[tuple[float, Samples, int]] = queue.Queue(MOST_WAITING)
         self._closed = threading.Event()
         self._link: SoundLink | None = None
-        threading.Thread(target=self._keep, name="flipper-speaker", daemon=True).start()
+        threading.Thread(target=self._keep_open, name="flipper-speaker", daemon=True).start()
 
     def play(self, samples: Samples, rate: int) -> None:
         """`samples` has shape (n,) or (n, channels)."""
         with suppress(queue.Full):
             self._waiting.put_nowait((time.perf_counter(), samples, rate))
-
-    def hush(self) -> None:
-        """Stops all that is playing."""
-        self.play(_HUSH, 0)
 
     def close(self) -> None:
         self._closed.set()
@@ -44,7 +39,7 @@ class Speaker:
         if self._link is not None:
             self._link.kill()
 
-    def _keep(self) -> None:
+    def _keep_open(self) -> None:
         while not self._closed.is_set():
             with suppress(SoundError), SoundLink() as self._link:
                 self._feed(self._link)
@@ -57,8 +52,6 @@ class Speaker:
         while link.alive and not self._closed.is_set():
             with suppress(queue.Empty):
                 asked_s, samples, rate = self._waiting.get(timeout=CHECK_EVERY_S)
-                if samples is _HUSH:
-                    link.send(_HUSH)
-                elif len(samples) and time.perf_counter() - asked_s < STALE_S:
+                if len(samples) and time.perf_counter() - asked_s < STALE_S:
                     mono = samples.reshape(len(samples), -1).mean(axis=1, dtype=np.float32)
                     link.send(mono if rate == opened.rate else soxr.resample(mono, rate, opened.rate))

@@ -47,6 +47,17 @@ class Status:
         return any(device.state == "opening" for device in self.devices)
 
     @property
+    def hears(self) -> bool:
+        """False while a microphone is unplugged, which is a gap in all of them, or all are muted."""
+        states = {microphone.state for microphone in self.microphones}
+        return "unplugged" not in states and ("muted" not in states or any(each.works for each in self.microphones))
+
+    @property
+    def sees(self) -> bool:
+        """False while the players' camera is in trouble."""
+        return self.camera.state not in ("unplugged", "black")
+
+    @property
     def trouble(self) -> tuple[str, ...]:
         """Words for each device that is in use and gives nothing now. A game pauses while there are any."""
         return tuple(device.words for device in self.devices if device.state in ("unplugged", "muted", "black"))

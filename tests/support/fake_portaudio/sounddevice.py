@@ -25,6 +25,12 @@ def _hang():
     threading.Event().wait()
 
 
+def _beat():
+    with SCRIPT.with_suffix(".pulse").open("ab", buffering=0) as pulse:
+        while pulse.write(b"."):
+            time.sleep(0.05)
+
+
 _AT_START = _script()
 if _AT_START["no_library"]:
     raise OSError("PortAudio library not found")
@@ -62,6 +68,9 @@ def query_hostapis():
 class RawInputStream:
     def __init__(self, *, device, samplerate, channels, dtype, latency, callback):
         self._device = _AT_START["devices"][device]
+        threading.Thread(target=_beat, daemon=True).start()
+        if self._device.get("hangs"):
+            _hang()
         if samplerate not in self._device["rates"]:
             raise PortAudioError("Invalid sample rate [PaErrorCode -9997]")
         assert dtype == "float32" and latency < 0.1
