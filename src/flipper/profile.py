@@ -1,21 +1,54 @@
 """What the warm-up knows about a room and the people in it."""
 
+import itertools
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from flipper.errors import BadInput
 from flipper.events import AudioBlock
 
 COLOURS = ("red", "blue", "yellow", "green", "purple", "orange")
 ANIMALS = ("lion", "panda", "frog", "fox", "octopus", "elephant")  # each seat's, until its player picks one
 USUAL_SENSITIVITY = 0.5
 USUAL_SURENESS = 0.8
+LONGEST_NAME = 40
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # Unicode files these as letters or symbols, but they have no ink
 
 # Measurements by name, such as "voice.clap.1". A name begins with the stage that reads it, and ends with a
 # version: a stage that changes what it measures takes a new name. Names that nobody reads are kept, not dropped.
 Learned = Mapping[str, NDArray[np.float32]]
+
+
+def usable_name(text: str) -> str:
+    """The name without spaces round it or invisible marks before it. Raises BadInput if it cannot be shown."""
+    name = "".join(itertools.dropwhile(_is_inkless, text.strip()))
+    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise BadInput(f"A name needs from 1 to {LONGEST_NAME} letters, on one line.")
+    return name
+
+
+def same_name(one: str, other: str) -> bool:
+    """Whether they differ only in letter case, spacing or invisible marks."""
+    return _name_key(one) == _name_key(other)
+
+
+def is_unnamed(name: str) -> bool:
+    return re.fullmatch(r"Seat \d+", name) is not None
+
+
+def _is_inkless(letter: str) -> bool:
+    """On its own, that is: an accent shows only on a letter."""
+    return letter.isspace() or letter in _BLANK_LETTERS or unicodedata.category(letter) in ("Cf", "Mn", "Me")
+
+
+def _name_key(name: str) -> list[str]:
+    shown = (letter for letter in name if unicodedata.category(letter) != "Cf" and letter not in "\ufe0e\ufe0f")
+    return unicodedata.normalize("NFC", "".join(shown)).casefold().split()
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """Where users' files live, and how they are read and written without loss."""
 
-import codecs
 import json
 import math
 import os
@@ -8,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import platformdirs
 
@@ -17,13 +16,7 @@ from flipper.errors import BadInput, FlipperError
 MOST_TEXT_BYTES = 10_000_000
 MOST_NESTING = 32
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+T = TypeVar("T")
 
 
 def home() -> Path:
@@ -37,7 +30,7 @@ def home() -> Path:
 
 
 def read_text(path: Path) -> str:
-    """Reads a file as editors save it: UTF-8, UTF-16 or Windows' own code page, with any line ends."""
+    """Reads UTF-8 or UTF-16, with any line ends. A code page is refused: a wrong guess would spoil names for good."""
     try:
         with path.open("rb") as file:
             raw = file.read(MOST_TEXT_BYTES + 1)
@@ -49,24 +42,12 @@ def read_text(path: Path) -> str:
     if len(raw) > MOST_TEXT_BYTES:
         raise BadInput(f"{path} is larger than the limit of 10 MB. Check that it is the right file.")
     try:
-        text = _decoded(raw)
+        text = raw.decode(json.detect_encoding(raw))
     except UnicodeError:
-        raise BadInput(f"{path} is not text. Check that it is the right file, and save it as UTF-8.") from None
+        raise BadInput(f"{path} is not UTF-8 or UTF-16 text. If it is the right file, save it as UTF-8.") from None
     if not text.strip():
         raise BadInput(f"{path} is empty. Check that it is the right file.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decoded(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding).lstrip("\ufeff")
-    if b"\0" in raw[:2]:  # UTF-16 with no mark: these formats begin with an ASCII letter
-        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
 
 
 def check_nesting(text: str, path: Path) -> None:
@@ -115,6 +96,18 @@ def check_version(content: Mapping[str, Any], newest: int, path: Path) -> int:
     if version > newest:
         raise BadInput(f"{path} is version {version}, and this Flipper reads up to {newest}. Update Flipper.")
     return version
+
+
+def read_stored(path: Path, kind: type[T], newest: int, cure: str) -> T:
+    """Reads JSON that Flipper wrote for itself. Files that people type get line numbers from `formats.fields`."""
+    import msgspec  # not needed by the commands that only read media
+
+    content = parse_json(read_text(path), path)
+    try:
+        check_version(msgspec.convert(content, dict[str, Any]), newest, path)
+        return msgspec.convert(content, kind, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise BadInput(f"{path} is damaged: {error}. {cure}") from None
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -60,15 +60,79 @@ def test_names_that_share_a_file_stem_keep_their_own_files(tmp_path):
     assert len(list(tmp_path.rglob("*.toml"))) == len(list(home.folder.glob("people/*.toml"))) + 1 == 7
 
 
-def test_a_broken_file_is_named_and_left_alone_while_the_rest_is_saved(home):
-    profile, path = home.load(), home.folder / "people" / "jack.toml"
-    path.write_text(broken := path.read_text().replace("colour", "color"))
+def spoil(path, old, new):
+    healthy = path.read_text()
+    assert old in healthy
+    path.write_text(healthy.replace(old, new))
+    return healthy
+
+
+def contents(home):
+    return {path.name: path.read_bytes() for path in home.folder.rglob("*.toml")}
+
+
+def test_a_broken_person_costs_neither_the_room_nor_anybody_else(home):
+    spoil(home.folder / "people" / "jack.toml", '"blue"', '"pink"')
+    before, profile = contents(home), home.load()
+    assert names(profile) == ["Jill", "Jack"] and profile.sureness == 0.85
+    assert profile.players[0].learned and profile.room.learned
     assert [person.name for person in home.people()] == ["Jill"]
-    assert "Did you mean 'colour'" in home.mistakes()[0]
-    with pytest.raises(BadInput, match="jack.toml, line"):
-        home.save(replace(profile, sureness=0.6))
-    assert path.read_text() == broken
-    assert "sureness = 0.6\n" in (home.folder / "room.toml").read_text()
+    (mistake,) = home.mistakes()
+    assert "jack.toml, line" in mistake and "pink" in mistake
+    home.save(profile)
+    assert contents(home) == before
+
+    jill, jack = profile.players
+    with pytest.raises(BadInput, match="jack.toml, line.*left as it is"):
+        home.save(replace(profile, sureness=0.6, players=(jill, replace(jack, animal="fox"))))
+    assert contents(home)["jack.toml"] == before["jack.toml"]
+    assert home.load().sureness == 0.6 and home.load().room.learned
+
+
+def test_a_broken_room_costs_nobody_their_file(home):
+    profile = home.load()
+    jill = replace(profile.players[0], sensitivity={"moo": 0.7})
+    home.save(replace(profile, players=(jill, replace(jill, name="Seat 2"))))
+    spoil(home.folder / "room.toml", "sureness", "surenes")
+    before = contents(home)
+    assert home.load() is None and len(home.mistakes()) == 1
+    jill = next(person for person in home.people() if person.name == "Jill")
+    assert jill.sensitivity == {"moo": 0.7}
+    with pytest.raises(BadInput, match="room.toml, line"):
+        home.save(seating.with_player(Profile.plain(2), 0, jill))
+    assert contents(home) == before
+
+
+@pytest.mark.parametrize("file", ["room.toml", "people/jack.toml"])
+def test_a_file_that_is_mended_during_the_evening_is_not_replaced_by_its_stand_in(home, file):
+    healthy = spoil(home.folder / file, "version", "verison")
+    home.load()
+    (home.folder / file).write_text(healthy)
+    with pytest.raises(BadInput, match="Start Flipper again"):
+        home.save(Profile((Player("Jack", "green", "fox"),)))
+    assert (home.folder / file).read_text() == healthy
+
+
+def test_a_second_flipper_that_changed_nothing_undoes_nothing(home):
+    second = FamilyFolder(home.folder)
+    idle, profile = second.load(), home.load()
+    home.save(seating.with_player(replace(profile, sureness=0.6), 1, replace(profile.players[1], animal="fox")))
+    before = contents(home)
+    second.save(idle)
+    assert contents(home) == before
+
+
+@pytest.mark.parametrize("twin", ["jack", " JACK ", "Ja\\u200bck"])
+def test_one_person_seated_twice_is_a_mistake(home, twin):
+    spoil(home.folder / "room.toml", '"Jill", "Jack"', f'"Jack", "{twin}"')
+    assert home.load() is None
+    assert "seated twice" in home.mistakes()[0]
+
+
+@pytest.mark.parametrize("slip", ["clapp", "toot"])
+def test_a_slip_for_an_action_is_not_taken_for_a_taught_sound(home, slip):
+    spoil(home.folder / "people" / "jill.toml", "own_sensitivity = {}", f"own_sensitivity = {{ {slip} = 0.7 }}")
+    assert slip in home.mistakes()[0]
 
 
 def test_a_guest_does_not_inherit_the_sounds_of_whoever_sat_there(home):

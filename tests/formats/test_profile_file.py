@@ -86,6 +86,8 @@ def test_a_profile_as_people_save_it_is_the_same_profile(tmp_path, content):
         ('animal = "panda"', 'pet = "panda"', "'pet' is not a known key"),
         ('colour = "blue"', 'colour = "mauve"', '"purple"'),
         ('name = "Jack"', "name = 7", "double quotes"),
+        ('name = "Jack"', 'name = "JILL"', "seated twice"),
+        ('name = "Jack"', 'name = "\u200b"', "1 to 40 letters"),
         ("own_sensitivity = { clap = 0.7 }", "own_sensitivity = { clap = -1 }", "from 0.01 to 0.99"),
         ("seats = [[0.0, 0.48]", "seats = [[0.6, 0.48]", "left edge smaller"),
         ("'2x2:", "'4x1:", "damaged"),
@@ -99,6 +101,16 @@ def test_a_mistake_is_named_with_its_line_and_the_file_is_never_overwritten(tmp_
         with pytest.raises(BadInput, match=rf"table.toml, line {line}\b.*{re.escape(cause)}"):
             attempt()
     assert path.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize(("name", "code_page"), [("Женя", "cp1251"), ("Zoë", "cp1252"), ("太郎", "shift_jis")])
+def test_a_code_page_is_refused_and_left_untouched(tmp_path, name, code_page):
+    content = TEXT.replace("Jack", name).encode(code_page)
+    path = written(tmp_path, content)
+    for attempt in (lambda: load_profile(path), lambda: save_profile(Profile.plain(2), path)):
+        with pytest.raises(BadInput, match="save it as UTF-8"):
+            attempt()
+    assert path.read_bytes() == content
 
 
 def test_a_newer_version_is_refused_by_name_whatever_its_keys(tmp_path):

@@ -2,112 +2,139 @@
 
 import itertools
 import os
-import unicodedata
-from collections.abc import Collection
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from flipper import storage
-from flipper.errors import BadInput
+from flipper.errors import BadInput, FlipperError
 from flipper.events import MOST_SEATS
 from flipper.formats import sections
-from flipper.formats.fields import read_typed
-from flipper.formats.profile_file import save, save_profile, seated, top_section
-from flipper.profile import ANIMALS, COLOURS, Player, Profile
+from flipper.formats.fields import distinct_names, read_typed
+from flipper.formats.profile_file import Reader, save, save_profile, seated, top_section
+from flipper.profile import ANIMALS, COLOURS, Player, Profile, is_unnamed, same_name
 
+__all__ = ["FamilyFolder", "keep", "same_name"]
 
-def same_name(one: str, other: str) -> bool:
-    first, second = (unicodedata.normalize("NFC", name).strip().casefold() for name in (one, other))
-    return first == second
+Content = tuple[dict[str, Any], dict[str, str]]  # what a file holds: its settings, and its packed measurements
 
 
 class FamilyFolder:
-    """A file with a mistake in it raises BadInput when it is needed, and is never written over."""
+    """A mistake in one file never costs another, and a file that could not be read is never written over.
+
+    Keep one for the whole run, since it remembers what it has read.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or storage.home() / "calibration"
         self._room_path = self.folder / "room.toml"
+        self._known: dict[Path, Content] = {}  # as last loaded or saved
+        self._unread: dict[Path, str] = {}  # the mistake that kept each from being loaded
 
     def load(self) -> Profile | None:
-        """The table as it last sat, or None on a first run."""
-        if not os.path.exists(self._room_path):
+        """The table as it last sat. None on a first run, or if the room's file has a mistake.
+
+        Somebody whose file has a mistake sits with nothing measured. `mistakes` says what is wrong.
+        """
+        self._known, self._unread = {}, {}
+        people, room = self._people(), self._room()
+        if not isinstance(room, tuple):
             return None
-        table, names = _read_room(read_typed(self._room_path), self._room_path)
+        table, names = room
         players = []
         for seat, name in enumerate(names):
-            path = self._path_of(name)
-            newcomer = Player(name, COLOURS[seat], ANIMALS[seat])
-            players.append(_load_person(path, table.room.taught) if os.path.exists(path) else newcomer)
-        return seated(table, tuple(players))
+            path = self._path_of(name, people)
+            person = people.get(path)
+            players.append(person if isinstance(person, Player) else Player(name, COLOURS[seat], ANIMALS[seat]))
+            self._known[path] = _person_content(players[-1])
+        profile = seated(table, tuple(players))
+        self._known[self._room_path] = _room_content(profile)
+        return profile
 
     def people(self) -> list[Player]:
         """Everyone whose file opens, by name."""
-        return sorted((person for _, person in self._people() if isinstance(person, Player)), key=lambda p: p.name)
+        return sorted((each for each in self._people().values() if isinstance(each, Player)), key=lambda p: p.name)
 
     def mistakes(self) -> list[str]:
-        """What is wrong with each person's file that does not open."""
-        return [str(person) for _, person in self._people() if isinstance(person, BadInput)]
+        """What is wrong with each file that does not open."""
+        return [str(each) for each in (self._room(), *self._people().values()) if isinstance(each, BadInput)]
 
     def save(self, profile: Profile) -> None:
-        """Saves every file that can be saved, and then raises for the first that could not."""
-        taught = profile.room.taught
-        refusals = []
-        reader = partial(_read_person, taught=(*taught, *self._taught()))
-        for player in profile.players:
-            settings, learned = sections.person_settings(player, taught), {"learned": sections.packed(player.learned)}
-            try:
-                save(self._path_of(player.name), reader, "notes on one person", settings, learned)
-            except BadInput as refusal:
-                refusals.append(refusal)
-        settings = {"seating": [player.name for player in profile.players], **sections.table_settings(profile)}
-        learned = {"learned": sections.packed(profile.room.learned)}
-        save(self._room_path, _read_room, "notes on this room", settings, learned)
-        if refusals:
-            raise refusals[0]
+        """Saves every change that can be saved, and then raises for the first that could not."""
+        self._room()
+        # "Seat 2" means somebody only to the room's file. While that is unread, theirs may be another person's.
+        players = [each for each in profile.players if self._room_path not in self._unread or not is_unnamed(each.name)]
+        people = self._people()
+        failures = []
+        for player in players:
+            people[path := self._path_of(player.name, people)] = player
+            failures.append(self._write(path, _read_person, "notes on one person", _person_content(player)))
+        failures.append(self._write(self._room_path, _read_room, "notes on this room", _room_content(profile)))
+        for failure in filter(None, failures):
+            raise failure
 
-    def _path_of(self, name: str) -> Path:
+    def _write(self, path: Path, reader: Reader, title: str, content: Content) -> FlipperError | None:
+        if content == self._known.get(path):  # so an edit made meanwhile, or by a second Flipper, stays
+            return None
+        if path in self._unread and os.path.exists(path) and os.path.getsize(path):
+            return BadInput(f"{self._unread[path]} It was left as it is. Start Flipper again once it is mended.")
+        try:
+            save(path, reader, title, content[0], {"learned": content[1]})
+        except FlipperError as failure:
+            return failure
+        self._known[path] = content
+        self._unread.pop(path, None)
+        return None
+
+    def _path_of(self, name: str, people: dict[Path, Player | BadInput]) -> Path:
         """The file that holds this name. Failing that, a broken file that may be theirs, or else a free name."""
-        people = dict(self._people())
         for path, person in people.items():
             if isinstance(person, Player) and same_name(person.name, name):
                 return path
         stem = storage.file_stem(name)
-        stems = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
-        taken = {path.name.casefold() for path, person in people.items() if isinstance(person, Player)}
-        return self.folder / "people" / next(f"{stem}.toml" for stem in stems if f"{stem}.toml" not in taken)
+        files = itertools.chain([f"{stem}.toml"], (f"{stem}_{number}.toml" for number in itertools.count(2)))
+        existing = {path.name.casefold(): path for path in people}
+        paths = (existing.get(file, self.folder / "people" / file) for file in files)
+        return next(path for path in paths if not isinstance(people.get(path), Player))
 
-    def _people(self) -> list[tuple[Path, Player | BadInput]]:
-        taught = self._taught()
-        found: list[tuple[Path, Player | BadInput]] = []
+    def _people(self) -> dict[Path, Player | BadInput]:
+        found: dict[Path, Player | BadInput] = {}
         for path in sorted((self.folder / "people").glob("[!.]*.toml")):
             try:
-                found.append((path, _load_person(path, taught)))
+                found[path] = _read_person(read_typed(path), path)
             except BadInput as mistake:
-                found.append((path, mistake))
+                found[path], self._unread[path] = mistake, str(mistake)
         return found
 
-    def _taught(self) -> tuple[str, ...]:
+    def _room(self) -> tuple[Profile, list[str]] | BadInput | None:
+        if not os.path.exists(self._room_path):
+            self._unread.pop(self._room_path, None)
+            return None
         try:
-            return _read_room(read_typed(self._room_path), self._room_path)[0].room.taught
-        except BadInput:
-            return ()
+            return _read_room(read_typed(self._room_path), self._room_path)
+        except BadInput as mistake:
+            self._unread[self._room_path] = str(mistake)
+            return mistake
 
 
-def _load_person(path: Path, taught: Collection[str]) -> Player:
-    return _read_person(read_typed(path), path, taught)
-
-
-def _read_person(text: str, path: Path, taught: Collection[str]) -> Player:
+def _read_person(text: str, path: Path) -> Player:
     top = top_section(text, path, sections.PERSON_KEYS)
-    return sections.read_person(top, top["learned"], taught)
+    return sections.read_person(top, top["learned"], taught=None)
 
 
 def _read_room(text: str, path: Path) -> tuple[Profile, list[str]]:
     top = top_section(text, path, ("seating", *sections.TABLE_KEYS))
-    names = [name.name() for name in top["seating"].items()]
-    if not 0 < len(names) <= MOST_SEATS:
+    if not 0 < len(top["seating"].items()) <= MOST_SEATS:
         top["seating"].expect(f"from 1 to {MOST_SEATS} names")
-    return sections.read_table(top, top["learned"]), names
+    return sections.read_table(top, top["learned"]), distinct_names(top["seating"].items())
+
+
+def _person_content(player: Player) -> Content:
+    return sections.person_settings(player, taught=player.sensitivity), sections.packed(player.learned)
+
+
+def _room_content(profile: Profile) -> Content:
+    seating = [player.name for player in profile.players]
+    return {"seating": seating, **sections.table_settings(profile)}, sections.packed(profile.room.learned)
 
 
 def keep(profile: Profile, path: Path) -> None:

@@ -5,19 +5,19 @@ import math
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 from flipper.errors import BadInput
 from flipper.events import MOST_SEATS
+from flipper.profile import LONGEST_NAME, same_name, usable_name
 from flipper.storage import check_version, parse_json, read_text
 
 Trail = tuple[str | int, ...]  # the keys and list positions that lead to a value
 
-LONGEST_NAME = 40
-LATEST_S = 1e8  # three years: a later time is a date or a typing slip, and sums with it lose their milliseconds
+LATEST_S = 1e8  # three years: anything later is a date or a typing slip
 TYPO_LIKENESS = 0.75
 
 
@@ -80,10 +80,11 @@ class Field:
 
     def name(self) -> str:
         """Text that can be shown on a screen."""
-        name = self.text().strip()
-        if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        text = self.text()
+        try:
+            return usable_name(text)
+        except BadInput:
             self.expect(f"a name of 1 to {LONGEST_NAME} letters, on one line")
-        return name
 
     def action(self) -> str:
         return plain_key(self.name())
@@ -143,6 +144,15 @@ def read_json(path: Path, known: Collection[str], newest: int) -> dict[str, Fiel
 
     root = Field(parse_json(read_typed(path), path), (), place)
     return versioned(root, known, newest, path, others_allowed=True)
+
+
+def distinct_names(fields: Sequence[Field]) -> list[str]:
+    names: list[str] = []
+    for field in fields:
+        if any(same_name(field.name(), name) for name in names):
+            field.refuse(f"{_shown(field.name())} is seated twice. Remove one, or add an initial to tell them apart.")
+        names.append(field.name())
+    return names
 
 
 def seat_count(field: Field) -> int:

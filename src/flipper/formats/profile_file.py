@@ -9,12 +9,12 @@ from typing import Any
 from flipper.errors import BadInput
 from flipper.events import MOST_SEATS
 from flipper.formats import sections
-from flipper.formats.fields import Field, plain_key, read_typed, versioned
+from flipper.formats.fields import Field, distinct_names, plain_key, read_typed, versioned
 from flipper.formats.toml_text import read_fields
 from flipper.profile import Player, Profile
 from flipper.storage import write_atomically
 
-Reader = Callable[[str, Path], object]  # given a file's text and path, raises BadInput unless it is sound
+Reader = Callable[[str, Path], object]  # given a file's text and path, raises BadInput if it has a mistake
 
 
 def load_profile(path: Path) -> Profile:
@@ -39,7 +39,7 @@ def save_profile(profile: Profile, path: Path) -> None:
 
 def load_replaceable(path: Path) -> Profile | None:
     """The profile that `save_profile` would replace, if any. Raises now what that would raise later."""
-    text = _standing_text(path, _read_profile)
+    text = _existing_text(path, _read_profile)
     return _read_profile(text, path) if text else None
 
 
@@ -50,16 +50,16 @@ def top_section(text: str, path: Path, known: Collection[str]) -> dict[str, Fiel
 def save(
     path: Path, reader: Reader, title: str, settings: Mapping[str, Any], measurements: Mapping[str, Mapping[str, str]]
 ) -> None:
-    from flipper.formats.rewriting import rewritten  # the editor is slow to import, and `judge` only reads
+    from flipper.formats.rewriting import rewritten  # tomlkit is slow to import, and `judge` only reads
 
-    old = _standing_text(path, reader)
+    old = _existing_text(path, reader)
     text = rewritten(old, title, {"version": sections.VERSION, **settings}, measurements)
     reader(text, path)  # never write what could not be opened again
     if text != old:
         write_atomically(Path(os.path.realpath(path)), text.encode("utf-8", "replace"))
 
 
-def _standing_text(path: Path, reader: Reader) -> str:
+def _existing_text(path: Path, reader: Reader) -> str:
     if not os.path.exists(path) or (os.path.isfile(path) and not os.path.getsize(path)):
         return ""
     try:
@@ -79,9 +79,10 @@ def _read_profile(text: str, path: Path) -> Profile:
     entries = top["player"].items() if isinstance(top["player"].value, list) else []
     if not 0 < len(entries) <= MOST_SEATS:
         top["player"].expect(f"a [[player]] section for each of 1 to {MOST_SEATS} seats")
+    people = [entry.section((*sections.PERSON_KEYS, "measurements")) for entry in entries]
+    distinct_names([fields["name"] for fields in people])
     players = []
-    for seat, entry in enumerate(entries):
-        fields = entry.section((*sections.PERSON_KEYS, "measurements"))
+    for seat, fields in enumerate(people):
         theirs = learned.get(fields["measurements"].action(), nothing) if fields["measurements"].given else nothing
         players.append(sections.read_person(fields, theirs, table.room.taught, seat))
     return seated(table, tuple(players))

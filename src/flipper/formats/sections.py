@@ -5,7 +5,7 @@ from typing import Any
 
 from flipper.events import ACTIONS, CALLS, HISS, MOST_SEATS
 from flipper.formats.arrays import pack, unpack
-from flipper.formats.fields import Field
+from flipper.formats.fields import Field, likely_meant, plain_key
 from flipper.profile import ANIMALS, COLOURS, USUAL_SURENESS, Learned, Player, Profile, Room
 
 VERSION = 1
@@ -36,7 +36,10 @@ def read_table(top: Mapping[str, Field], learned: Field) -> Profile:
     return Profile((), room, _sensitivity(top["sensitivity"], room.taught), sureness)
 
 
-def read_person(fields: Mapping[str, Field], learned: Field, taught: Collection[str], seat: int = 0) -> Player:
+def read_person(fields: Mapping[str, Field], learned: Field, taught: Collection[str] | None, seat: int = 0) -> Player:
+    """`taught` is None for a person's own file, which must open whatever the room's file says."""
+    if taught is None:
+        taught = _own_sounds(fields["own_sensitivity"])
     stand_ins = fields["stand_ins"].section(ACTIONS)
     return Player(
         name=fields["name"].name(),
@@ -87,6 +90,12 @@ def packed(learned: Learned) -> dict[str, str]:
 def _sensitivity(section: Field, taught: Collection[str]) -> dict[str, float]:
     fields = section.section(dict.fromkeys((*BUILT_IN, *taught)))
     return {action: field.number(*SENSITIVITY_RANGE) for action, field in fields.items() if field.given}
+
+
+def _own_sounds(section: Field) -> list[str]:
+    """The keys that may name a taught sound: all but slips for a built-in action."""
+    keys = (plain_key(key) for key, _ in section.entries())
+    return [key for key in keys if key != "toot" and not likely_meant(key, ACTIONS)]
 
 
 def _edges(field: Field) -> tuple[float, float]:
