@@ -15,7 +15,7 @@ from flipper.engine import Engine
 from flipper.engine.senses import Senses
 from flipper.engine.steps import Stepper
 from flipper.events import ACTIONS, Race, Ruling, Verdict
-from flipper.fusion.accounts import accounts_of
+from flipper.fusion.accounts import RaceFilter
 from flipper.fusion.clues import Clues
 from flipper.fusion.parameters import FITTED, Parameters
 from flipper.profile import Profile
@@ -36,8 +36,9 @@ class Case:
     winner: int | None  # so far
 
     def loss(self, parameters: Parameters) -> float:
-        span_s = (self.race.reveal_s, self.until_s)
-        accounts = accounts_of(self.race, self.clues, self.profile, ACTIONS, span_s, parameters)
+        accounts = RaceFilter(self.race, self.profile, ACTIONS, self.race.reveal_s, parameters).accounts(
+            self.clues, self.until_s
+        )
         chances = outcomes_of(self.race, accounts, []).wins.mean(axis=0)
         return -float(np.log(LEAST_CHANCE + (1 - chances.sum() if self.winner is None else chances[self.winner])))
 

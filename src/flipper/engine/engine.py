@@ -1,18 +1,15 @@
 """The one loop: sound, frames and keys in; deeds, lock-outs and verdicts out. It never reads a clock."""
 
-import math
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-from flipper.dealer.race_dealer import RaceDealer, unraced
 from flipper.engine.conditions import Conditions
-from flipper.engine.evidence_store import KEPT_S
-from flipper.engine.senses import CONTEXT_S, Senses
+from flipper.engine.open_race import OpenRace
+from flipper.engine.senses import Senses
 from flipper.engine.steps import Step, Stepper
 from flipper.events import (
     ACTIONS,
-    CallRace,
     Cards,
     Deed,
     Evidence,
@@ -25,8 +22,6 @@ from flipper.events import (
     Sound,
     Verdict,
 )
-from flipper.fusion.accounts import accounts_of
-from flipper.fusion.clues import Clues
 from flipper.fusion.parameters import FITTED, Parameters
 from flipper.fusion.spotting import SAME_DEED_S, deed_of_gesture, deed_of_sound
 from flipper.profile import Profile
@@ -38,22 +33,6 @@ if TYPE_CHECKING:
 
 class CardSense(Protocol):
     def push(self, frame: Frame, /) -> list[Cards]: ...
-
-
-@dataclass
-class _OpenRace:
-    dealer: RaceDealer
-    clues_weighed: int = 0
-
-
-def _too_soon(race: Race, clues: Clues, span_s: tuple[float, float]) -> bool:
-    """Saves weighing a race, by ear alone, in which nobody can have finished or done wrong."""
-    if clues.seen_until_s is not None or clues.presses:
-        return False
-    sounds = [sound for sound in clues.sounds if span_s[0] <= sound.t <= span_s[1]]
-    if not race.gentle or isinstance(race, CallRace):
-        return not sounds
-    return any(sum(need in sound.chances for sound in sounds) < race.needs.count(need) for need in race.needs)
 
 
 class Engine:
@@ -71,7 +50,7 @@ class Engine:
         self._senses = Senses(profile, ear, eye)
         self.card_watcher: CardSense | None = None  # set while the table plays with the printed deck
         self._cards: list[Cards] = []
-        self._races: dict[int, _OpenRace] = {}
+        self._races: dict[int, OpenRace] = {}
         self._unlisted: list[Sound | Gesture | Press] = []
 
     @property
@@ -110,7 +89,7 @@ class Engine:
 
     def open(self, race: Race) -> None:
         """A race may be opened before its reveal, or up to 20 s after. It replaces an open one of the same number."""
-        self._races[race.number] = _OpenRace(RaceDealer(race))
+        self._races[race.number] = OpenRace(race, self._senses, self._actions, self._parameters)
 
     def cancel(self) -> None:
         self._races.clear()
@@ -137,31 +116,10 @@ class Engine:
         self._unlisted += [item for item in found if isinstance(item, Sound | Gesture | Press)]
         rulings: list[Ruling] = [*self._list_deeds(ended)]
         for number, race in list(self._races.items()):
-            rulings += (ruled := self._weigh(race, ended))
+            rulings += (ruled := race.weigh(self.profile, ended=ended))
             if ruled and isinstance(ruled[-1], Verdict):
                 del self._races[number]
         return rulings
-
-    def _weigh(self, open_race: _OpenRace, ended: bool) -> list[Ruling]:
-        dealer, senses = open_race.dealer, self._senses
-        race = dealer.race
-        if self.now_s < dealer.start_s:
-            return [unraced(race, self.profile.seats, self.now_s)] if ended else []
-        known_s = math.inf if ended else min(senses.heard_until_s(race.needs), senses.seen_until_s())
-        if known_s < dealer.start_s:
-            return []
-        until_s = min(known_s, race.deadline_s, self.now_s)
-        start_s = min(max(dealer.start_s, self.now_s - KEPT_S + CONTEXT_S), until_s)
-        count = senses.count(start_s, until_s)
-        if count == open_race.clues_weighed and known_s < dealer.due_s:
-            return []
-        open_race.clues_weighed = count
-        clues = senses.clues(start_s, until_s)
-        if known_s < race.deadline_s and _too_soon(race, clues, (start_s, until_s)):
-            return []
-        actions = tuple(sorted({*self._actions, *race.needs}))
-        accounts = accounts_of(race, clues, self.profile, actions, (start_s, until_s), self._parameters)
-        return [*dealer.weigh(accounts, clues.gaps, known_s=known_s, now_s=self.now_s, sureness=self.profile.sureness)]
 
     def _list_deeds(self, ended: bool) -> list[Deed]:
         """Sums up each clue once the other sense has had its say."""

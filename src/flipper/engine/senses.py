@@ -111,18 +111,27 @@ class Senses:
         """How many sounds, gestures and presses a stretch has so far."""
         return sum(len(self._store.recall(kind, start_s, end_s, self.lag_s)) for kind in (Sound, Gesture, Press))
 
-    def clues(self, start_s: float, end_s: float) -> Clues:
-        recall, span = self._store.recall, (start_s - CONTEXT_S, end_s + CONTEXT_S, self.lag_s)
+    def sounds(self, start_s: float, end_s: float) -> list[Sound]:
+        return self._store.recall(Sound, start_s, end_s)
+
+    def hears_since(self, start_s: float) -> bool:
         muted = self.eye is not None and self._last_noise_s < min(start_s, self.now_s - MUTED_S)
+        return self.hearing and not muted and self._last_deaf_s < start_s
+
+    def clues(self, start_s: float, end_s: float, race_start_s: float | None = None) -> Clues:
+        """Gaps and presses, which are few, are given for the whole race."""
+        recall, span = self._store.recall, (start_s - CONTEXT_S, end_s + CONTEXT_S, self.lag_s)
+        since_s = start_s if race_start_s is None else race_start_s
+        whole = (since_s - CONTEXT_S, end_s + CONTEXT_S)
         return Clues(
             sounds=recall(Sound, *span),
             masked=recall(Masked, *span),
-            gaps=recall(Gap, *span),
+            gaps=recall(Gap, *whole),
             gestures=recall(Gesture, *span),
             lips=recall(Lips, *span),
             unseen=recall(Unseen, *span),
-            presses=recall(Press, *span),
-            hears=self.hearing and not muted and self._last_deaf_s < start_s,
+            presses=recall(Press, *whole),
+            hears=self.hears_since(since_s),
             key_seats=self.conditions.key_seats,
             seen_until_s=self.seen_until_s() if self.eye else None,
             lag_sigma_s=self._lag.sigma_s if self.lag_s else 0.0,

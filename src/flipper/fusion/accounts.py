@@ -5,11 +5,13 @@ possibility is weighed by sound (`sound_likelihood.py`), by sight (`sight_likeli
 pace themselves (`reaction_times.py`), and `beam.py` keeps the likely combinations.
 """
 
+import math
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
-from flipper.events import Accounts, Press, Race
+from flipper.events import CALLS, Accounts, Press, Race
 from flipper.fusion.beam import Beam, Candidates
 from flipper.fusion.clues import Clues, Floats
 from flipper.fusion.parameters import FITTED, Parameters
@@ -19,6 +21,9 @@ from flipper.profile import Profile
 
 GRID_S = 0.005
 GRID_IN_A_MOMENT = 24
+MOMENT_S = GRID_S * GRID_IN_A_MOMENT
+# How long after a deed its evidence may lie.
+SOUND_REACH_S, SIGHT_REACH_S, SPEECH_REACH_S = 0.05, 0.25, 0.55
 # A gesture must first have its chance to explain a sound, or the accounts that wait for one would be resampled away.
 UNHEARD_DEFERRED_S = 0.1
 UNHEARD_AND_UNASKED_ODDS = 0.05
@@ -26,48 +31,73 @@ NEGLIGIBLE_S = 1e-4  # of a weight
 NEGLIGIBLE_SHARE = 1e-5  # of the best of the same candidates
 
 
-def accounts_of(
-    race: Race,
-    clues: Clues,
-    profile: Profile,
-    actions: tuple[str, ...],
-    span_s: tuple[float, float],
-    parameters: Parameters = FITTED,
-) -> Accounts:
-    """What may have happened within `span_s`."""
-    start_s, until_s = span_s
-    sounds = [sound for sound in clues.sounds if start_s <= sound.t <= until_s]
-    moments = max(1, int(np.ceil((until_s - start_s) / (GRID_S * GRID_IN_A_MOMENT))))
-    grid_s = start_s + GRID_S * (np.arange(moments * GRID_IN_A_MOMENT) + 0.5)
-    times_s = np.concatenate([[sound.t for sound in sounds], grid_s])
-    sigmas_s = np.concatenate([[sound.sigma_s for sound in sounds], np.zeros_like(grid_s)])
-    seen = sight_ratios(clues, profile, actions, times_s, sigmas_s, parameters)
-    sliders = sensitivities(profile, actions)
+class RaceFilter:
+    """Follows one race. What no later evidence can change is weighed once, and only the newest part is weighed again."""
 
-    timed = []
-    for index, sound in enumerate(sounds):
-        heard = sound_weights_s(sound, clues.sounds, actions, parameters) * seat_ratios(
-            sound, profile.seats, actions, parameters
-        )
-        weights_s = heard * sliders * seen[..., index]
-        timed.append(
-            (sound.t, _candidates(weights_s, np.full_like(heard, sound.t), np.full_like(heard, sound.sigma_s)))
-        )
+    def __init__(
+        self, race: Race, profile: Profile, actions: tuple[str, ...], start_s: float, parameters: Parameters = FITTED
+    ) -> None:
+        self.start_s = start_s
+        self._race, self._profile, self._actions, self._parameters = race, profile, actions, parameters
+        self._sliders = sensitivities(profile, actions)
+        self._beam = Beam(race, profile.seats, actions)
+        self._settled_s = start_s  # the beam holds every candidate whose turn came before this
+        self._traced = False  # whether the race has had a microphone, or somebody has been seen to act
 
-    unheard = seen[..., len(sounds) :] * miss_chances(clues, actions, grid_s, parameters) * (grid_s <= until_s)
-    if clues.hears:
-        unheard[:, [action not in race.needs for action in actions]] *= UNHEARD_AND_UNASKED_ODDS
-    else:
-        # With no sound, a race in which nobody was seen to act is empty.
-        unheard *= sliders[..., None] * (unheard.max() > 1)
-    timed += _unheard_candidates(unheard, grid_s)
+    @property
+    def unsettled_s(self) -> float:
+        """Where the stretch begins whose clues `accounts` needs."""
+        return self.start_s + self._first_unsettled_moment * MOMENT_S
 
-    beam = Beam(race, profile.seats, actions)
-    for _, candidates in sorted(timed, key=lambda timed: timed[0]):
-        if len(candidates.seats):
+    @property
+    def _first_unsettled_moment(self) -> int:
+        return max(0, math.ceil((self._settled_s - self.start_s - UNHEARD_DEFERRED_S) / MOMENT_S - 0.5))
+
+    def accounts(self, clues: Clues, until_s: float, heard_until_s: float = -math.inf) -> Accounts:
+        """What may have happened by `until_s`. No sound of any action from before `heard_until_s` is still to come."""
+        settled_s = min(until_s, heard_until_s - SOUND_REACH_S)
+        if clues.seen_until_s is not None:
+            calls = any(action in CALLS for action in self._actions)
+            settled_s = min(settled_s, clues.seen_until_s - (SPEECH_REACH_S if calls else SIGHT_REACH_S))
+        turns = self._turns(clues, until_s)
+        self._settled_s = max(self._settled_s, settled_s)
+        beam = self._beam
+        for turn_s, candidates in turns:
+            if turn_s >= self._settled_s and beam is self._beam:
+                beam = copy(beam)
             beam.extend(candidates)
-    presses = [press for press in clues.presses if start_s <= press.t <= until_s and press.action in actions]
-    return _with_presses(beam.accounts(until_s), presses)
+        if not self._traced:
+            beam = Beam(self._race, self._profile.seats, self._actions)
+        presses = [one for one in clues.presses if self.start_s <= one.t <= until_s and one.action in self._actions]
+        return _with_presses(beam.accounts(until_s), presses)
+
+    def _turns(self, clues: Clues, until_s: float) -> list[tuple[float, Candidates]]:
+        """The candidates that are not yet settled, in the order in which the beam takes them."""
+        profile, actions, parameters = self._profile, self._actions, self._parameters
+        sounds = [sound for sound in clues.sounds if self._settled_s <= sound.t <= until_s]
+        moments = max(1, math.ceil((until_s - self.unsettled_s) / MOMENT_S))
+        grid_s = self.unsettled_s + GRID_S * (np.arange(moments * GRID_IN_A_MOMENT) + 0.5)
+        times_s = np.concatenate([[sound.t for sound in sounds], grid_s])
+        sigmas_s = np.concatenate([[sound.sigma_s for sound in sounds], np.zeros_like(grid_s)])
+        seen = sight_ratios(clues, profile, actions, times_s, sigmas_s, parameters)
+
+        turns = []
+        for index, sound in enumerate(sounds):
+            heard = sound_weights_s(sound, clues.sounds, actions, parameters)
+            weights_s = (
+                heard * seat_ratios(sound, profile.seats, actions, parameters) * self._sliders * seen[..., index]
+            )
+            when = np.full_like(weights_s, sound.t), np.full_like(weights_s, sound.sigma_s)
+            turns.append((sound.t, _candidates(weights_s, *when)))
+
+        unheard = seen[..., len(sounds) :] * miss_chances(clues, actions, grid_s, parameters) * (grid_s <= until_s)
+        self._traced |= clues.hears or bool(unheard.max() > 1)
+        if clues.hears:
+            unheard[:, [action not in self._race.needs for action in actions]] *= UNHEARD_AND_UNASKED_ODDS
+        else:
+            unheard *= self._sliders[..., None]
+        turns += _unheard_candidates(unheard, grid_s)
+        return sorted((turn for turn in turns if len(turn[1].seats)), key=lambda turn: turn[0])
 
 
 def _candidates(weights_s: Floats, times_s: Floats, sigmas_s: Floats) -> Candidates:
@@ -90,7 +120,7 @@ def _unheard_candidates(ratios: Floats, grid_s: Floats) -> list[tuple[float, Can
     for moment, middle_s in enumerate(grid_s.mean(axis=1)):
         weights, when = weights_s[..., moment], (times_s[..., moment], sigmas_s[..., moment])
         # One set of candidates allows one deed, which is too few where several seats may well have acted at once.
-        likely = weights.sum(axis=1) > GRID_S * GRID_IN_A_MOMENT
+        likely = weights.sum(axis=1) > MOMENT_S
         for group in (*np.diag(likely)[likely], ~likely):
             timed.append((middle_s + UNHEARD_DEFERRED_S, _candidates(weights * group[:, None], *when)))
     return timed

@@ -1,16 +1,18 @@
 """A particle filter over accounts. Each sound or moment extends them by who, if anybody, acted then."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipper.events import HAND_ACTIONS, Accounts, CallRace, Race
+from flipper.events import HAND_ACTIONS, MOST_SEATS, Accounts, CallRace, Race
 from flipper.fusion import reaction_times
 from flipper.fusion.clues import Floats
 
 WIDTH = 300
 ACCOUNTS = 600
+GOLDEN_STEP = 0.6180339887  # spreads offsets evenly with no random state
 MOST_DEEDS = 12  # for each seat
 LEAST_GAP_S = np.array([0.12, 0.17])  # between two deeds of the same hands, and of the same mouth
 REPEAT_ODDS = 0.1  # of doing an action once more than is asked, before finishing
@@ -33,12 +35,11 @@ class Beam:
 
     def __init__(self, race: Race, seats: int, actions: tuple[str, ...]) -> None:
         self._actions = actions
-        self._rng = np.random.default_rng(0)  # the same clues must give the same accounts
         self._needed = np.array([race.needs.count(action) for action in actions])
         self._by_mouth = np.array([action not in HAND_ACTIONS for action in actions], np.intp)
         self._eagerness = np.array([1.0 if seat in race.racers else ONLOOKER_ODDS for seat in range(seats)])
-        self._candidates: list[Candidates] = []
-        self._numbered = 0
+        self._offered = np.array([[-1.0], [np.inf], [0.0]])  # kind, time and sigma: of no deed, and of each candidate
+        self._offset = 0.5  # of the systematic resampling
         searching = isinstance(race, CallRace) or not race.reveal_known
         to_do = 1 if isinstance(race, CallRace) else len(race.needs)
 
@@ -57,10 +58,11 @@ class Beam:
         self._last_s = np.full((1, seats, 2), -np.inf)
         self._left = np.full((1, seats), to_do, np.int8)
         self._counts = np.zeros((1, seats, len(actions)), np.int8)
-        self._deeds = np.full((1, seats, MOST_DEEDS), -1, np.int32)
+        self._deeds = np.full((1, seats, MOST_DEEDS), 0, np.int32)  # columns of `_offered`
         self._done = np.zeros((1, seats), np.int8)
 
     def extend(self, candidates: Candidates) -> None:
+        """It replaces its arrays before writing to them, so a shallow copy of a beam is independent."""
         seats, kinds, times_s = candidates.seats, candidates.kinds, candidates.times_s
         limbs, left = self._by_mouth[kinds], self._left[:, seats]
         rate = reaction_times.acts_per_s(self._after[:, seats], times_s - self._since_s[:, seats]) / np.maximum(left, 1)
@@ -75,8 +77,7 @@ class Beam:
             setattr(self, name, getattr(self, name).take(parents, axis=0))
         (rows,) = (choices < len(seats)).nonzero()
         self._record(rows, candidates, choices[rows])
-        self._candidates.append(candidates)
-        self._numbered += len(seats)
+        self._offered = np.hstack([self._offered, [kinds, times_s, candidates.sigmas_s]])
 
     def _record(self, rows: NDArray[np.intp], candidates: Candidates, choices: NDArray[np.intp]) -> None:
         seats, kinds, times_s = candidates.seats[choices], candidates.kinds[choices], candidates.times_s[choices]
@@ -86,7 +87,7 @@ class Beam:
         self._counts[rows, seats, kinds] += 1
         self._after[rows, seats] = np.where(left > 0, reaction_times.HANDS + limbs, reaction_times.FINISHED)
         self._since_s[rows, seats] = self._last_s[rows, seats, limbs] = times_s
-        self._deeds[rows, seats, self._done[rows, seats]] = self._numbered + choices
+        self._deeds[rows, seats, self._done[rows, seats]] = self._offered.shape[1] + choices
         self._done[rows, seats] += 1
 
     def _resample(self, weights: Floats) -> tuple[NDArray[np.intp], Floats]:
@@ -96,7 +97,7 @@ class Beam:
         for _ in range(3):  # towards the bar at which WIDTH accounts are kept
             bar = float(np.minimum(weights, bar).sum()) / WIDTH
         lots = np.empty(len(weights) + 1)
-        lots[0] = self._rng.random()
+        lots[0] = self._offset = (self._offset + GOLDEN_STEP) % 1
         np.minimum(weights / bar, 1, out=lots[1:])
         drawn = lots.cumsum().astype(np.intp)
         (kept,) = (drawn[1:] != drawn[:-1]).nonzero()
@@ -107,9 +108,12 @@ class Beam:
         weights = self._weights * reaction_times.chance_still(self._after, until_s - self._since_s).prod(axis=1)
         drawn = np.searchsorted(np.cumsum(weights / weights.sum()), (np.arange(ACCOUNTS) + 0.5) / ACCOUNTS)
         deeds = self._deeds[drawn, :, : max(1, int(self._done[drawn].max()))]
+        kinds, times_s, sigmas_s = self._offered.take(deeds, axis=1)
+        noise = _timing_noise()[:, : deeds.shape[1], : deeds.shape[2]]
+        return Accounts(self._actions, kinds.astype(np.int8), times_s + sigmas_s * noise)
 
-        def listed(field: str, no_deed: float) -> Floats:
-            return np.concatenate([*(getattr(candidates, field) for candidates in self._candidates), [no_deed]])[deeds]
 
-        times_s = listed("times_s", np.inf) + listed("sigmas_s", 0) * self._rng.standard_normal(deeds.shape)
-        return Accounts(self._actions, listed("kinds", -1).astype(np.int8), times_s)
+@cache
+def _timing_noise() -> Floats:
+    """Drawn once, since the same clues must give the same accounts."""
+    return np.random.default_rng(0).standard_normal((ACCOUNTS, MOST_SEATS, MOST_DEEDS))

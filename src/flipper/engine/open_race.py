@@ -1,0 +1,63 @@
+"""Takes one race from the senses through fusion to the dealer, whenever there is something new to weigh."""
+
+import math
+
+from flipper.dealer.race_dealer import RaceDealer, unraced
+from flipper.engine.evidence_store import KEPT_S
+from flipper.engine.senses import CONTEXT_S, Senses
+from flipper.events import CallRace, LockOut, Race, Verdict
+from flipper.fusion.accounts import RaceFilter
+from flipper.fusion.clues import Clues
+from flipper.fusion.parameters import Parameters
+from flipper.profile import Profile
+
+LONGEST_FILTER_S = 40.0  # an account holds only so many deeds, so a longer race starts afresh on what is still kept
+
+
+class OpenRace:
+    def __init__(self, race: Race, senses: Senses, listen_for: tuple[str, ...], parameters: Parameters) -> None:
+        self.race = race
+        self._senses, self._parameters = senses, parameters
+        self._actions = tuple(sorted({*listen_for, *race.needs}))
+        self._dealer = RaceDealer(race)
+        self._filter: RaceFilter | None = None
+        self._premises: object = None  # what the filter was built on
+        self._clues_weighed = 0
+
+    def weigh(self, profile: Profile, *, ended: bool) -> list[LockOut | Verdict]:
+        race, dealer, senses = self.race, self._dealer, self._senses
+        now_s = max(senses.now_s, 0.0)
+        if now_s < dealer.start_s:
+            return [unraced(race, profile.seats, now_s)] if ended else []
+        known_s = math.inf if ended else min(senses.heard_until_s(race.needs), senses.seen_until_s())
+        if known_s < dealer.start_s:
+            return []
+        until_s = min(known_s, race.deadline_s, now_s)
+        start_s = min(max(dealer.start_s, now_s - KEPT_S + CONTEXT_S), until_s)
+        count = senses.count(start_s, until_s)
+        if count == self._clues_weighed and known_s < dealer.due_s:
+            return []
+        self._clues_weighed = count
+
+        race_filter = self._filter_for(profile, start_s, until_s)
+        clues = senses.clues(race_filter.unsettled_s, until_s, start_s)
+        if known_s < race.deadline_s and self._too_soon(clues, start_s, until_s):
+            return []
+        accounts = race_filter.accounts(clues, until_s, senses.heard_until_s(self._actions))
+        return dealer.weigh(accounts, clues.gaps, known_s=known_s, now_s=now_s, sureness=profile.sureness)
+
+    def _filter_for(self, profile: Profile, start_s: float, until_s: float) -> RaceFilter:
+        premises = (profile, self._senses.hears_since(start_s), self._senses.conditions.key_seats)
+        if self._filter is None or premises != self._premises or until_s - self._filter.start_s > LONGEST_FILTER_S:
+            self._filter = RaceFilter(self.race, profile, self._actions, start_s, self._parameters)
+            self._premises = premises
+        return self._filter
+
+    def _too_soon(self, clues: Clues, start_s: float, until_s: float) -> bool:
+        """Saves weighing a race, by ear alone, in which nobody can have finished or done wrong."""
+        if clues.seen_until_s is not None or clues.presses:
+            return False
+        race, sounds = self.race, self._senses.sounds(start_s, until_s)
+        if not race.gentle or isinstance(race, CallRace):
+            return not sounds
+        return any(sum(need in sound.chances for sound in sounds) < race.needs.count(need) for need in race.needs)
