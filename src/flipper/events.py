@@ -278,6 +278,7 @@ class Verdict:
     close_call: bool = False  # awarded only by the house rule "dealer decides"
     margin_s: float | None = None  # the lead over the next to finish, if one had
     call: str | None = None  # in a CallRace, the call that won
+    sound_lost: bool = False  # a Gap made it a photo finish
 
     def as_json(self) -> dict[str, object]:
         """The line that `flipper judge`, `demo` and `replay` print."""

@@ -42,7 +42,8 @@ def test_a_race_may_be_opened_after_it_was_run():
     ("gap", "why"), [(Gap(1.3, 1.4), "photo_finish"), (Gap(0.2, 0.3), "first"), (Gap(1.7, 1.8), "first")]
 )
 def test_a_result_that_could_hide_in_a_gap_is_a_photo_finish(gap, why):
-    assert verdict_on(race("clap"), [sound(1.6, "clap", seat=1)], more=[gap]).why == why
+    verdict = verdict_on(race("clap"), [sound(1.6, "clap", seat=1)], more=[gap])
+    assert (verdict.why, verdict.sound_lost) == (why, why == "photo_finish")
 
 
 @pytest.mark.fault(7)
@@ -151,3 +152,15 @@ def test_recorded_keys_and_the_speaker_take_their_places_among_the_inputs():
     engine = engine_for([sound(1.6, "clap", seat=1)])
     found = rulings_over(engine, inputs(), [race("clap")], [Press(1.8, 2, "clap")], ignored=[(1.5, 1.7)])
     assert [verdict.winner for verdict in verdicts(found)] == [2]
+
+
+def test_giving_up_one_late_frame_costs_no_other():
+    engine, efforts = engine_for([], []), []
+    push = engine.eye.push
+    engine.eye.push = lambda frame: efforts.append(engine.eye.effort) or push(frame)
+    for item in inputs(1.0, block=200):
+        late = isinstance(item, Frame) and item.t == 0.5
+        engine.conditions = Conditions(effort=Effort.NO_SIGHT if late else Effort.FULL)
+        engine.push(item)
+    engine.finish()
+    assert efforts == [Effort.FULL] * 15 + [Effort.NO_SIGHT] + [Effort.FULL] * 14

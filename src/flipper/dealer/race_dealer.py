@@ -96,6 +96,7 @@ class RaceDealer:
             close_call=close_call,
             margin_s=max(0.0, min(rivals_s) - finish_s) if winner is not None and finish_s and rivals_s else None,
             call=call,
+            sound_lost=in_gap,
         )
 
     def _likeliest(self, chances: Floats) -> int:

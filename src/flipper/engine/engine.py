@@ -61,7 +61,7 @@ class Engine:
     @conditions.setter
     def conditions(self, conditions: Conditions) -> None:
         self._senses.conditions = conditions
-        self._stepper.wait_for(sound=self._senses.hearing, picture=self._senses.seeing)
+        self._stepper.use(sound=self._senses.hearing, picture=self._senses.seeing, effort=conditions.effort)
 
     @property
     def now_s(self) -> float:

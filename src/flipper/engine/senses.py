@@ -39,7 +39,7 @@ class Senses:
 
     @property
     def seeing(self) -> bool:
-        return self.eye is not None and self.conditions.seeing and self.conditions.effort < Effort.NO_SIGHT
+        return self.eye is not None and self.conditions.seeing
 
     @property
     def lag_s(self) -> float:
@@ -62,8 +62,8 @@ class Senses:
                 self._last_block_s = block.end_s
                 self._last_noise_s = block.end_s if block.samples.any() else self._last_noise_s
         if self.eye:
-            setattr(self.eye, "effort", self.conditions.effort)  # noqa: B010
-            for frame in step.frames:
+            for frame, effort in step.frames:
+                self.eye.effort = effort
                 found += self.eye.push(frame)
                 self._last_frame_s = frame.t
             if not self.seeing or self.now_s - self._last_frame_s > STALLED_S:
@@ -102,9 +102,9 @@ class Senses:
         return min(self.ear.watermark_of(action) for action in actions)
 
     def seen_until_s(self) -> float:
-        if self.eye is None or not self.seeing:
-            return self.now_s
         stalled = self.now_s - self._last_frame_s > STALLED_S
+        if self.eye is None or not self.seeing or (stalled and self.conditions.effort == Effort.NO_SIGHT):
+            return self.now_s
         return min(self.now_s, (self.now_s - STALLED_S if stalled else self.eye.watermark_s) - self.lag_s)
 
     def count(self, start_s: float, end_s: float) -> int:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from flipper.events import AudioBlock, Frame, Gap, Input, Press, Tick, start_of
+from flipper.events import AudioBlock, Effort, Frame, Gap, Input, Press, Tick, start_of
 
 STEP_S = 0.04
 # How long a step waits for a stream that has fallen behind the clock, or behind the other stream.
@@ -20,21 +20,23 @@ class Step:
 
     end_s: float
     blocks: list[AudioBlock] = field(default_factory=list)
-    frames: list[Frame] = field(default_factory=list)
+    frames: list[tuple[Frame, Effort]] = field(default_factory=list)
     notes: list[Gap | Press] = field(default_factory=list)
 
 
 class Stepper:
     def __init__(self, *, sound: bool, picture: bool) -> None:
         self._sound, self._picture = sound, picture
+        self._effort = Effort.FULL
         self._blocks: deque[AudioBlock] = deque()
-        self._frames: deque[Frame] = deque()
+        self._frames: deque[tuple[Frame, Effort]] = deque()
         self._notes: list[Gap | Press] = []
         self._number: int | None = None  # of the next step
         self._sound_s = self._picture_s = self._clock_s = self._given_s = -math.inf
 
-    def wait_for(self, *, sound: bool, picture: bool) -> None:
-        """A stream that is not waited for is dropped, and its absence is no gap."""
+    def use(self, *, sound: bool, picture: bool, effort: Effort) -> None:
+        """A stream that is not used is dropped, and its absence is no gap. Each frame keeps its own effort."""
+        self._effort = effort
         if sound != self._sound:
             self._blocks.clear()
             self._notes = [note for note in self._notes if isinstance(note, Press)]
@@ -55,7 +57,7 @@ class Stepper:
             self._blocks.append(item)
             self._sound_s = item.end_s
         elif isinstance(item, Frame) and self._picture and item.camera == "players":
-            self._frames.append(item)
+            self._frames.append((item, self._effort))
             self._picture_s = item.t
         while self._ready(self._number * STEP_S - ROUNDING_S):
             self._number += 1
@@ -69,7 +71,8 @@ class Stepper:
             yield self._step(min(round((self._number - 1) * STEP_S, 6), end_s))
 
     def _ready(self, end_s: float) -> bool:
-        reached_s = [t for used, t in ((self._sound, self._sound_s), (self._picture, self._picture_s)) if used]
+        picture = self._picture and not (self._sound and self._effort == Effort.NO_SIGHT)
+        reached_s = [t for awaited, t in ((self._sound, self._sound_s), (picture, self._picture_s)) if awaited]
         if not reached_s:
             return self._clock_s >= end_s
         return max(min(reached_s), max(reached_s) - BEHIND_STREAM_S, self._clock_s - BEHIND_CLOCK_S) >= end_s
@@ -88,7 +91,7 @@ class Stepper:
             self._given_s = end_s
         elif end_s - self._given_s > 2 * STEP_S:
             step.notes.append(Gap(max(self._given_s, end_s - 3 * STEP_S), end_s))
-        while self._frames and self._frames[0].t < end_s - ROUNDING_S:
+        while self._frames and self._frames[0][0].t < end_s - ROUNDING_S:
             step.frames.append(self._frames.popleft())
         step.notes += [note for note in self._notes if isinstance(note, Gap) or note.t <= end_s]
         self._notes = [note for note in self._notes if isinstance(note, Press) and note.t > end_s]

@@ -32,7 +32,7 @@ NEGLIGIBLE_SHARE = 1e-5  # of the best of the same candidates
 
 
 class RaceFilter:
-    """Follows one race. What no later evidence can change is weighed once, and only the newest part is weighed again."""
+    """Follows one race. What no later evidence can change is weighed once, and the rest at every look."""
 
     def __init__(
         self, race: Race, profile: Profile, actions: tuple[str, ...], start_s: float, parameters: Parameters = FITTED
