@@ -46,6 +46,9 @@ class ScriptedEngine:
     def ignore(self, start_s, end_s):
         self.ignored = [*self.ignored[-20:], (start_s, end_s)]
 
+    def new_cards(self):
+        return []
+
     def finish(self):
         return []
 

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support.evening import Evening, family
+from support.evening import Evening
 
 from flipper.events import ACTIONS, RAISE_HAND, Verdict
 from flipper.table import commands
@@ -40,8 +40,7 @@ def any_command(luck, evening):
         commands.Overrule(seat),
         commands.DeviceFault("Unplugged"),
         commands.Configure(any_settings(luck)),
-        commands.Reseat(family(luck.randint(1, 6))),
-        *[commands.Abandon()] * (luck.random() < 0.2),
+        commands.Busy(luck.random() < 0.5),
     ]
     return luck.choice(often if luck.random() < 0.8 else seldom)
 

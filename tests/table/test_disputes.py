@@ -3,7 +3,7 @@ import pytest
 from support.evening import Evening
 
 from flipper.events import RAISE_HAND, AudioBlock, Deed, Frame, SeatResult
-from flipper.table import history
+from flipper.table import replay_buffer
 from flipper.table.commands import DeviceFault, Overrule, Pause, Pick, Undo
 from flipper.table.happenings import Awarded, Corrected, GameOver
 from flipper.table.settings import Durations
@@ -95,12 +95,12 @@ def test_the_replay_holds_the_very_frames_and_sound_around_the_finish():
 
 @pytest.mark.fault(29)
 @pytest.mark.parametrize("shape", [(720, 1280, 3), (1080, 1920, 3), (2160, 3840, 3)])
-def test_the_history_is_bounded_and_still_covers_the_last_second(shape):
-    pixels, kept = np.zeros(shape, np.uint8), history.History()
+def test_the_replay_buffer_is_bounded_and_still_covers_the_last_second(shape):
+    pixels, kept = np.zeros(shape, np.uint8), replay_buffer.ReplayBuffer()
     for index in range(301):
         kept.push(Frame(index / 30, pixels))
     frames = kept.replay([8.5, 10], [], 10, 0).frames
-    assert sum(frame.pixels.nbytes for frame in frames) <= history.MOST_PICTURE_BYTES
+    assert sum(frame.pixels.nbytes for frame in frames) <= replay_buffer.MOST_PICTURE_BYTES
     assert sum(frame.t >= 9 for frame in frames) >= 15
 
 

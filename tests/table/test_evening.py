@@ -9,7 +9,7 @@ from support.evening import Evening, family
 
 from flipper.errors import BadInput
 from flipper.profile import Room
-from flipper.table.commands import Abandon, Configure, Reseat
+from flipper.table.commands import Configure
 from flipper.table.happenings import GameOver, Notice
 from flipper.table.ledger import Ledger
 from flipper.table.settings import Durations, Settings, known_wilds
@@ -44,17 +44,12 @@ def test_a_rematch_is_instant_and_keeps_the_scoreboard():
     assert (jack.games, jill.games, jill.fastest_s) == (2, 0, None) and 0.6 <= jack.fastest_s < 0.7
 
 
-def test_players_join_and_leave_between_games_and_their_scores_and_handicaps_follow():
-    evening = Evening(durations=Durations(party_s=1), handicaps_s={0: 0.2}).start()
-    engine, others = evening.engine, family(4, ("Zoë", "Gran", "Dad", "Jack"))
-    evening.do(Reseat(others))
-    assert "between games" in evening.view.notice.words
-    play_out(evening, lambda racers: 1)
-    evening.do(Reseat(others))
-    assert engine.closed and evening.engine.seats == 4 and evening.view.phase == "ready"
-    assert [(score.name, score.games) for score in evening.view.scoreboard][3:] == [("Jack", 0), ("Jill", 1)]
-    assert [seat.handicap_s for seat in evening.view.seats] == [0, 0, 0, 0.2]
-    assert evening.start().next_race().racers == (0, 1, 2, 3)
+def test_players_join_and_leave_between_games_and_their_scores_follow():
+    first = Evening(durations=Durations(party_s=1)).start()
+    play_out(first, lambda racers: 1)
+    second = Evening(profile=family(4, ("Zoë", "Gran", "Dad", "Jack")), options={"after": first.table})
+    assert [(score.name, score.games) for score in second.view.scoreboard][3:] == [("Jack", 0), ("Jill", 1)]
+    assert second.start().next_race().racers == (0, 1, 2, 3)
 
 
 def test_a_new_table_carries_on_the_evening():
@@ -67,9 +62,10 @@ def test_a_new_table_carries_on_the_evening():
 
 def test_house_rules_change_at_once_and_the_game_at_the_next_deal():
     evening = Evening().start()
-    evening.do(Configure(Settings(game="flip-flap-flop", gentle=True))).next_race()
+    evening.do(Configure(Settings(game="flip-flap-flop", gentle=True, durations=Durations(party_s=20)))).next_race()
     assert evening.engine.race.gentle and evening.view.settings.game == "birds"
-    evening.do(Abandon()).start().next_race()
+    play_out(evening, lambda racers: 0)
+    evening.start().next_race()
     assert "flip_flap" in evening.engine.listen_for and len(evening.view.centre) == 3
 
 

@@ -4,10 +4,10 @@ import pytest
 from support.evening import Evening
 
 from flipper.events import CLAP, RAISE_HAND, SLAP, Tick, Verdict
+from flipper.table.announcements import EFFECT_LENGTHS_S
 from flipper.table.commands import DeviceFault, Pause, Shown, Start
 from flipper.table.happenings import Awarded, Cue, Flipped, GameStarted, Paused, RaceCancelled, RaceOpened
 from flipper.table.settings import Durations
-from flipper.table.stage import EFFECT_LENGTHS_S
 
 
 def flips_of(evening, count):
@@ -129,6 +129,12 @@ def test_a_returning_device_does_not_end_a_pause_that_was_asked_for():
     evening.wait(1)
     evening.do(DeviceFault(None)).wait(10)
     assert (evening.view.phase, evening.view.pause) == ("paused", "asked")
+
+
+def test_a_device_that_fails_during_a_pause_is_named_and_one_start_plays_on_without_it():
+    evening = Evening().start().do(Pause(), DeviceFault("Unplugged"))
+    assert evening.view.headline == evening.view.fault == "Unplugged"
+    assert evening.start().view.fault is None and evening.next_race()
 
 
 def test_the_table_may_play_on_without_a_device():

@@ -87,6 +87,32 @@ def test_the_dealer_calls_at_the_tables_pace_or_stays_quiet(quiet, calls):
     assert sum(cue.effect == "flipper" for cue in evening.seen(Cue)) == calls
 
 
+def until_the_call_is(evening, ahead_s):
+    evening.step_s = 0.01
+    evening.until(lambda: evening.view.cue.effect == "flipper" and evening.t >= evening.view.cue.at_s - ahead_s)
+
+
+@pytest.mark.parametrize("ahead_s", [0.02, 0.13, 0.28])
+def test_a_clap_just_before_the_dealers_call_wins_the_pile(ahead_s):
+    evening = any_deck()
+    until_the_call_is(evening, ahead_s)
+    act(evening, (1, "clap"))
+    evening.wait(1)
+    act(evening, (0, "clap"))
+    evening.do(Tap("fly")).until("result")
+    assert evening.cards == [0, 1, 0]
+
+
+def test_a_race_that_the_dealer_called_over_is_left_to_the_table():
+    evening = any_deck()
+    until_the_call_is(evening, 0.13)
+    act(evening, (1, "clap"))
+    evening.wait(1)  # seat 1 could have slapped unheard
+    act(evening, (0, "clap"), (0, "slap"))
+    evening.do(Tap("fly"), Tap("cockroach")).until("photo_finish")
+    assert evening.do(Pick(1)).cards == [0, 1, 0]
+
+
 def test_swapping_real_faces_in_loses_no_card():
     game = Birds.new(6, seed=3)
     for faces in (["bean", "lion", "fly"], ["cockroach"] * 6):

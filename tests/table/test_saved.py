@@ -12,7 +12,7 @@ from support.evening import Evening, family
 
 from flipper.errors import BadInput
 from flipper.events import FLIP_FLAP
-from flipper.table.commands import Abandon, Undo
+from flipper.table.commands import Undo
 from flipper.table.happenings import Notice
 from flipper.table.saved import load_game, saved_game_path, settings_as_json, settings_from_json
 from flipper.table.settings import Durations, Settings
@@ -27,9 +27,10 @@ def path(tmp_path, monkeypatch):
     return saved_game_path()
 
 
-def resumed(path, **options):
+def resumed(path, settings=None, **options):
     saved = load_game(path)
-    return Evening(profile=family(len(saved.names), saved.names), options={"saved": saved, **options})
+    settings = vars(settings or saved.settings)
+    return Evening(profile=family(len(saved.names), saved.names), options={"saved": saved, **options}, **settings)
 
 
 def test_a_game_is_saved_after_each_pile_and_resumes_paused(path):
@@ -47,6 +48,48 @@ def test_a_game_is_saved_after_each_pile_and_resumes_paused(path):
     assert sum(again.cards) == 55
 
 
+@pytest.mark.parametrize("opened", ["practice", "birds"])
+def test_a_resumed_game_has_its_scores_though_another_was_opened_and_left(path, opened):
+    evening = Evening(options={"save_path": path}).start()
+    for seat in (0, 0, 1):
+        evening.win(seat)
+    visit = Evening(game=opened, options={"save_path": path})
+    visit.table.close()
+    again = resumed(path, Settings(game=opened), after=visit.table)
+    assert [score.piles for score in again.view.scoreboard] == [2, 1, 0] and again.cards == evening.cards
+
+
+def test_resuming_in_the_same_evening_counts_nothing_twice_and_keeps_a_practice_record(path):
+    evening = Evening(options={"save_path": path}).start()
+    evening.win(0)
+    practice = Evening(game="practice", practice_seat=2, options={"after": evening.table}).start()
+    practice.win(2)
+    jack, _, dad = resumed(path, after=practice.table).view.scoreboard
+    assert jack.piles == 1 and dad.fastest_s == practice.view.practice_s[0]
+
+
+def test_a_resumed_game_takes_todays_house_rules_and_keeps_its_own_deck_and_ending(path):
+    Evening(ending="regular", hands_only=True, options={"save_path": path}).start().win(0)
+    again = resumed(path, Settings(game="practice", gentle=True, handicaps_s={1: 0.3})).start()
+    again.next_race()
+    assert again.engine.race.gentle and again.engine.race.handicaps_s == {1: 0.3}
+    assert (again.view.settings.game, again.view.settings.ending, again.view.settings.hands_only) == (
+        "birds",
+        "regular",
+        True,
+    )
+
+
+def test_a_saved_game_can_say_which_it_is(path):
+    evening = Evening(options={"save_path": path}).start()
+    evening.win(1)
+    saved = load_game(path)
+    assert list(saved.counts) == evening.cards and saved.time_left_s == pytest.approx(evening.view.time_left_s, abs=0.2)
+    assert (
+        saved.saved_at.timestamp() == pytest.approx(path.stat().st_mtime) and load_game(SAMPLES[1]).time_left_s is None
+    )
+
+
 def test_flip_flap_flop_resumes_within_its_round(path):
     evening = Evening(game="flip-flap-flop", easy=True, options={"save_path": path}).start()
     evening.until(lambda: len(evening.view.centre) == 9)
@@ -56,22 +99,21 @@ def test_flip_flap_flop_resumes_within_its_round(path):
     assert again.cards == [0, 2, 0] and len(again.view.centre) == 9
 
 
-def test_a_finished_or_abandoned_game_is_not_kept(path):
+def test_a_finished_game_is_not_kept(path):
     evening = Evening(durations=Durations(party_s=0.1), options={"save_path": path}).start()
     evening.win(0)
     evening.until("over")
     assert not path.exists()
     evening.do(Undo())
     assert load_game(path).game.middle
-    evening.do(Abandon())
-    assert not path.exists()
 
 
 def test_practice_leaves_the_saved_game_alone(path):
     Evening(options={"save_path": path}).start().win(0)
     before, evening = path.read_bytes(), Evening(game="practice", options={"save_path": path}).start()
-    evening.win(0)
-    evening.do(Abandon())
+    for _ in range(10):
+        evening.win(0)
+    evening.until("over")
     assert path.read_bytes() == before
 
 
@@ -101,7 +143,6 @@ def test_a_newer_version_is_refused_by_name_and_left_untouched(path):
         load_game(path)
     evening = Evening(options={"save_path": path}).start()
     evening.win(0)
-    evening.do(Abandon())
     assert path.read_text() == '{"version": 2}' and "newer" in evening.view.notice.words
 
 
@@ -135,6 +176,7 @@ def places(content):
 ODD = [None, True, -1, 0, 1, 7, 0.5, 1e300, 10**30, "", "fly", "face_1", "party", "\ud800", [], [0], [[]], {}, {"9": 1}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_a_damaged_file_is_refused_in_one_line_or_else_plays(sample, tmp_path):
     luck, good, path, opened = random.Random(0), json.loads(sample.read_text()), tmp_path / "game.json", 0

@@ -58,10 +58,6 @@ class Birds(Game):
         return (*self.middle, *(face for _, face in self.showing))
 
     @property
-    def counts(self) -> tuple[int, ...]:
-        return tuple(len(stack) for stack in self.stacks)
-
-    @property
     def all_cards(self) -> Cards:
         return (*self.pile, *(face for stack in self.stacks for face in stack))
 

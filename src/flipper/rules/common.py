@@ -73,6 +73,11 @@ class Game:
     def seats(self) -> int:
         return len(self.stacks)
 
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """By seat: what counts towards winning."""
+        return tuple(len(stack) for stack in self.stacks)
+
     def undo(self) -> "Self":
         """The game as it was before the last award. Stacks are shuffled, for cards may have been seen since."""
         if not isinstance(self.earlier, type(self)):

@@ -13,10 +13,6 @@ class Piles(Game):
     def new(cls, seats: int) -> "Piles":
         return cls(stacks=((),) * seats, chance=Chance(0))
 
-    @property
-    def counts(self) -> tuple[int, ...]:
-        return tuple(len(stack) for stack in self.stacks)
-
     def is_sound(self) -> bool:
         return all(pile == PILE for stack in self.stacks for pile in stack)
 

@@ -4,13 +4,14 @@ OpenCV finds the dark squares. Its own decoder needs about four pixels for a cel
 so each square is matched against blurred pictures of all the markers instead.
 """
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from flipper.events import Pixels
+from flipper.events import Cards, Frame, Pixels
 from flipper.sight.markers import CELLS, MARKER_IDS, marker
 
 WORKING_WIDTH_PX = 1920  # small squares are outlined better in an enlarged picture
@@ -23,7 +24,9 @@ WORTH_ALIGNING = 0.55
 LEAST_WHOLE_MATCH = 0.93
 LEAST_CODE_MATCH = 0.94
 LEAST_LEAD = 0.1
-RIVALS = 3
+RIVALS = 3  # how many of the likeliest markers are aligned and compared
+READ_EVERY_S = 0.13
+TABLE_CAMERA_LOST_S = 2.0  # then the players' camera is read instead
 
 Floats = NDArray[np.float32]
 _CODE = (slice(2 * CELL_PX, -2 * CELL_PX),) * 2
@@ -32,10 +35,32 @@ _ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3)
 
 
 @dataclass(frozen=True)
-class Sighting:
+class CardInView:
     card: int  # its place in the deck
     centre: tuple[float, float]  # of one of its markers, in shares of the picture
     cell_px: float  # the size of a marker's cell along its shorter side, which decides how well it reads
+
+
+Sighting = CardInView
+
+
+class CardWatcher:
+    """Reads the table's camera, or else the players', a few times a second."""
+
+    def __init__(self) -> None:
+        self.in_view: list[CardInView] = []
+        self._reader = CardReader()
+        self._read_s = self._table_camera_s = -math.inf
+
+    def push(self, frame: Frame) -> list[Cards]:
+        if frame.camera == "table":
+            self._table_camera_s = frame.t
+        elif frame.t - self._table_camera_s <= TABLE_CAMERA_LOST_S:
+            return []
+        if frame.t - self._read_s < READ_EVERY_S:
+            return []
+        self._read_s, self.in_view = frame.t, self._reader.read(frame.pixels)
+        return [Cards(frame.t, tuple(seen.card for seen in self.in_view))]
 
 
 class CardReader:
@@ -53,13 +78,13 @@ class CardReader:
         self._codes = _unit(self._pictures[(..., *_CODE)])
         self._rough = _unit(np.array([_pictures(BLURS_CELLS[-1], swell) for swell in SWELLS])[..., ::2, ::2])
 
-    def read(self, pixels: Pixels) -> list[Sighting]:
+    def read(self, pixels: Pixels) -> list[CardInView]:
         """Each card once."""
         grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
         zoom = min(WORKING_WIDTH_PX / grey.shape[1], 2.0)
         large = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA)
         known, _, unknown = self._finder.detectMarkers(large)
-        found: dict[int, Sighting] = {}
+        found: dict[int, CardInView] = {}
         for square in (np.reshape(square, (4, 2)).astype(np.float32) for square in (*known, *unknown)):
             warp = cv2.getPerspectiveTransform(square, _CORNERS)
             patch = cv2.warpPerspective(large, warp, (SIDE_PX, SIDE_PX), borderMode=cv2.BORDER_REPLICATE)
@@ -67,10 +92,10 @@ class CardReader:
                 across, down = square.mean(axis=0) / large.shape[::-1]
                 longest_px = np.linalg.norm(square - np.roll(square, 1, axis=0), axis=1).max()
                 cell_px = cv2.contourArea(square) / longest_px / zoom / CELLS
-                found[card] = Sighting(card, (float(across), float(down)), float(cell_px))
+                found[card] = CardInView(card, (float(across), float(down)), float(cell_px))
         return list(found.values())
 
-    def _card_of(self, patch: Floats, found: dict[int, Sighting]) -> int | None:
+    def _card_of(self, patch: Floats, found: dict[int, CardInView]) -> int | None:
         rough = (self._rough @ _unit(patch[::2, ::2])).max(axis=0)
         if rough.max() < WORTH_ALIGNING or rough.argmax() // 4 in found:
             return None

@@ -5,11 +5,12 @@ from flipper.profile import Profile
 from flipper.rules.birds import Birds
 from flipper.rules.common import Game, Outcome
 from flipper.table.disputes import settle
-from flipper.table.flips import Flip, play_flip
+from flipper.table.flips import Flip, play_flip, show_pile_rides
 from flipper.table.host import Host
 from flipper.table.settings import Settings, known_wilds
 from flipper.table.stage import Flow, Stage
 from flipper.table.view import Board, CardView
+from flipper.table.waiting import show_result
 
 
 def time_left_s(game: Birds, stage: Stage) -> float | None:
@@ -37,7 +38,6 @@ class BirdsHost(Host):
         self._before_flip: Birds | None = None  # on show if a pause withdraws the flip unseen
 
     def play(self) -> Flow[Outcome]:
-        stage = self.stage
         while True:
             tied = self.game.tied
             self._mind_the_clock()
@@ -48,10 +48,10 @@ class BirdsHost(Host):
             self._before_flip = self.game
             self.game = game = self.game.flip()
             cards = tuple(CardView(face, seat, fresh=True) for seat, face in game.showing)
-            verdict = yield from play_flip(stage, Flip(cards, game.needs, game.racers))
+            verdict = yield from play_flip(self.parts, Flip(cards, game.needs, game.racers))
             self._before_flip = None
             if verdict and verdict.why != "nobody":
-                win = yield from settle(stage, verdict)
+                win = yield from settle(self.parts, verdict)
                 self._mind_the_clock()
                 self.game = self.game.award(win.seat)
                 award = self.award(win, len(game.pile), game.racers)
@@ -61,15 +61,13 @@ class BirdsHost(Host):
                     yield from self._announce_tie()
                 continue
             if verdict:
-                stage.count_unanswered()
-                stage.sound("nobody")
-                yield from stage.result("Nobody got it", hint="The pile stays for the next race")
+                yield from show_pile_rides(self.parts)
             self.game = game.ride()
             if game.needs:
                 self.save(self.game)
             if not self.game.pile:
-                stage.sound("deal")
-                yield from stage.result("No cards left, so the pile is dealt again", flip=None)
+                self.parts.announcer.sound("deal")
+                yield from show_result(self.parts, "No cards left, so the pile is dealt again", flip=None)
 
     def take_back(self, seat: int | None) -> None:
         self.game = self.game.undo().ride() if seat is None else self.game.overrule(seat)
@@ -92,5 +90,7 @@ class BirdsHost(Host):
             self.game = self.game.call_time()
 
     def _announce_tie(self) -> Flow[None]:
-        self.stage.race_card = None
-        yield from self.stage.result("A tie!", hint=f"{self.stage.named(self.game.tied)} race for one more", flip=None)
+        self.parts.races.clear()
+        yield from show_result(
+            self.parts, "A tie!", hint=f"{self.stage.named(self.game.tied)} race for one more", flip=None
+        )

@@ -2,23 +2,20 @@
 
 from dataclasses import dataclass
 
-from flipper.profile import Profile
 from flipper.table.settings import Settings
 
 
 @dataclass(frozen=True)
 class Start:
-    """Begins the game, goes on after a pause, or begins the rematch."""
+    """Begins the game, goes on after a pause, or begins the rematch.
+
+    In the pause for a DeviceFault, it means to play on without the device.
+    """
 
 
 @dataclass(frozen=True)
 class Pause:
     """Pauses at once, or after the race if one is on, so that nobody can spoil a race that they are losing."""
-
-
-@dataclass(frozen=True)
-class Abandon:
-    """Drops the game in progress, and its saved copy. The table is then ready for another."""
 
 
 @dataclass(frozen=True)
@@ -87,26 +84,12 @@ class Configure:
 
 
 @dataclass(frozen=True)
-class Reseat:
-    """Between games, players join, leave or move. Scores follow their names."""
+class Busy:
+    """Whether the computer cannot keep up. The dealer then blames itself, and no player, for a race that it missed."""
 
-    profile: Profile
-    settings: Settings | None = None  # where they must change along with the players
+    busy: bool
 
 
 Command = (
-    Start
-    | Pause
-    | Abandon
-    | Shown
-    | Pick
-    | Overrule
-    | Undo
-    | Choose
-    | Tap
-    | ClearTaps
-    | Finish
-    | DeviceFault
-    | Configure
-    | Reseat
+    Start | Pause | Shown | Pick | Overrule | Undo | Choose | Tap | ClearTaps | Finish | DeviceFault | Configure | Busy
 )

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from flipper.events import RAISE_HAND, Deed, Verdict
 from flipper.rules.cards import SPECIALS
 from flipper.table.commands import Pick
-from flipper.table.flips import Flip, play_flip
+from flipper.table.flips import COMPUTER_WAS_BUSY, Flip, count_unanswered, play_flip
 from flipper.table.happenings import Awarded, How
-from flipper.table.reports import SURE, RaceCard
-from flipper.table.stage import HANDS_DOWN_S, Flow, Stage
+from flipper.table.parts import Parts
+from flipper.table.race_results import SURE, RaceResults
+from flipper.table.signals import HANDS_DOWN_S
+from flipper.table.stage import Flow, Stage
 from flipper.table.view import CardView, PhotoFinish
+from flipper.table.waiting import pause_if_wanted, show_result
 
 WATCH_FIRST_S = 1.5  # a hand that goes up before the replay has been seen can object, but cannot win
 TIME_TO_OBJECT_S = 3.0
@@ -28,44 +31,43 @@ class Win:
         return Awarded(t, self.number, self.seat, cards, self.how, self.time_s, self.margin_s)
 
 
-def settle(stage: Stage, verdict: Verdict) -> Flow[Win]:
-    """Finds the winner of the stage's last race, which somebody finished. The pile never rides from here."""
+def settle(parts: Parts, verdict: Verdict) -> Flow[Win]:
+    """Finds the winner of the last race, which somebody finished. The pile never rides from here."""
     slapped_off = False
     while True:
-        card = stage.race_card
-        assert card is not None
+        results = parts.races.current
+        assert results is not None
         if verdict.winner is not None:
             how: How = "slap_off" if slapped_off else "close_call" if verdict.close_call else "first"
-            known = verdict.finish_s is not None and card.race.reveal_known
-            time_s = verdict.finish_s - card.race.reveal_s if verdict.finish_s is not None and known else None
-            margin_s = card.margin_s if verdict.margin_s is None and not verdict.close_call else verdict.margin_s
+            known = verdict.finish_s is not None and results.race.reveal_known
+            time_s = verdict.finish_s - results.race.reveal_s if verdict.finish_s is not None and known else None
+            margin_s = results.margin_s if verdict.margin_s is None and not verdict.close_call else verdict.margin_s
             return Win(verdict.winner, how, verdict.round, time_s, margin_s)
-        seats = tuple(seat for seat in card.race.racers if seat in verdict.in_doubt) or card.race.racers
-        picked = yield from _photo_finish(stage, card, verdict, seats)
+        seats = tuple(seat for seat in results.race.racers if seat in verdict.in_doubt) or results.race.racers
+        picked = yield from _photo_finish(parts, results, verdict, seats)
         if picked is not None:
-            stage.hands_from_s = stage.now_s + HANDS_DOWN_S
+            parts.signals.ignore_for()
             return Win(picked, "picked", verdict.round)
-        verdict = yield from _slap_off(stage, seats)
+        verdict = yield from _slap_off(parts, seats)
         slapped_off = True
 
 
-def _photo_finish(stage: Stage, card: RaceCard, verdict: Verdict, seats: tuple[int, ...]) -> Flow[int | None]:
-    marks = [deed for seat in seats for deed in card.results[seat].deeds]
-    finishes_s = [t for seat in seats if (t := card.finished_s(seat)) is not None] or [deed.t for deed in marks]
-    replay = stage.history.replay(finishes_s, marks, stage.now_s, stage.engine.camera_lag_s or 0.0)
+def _photo_finish(parts: Parts, results: RaceResults, verdict: Verdict, seats: tuple[int, ...]) -> Flow[int | None]:
+    stage, replay = parts.stage, parts.races.replay(results, seats)
+    headline = COMPUTER_WAS_BUSY if results.busy else "Too close to call!"
     flip = stage.scene.flip
     while True:
         photo = PhotoFinish(seats, verdict.chances, replay, stage.now_s + WATCH_FIRST_S)
         until_s = stage.now_s + stage.settings.durations.pick_s
-        stage.race_card = card
-        stage.show("photo_finish", "Too close to call!", hint=_ASK, until_s=until_s, flip=flip, photo_finish=photo)
-        stage.sound("photo_finish")
-        waiting = stage.pause  # a pause that was waiting for the race also waits for the pick
-        while stage.fault is None and (waiting or not stage.pause):
+        parts.races.show_again(results)
+        stage.show("photo_finish", headline, hint=_ASK, until_s=until_s, flip=flip, photo_finish=photo)
+        parts.announcer.sound("photo_finish")
+        already_asked = parts.pause.reason is not None
+        while not parts.pause.interrupts(already_asked=already_asked):
             if stage.now_s >= until_s:
                 return photo.claimant
             message = yield until_s
-            if isinstance(message, Pick) and message.seat in card.race.racers:
+            if isinstance(message, Pick) and message.seat in results.race.racers:
                 return message.seat
             if isinstance(message, Deed) and message.action == RAISE_HAND and message.confidence >= SURE:
                 claimed = photo.claimant is not None
@@ -73,7 +75,7 @@ def _photo_finish(stage: Stage, card: RaceCard, verdict: Verdict, seats: tuple[i
                 if photo.claimant is not None and not claimed:
                     until_s = max(until_s, stage.now_s + TIME_TO_OBJECT_S)
                 stage.amend(photo_finish=photo, until_s=until_s, hint=_hint(stage, photo))
-        yield from stage.pause_if_wanted()
+        yield from pause_if_wanted(parts)
 
 
 def _with_hand(photo: PhotoFinish, hand: Deed) -> PhotoFinish:
@@ -93,19 +95,21 @@ def _hint(stage: Stage, photo: PhotoFinish) -> str:
     return "Watch first! Then hold up a hand if you were first" if photo.hands else _ASK
 
 
-def _slap_off(stage: Stage, seats: tuple[int, ...]) -> Flow[Verdict]:
-    headline = "Slap-off!"
+def _slap_off(parts: Parts, seats: tuple[int, ...]) -> Flow[Verdict]:
+    stage, headline = parts.stage, "Slap-off!"
     while True:
-        stage.race_card = None
-        stage.hands_from_s = stage.now_s + 2 * HANDS_DOWN_S  # hands may still be up from the photo finish
-        stage.sound("slap_off")
-        yield from stage.result(headline, hint=f"{stage.named(seats)}: slap the cockroach, or clap the fly", flip=None)
+        parts.races.clear()
+        parts.signals.ignore_for(2 * HANDS_DOWN_S)  # hands may still be up from the photo finish
+        parts.announcer.sound("slap_off")
+        yield from show_result(
+            parts, headline, hint=f"{stage.named(seats)}: slap the cockroach, or clap the fly", flip=None
+        )
         face = stage.luck.choice(("cockroach", "fly"))
         flip = Flip((CardView(face, fresh=True),), (SPECIALS[face],), seats, called=False, slap_off=True)
-        verdict = yield from play_flip(stage, flip)
+        verdict = yield from play_flip(parts, flip)
         if verdict and verdict.why != "nobody":
             return verdict
         if verdict:
-            stage.count_unanswered()
-        yield from stage.pause_if_wanted()
+            count_unanswered(parts)
+        yield from pause_if_wanted(parts)
         headline = "Slap-off, once more!"

@@ -9,15 +9,17 @@ from flipper.rules.common import Game, Outcome
 from flipper.rules.flip_flap_flop import CARDS_TO_SHOW, FlipFlapFlop
 from flipper.table.commands import Choose
 from flipper.table.disputes import Win, settle
-from flipper.table.flips import Flip, play_flip
+from flipper.table.flips import Flip, count_unanswered, play_flip
 from flipper.table.happenings import CallJudged, CallResult
-from flipper.table.host import Host, Ruled
-from flipper.table.reports import RaceCard, word_for
+from flipper.table.host import Correctable, Host
+from flipper.table.race_results import RaceResults
 from flipper.table.settings import Settings
 from flipper.table.stage import Flow
 from flipper.table.view import Board, CardView, Choice
+from flipper.table.waiting import pause_if_wanted, show_result
+from flipper.words import action_words
 
-SURE_CALL = 0.9  # a later caller is heard only at this confidence, for they may be silenced
+SURE_CALL = 0.9  # a later caller is heard only at this confidence, since a wrong call silences them
 _BY_HAND = {FLIP_FLAP: CLAP, FLIP_FLAP_FLOP: SLAP}
 _CALL_OF = {action: call for call, by_hand in _BY_HAND.items() for action in (call, by_hand)}
 
@@ -50,7 +52,7 @@ class FlipFlapFlopHost(Host):
             if not game.laid:
                 self.game = game.close()
                 continue
-            verdict = yield from play_flip(stage, Flip(cards, needs, game.racers, called=opening, calls=True))
+            verdict = yield from play_flip(self.parts, Flip(cards, needs, game.racers, called=opening, calls=True))
             self._in_view = set()
             if verdict and verdict.why != "nobody":
                 self._unclaimed = False
@@ -58,7 +60,7 @@ class FlipFlapFlopHost(Host):
             elif verdict or not game.racers:
                 # A round with nothing to call is no sign that the players have gone.
                 if verdict and self._unclaimed and any(game.oldest_match(call) for call in CALLS):
-                    stage.count_unanswered()
+                    count_unanswered(self.parts)
                 self.game, self._in_view = game.close(), {card.number for card in game.laid}
                 self.save(self.game)
         return self.game.outcome
@@ -107,23 +109,23 @@ class FlipFlapFlopHost(Host):
 
     def _hear_calls(self, verdict: Verdict) -> Flow[None]:
         """The first caller, and then whoever else had called before the faces hid."""
-        called_on, card = self.game, self.stage.race_card
-        assert card is not None
-        later = _later_calls(card, verdict)
-        win = yield from settle(self.stage, verdict)
-        yield from self._hear(win, self._call_of(win.seat, card, verdict))
+        called_on, results = self.game, self.parts.races.current
+        assert results is not None
+        later = _later_calls(results, verdict)
+        win = yield from settle(self.parts, verdict)
+        yield from self._hear(win, self._call_of(win.seat, results, verdict))
         for seat, call in later:
             if self.game.outcome:
                 return
             if self.game.is_void(call, called_on):
                 judged = self._judged(verdict.round, seat, call, "void")
-                yield from self.stage.result(f"{self.stage.names[seat]} was beaten to it", judged=judged)
+                yield from show_result(self.parts, f"{self.stage.names[seat]} was beaten to it", judged=judged)
             else:
                 yield from self._hear(Win(seat, "first", verdict.round), call)
 
-    def _call_of(self, seat: int, card: RaceCard, verdict: Verdict) -> str:
+    def _call_of(self, seat: int, results: RaceResults, verdict: Verdict) -> str:
         """Where the dealer did not catch which call it was, the caller gets the better one that the cards allow."""
-        said = [deed.action for deed in card.results[seat].deeds if deed.action in card.race.needs]
+        said = [deed.action for deed in results.by_seat[seat].deeds if deed.action in results.race.needs]
         if heard := verdict.call or next(reversed(said), None):
             return _CALL_OF[heard]
         return FLIP_FLAP_FLOP if self.game.oldest_match(FLIP_FLAP_FLOP) else FLIP_FLAP
@@ -144,23 +146,23 @@ class FlipFlapFlopHost(Host):
             prize = "pair" if call == FLIP_FLAP else "set"
             yield from self.show_award(award, f"{name} takes a {prize}", judged=judged)
         else:
-            self.ruled = Ruled(win.number, game.racers, stage.ledger, None)
+            self.correctable = Correctable(win.number, game.racers, self.parts.scores.ledger, None)
             self.save(self.game)
-            stage.sound("wrong")
+            self.parts.announcer.sound("wrong")
             late = len(self._chosen) < CARDS_TO_SHOW[call] and not stage.settings.easy
             hint = f"{name} may not call in this round or the next"
-            yield from stage.result("Out of time" if late else "No match", hint=hint, judged=judged)
+            yield from show_result(self.parts, "Out of time" if late else "No match", hint=hint, judged=judged)
         self._chosen = []
 
     def _choose(self, choice: Choice) -> Flow[None]:
         stage, flip = self.stage, self.stage.scene.flip
-        headline = f"{stage.names[choice.seat]}: {word_for(choice.call)}!"
+        headline = f"{stage.names[choice.seat]}: {action_words(choice.call)}!"
         hint = f"Show the {'two' if choice.call == FLIP_FLAP else 'three'} cards that match"
         numbers = {card.number for card in self.game.laid}
         while True:
             until_s = stage.now_s + stage.settings.durations.show_cards_s
             stage.show("choosing", headline, hint=hint, until_s=until_s, flip=flip, choice=choice)
-            while stage.fault is None:  # any other pause waits, or it would buy time to think
+            while self.parts.pause.fault is None:  # any other pause waits, or it would buy time to think
                 if stage.now_s >= until_s or len(self._chosen) == choice.count:
                     return
                 message = yield until_s
@@ -168,26 +170,26 @@ class FlipFlapFlopHost(Host):
                     self._chosen.remove(message.number)
                 elif isinstance(message, Choose) and message.number in numbers:
                     self._chosen.append(message.number)
-            yield from stage.pause_if_wanted()
+            yield from pause_if_wanted(self.parts)
 
     def _judged(self, number: int, seat: int, call: str, result: CallResult) -> CallJudged:
         faces = tuple(card.face for card in self.game.laid if card.number in self._chosen)
         judged = CallJudged(self.stage.now_s, number, seat, call, faces, result)
-        self.stage.events.append(judged)
+        self.stage.emit(judged)
         return judged
 
 
-def _later_calls(card: RaceCard, verdict: Verdict) -> list[tuple[int, str]]:
-    """Long calls first, then by time. None where the dealer was unsure who called."""
+def _later_calls(results: RaceResults, verdict: Verdict) -> list[tuple[int, str]]:
+    """Long calls first, then by time. Empty where the dealer was unsure who called."""
     if verdict.winner is None or verdict.close_call:
         return []
     calls = []
-    for place, (seat, result) in enumerate(card.results.items()):
-        free_s = result.lock_out.until_s if result.lock_out else card.race.reveal_s + FALSE_START_AFTER_S
+    for place, (seat, result) in enumerate(results.by_seat.items()):
+        free_s = result.lock_out.until_s if result.lock_out else results.race.reveal_s + FALSE_START_AFTER_S
         heard = [
-            (_CALL_OF[deed.action] == FLIP_FLAP, deed.t + card.race.handicaps_s.get(seat, 0.0), place, seat)
+            (_CALL_OF[deed.action] == FLIP_FLAP, deed.t + results.race.handicaps_s.get(seat, 0.0), place, seat)
             for deed in result.deeds
-            if deed.action in card.race.needs and deed.confidence >= SURE_CALL and deed.t >= free_s
+            if deed.action in results.race.needs and deed.confidence >= SURE_CALL and deed.t >= free_s
         ]
         if heard and seat != verdict.winner:
             calls.append(min(heard))

@@ -1,4 +1,4 @@
-"""What the table reports: enough to sound the speaker, and to record a game and judge it again.
+"""The events of a game: enough to sound the speaker, and to record a game and judge it again.
 
 Flips are numbered through the evening. A flip's race, and that race's verdict, carry its number.
 """
@@ -14,7 +14,7 @@ from flipper.table.settings import Settings
 Effect = Literal["flipper", "deal", "award", "photo_finish", "slap_off", "nobody", "wrong", "champion"]
 How = Literal["first", "close_call", "picked", "slap_off", "overruled"]
 CallResult = Literal["right", "wrong", "void"]
-PauseReason = Literal["asked", "unanswered", "device", "saved_game"]
+PauseReason = Literal["asked", "unanswered", "busy", "device", "saved_game"]
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from flipper.table.settings import MOST_HANDICAP_S
 from flipper.table.view import Score
 
 # A race ends at its first finish, so slower players' times are mostly unknown, and only who won is used. Each pile
-# puts its winner back by a step. Without fading, all would win alike however they played; with it, being quicker
-# still pays. Both were chosen on simulated players of 600, 700, 900 and 900 ms.
+# adds a step to its winner's handicap. Handicaps also fade, so that a quicker player still wins more often.
+# Both numbers were chosen on simulated players with reaction times of 600, 700, 900 and 900 ms.
 HANDICAP_STEP_S = 0.08
 HANDICAP_FADE = 0.04  # the share forgotten at each pile
 LOSING_RUN = 4  # piles for each seat: with equal players, a given one wins none of so many about once in 100
@@ -38,6 +38,12 @@ class Ledger:
         left = [score for score in unseated.values() if score != Score(score.name)]
         return Ledger((*scores, *left), tuple(leads_s), (0,) * len(names))
 
+    def merged(self, other: "Ledger") -> "Ledger":
+        """With each person's better figures from `other`, which may have continued this ledger or begun afresh."""
+        others = {score.name: score for score in other.scores}
+        scores = [_better(score, others.pop(score.name, score)) for score in self.scores]
+        return replace(self, scores=(*scores, *(score for score in others.values() if score != Score(score.name))))
+
     def with_pile(self, winner: int, racers: Collection[int], *, handicapped: bool) -> "Ledger":
         leads_s, dry_runs = list(self.leads_s), list(self.dry_runs)
         for seat in racers:
@@ -64,3 +70,8 @@ class Ledger:
     def struggling(self) -> int | None:
         longest = max(self.dry_runs)
         return self.dry_runs.index(longest) if longest >= LOSING_RUN * len(self.dry_runs) else None
+
+
+def _better(one: Score, other: Score) -> Score:
+    fastest_s = min((score.fastest_s for score in (one, other) if score.fastest_s is not None), default=None)
+    return Score(one.name, max(one.games, other.games), max(one.piles, other.piles), fastest_s)

@@ -3,10 +3,11 @@
 from flipper.rules.cards import birds_deck, needs_of
 from flipper.rules.common import Game, Outcome
 from flipper.table.birds import BirdsHost
-from flipper.table.flips import Flip, play_flip
+from flipper.table.flips import COMPUTER_WAS_BUSY, Flip, count_unanswered, play_flip, was_busy
 from flipper.table.host import Host
 from flipper.table.stage import Flow
 from flipper.table.view import Board, CardView
+from flipper.table.waiting import show_result
 
 RACES = 10
 CARDS_A_FLIP = 3
@@ -26,23 +27,27 @@ class PracticeHost(Host):
         while len(self._times_s) < RACES:
             faces = stage.luck.sample(birds_deck(stage.settings.hands_only), CARDS_A_FLIP)
             cards = tuple(CardView(face, self._seat, fresh=True) for face in faces)
-            verdict = yield from play_flip(stage, Flip(cards, needs_of(faces, self._wilds), (self._seat,)))
-            if verdict is None or stage.race_card is None:
+            verdict = yield from play_flip(self.parts, Flip(cards, needs_of(faces, self._wilds), (self._seat,)))
+            if verdict is None or self.parts.races.current is None:
                 continue
             if verdict.winner is not None and verdict.finish_s is not None:
-                time_s = verdict.finish_s - stage.race_card.race.reveal_s
+                time_s = verdict.finish_s - self.parts.races.current.race.reveal_s
                 best = all(earlier_s is None or time_s < earlier_s for earlier_s in self._times_s)
                 self._times_s.append(time_s)
-                stage.note_reactions()
-                stage.sound("award")
-                yield from stage.result(f"{time_s:.2f} s", hint="Your best so far!" if best else "")
+                self.parts.scores.add_reactions(self.parts.races.current)
+                self.parts.announcer.sound("award")
+                yield from show_result(self.parts, f"{time_s:.2f} s", hint="Your best so far!" if best else "")
+            elif was_busy(self.parts):
+                if verdict.why == "nobody":
+                    count_unanswered(self.parts)
+                yield from show_result(self.parts, COMPUTER_WAS_BUSY, hint="That one does not count")
             elif verdict.why == "nobody":
                 self._times_s.append(None)
-                stage.count_unanswered()
-                stage.sound("nobody")
-                yield from stage.result("Missed it")
+                count_unanswered(self.parts)
+                self.parts.announcer.sound("nobody")
+                yield from show_result(self.parts, "Missed it")
             else:
-                yield from stage.result("I could not tell", hint="That one does not count")
+                yield from show_result(self.parts, "I could not tell", hint="That one does not count")
         return Outcome((self._seat,), "practice")
 
     def board(self) -> Board:

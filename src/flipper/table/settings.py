@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from typing import Literal
 
 from flipper.dealer.timing import EACH_MORE_ACTION_S, LOCK_OUT_S, RACE_S
@@ -24,6 +24,7 @@ SEATS: Mapping[GameName, range] = {
 MOST_HANDICAP_S = 2.0
 MOST_DURATION_S = 3600.0
 SHORTEST_WAIT_S = 0.6  # keeps the dealer's call out of the false-start window
+_FIXED_FOR_A_GAME = ("game", "ending", "hands_only", "wilds", "dealer_wilds", "hand_calls", "practice_seat")
 
 # The noises that a table may teach, and the animal that makes each. Any other animal goes by its own name.
 NOISES = {
@@ -98,6 +99,10 @@ class Settings:
         if not SHORTEST_WAIT_S <= self.durations.least_wait_s <= self.durations.most_wait_s:
             return f"The wait for a flip is at least {SHORTEST_WAIT_S} s. Put the shortest before the longest."
         return None
+
+    def within_game(self, dealt_under: "Settings") -> "Settings":
+        """These settings, but for what cannot change once the cards are dealt."""
+        return replace(self, **{name: getattr(dealt_under, name) for name in _FIXED_FOR_A_GAME})
 
     def pick_wilds(self, profile: Profile, luck: random.Random) -> dict[str, str]:
         """The table's own wild cards, and as many of the dealer's as it knows."""

@@ -55,7 +55,7 @@ class Report:
 
 @dataclass(frozen=True)
 class SeatView:
-    player: Player
+    player: Player  # without what was learned of them
     cards: int = 0  # what counts towards winning
     stack: int = 0  # face down, still to play
     sets: int = 0  # Flip Flap Flop
@@ -154,6 +154,8 @@ class TableView(Scene, Board):
     now_s: float
     settings: Settings  # game and ending are those of the game on show
     pause: PauseReason | None  # outside the phase "paused": the game will pause after this race
+    fault: str | None  # a device's fault, until it is back or the table chooses to play on without it
+    busy: bool  # the computer cannot keep up
     can_correct: bool  # there is something to undo or overrule
     cue: Cue | None  # the latest, for its caption
     scoreboard: tuple[Score, ...]  # the seated players in order, then those who have left

@@ -12,7 +12,7 @@ from flipper.table.stage import Flow
 from flipper.table.view import Board
 
 NEXT_TAP_S = 1.5  # with no further tap for this long, all the specials have been named
-TIME_TO_TAP_S = 5.0  # after a flurry, before the next call
+TIME_TO_TAP_S = 5.0  # after the last deed, before the next call
 _HINT = "Tap the special cards that are showing, before the race or after it"
 
 
@@ -39,12 +39,12 @@ class AnyDeckHost(Referee):
         """Gives the start of the race that was named, or None at a pause or the end of the game."""
         stage, start_s, named_s = self.stage, None, math.inf
         while stage.now_s < named_s:
-            if stage.fault is not None or (stage.pause and not self.faces):
+            if self.parts.pause.fault is not None or (self.parts.pause.reason and not self.faces):
                 return None
-            idle = not self.faces and stage.now_s > self.flurry.last_s + TIME_TO_TAP_S
+            idle = not self.faces and stage.now_s > self.recent.last_s + TIME_TO_TAP_S
             match (yield from self.watch(may_call=idle)):
                 case Tap(face) if needs_of([face], stage.settings.wilds) and len(self.faces) < MOST_SEATS:
-                    start_s = start_s if self.faces else self.flurry.start_s(stage.now_s)
+                    start_s = start_s if self.faces else self.recent.start_s(stage.now_s)
                     self.faces, named_s = (*self.faces, face), stage.now_s + NEXT_TAP_S
                 case ClearTaps():
                     self.faces, named_s = (), math.inf

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-SIGHTINGS = 2  # in a row, for a card to count
+READS = 2  # in a row, for a card to count
 CLEAR_S = 1.5  # with none of a pile in view for this long, it has been picked up
 
 
@@ -30,7 +30,7 @@ class Middle:
         known = {*self._lying, *self.new, *self._won, *self._gathering}
         before = {card: self._glimpsed.get(card, (t, 0)) for card in cards if card not in known}
         self._glimpsed = {card: (first_s, count + 1) for card, (first_s, count) in before.items()}
-        self.new |= {card: first_s for card, (first_s, count) in self._glimpsed.items() if count >= SIGHTINGS}
+        self.new |= {card: first_s for card, (first_s, count) in self._glimpsed.items() if count >= READS}
 
     def settle(self, flipped_by: Collection[int] = ()) -> None:
         """The new cards become old. These seats each turned one."""

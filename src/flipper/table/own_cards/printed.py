@@ -1,8 +1,6 @@
 """Referees Flipper's printed deck: the camera reads each flip, and the dealer counts everybody's cards."""
 
-import math
-
-from flipper.events import Frame, Input
+from flipper.events import Cards
 from flipper.rules.birds import Birds
 from flipper.rules.cards import BIRDS_DECK, needs_of
 from flipper.rules.common import Game, Outcome
@@ -12,9 +10,8 @@ from flipper.table.own_cards.middle import Middle
 from flipper.table.own_cards.referee import Referee
 from flipper.table.stage import GO_ON, Flow
 from flipper.table.view import Board
+from flipper.table.waiting import wait_for_go
 
-READ_EVERY_S = 0.13
-TABLE_CAMERA_LOST_S = 2.0  # then the players' camera is read instead
 LAST_CARD_S = 1.5  # how long after one card of a flip the next may land
 SEEN_LATE_S = 0.2  # a card can be raced for this long before a frame that shows it is read
 MOST_GATHERING_S = 15.0
@@ -22,26 +19,18 @@ MOST_GATHERING_S = 15.0
 
 class PrintedDeckHost(Referee):
     game: Birds
+    reads_cards = True
 
     def begin(self, game: Game | None) -> None:
-        from flipper.sight.cards import CardReader  # other games need not wait for OpenCV
-
         super().begin(game)
         stage, settings = self.stage, self.stage.settings
         if not isinstance(game, Birds):
             game = Birds.new(stage.profile.seats, stage.luck.getrandbits(32), settings.ending, settings.wilds)
         self.game, self._dealt = game, False
-        self._reader, self._middle = CardReader(), Middle()
-        self._read_s = self._table_camera_s = -math.inf
+        self._middle = Middle()
 
-    def receive(self, item: Input) -> Input:
-        if isinstance(item, Frame):
-            self._table_camera_s = item.t if item.camera == "table" else self._table_camera_s
-            best = item.camera == "table" or item.t - self._table_camera_s > TABLE_CAMERA_LOST_S
-            if best and item.t - self._read_s >= READ_EVERY_S:
-                self._read_s = item.t
-                self._middle.see([sighting.card for sighting in self._reader.read(item.pixels)], item.t)
-        return super().receive(item)
+    def see_cards(self, seen: Cards) -> None:
+        self._middle.see(seen.cards, seen.t)
 
     def play(self) -> Flow[Outcome]:
         stage = self.stage
@@ -78,9 +67,10 @@ class PrintedDeckHost(Referee):
     def _lay_out(self) -> Flow[None]:
         """The spare cards must go where the dealer counts them, so it says how many each is to hold."""
         stage = self.stage
-        stage.race_card, self.faces = None, ()
+        self.parts.races.clear()
+        self.faces = ()
         stage.show("paused", "Hold as many cards as your seat shows", hint=f"{GO_ON}, to play on")
-        yield from stage.wait_for_go(LAST_CARD_S)
+        yield from wait_for_go(self.parts, LAST_CARD_S)
         if self.game.pile:
             self._middle.settle()  # a saved game's middle
         else:
@@ -91,7 +81,7 @@ class PrintedDeckHost(Referee):
         stage, middle, wilds = self.stage, self._middle, self.game.wilds
         tapped: tuple[str, ...] = ()
         while len(middle.new) + len(tapped) < flippers:
-            if stage.must_pause:
+            if self.parts.pause.wanted:
                 return None
             if middle.new and stage.now_s > max(middle.new.values()) + LAST_CARD_S:
                 self.unread = flippers - len(self.faces)
@@ -106,15 +96,15 @@ class PrintedDeckHost(Referee):
         self.faces = (*(BIRDS_DECK[card] for card in middle.new), *tapped)
         self.unread = 0
         stage.amend(headline="", hint="")
-        # Nothing done before the first special could be seen was done for it, least of all the tossing of cards.
+        # The race starts when the first special shows, so that the noise of tossing earlier cards is no part of it.
         unseen_special = bool(needs_of(tapped, wilds))
         seen_s = [t for card, t in middle.new.items() if unseen_special or needs_of([BIRDS_DECK[card]], wilds)]
-        return min(seen_s) - SEEN_LATE_S if seen_s else self.flurry.start_s(stage.now_s)
+        return min(seen_s) - SEEN_LATE_S if seen_s else self.recent.start_s(stage.now_s)
 
     def _wait_until_clear(self) -> Flow[None]:
         stage = self.stage
         until_s = stage.now_s + MOST_GATHERING_S
-        while not (self._middle.is_clear or self.game.outcome or stage.must_pause) and stage.now_s < until_s:
+        while not (self._middle.is_clear or self.game.outcome or self.parts.pause.wanted) and stage.now_s < until_s:
             yield from self.watch(may_call=False)
         self._middle.give(0, 0, stage.now_s)  # cards that were buried unread may have shown as the pile was lifted
 

@@ -10,13 +10,14 @@ from flipper.rules.cards import needs_of
 from flipper.rules.common import Game
 from flipper.table.birds import BirdsHost
 from flipper.table.disputes import Win, settle
-from flipper.table.flips import cancel_race, close_race, open_race
-from flipper.table.happenings import Flipped
+from flipper.table.flips import close_race, show_pile_rides
+from flipper.table.happenings import Cue, Flipped
 from flipper.table.host import Host
-from flipper.table.own_cards.flurry import Flurry
+from flipper.table.own_cards.recent_deeds import RecentDeeds
 from flipper.table.settings import Settings
-from flipper.table.stage import LEAD_S, Flow, Message
+from flipper.table.stage import Flow, Message
 from flipper.table.view import OwnCards
+from flipper.table.waiting import pause_if_wanted
 
 FIRST_CALL_S = 2.0  # after a result, for the pile to be gathered
 LOOK_EVERY_S = 0.08
@@ -28,38 +29,40 @@ class Referee(Host):
         return BirdsHost.listen_for(replace(settings, dealer_wilds=0), profile)
 
     def begin(self, game: Game | None) -> None:
-        self.flurry = Flurry()
+        self.recent = RecentDeeds()
         self.faces: tuple[str, ...] = ()  # of this flip, as far as the dealer knows them
         self.unread = 0
         self._next_call_s = math.inf
+        self._call: Cue | None = None  # the latest
 
     def receive(self, item: Input) -> Input:
-        self.flurry.push(item, self.stage.now_s)
+        self.recent.push(item, self.stage.now_s)
         return item
 
     def own_cards(self) -> OwnCards:
-        return OwnCards(self.faces, self.flurry.deeds, self.unread)
+        return OwnCards(self.faces, self.recent.deeds, self.unread)
 
     def get_ready(self, hint: str = "") -> Flow[None]:
-        """Clears the dealer's mind for the next flip."""
+        """Waits out any pause, and forgets the last flip."""
         stage = self.stage
-        if stage.must_pause or stage.scene.phase != "flip":
-            yield from stage.pause_if_wanted()
+        if self.parts.pause.wanted or stage.scene.phase != "flip":
+            yield from pause_if_wanted(self.parts)
             self._next_call_s = stage.now_s + FIRST_CALL_S
-            self.flurry.forget(stage.now_s)
-        stage.race_card, self.faces, self.unread = None, (), 0
+            self.recent.forget(stage.now_s)
+        self.parts.races.clear()
+        self.faces, self.unread = (), 0
         stage.show("flip", hint=hint)
 
     def watch(self, *, may_call: bool) -> Flow[Message]:
         """Waits a moment, and calls "FLIPPER!" if it is time."""
         stage = self.stage
         if may_call and not stage.settings.stays_quiet and stage.now_s >= self._next_call_s:
-            stage.sound("flipper")
-            self.flurry.forget(stage.now_s + LEAD_S)
+            self._call = self.parts.announcer.sound("flipper")
+            self.recent.forget_if_over(stage.now_s)
             self._next_call_s = stage.now_s + stage.settings.durations.pace_s
         message = yield stage.now_s + LOOK_EVERY_S
         if isinstance(message, Deed):
-            self.flurry.add(message)
+            self.recent.add(message)
         return message
 
     def rule(self, start_s: float, racers: Sequence[int]) -> Flow[Win | None]:
@@ -68,18 +71,24 @@ class Referee(Host):
         needs = needs_of(self.faces, stage.settings.wilds)
         length_s = durations.race_s + durations.extra_action_s * (len(needs) - 1)
         deadline_s = max(start_s + length_s, stage.now_s + length_s / 2)
-        race = Race(stage.flips, start_s, deadline_s, needs, tuple(racers), reveal_known=False)
-        stage.flips += 1
-        stage.events.append(Flipped(race.number, start_s, self.faces, slap_off=False))
-        open_race(stage, race, self.faces)
+        race = Race(self.parts.races.begin_flip(), start_s, deadline_s, needs, tuple(racers), reveal_known=False)
+        stage.emit(Flipped(race.number, start_s, self.faces, slap_off=False))
+        self.parts.races.open(race, self.faces)
         while not isinstance(verdict := (yield from self.watch(may_call=False)), Verdict):
-            if stage.fault is not None:
-                cancel_race(stage)
+            if self.parts.pause.fault is not None:
+                self.parts.races.clear()
                 return None
-        stage.history = self.flurry.history(verdict.finish_s)
-        if close_race(stage, verdict).why != "nobody":
-            return (yield from settle(stage, verdict))
-        stage.count_unanswered()
-        stage.sound("nobody")
-        yield from stage.result("Nobody got it", hint="The pile stays for the next race")
-        return None
+        close_race(self.parts, verdict, self.recent.buffer(verdict.finish_s))
+        if verdict.why == "nobody":
+            yield from show_pile_rides(self.parts)
+            return None
+        if self._called_over(race, verdict):
+            verdict = replace(verdict, winner=None, why="photo_finish", in_doubt=race.racers)
+        return (yield from settle(self.parts, verdict))
+
+    def _called_over(self, race: Race, verdict: Verdict) -> bool:
+        """Whether "FLIPPER!" began in the middle of this race. The dealer cannot hear an action during its own call."""
+        first_s = min(
+            (deed.t for result in verdict.seats for deed in result.deeds if deed.action in race.needs), default=math.inf
+        )
+        return self._call is not None and verdict.finish_s is not None and first_s < self._call.at_s < verdict.finish_s

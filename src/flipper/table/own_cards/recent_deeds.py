@@ -3,22 +3,22 @@
 import math
 
 from flipper.events import RAISE_HAND, Deed, Input
-from flipper.table.history import History
+from flipper.table.replay_buffer import ReplayBuffer
 
 LULL_S = 2.5  # deeds further apart than this belong to different races
-OVER_AFTER_S = 1.2
-RULED_WITHIN_S = 12.0  # of its last deed
+OVER_AFTER_S = 1.2  # this long after a run's last deed, its sound and pictures are set aside
+RULED_WITHIN_S = 12.0  # a run can be ruled on for this long after its last deed
 BEFORE_S = 0.4  # a race is judged from this long before its first listed deed, for a fainter one may have come first
 MOST_DEEDS = 40
 
 
-class Flurry:
+class RecentDeeds:
     """The latest run of deeds, with the sound and pictures for its photo finish."""
 
     def __init__(self) -> None:
         self.deeds: tuple[Deed, ...] = ()
-        self._recent = History()
-        self._kept: History | None = None
+        self._recent = ReplayBuffer()
+        self._kept: ReplayBuffer | None = None
         self._ruled_until_s = -math.inf
 
     @property
@@ -40,10 +40,15 @@ class Flurry:
         begun = now_s - self.last_s < RULED_WITHIN_S
         return max((self.deeds[0].t if begun else now_s) - BEFORE_S, now_s - 2 * RULED_WITHIN_S, self._ruled_until_s)
 
-    def history(self, finish_s: float | None) -> History:
+    def buffer(self, finish_s: float | None) -> ReplayBuffer:
         kept = self._kept if finish_s is None or finish_s < self.last_s + OVER_AFTER_S else None
         return (kept or self._recent).copy()
 
     def forget(self, until_s: float) -> None:
         """Nothing up to then belongs to another race."""
-        self.deeds, self._kept, self._ruled_until_s = (), None, until_s
+        self.deeds, self._kept, self._ruled_until_s = (), None, max(until_s, self._ruled_until_s)
+
+    def forget_if_over(self, now_s: float) -> None:
+        """Keeps the last moments, which may hold the start of a race not yet reported."""
+        if now_s - self.last_s >= LULL_S:
+            self.forget(now_s - LULL_S)

@@ -14,7 +14,7 @@ MOST_SOUND_BYTES = 16_000_000
 BEFORE_S, AFTER_S, LONGEST_S = 0.5, 0.35, 2.0  # the replay, around the finishes
 
 
-class History:
+class ReplayBuffer:
     def __init__(self) -> None:
         self._frames: list[Frame] = []
         self._sound: deque[AudioBlock] = deque()
@@ -25,8 +25,8 @@ class History:
         self._sound.clear()
         self._sound_bytes = 0
 
-    def copy(self) -> "History":
-        twin = History()
+    def copy(self) -> "ReplayBuffer":
+        twin = ReplayBuffer()
         twin._frames, twin._sound, twin._sound_bytes = self._frames.copy(), self._sound.copy(), self._sound_bytes
         return twin
 
@@ -55,6 +55,6 @@ class History:
         )
 
     def _loss(self, index: int) -> float:
-        """The hole that dropping a frame would leave. It matters most in the last second, where the finish is."""
+        """The cost of dropping a frame: the gap that it leaves, weighted towards the last second."""
         frames = self._frames
         return (frames[index + 1].t - frames[index - 1].t) / max(1.0, frames[-1].t - frames[index].t) ** 3

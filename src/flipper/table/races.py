@@ -1,0 +1,145 @@
+"""The race in hand: opening it with the engine, collecting its results, and keeping its sound and pictures."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Protocol
+
+from flipper.events import Cards, Deed, Gap, Input, LockOut, Race, Ruling, Verdict
+from flipper.table.happenings import RaceCancelled, RaceOpened
+from flipper.table.race_results import RaceResults
+from flipper.table.replay_buffer import ReplayBuffer
+from flipper.table.scorekeeper import Scorekeeper
+from flipper.table.stage import Stage
+from flipper.table.view import Replay
+
+if TYPE_CHECKING:
+    from flipper.engine.engine import CardSense
+
+
+class RaceEngine(Protocol):
+    """The part of `engine.Engine` that the table uses."""
+
+    card_watcher: "CardSense | None"
+
+    @property
+    def camera_lag_s(self) -> float | None: ...
+
+    def push(self, item: Input) -> list[Ruling]: ...
+
+    def open(self, race: Race) -> None: ...
+
+    def cancel(self) -> None: ...
+
+    def ignore(self, start_s: float, end_s: float) -> None: ...
+
+    def new_cards(self) -> list[Cards]: ...
+
+    def finish(self) -> list[Ruling]: ...
+
+    def close(self) -> None: ...
+
+
+class Races:
+    def __init__(self, stage: Stage, scores: Scorekeeper, engine: RaceEngine, next_number: int) -> None:
+        self._stage, self._scores, self._engine = stage, scores, engine
+        self._next_number = next_number
+        self._current: RaceResults | None = None
+        self._buffer = ReplayBuffer()
+        self._busy = False
+        self._sound_lost_s = -math.inf  # the end of the latest gap
+
+    @property
+    def current(self) -> RaceResults | None:
+        """The open race, or the one whose results the seats still show."""
+        return self._current
+
+    @property
+    def next_number(self) -> int:
+        return self._next_number
+
+    @property
+    def busy(self) -> bool:
+        """Whether the computer cannot keep up just now."""
+        return self._busy
+
+    @property
+    def _open(self) -> RaceResults | None:
+        return self._current if self._current and self._current.verdict is None else None
+
+    def use_engine(self, engine: RaceEngine) -> None:
+        self._engine = engine
+
+    def set_busy(self, busy: bool) -> None:
+        self._busy = busy
+        if busy and self._open:
+            self._open.note_busy()
+
+    def begin_flip(self) -> int:
+        """Forgets the last race, and numbers the next flip."""
+        self._current = None
+        self._buffer.clear()
+        self._next_number += 1
+        return self._next_number - 1
+
+    def open(self, race: Race, faces: tuple[str, ...]) -> None:
+        """Opens a race under the house rules and handicaps. Opening the same number again only moves its times."""
+        if self._current and self._current.race.number == race.number:
+            self._current.move(race.reveal_s, race.deadline_s)
+        else:
+            settings = self._stage.settings
+            race = replace(
+                race,
+                gentle=settings.gentle,
+                dealer_decides=settings.dealer_decides,
+                lock_out_s=settings.durations.lock_out_s,
+                handicaps_s={seat: delay_s for seat in race.racers if (delay_s := self._scores.handicap_s(seat))},
+            )
+            self._current = RaceResults(race, faces, busy=self._busy)
+        self._engine.open(self._current.race)
+        self._stage.emit(RaceOpened(self._current.race))
+
+    def close(self, verdict: Verdict, buffer: ReplayBuffer | None = None) -> None:
+        """`buffer` has the sound and pictures of a race that was run before it was opened."""
+        self._buffer = buffer or self._buffer
+        if self._current:
+            self._current.close(verdict)
+            if self._sound_lost_s > self._current.race.reveal_s:
+                self._current.note_busy()
+
+    def clear(self) -> None:
+        """Takes the results off the seats, and cancels the race if it is still open."""
+        if self._open:
+            self._engine.cancel()
+            self._stage.emit(RaceCancelled(self._stage.now_s, self._open.race.number))
+        self._current = None
+
+    def show_again(self, results: RaceResults) -> None:
+        """Puts a race's results back on the seats after a pause."""
+        self._current = results
+
+    def keep(self, item: Input) -> None:
+        if isinstance(item, Gap):
+            self._sound_lost_s = max(self._sound_lost_s, item.end_s)
+        elif self._open:
+            self._buffer.push(item)
+
+    def lock_out(self, lock_out: LockOut) -> None:
+        if self._open:
+            self._open.lock_out(lock_out)
+
+    def add_late(self, deed: Deed) -> None:
+        """A finish that comes after the verdict gives the award on show its margin."""
+        if self._current:
+            self._current.add_late(deed)
+            if (award := self._stage.scene.award) and award.how == "first" and award.margin_s is None:
+                self._stage.amend(award=replace(award, margin_s=self._current.margin_s))
+
+    def replay(self, results: RaceResults, seats: Sequence[int]) -> Replay:
+        """The moments around these seats' finishes."""
+        marks = [deed for seat in seats for deed in results.by_seat[seat].deeds]
+        finishes_s = [t for seat in seats if (t := results.finished_s(seat)) is not None] or [deed.t for deed in marks]
+        return self._buffer.replay(finishes_s, marks, self._stage.now_s, self._engine.camera_lag_s or 0.0)
+
+    def free_memory(self) -> None:
+        self._buffer.clear()
