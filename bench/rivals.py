@@ -11,8 +11,8 @@ from scipy.signal import find_peaks
 
 from flipper.events import CALLS, FLIP_FLAP_FLOP, AudioBlock, Samples
 from flipper.hearing.inlet import convert
+from flipper.hearing.taught.dtw import cepstra_of, dtw
 from flipper.hearing.taught.levels import FIRST_FRAME_S, FRAME_S, RATE_HZ, Levels
-from flipper.hearing.taught.warping import shapes_of, warp
 from flipper.profile import Take
 
 SAME_CALL_S = 0.6
@@ -53,7 +53,7 @@ def templates(tape: AudioBlock, takes: Sequence[Take]) -> list[Call]:
     for take in (take for take in takes if take.action in CALLS):
         first_s, loud_db, shapes = _frames(take.clip)
         first, last = round((take.onset_s - first_s) / FRAME_S), np.flatnonzero(loud_db > loud_db.max() - 12)[-1]
-        likeness, begins = warp(shapes[first : last + 1], heard, len(heard))
+        likeness, begins = dtw(shapes[first : last + 1], heard, len(heard))
         ends, _ = find_peaks(likeness, height=0.4, distance=10)
         found += [Call(start_s + begins[end] * FRAME_S, take.action, float(likeness[end])) for end in ends]
     return _one_of_each(found, long_bonus=0.05)
@@ -63,7 +63,7 @@ def _frames(clip: AudioBlock) -> tuple[float, Samples, Samples]:
     """The first frame's time, each frame's loudness, and its shape and change."""
     clean = convert(clip)
     levels_db = Levels().push(clean.samples)
-    return clean.start_s + FIRST_FRAME_S, 10 * np.log10((10 ** (levels_db / 10)).mean(axis=1)), shapes_of(levels_db)
+    return clean.start_s + FIRST_FRAME_S, 10 * np.log10((10 ** (levels_db / 10)).mean(axis=1)), cepstra_of(levels_db)
 
 
 def _one_of_each(found: Sequence[Call], long_bonus: float) -> list[Call]:

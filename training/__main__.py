@@ -11,8 +11,8 @@ import numpy as np
 
 from flipper.hearing import network
 from training import second_look
-from training.rounds import FIRST, SECOND, train
-from training.stock import gather, with_booms
+from training.fitting import FIRST, SECOND, train
+from training.material import gather, with_booms
 
 VOICES = 2000  # synthesised for each action
 SECOND_LOOKS = 6000  # scenes
@@ -23,12 +23,12 @@ def make_weights(corpus: Path, seed: int, scale: float) -> network.Weights:
         replace(how, steps=ceil(scale * how.steps), first_scenes=min(how.first_scenes, 8 + ceil(scale * 200)))
         for how in (FIRST, SECOND)
     )
-    stock = gather(corpus, np.random.default_rng([seed, 0]), ceil(scale * VOICES))
-    weights = train(stock, seed, first)
-    stock = with_booms(stock, np.random.default_rng([seed, 4]))
-    weights = train(stock, seed, second, weights)
+    material = gather(corpus, np.random.default_rng([seed, 0]), ceil(scale * VOICES))
+    weights = train(material, seed, first)
+    material = with_booms(material, np.random.default_rng([seed, 4]))
+    weights = train(material, seed, second, weights)
     exact = {name: weight.astype(np.float32) for name, weight in weights.items()}
-    looks = second_look.harvest(stock, exact, seed, range(ceil(scale * SECOND_LOOKS)))
+    looks = second_look.harvest(material, exact, seed, range(ceil(scale * SECOND_LOOKS)))
     return {**weights, **second_look.fit(*looks, seed)}
 
 

@@ -18,17 +18,21 @@ def _late(frames: Tensor, delay: int) -> Tensor:
     return functional.pad(frames, (0, 0, delay, -delay))
 
 
-def _taps(frames: Tensor, gap: int) -> Tensor:
-    padded = functional.pad(frames, (0, 0, 2 * gap, 0))
-    return torch.cat([padded[:, : -2 * gap], padded[:, gap:-gap], frames], dim=2)
+def _taps(frames: Tensor, dilation: int) -> Tensor:
+    padded = functional.pad(frames, (0, 0, 2 * dilation, 0))
+    return torch.cat([padded[:, : -2 * dilation], padded[:, dilation:-dilation], frames], dim=2)
 
 
 class Model(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.long = nn.ModuleList(
-            nn.Conv2d(before, after, (3, network.BAND_TAPS), stride=(1, 2), dilation=(gap, 1), padding=(gap, 1))
-            for before, after, gap in zip((LONG_PLANES, *LONG_WIDTHS), LONG_WIDTHS, network.LONG_GAPS, strict=False)
+            nn.Conv2d(
+                before, after, (3, network.BAND_TAPS), stride=(1, 2), dilation=(dilation, 1), padding=(dilation, 1)
+            )
+            for before, after, dilation in zip(
+                (LONG_PLANES, *LONG_WIDTHS), LONG_WIDTHS, network.LONG_DILATIONS, strict=False
+            )
         )
         # A bias for each band tells a layer where in the spectrum it is looking.
         self.places = nn.ParameterList(
@@ -37,8 +41,8 @@ class Model(nn.Module):
         self.from_long = nn.Linear((len(self.places[-1]) + 1) * LONG_WIDTHS[-1], TRUNK_WIDTH)
         self.short = nn.ModuleList(nn.Linear(3 * before, SHORT_WIDTH) for before in (2 * SHORT_FEATURES, SHORT_WIDTH))
         self.from_short = nn.Linear(2 * SHORT_WIDTH, TRUNK_WIDTH)
-        self.trunk = nn.ModuleList(nn.Linear(3 * TRUNK_WIDTH, TRUNK_WIDTH) for _ in network.TRUNK_GAPS)
-        self.mix = nn.ModuleList(nn.Linear(TRUNK_WIDTH, TRUNK_WIDTH) for _ in network.TRUNK_GAPS)
+        self.trunk = nn.ModuleList(nn.Linear(3 * TRUNK_WIDTH, TRUNK_WIDTH) for _ in network.TRUNK_DILATIONS)
+        self.mix = nn.ModuleList(nn.Linear(TRUNK_WIDTH, TRUNK_WIDTH) for _ in network.TRUNK_DILATIONS)
         self.head = nn.Linear(TRUNK_WIDTH, 2 * OUTPUTS)
         for layer in (*self.long, *self.short, *self.trunk):
             nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
@@ -57,14 +61,14 @@ class Model(nn.Module):
         long = self.from_long(torch.cat([long.flatten(2), long.max(dim=2).values], dim=2))
 
         short = short.reshape(scenes, 4 * frames, -1)
-        for layer, gap in zip(self.short, network.SHORT_GAPS, strict=True):
-            short = torch.relu(layer(_taps(short, gap)))
+        for layer, dilation in zip(self.short, network.SHORT_DILATIONS, strict=True):
+            short = torch.relu(layer(_taps(short, dilation)))
         short = self.from_short(short.reshape(scenes, 2 * frames, -1))
 
-        state = _late(long, sum(network.LONG_GAPS)).repeat_interleave(2, dim=1) + _late(short, network.SHORT_DELAY)
-        for index, (layer, mix, gap) in enumerate(zip(self.trunk, self.mix, network.TRUNK_GAPS, strict=True)):
-            taps = _taps(state, gap)
-            carried = _late(state, gap) if index < len(network.CENTRED_GAPS) else state
+        state = _late(long, sum(network.LONG_DILATIONS)).repeat_interleave(2, dim=1) + _late(short, network.SHORT_DELAY)
+        for index, (layer, mix, dilation) in enumerate(zip(self.trunk, self.mix, network.TRUNK_DILATIONS, strict=True)):
+            taps = _taps(state, dilation)
+            carried = _late(state, dilation) if index < len(network.CENTRED_DILATIONS) else state
             state = carried + mix(torch.relu(layer(taps)))
         return self.head(state).reshape(scenes, 4 * frames, OUTPUTS)
 

@@ -11,7 +11,7 @@ from flipper.hearing.network import KINDS, KNOCK, LAG_TICKS, TICK_S
 from flipper.hearing.spectra import RATE_HZ, STEP
 from flipper.simulator.sounds import FULL_SCALE_DB, LEVELS_DB, at_level, between, convolve, room_response
 from training import devices
-from training.stock import SEATS, Clip, Stock
+from training.material import SEATS, Clip, Material
 
 LENGTH = 60 * STEP
 LENGTH_S = LENGTH / RATE_HZ
@@ -56,7 +56,7 @@ MADE_OTHERS = {
 class Scene:
     """A few seconds in one room, heard by one microphone, a pair, or one for each seat."""
 
-    stock: Stock
+    material: Material
     rng: Generator
     onsets: list[tuple[float, str]] = field(default_factory=list)
     unmarked: list[tuple[float, float]] = field(default_factory=list)  # stretches with other sounds' unknown onsets
@@ -64,7 +64,7 @@ class Scene:
     def __post_init__(self) -> None:
         rng = self.rng
         self.seats = int(rng.choice([2, 3, 4, 4]))
-        room = self.stock.rooms[rng.integers(len(self.stock.rooms))]
+        room = self.material.rooms[rng.integers(len(self.material.rooms))]
         rig = rng.random()
         if rig < 0.16:
             self.responses = room[:, 2 : 2 + self.seats]
@@ -72,9 +72,9 @@ class Scene:
             self.responses = room[:, :2]
         elif rig < 0.68:
             self.responses = room[:, rng.choice([0, 0, 0, 1, 1, 1, 3, 4]), None]
-        elif rig < 0.80 and self.stock.measured_rooms:
-            picks = rng.integers(len(self.stock.measured_rooms), size=SEATS + 1)
-            self.responses = [self._nearer(self.stock.measured_rooms[pick])[None] for pick in picks]
+        elif rig < 0.80 and self.material.measured_rooms:
+            picks = rng.integers(len(self.material.measured_rooms), size=SEATS + 1)
+            self.responses = [self._nearer(self.material.measured_rooms[pick])[None] for pick in picks]
         else:
             rt60_s, echo_db = between(rng, 0.12, 0.8), rng.uniform(-12, 7) if rng.random() < 0.85 else -60
             self.responses = [0.8 * room_response(rng, rt60_s, echo_db, RATE_HZ)[None] for _ in range(SEATS + 1)]
@@ -87,10 +87,10 @@ class Scene:
 
     def voice(self, action: str) -> tuple[list[Clip], float]:
         """One player's takes of an action, and how much slower than recorded they are played."""
-        recorded = self.rng.random() < RECORDED_SHARES[action] and action in self.stock.recorded
-        shelf = (self.stock.recorded if recorded else self.stock.made)[action]
+        recorded = self.rng.random() < RECORDED_SHARES[action] and action in self.material.recorded
+        pool = (self.material.recorded if recorded else self.material.made)[action]
         low, high = STRETCHES[action] if recorded or action == SLAP else (0.9, 1.1)
-        return shelf[self.rng.integers(len(shelf))], between(self.rng, low, high)
+        return pool[self.rng.integers(len(pool))], between(self.rng, low, high)
 
     def act(self, action: str, voice: tuple[list[Clip], float], t: float, seat: int, lasts_s: float, db: float) -> None:
         takes, stretch = voice
@@ -112,14 +112,14 @@ class Scene:
     def other(self, t: float, db: float = 0.0, lasts_s: float = LENGTH_S) -> float:
         """Plays something that is no action, and returns when it ends."""
         choices = [
-            (shelves[name], *how)
-            for shelves, table in ((self.stock.recorded, RECORDED_OTHERS), (self.stock.made, MADE_OTHERS))
+            (pools[name], *how)
+            for pools, table in ((self.material.recorded, RECORDED_OTHERS), (self.material.made, MADE_OTHERS))
             for name, how in table.items()
-            if name in shelves
+            if name in pools
         ]
         often = np.array([choice[1] for choice in choices])
-        shelf, _, low_db, high_db = choices[self.rng.choice(len(choices), p=often / often.sum())]
-        takes = shelf[self.rng.integers(len(shelf))]
+        pool, _, low_db, high_db = choices[self.rng.choice(len(choices), p=often / often.sum())]
+        takes = pool[self.rng.integers(len(pool))]
         clip = takes[self.rng.integers(len(takes))]
         if clip.kind == SLAP:
             clip = replace(clip, kind=KNOCK)
@@ -149,7 +149,7 @@ class Scene:
         if self.rng.random() < 0.12:  # as if squashed by a limiter
             dry = np.tanh(dry * np.float32(between(self.rng, 1.5, 8) / (np.abs(dry).max() + 1e-20)))
         if self.rng.random() < 0.2:  # as if under a shelf, or in a corner
-            dry = convolve(dry, self.stock.nooks[self.rng.integers(len(self.stock.nooks))])
+            dry = convolve(dry, self.material.nooks[self.rng.integers(len(self.material.nooks))])
 
         # One transform stretches the sound, colours it, and plays it in the room.
         response = self.responses[place]
@@ -213,7 +213,7 @@ class Scene:
 
     def heard(self) -> Samples:
         """Shape (channels, n), with noise, as a device delivers it."""
-        rng, noise = self.rng, self.stock.noises[self.rng.integers(len(self.stock.noises))]
+        rng, noise = self.rng, self.material.noises[self.rng.integers(len(self.material.noises))]
         noise_db = rng.choice([rng.uniform(29, 44), rng.uniform(44, 54), rng.uniform(-20, 29)], p=[0.8, 0.1, 0.1])
         noises = np.stack([noise[start:][:LENGTH] for start in rng.integers(len(noise) - LENGTH, size=len(self.mix))])
         return devices.spoil(rng, self.mix + noises * np.float32(10 ** ((noise_db - FULL_SCALE_DB) / 20)))
@@ -244,7 +244,7 @@ class Blend:
     longest_noise_s: float  # the shorter the household noises, the more beginnings there are to learn from
 
 
-def stage(stock: Stock, rng: Generator, blend: Blend) -> Scene:
-    scene = Scene(stock, rng)
+def stage(material: Material, rng: Generator, blend: Blend) -> Scene:
+    scene = Scene(material, rng)
     (scene.race, scene.one_by_one, lambda: scene.household(blend.longest_noise_s))[rng.choice(3, p=blend.shares)]()
     return scene

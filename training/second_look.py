@@ -8,10 +8,10 @@ from torch.nn import functional
 from flipper.events import ACTIONS, HAND_ACTIONS
 from flipper.hearing.network import Network, Weights
 from flipper.hearing.onsets import ANSWERS, ANYTHING, TWICE
-from flipper.hearing.peaks import FAMILIES, Peak, PeakFinder
+from flipper.hearing.peaks import ONSET_GROUPS, Peak, PeakFinder
 from flipper.hearing.spectra import Spectra
+from training.material import Material
 from training.scenes import Blend, Scene, stage
-from training.stock import Stock
 
 HIDDEN, EPOCHS, BATCH = 96, 8, 256
 BLEND = Blend((0.3, 0.22, 0.48), 1.2)
@@ -20,11 +20,11 @@ HOUSEHOLD_WEIGHT = 2.5
 NEAR_S = {True: 0.015, False: 0.05}  # how far from its onset a peak may be, by whether hands made it
 
 
-def harvest(stock: Stock, weights: Weights, seed: int, numbers: range) -> tuple[np.ndarray, ...]:
+def harvest(material: Material, weights: Weights, seed: int, numbers: range) -> tuple[np.ndarray, ...]:
     """The clues of every peak, its right answers (NaN where the question does not arise), and how much it matters."""
     clues, answers, stakes = [], [], []
     for number in numbers:
-        scene = stage(stock, np.random.default_rng([seed, 3, number]), BLEND)
+        scene = stage(material, np.random.default_rng([seed, 3, number]), BLEND)
         spectra = Spectra().push(scene.heard())
         peaks = PeakFinder().push(*spectra, *Network(weights).push(*spectra))
         clues += [peak.clues for peak in peaks]
@@ -34,12 +34,12 @@ def harvest(stock: Stock, weights: Weights, seed: int, numbers: range) -> tuple[
 
 
 def _answers(scene: Scene, peaks: list[Peak]) -> np.ndarray:
-    """Each onset belongs to the nearest peak of its family."""
+    """Each onset belongs to the nearest peak of its group."""
     answers = np.full((len(peaks), len(ANSWERS)), np.nan, np.float32)
     times_s = np.array([peak.quartiles_s[1] for peak in peaks])
-    for family in FAMILIES:
-        members = np.flatnonzero([peak.family is family for peak in peaks])
-        columns = [ANSWERS.index(name) for name in (*family.kinds, ANYTHING, TWICE) if name in ANSWERS]
+    for group in ONSET_GROUPS:
+        members = np.flatnonzero([peak.group is group for peak in peaks])
+        columns = [ANSWERS.index(name) for name in (*group.kinds, ANYTHING, TWICE) if name in ANSWERS]
         answers[np.ix_(members, columns)] = 0
         for start_s, end_s in scene.unmarked:
             answers[members[(times_s[members] > start_s) & (times_s[members] < end_s)], ANSWERS.index(ANYTHING)] = (
@@ -47,7 +47,7 @@ def _answers(scene: Scene, peaks: list[Peak]) -> np.ndarray:
             )
         for t, kind in scene.onsets:
             apart_s = np.abs(times_s[members] - t)
-            if kind in family.kinds and apart_s.min(initial=1) < NEAR_S[family.kinds[0] in HAND_ACTIONS]:
+            if kind in group.kinds and apart_s.min(initial=1) < NEAR_S[group.kinds[0] in HAND_ACTIONS]:
                 row = answers[members[apart_s.argmin()]]
                 row[ANSWERS.index(ANYTHING)] = 1
                 if kind in ACTIONS:

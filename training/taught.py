@@ -14,16 +14,16 @@ import torch
 
 from flipper.events import Samples
 from flipper.hearing.taught import network
-from training import stock, taught_stock
+from training import material, taught_material
+from training.taught_material import Wet
 from training.taught_model import Model
 from training.taught_scenes import Mixer
-from training.taught_stock import Wet
 
 WORDS, NOISES, STOCK_SIZE = 450, 150, 100
 ROOMS = {"call": 6, "recorded breath": 60, "piece": 5, "talk": 12, "household": 6}  # for each take
 USUAL_ROOMS = 2
 BATCH = 24
-POLISHES = 4  # passes over the follower's own scenes
+POLISHES = 4  # passes over the GRU's own scenes
 
 Kept = TypeVar("Kept")
 
@@ -36,14 +36,14 @@ def _cached(path: Path, make: Callable[[], Kept]) -> Kept:
 
 
 def _spectra(corpus: Path, cache: Path) -> tuple[dict[str, list[Wet]], list[Samples]]:
-    takes = _cached(cache / "spoken.pickle", lambda: taught_stock.spoken(np.random.default_rng(0), WORDS))
+    takes = _cached(cache / "spoken.pickle", lambda: taught_material.spoken(np.random.default_rng(0), WORDS))
     rng = np.random.default_rng(1)
-    gathered, shelves = stock.gather(corpus, rng, STOCK_SIZE), defaultdict(list)
-    for dry in takes + taught_stock.unspoken(gathered, rng, NOISES):
-        for _ in range(ROOMS.get(dry.shelf, USUAL_ROOMS)):
-            wet = taught_stock.in_a_room(dry, gathered, rng)
-            shelves[dry.shelf].append(replace(wet, levels=wet.levels.astype(np.float16)))
-    return shelves, taught_stock.noise_powers(gathered)
+    gathered, pools = material.gather(corpus, rng, STOCK_SIZE), defaultdict(list)
+    for dry in takes + taught_material.unspoken(gathered, rng, NOISES):
+        for _ in range(ROOMS.get(dry.pool, USUAL_ROOMS)):
+            wet = taught_material.in_a_room(dry, gathered, rng)
+            pools[dry.pool].append(replace(wet, levels=wet.levels.astype(np.float16)))
+    return pools, taught_material.noise_powers(gathered)
 
 
 def _orthogonal_step(matrices: Sequence[torch.Tensor], speeds: Sequence[torch.Tensor], rate: float) -> None:
@@ -83,7 +83,7 @@ def fit(model: Model, mixer: Mixer, steps: int) -> None:
 
 
 def polish(model: Model, mixer: Mixer, batches: int) -> None:
-    """The follower learns far more from a trunk that has stopped moving, and most from the end of each utterance."""
+    """The GRU learns far more from a trunk that has stopped moving, and most from the end of each utterance."""
     parts = []
     with torch.no_grad():
         for _ in range(batches):
@@ -91,7 +91,7 @@ def polish(model: Model, mixer: Mixer, batches: int) -> None:
             parts.append(model.followed(model(torch.from_numpy(np.stack(inputs))), scenes))
     read, counts, calls = (torch.cat(column) for column in zip(*parts, strict=True))
     counts = counts * torch.linspace(0.2, 1.8, counts.shape[1])
-    adam = torch.optim.AdamW([*model.follower.parameters(), *model.call.parameters()], weight_decay=0.05)
+    adam = torch.optim.AdamW([*model.gru.parameters(), *model.call.parameters()], weight_decay=0.05)
     draws = [rows for _ in range(POLISHES) for rows in torch.randperm(len(calls)).split(96)]
     for step, rows in enumerate(draws):
         adam.param_groups[0]["lr"] = 0.003 * (1 - step / len(draws))
@@ -113,12 +113,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         cache = options.cache or Path(scratch)
         cache.mkdir(parents=True, exist_ok=True)
-        shelves, noises = _cached(cache / "spectra.pickle", lambda: _spectra(options.corpus, cache))
-    takes = [wet for shelf in shelves.values() for wet in shelf]
+        pools, noises = _cached(cache / "spectra.pickle", lambda: _spectra(options.corpus, cache))
+    takes = [wet for pool in pools.values() for wet in pool]
     model = Model(sorted({wet.sound for wet in takes if wet.sound}), sorted({wet.voice for wet in takes if wet.voice}))
-    print({name: len(shelf) for name, shelf in shelves.items()}, flush=True)
-    fit(model, Mixer(shelves, noises, np.random.default_rng(2)), options.steps)
-    polish(model, Mixer(shelves, noises, np.random.default_rng(3)), options.steps // 7 + 1)
+    print({name: len(pool) for name, pool in pools.items()}, flush=True)
+    fit(model, Mixer(pools, noises, np.random.default_rng(2)), options.steps)
+    polish(model, Mixer(pools, noises, np.random.default_rng(3)), options.steps // 7 + 1)
     np.savez_compressed(options.out, **model.weights())
 
 

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from flipper.events import Samples
 from flipper.hearing.taught.levels import BANDS, DEPTH, over_noise_db
 from flipper.hearing.taught.network import LAG, inputs_of
-from training.taught_stock import Wet
+from training.taught_material import Wet
 
 FRAMES = 124
 _EVENTS = {
@@ -34,8 +34,8 @@ class Scene:
 
 
 class Mixer:
-    def __init__(self, shelves: Mapping[str, Sequence[Wet]], noises: Sequence[Samples], rng: Generator) -> None:
-        self._shelves, self._noises, self._rng = shelves, noises, rng
+    def __init__(self, pools: Mapping[str, Sequence[Wet]], noises: Sequence[Samples], rng: Generator) -> None:
+        self._pools, self._noises, self._rng = pools, noises, rng
         self._mouths = [self._mouth() for _ in range(400)]
         self._colours = np.float32([self._colour() for _ in range(2000)])
         self._grain = rng.standard_normal((4000, BANDS), np.float32)
@@ -62,11 +62,11 @@ class Mixer:
 
     def _pick(self, shares: Mapping[str, float]) -> str:
         drawn = 0.9999 * self._rng.random()
-        return next(shelf for shelf, total in zip(shares, accumulate(shares.values()), strict=True) if total > drawn)
+        return next(pool for pool, total in zip(shares, accumulate(shares.values()), strict=True) if total > drawn)
 
-    def _add(self, scene: Scene, shelf: str, at: float | None, loud_db: float) -> None:
+    def _add(self, scene: Scene, pool: str, at: float | None, loud_db: float) -> None:
         rng = self._rng
-        wet = self._shelves[shelf][rng.integers(len(self._shelves[shelf]))]
+        wet = self._pools[pool][rng.integers(len(self._pools[pool]))]
         # Nobody keeps an even pace.
         spread = 0.16 if wet.voice else 0.07
         paces = np.exp(rng.normal(0, spread * 0.7) + rng.normal(0, spread, FRAMES // 8 + 1).repeat(8)[:FRAMES])

@@ -173,7 +173,8 @@ def test_automatic_gain_and_clipping_change_no_action(round_of_four):
         found = listen(devices.automatic_gain(samples.T, 0.02, 15).T)
         assert actions(found) == list(ACTIONS)
         errors_s.append(np.abs(np.subtract([t for _, t in likely(found)], TIMES_S)))
-    # A toot that the gain ducks may be timed 25 ms early.
+    # The gain is still rising after the whistle, so the swelling noise can pass for the start of the toot. One toot
+    # may therefore be 30 ms early, which is inside what fusion allows a mouth. Hands and the median keep their bars.
     assert np.all(np.median(errors_s, axis=0) <= 0.015) and np.all(
         np.max(errors_s, axis=0) <= (0.002, 0.002, 0.015, 0.03)
     )

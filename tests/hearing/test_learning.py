@@ -7,9 +7,10 @@ import pytest
 from support.listening import RATE, actions, clip_of, likely, listen, make, record, take_of
 
 from flipper.events import ACTIONS, AudioBlock
-from flipper.hearing.familiar import KEY, Familiar, row_of
 from flipper.hearing.learning import inspect, learn
+from flipper.hearing.measurements import timbres
 from flipper.hearing.onsets import Onset
+from flipper.hearing.take_matching import TakeMatcher, row_of
 from flipper.hearing.timbre import BANDS, Timbre
 from flipper.profile import Profile, Room
 from flipper.simulator.sounds import at_level
@@ -85,6 +86,7 @@ def test_any_clear_sound_is_a_take_of_a_taught_one(sound):
 @pytest.mark.parametrize(("table", "gain"), [("glass", 1), ("cloth", 1), ("stone", 1), ("laptop", 30)])
 @pytest.mark.parametrize("voice", [100, 101])
 def test_three_slaps_teach_a_table(table, gain, voice):
+    # Forty later slaps, because of ten a table that is heard 95% of the time would miss the bar one time in twelve.
     slaps = [make("slap", seed, voice, table=table) for seed in range(43)]
     takes = [take_of("slap", slap, seed=seed) for seed, slap in enumerate(slaps[:3])]
     takes = [replace(t, clip=replace(t.clip, samples=np.clip(gain * t.clip.samples, -1, 1))) for t in takes]
@@ -111,9 +113,9 @@ def test_an_impact_of_another_colour_is_doubted_only_if_it_is_fainter_than_the_t
         bands = 10 ** (np.linspace(0, tilt_db, BANDS) / 10)
         return Timbre(np.full(BANDS, 1e-9), level * np.tile(bands / bands.sum(), (2, 1)))
 
-    room = Room(learned={KEY.format(action=action): row_of(sounding(0, 0.01), -70) for action in ("slap", "clap")})
-    familiar, unsure = Familiar(replace(PLAIN, room=room)), Onset(1.0, 0.002, {"slap": 0.49, "clap": 0.01}, 0.5)
-    loud, faint = (familiar.correct(unsure, sounding(-40, level), -70).chances["slap"] for level in (0.01, 0.001))
+    room = Room(learned={timbres(action).key: row_of(sounding(0, 0.01), -70)[None] for action in ("slap", "clap")})
+    matcher, unsure = TakeMatcher(replace(PLAIN, room=room)), Onset(1.0, 0.002, {"slap": 0.49, "clap": 0.01}, 0.5)
+    loud, faint = (matcher.correct(unsure, sounding(-40, level), -70).chances["slap"] for level in (0.01, 0.001))
     assert faint < 0.4 and loud > 0.6
 
 
@@ -123,7 +125,7 @@ def test_stored_slaps_of_the_first_version_are_still_understood():
 
 
 def test_stored_slaps_of_the_wrong_shape_are_ignored():
-    profile = replace(PLAIN, room=Room(learned={KEY.format(action="slap"): np.ones(7, np.float32)}))
+    profile = replace(PLAIN, room=Room(learned={timbres("slap").key: np.ones(7, np.float32)}))
     assert share_heard([make("slap")], profile) == 1
 
 
@@ -132,7 +134,7 @@ def test_a_short_check_keeps_the_rest_and_a_stand_in_is_not_learnt_as_its_action
     blower = replace(before.players[1], stand_ins={"whistle": "blow"})
     takes = [take_of("clap", make("clap"), seat=1), take_of("whistle", make("blow"), seat=1)]
     after = learn(replace(before, players=(before.players[0], blower)), quiet(), takes)
-    slap, clap, whistle = (KEY.format(action=action) for action in ACTIONS[:3])
+    slap, clap, whistle = (timbres(action).key for action in ACTIONS[:3])
     assert np.array_equal(after.room.learned[slap], before.room.learned[slap])
     assert [len(player.learned[clap]) for player in after.players] == [3, 1]
     assert whistle not in after.players[1].learned

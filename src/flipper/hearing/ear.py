@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Collection, Iterable
 
 from flipper.events import ACTIONS, AudioBlock, Masked, Sound
-from flipper.hearing.familiar import Familiar
 from flipper.hearing.masking import Masking
 from flipper.hearing.onsets import logistic
 from flipper.hearing.seats import SeatFinder, survey
 from flipper.hearing.spectra import STEP_S
 from flipper.hearing.stream import Heard, Stream, Stretch
+from flipper.hearing.take_matching import TakeMatcher
 from flipper.hearing.taught import Taught
 from flipper.profile import Profile
 
@@ -24,7 +24,7 @@ class Ear:
 
     def __init__(self, profile: Profile, listen_for: Collection[str] = ACTIONS) -> None:
         self._listen_for = frozenset(listen_for)
-        self._familiar, self._masking, self._seats = Familiar(profile), Masking(), SeatFinder(profile)
+        self._matcher, self._masking, self._seats = TakeMatcher(profile), Masking(), SeatFinder(profile)
         self._taught = Taught(profile, listen_for, self._seats)
         self._delays_s = survey(profile).delays_s
         self._stream: Stream | None = None
@@ -41,7 +41,7 @@ class Ear:
         if not block.samples.size:
             return []
         found = self.finish() if self._stream and not self._stream.continues(block) else []
-        self._stream = stream = self._stream or Stream(block, self._familiar, self._delays_s)
+        self._stream = stream = self._stream or Stream(block, self._matcher, self._delays_s)
         if self._taught.listens:
             stream.lull_steps = _TAUGHT_LULL_STEPS
         for stretch in stream.push(block):

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from flipper.events import ACTIONS, HAND_ACTIONS, RASPBERRY, SLAP, AudioBlock, Samples
-from flipper.hearing import familiar, seats, taught, timbre
-from flipper.hearing.familiar import Familiar
+from flipper.hearing import measurements, seats, taught, timbre
 from flipper.hearing.inlet import convert
 from flipper.hearing.spectra import RATE_HZ
 from flipper.hearing.stream import Heard, Stream
+from flipper.hearing.take_matching import TakeMatcher, row_of
 from flipper.hearing.timbre import decibels
 from flipper.profile import Learned, Profile, Take
 
@@ -43,7 +43,7 @@ def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> 
     rise_s = _first_rise_s(clean, after_s)
     if not clean.samples.size:
         return Inspection(None, "silence")
-    stream = Stream(clip, Familiar(profile), delays_s)
+    stream = Stream(clip, TakeMatcher(profile), delays_s)
     heard = [
         one
         for part in (*stream.push(clip, promptly=False), *stream.finish())
@@ -167,9 +167,9 @@ def _row_of(take: Take, delays_s: Sequence[float]) -> Samples | None:
     if start < 0 or start + length > len(clean.samples):
         return None
     noise_db = float(np.percentile(_levels_db(clean)[0], 15))
-    return familiar.row_of(timbre.measure(clean.samples[start : start + length].T), noise_db)
+    return row_of(timbre.measure(clean.samples[start : start + length].T), noise_db)
 
 
 def _with_row(learned: Learned, action: str, row: Samples) -> Learned:
-    rows = np.vstack([familiar.stored_rows(learned, action), row])[-_KEPT_TAKES.get(action, _USUAL_KEPT_TAKES) :]
-    return {**learned, familiar.KEY.format(action=action): rows}
+    stored = measurements.timbres(action)
+    return stored.write(learned, np.vstack([stored.read(learned), row])[-_KEPT_TAKES.get(action, _USUAL_KEPT_TAKES) :])

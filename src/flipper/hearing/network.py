@@ -14,11 +14,11 @@ TICK_S = 0.005  # the network answers for each tick
 LAG_TICKS = 30  # having heard this far beyond it
 
 # Each layer looks at three frames, this far apart.
-LONG_GAPS = (1, 1, 2)  # in frames of 20 ms. Each layer also halves the bands
-SHORT_GAPS = (1, 2)  # in frames of 5 ms
+LONG_DILATIONS = (1, 1, 2)  # in frames of 20 ms. Each layer also halves the bands
+SHORT_DILATIONS = (1, 2)  # in frames of 5 ms
 SHORT_DELAY = 7  # frames of 10 ms by which the short branch waits for the long one
-CENTRED_GAPS = (1, 2, 3)  # in frames of 10 ms
-TRUNK_GAPS = (*CENTRED_GAPS, 8, 24, 5, 1)  # the later layers look only back
+CENTRED_DILATIONS = (1, 2, 3)  # in frames of 10 ms
+TRUNK_DILATIONS = (*CENTRED_DILATIONS, 8, 24, 5, 1)  # the later layers look only back
 BAND_TAPS = 4
 
 Weights = Mapping[str, Samples]
@@ -39,23 +39,23 @@ class Network:
         """Takes what `Spectra` gives. For each tick, returns the expected number of onsets of each of `KINDS`,
         and the log odds that each of `ACTIONS` begins near it.
         """
-        for index, gap in enumerate(LONG_GAPS):
+        for index, dilation in enumerate(LONG_DILATIONS):
             padded = np.zeros((len(long), long.shape[1] + 2, long.shape[2]), np.float32)
             padded[:, 1:-1] = long
             pairs = padded.reshape(len(long), -1, 2 * long.shape[2])
-            taps = self._taps(f"long.{index}", np.concatenate([pairs[:, :-1], pairs[:, 1:]], axis=2), gap)
+            taps = self._taps(f"long.{index}", np.concatenate([pairs[:, :-1], pairs[:, 1:]], axis=2), dilation)
             long = np.maximum(self._dense(f"long.{index}", taps) + self._weights[f"places.{index}"], 0)
         long = self._dense("from_long", np.concatenate([long.reshape(len(long), -1), long.max(axis=1)], axis=1))
 
         short = short.reshape(len(short) // 2, -1)
-        for index, gap in enumerate(SHORT_GAPS):
-            short = np.maximum(self._dense(f"short.{index}", self._taps(f"short.{index}", short, gap)), 0)
+        for index, dilation in enumerate(SHORT_DILATIONS):
+            short = np.maximum(self._dense(f"short.{index}", self._taps(f"short.{index}", short, dilation)), 0)
         short = self._dense("from_short", short.reshape(len(short) // 2, -1))
 
         state = long.repeat(2, axis=0) + self._after("delay", short, SHORT_DELAY)[: len(short)]
-        for index, gap in enumerate(TRUNK_GAPS):
-            taps, width = self._taps(f"trunk.{index}", state, gap), state.shape[1]
-            carried = taps[:, width : 2 * width] if index < len(CENTRED_GAPS) else state
+        for index, dilation in enumerate(TRUNK_DILATIONS):
+            taps, width = self._taps(f"trunk.{index}", state, dilation), state.shape[1]
+            carried = taps[:, width : 2 * width] if index < len(CENTRED_DILATIONS) else state
             state = carried + self._dense(f"mix.{index}", np.maximum(self._dense(f"trunk.{index}", taps), 0))
         answers = self._dense("head", state).reshape(2 * len(state), -1)
         return np.exp(np.minimum(answers[:, : len(KINDS)], 1)), answers[:, len(KINDS) :]
@@ -71,6 +71,6 @@ class Network:
         self._kept[name] = both[-frames:]
         return both
 
-    def _taps(self, name: str, new: Samples, gap: int) -> Samples:
-        both = self._after(name, new, 2 * gap)
-        return np.concatenate([both[: -2 * gap], both[gap:-gap], new], axis=-1)
+    def _taps(self, name: str, new: Samples, dilation: int) -> Samples:
+        both = self._after(name, new, 2 * dilation)
+        return np.concatenate([both[: -2 * dilation], both[dilation:-dilation], new], axis=-1)

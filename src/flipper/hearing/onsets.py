@@ -32,7 +32,7 @@ def weigh(peak: Peak, weights: Weights) -> list[Onset]:
     odds = hidden @ weights["look.head.weight"] + weights["look.head.bias"]
     odds[: len(ACTIONS)] += peak.clues[: len(ACTIONS)]
     answers = dict(zip(ANSWERS, map(logistic, odds.tolist()), strict=True))
-    chances = {kind: answers[kind] for kind in peak.family.kinds if kind in ACTIONS}
+    chances = {kind: answers[kind] for kind in peak.group.kinds if kind in ACTIONS}
     early_s, middle_s, late_s = peak.quartiles_s
     sigma_s, total = max(_SIGMAS_PER_QUARTILES * (late_s - early_s), 0.002), sum(chances.values())
     if total > _TOGETHER:

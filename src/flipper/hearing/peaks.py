@@ -10,7 +10,7 @@ from flipper.hearing.spectra import SHORT_BANDS
 
 
 @dataclass(frozen=True)
-class Family:
+class OnsetGroup:
     """Kinds of sound that begin alike, so that one onset may be any of them."""
 
     kinds: tuple[str, ...]
@@ -18,8 +18,12 @@ class Family:
     reach: int  # ticks to either side of a peak that belong to it
 
 
-FAMILIES = (Family((SLAP, CLAP, KNOCK), 2, 3), Family((WHISTLE,), 4, 7), Family((RASPBERRY, SWELL), 4, 7))
-_WAIT = max(family.reach for family in FAMILIES)
+ONSET_GROUPS = (
+    OnsetGroup((SLAP, CLAP, KNOCK), 2, 3),
+    OnsetGroup((WHISTLE,), 4, 7),
+    OnsetGroup((RASPBERRY, SWELL), 4, 7),
+)
+_WAIT = max(group.reach for group in ONSET_GROUPS)
 _EARLIEST = 3  # ticks by which an onset may be put before its peak
 LAG_S = (LAG_TICKS + _WAIT + _EARLIEST) * TICK_S
 
@@ -36,14 +40,14 @@ _THIRDS = np.array([0, 36, 80, 126])
 
 @dataclass(frozen=True, eq=False)
 class Peak:
-    family: Family
+    group: OnsetGroup
     quartiles_s: tuple[float, float, float]  # of when it began
     clues: Samples  # the first are the network's own log odds of each action
 
 
 class PeakFinder:
     def __init__(self) -> None:
-        self._members = np.array([[kind in family.kinds for family in FAMILIES] for kind in KINDS], np.float32)
+        self._members = np.array([[kind in group.kinds for group in ONSET_GROUPS] for kind in KINDS], np.float32)
         self._kept: list[Samples] = []
         self._first_tick = -LAG_TICKS - _KEPT
 
@@ -57,36 +61,36 @@ class PeakFinder:
         totals, found = rates @ self._members, []
         ticks, columns = (totals[_KEPT - _WAIT : -_WAIT] > _LEAST_PEAK).nonzero()
         for tick, column in zip((ticks + _KEPT - _WAIT).tolist(), columns.tolist(), strict=True):
-            family, total = FAMILIES[column], totals[:, column]
-            if total[tick - family.apart : tick + family.apart + 1].argmax() != family.apart:
+            group, total = ONSET_GROUPS[column], totals[:, column]
+            if total[tick - group.apart : tick + group.apart + 1].argmax() != group.apart:
                 continue
-            hills = rates[tick - family.reach : tick + family.reach + 1] * _shares(total, tick, family)[:, None]
+            hills = rates[tick - group.reach : tick + group.reach + 1] * _shares(total, tick, group)[:, None]
             passed = np.append(0, np.cumsum(hills @ self._members[:, column]))
             if passed[-1] > _LEAST_COUNT:
-                places = np.interp([0.25, 0.5, 0.75], passed / passed[-1], np.arange(len(passed)) - family.reach)
+                places = np.interp([0.25, 0.5, 0.75], passed / passed[-1], np.arange(len(passed)) - group.reach)
                 early, middle, late = ((self._first_tick + tick + np.maximum(places, -_EARLIEST)) * TICK_S).tolist()
                 counts = hills.sum(axis=0)
                 own = [
                     _odds(counts, odds[tick]),
-                    np.arange(len(FAMILIES)) == column,
+                    np.arange(len(ONSET_GROUPS)) == column,
                     places,
                     np.log(counts + 0.01),
                     counts,
                 ]
                 clues = [*own, *_answered(rates, odds, tick), *_sounded(long, short, tick - LAG_TICKS)]
-                found.append(Peak(family, (early, middle, late), np.concatenate(clues, axis=None, dtype=np.float32)))
+                found.append(Peak(group, (early, middle, late), np.concatenate(clues, axis=None, dtype=np.float32)))
         self._kept = [whole[len(part) :] for whole, part in zip(both, new, strict=True)]
         self._first_tick += count
         return found
 
 
-def _shares(total: Samples, tick: int, family: Family) -> Samples:
+def _shares(total: Samples, tick: int, group: OnsetGroup) -> Samples:
     """How much of each tick near a peak is this peak's: all, down to the valley before the next peak."""
-    shares = np.ones(2 * family.reach + 1, np.float32)
+    shares = np.ones(2 * group.reach + 1, np.float32)
     for way in (-1, 1):
-        side, slope = shares[family.reach :: way], total[tick::way][: family.reach + 1]
+        side, slope = shares[group.reach :: way], total[tick::way][: group.reach + 1]
         valley = int(slope.argmin())
-        if valley < family.reach and slope[-1] > 1.2 * slope[valley]:
+        if valley < group.reach and slope[-1] > 1.2 * slope[valley]:
             side[valley], side[valley + 1 :] = 0.5, 0
     return shares
 

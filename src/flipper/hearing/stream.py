@@ -8,16 +8,15 @@ import numpy as np
 
 from flipper.events import HAND_ACTIONS, AudioBlock, Samples
 from flipper.hearing import impacts, peaks, timbre
-from flipper.hearing.familiar import Familiar
 from flipper.hearing.inlet import Inlet, finite
 from flipper.hearing.network import Network, shipped_weights
 from flipper.hearing.onsets import Onset, weigh
 from flipper.hearing.repeats import Repeats
 from flipper.hearing.spectra import BAND_SHARES, RATE_HZ, STEP, STEP_S, Spectra
+from flipper.hearing.take_matching import TakeMatcher
 from flipper.hearing.timbre import Timbre, decibels
 
 _KEPT = 8 * STEP
-_MOST_SLIP_S = 0.01  # a clock that is corrected by less than this has lost no sound
 _LAG_STEPS = 6  # by when an onset has surely come out
 _LULL_STEPS = 12  # heard at once in a lull, which costs a fifth as much as one by one
 _STIR = (2.2, 3.0)  # times the quietest recent step's energy: in the treble, and in the bass
@@ -89,11 +88,11 @@ def _more_like(quiet: Samples, length: int) -> Samples:
 
 
 class Stream:
-    def __init__(self, first: AudioBlock, familiar: Familiar, delays_s: Sequence[float] = ()) -> None:
+    def __init__(self, first: AudioBlock, matcher: TakeMatcher, delays_s: Sequence[float] = ()) -> None:
         self._rate = first.rate
         self._inlet = Inlet(first.rate, first.samples.shape[1], delays_s)
         self._spectra, self._network, self._peaks = Spectra(), Network(shipped_weights()), peaks.PeakFinder()
-        self._familiar, self._repeats = familiar, Repeats()
+        self._matcher, self._repeats = matcher, Repeats()
         self._lag_steps = _LAG_STEPS + round(self._inlet.lag_s / STEP_S)
         self._lull = _Lull(first.rate, self._lag_steps)
         self._start_s = first.start_s
@@ -115,8 +114,7 @@ class Stream:
         return self.stepped_s + len(self._pending) / self._rate
 
     def continues(self, block: AudioBlock) -> bool:
-        alike = block.rate == self._rate and block.samples.shape[1] == self._pending.shape[1]
-        return alike and abs(block.start_s - self.end_s) < _MOST_SLIP_S
+        return block.follows(AudioBlock(self.stepped_s, self._pending, self._rate))
 
     def push(self, block: AudioBlock, *, promptly: bool = True) -> list[Stretch]:
         """Works in whole steps, so that the size of the blocks changes nothing. Not `promptly` is cheaper."""
@@ -180,7 +178,7 @@ class Stream:
             ago_s = -t
         colour = timbre.measure(self._around(ago_s, timbre.BEFORE_S, timbre.AFTER_S))
         onset = replace(onset, t=self.stepped_s - self._inlet.lag_s - ago_s, sigma_s=sigma_s)
-        return Heard(self._repeats.doubt(self._familiar.correct(onset, colour, noise_db), colour), colour, noise_db)
+        return Heard(self._repeats.doubt(self._matcher.correct(onset, colour, noise_db), colour), colour, noise_db)
 
     def _around(self, ago_s: float, before_s: float, after_s: float) -> Samples:
         return self._kept[:, -round((ago_s + before_s) * RATE_HZ) :][:, : round((before_s + after_s) * RATE_HZ)]

@@ -8,7 +8,7 @@ import numpy as np
 from flipper.events import Samples
 from flipper.hearing.spectra import RATE_HZ
 
-# Profiles store these measurements. To change the bands or the windows, change `familiar.KEY` too.
+# Profiles store these measurements. Other bands or windows need a new key in `measurements.py`.
 EDGES_HZ = (45, 140, 235, 330, 455, 610, 800, 1050, 1360, 1770, 2300, 2950, 3800, 5100, 7000)
 _WINDOW, _WINDOWS = 512, 4  # one before the onset, one from it, and two more that are averaged
 BEFORE_S = (_WINDOW + 48) / RATE_HZ

@@ -7,9 +7,9 @@ import pytest
 from flipper.events import ACTIONS, CALLS, CLAP, HISS, RASPBERRY, WHISTLE, AudioBlock, Sound
 from flipper.formats.profile_file import load_profile, save_profile
 from flipper.hearing.ear import Ear
+from flipper.hearing.measurements import spectrograms
 from flipper.hearing.taught import listener, objection
-from flipper.hearing.taught.doubles import Claim, Doubles
-from flipper.hearing.taught.examples import LEVELS_KEY
+from flipper.hearing.taught.double_counting import Claim, DoubleCountFilter
 from flipper.profile import Profile
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "profile-taught-1.toml"
@@ -72,11 +72,15 @@ def test_no_work_is_done_while_nothing_taught_is_listened_for(parlour, monkeypat
 
 
 def test_a_doubtful_sound_waits_for_a_taught_one_and_a_sure_one_does_not():
-    doubles, sure, doubtful = Doubles(()), Sound(1.0, 0.01, {CLAP: 0.99}), Sound(1.02, 0.01, {WHISTLE: 0.7})
-    assert doubles.push([sure, doubtful], [], settled_s=0.8) == [sure]
-    assert doubles.watermark_of(WHISTLE) == doubtful.t
-    assert doubles.push([], [Claim(1.0, 0.99, 0.4, ())], settled_s=1.2) == []
-    assert doubles.watermark_of(WHISTLE) == np.inf
+    double_counts, sure, doubtful = (
+        DoubleCountFilter(()),
+        Sound(1.0, 0.01, {CLAP: 0.99}),
+        Sound(1.02, 0.01, {WHISTLE: 0.7}),
+    )
+    assert double_counts.push([sure, doubtful], [], settled_s=0.8) == [sure]
+    assert double_counts.watermark_of(WHISTLE) == doubtful.t
+    assert double_counts.push([], [Claim(1.0, 0.99, 0.4, ())], settled_s=1.2) == []
+    assert double_counts.watermark_of(WHISTLE) == np.inf
 
 
 def test_a_distinct_sound_is_accepted(parlour):
@@ -115,7 +119,7 @@ def test_examples_stored_by_the_first_release_are_still_heard(parlour):
 @pytest.mark.parametrize("stored", [np.zeros(0), np.ones((2, 3)), np.full((2, 42, 20), np.nan), np.zeros((2, 42, 20))])
 def test_senseless_examples_are_ignored(parlour, stored):
     table = parlour()
-    room = replace(table.profile.room, taught=("moo",), learned={LEVELS_KEY.format(action="moo"): np.float32(stored)})
+    room = replace(table.profile.room, taught=("moo",), learned={spectrograms("moo").key: np.float32(stored)})
     table.profile = replace(table.profile, room=room)
     assert table.hear([(1.0, 0, "moo")], ["moo"]) == []
 

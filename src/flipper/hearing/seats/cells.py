@@ -13,7 +13,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from flipper.hearing.seats.excerpt import BEFORE_S, RATE_HZ, TINY, TOP_HZ, Floats, decibels
+from flipper.hearing.measurements import Floats
+from flipper.hearing.seats.excerpt import BEFORE_S, RATE_HZ, TINY, TOP_HZ, decibels
 
 Spectra = NDArray[np.complexfloating[Any, Any]]
 

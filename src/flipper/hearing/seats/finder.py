@@ -6,14 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from flipper.events import WHISTLE, AudioBlock
+from flipper.hearing.measurements import Floats
 from flipper.hearing.seats.cells import FINE, MIDDLE, SHARP, Cells, find_cells, join, whiten
-from flipper.hearing.seats.excerpt import AFTER_S, Floats, History, cut, floor_db
+from flipper.hearing.seats.excerpt import AFTER_S, FLOOR_S, cut, floor_db
 from flipper.hearing.seats.layout import Direction, Nearness
 from flipper.hearing.seats.scorer import Clue, weigh
-from flipper.hearing.seats.voices import Timbre, measure_timbre
+from flipper.hearing.seats.voices import VoiceLevels, measure_voice_levels
 from flipper.hearing.seats.warm_up import layout_of, pitches_of, timbres_of
 from flipper.hearing.seats.wiring import are_distinct
 from flipper.profile import Profile
+from flipper.recent_sound import RecentSound
 
 _SAME_ONSET_S = 1e-4
 
@@ -22,14 +24,14 @@ class SeatFinder:
     """Keeps the last few seconds of every channel, and says who made the sounds in them."""
 
     def __init__(self, profile: Profile) -> None:
-        self._history = History()
+        self._recent = RecentSound()
         self._layout = layout_of(profile)
         self._timbres = timbres_of(profile)
         self._pitches = pitches_of(profile)
 
     def push(self, block: AudioBlock) -> None:
         """Takes the source's own channels and rate, not lined up."""
-        self._history.push(block)
+        self._recent.push(block)
 
     def seat_chances(
         self, t: float, actions: Iterable[str], others_s: Sequence[float] = ()
@@ -44,8 +46,13 @@ class SeatFinder:
 
     def clues(self, t: float, actions: Iterable[str], others_s: Sequence[float]) -> dict[str, list[Clue]]:
         """What each cue measures, before it is weighed."""
-        clip, layout, actions = self._history.clip, self._layout, list(actions)
-        if not (actions and clip.start_s <= t < clip.end_s and (layout or self._timbres)):
+        layout, actions = self._layout, list(actions)
+        clip = (
+            self._recent.clip(t - FLOOR_S - AFTER_S, self._recent.end_s)
+            if actions and (layout or self._timbres)
+            else None
+        )
+        if clip is None or not clip.start_s <= t < clip.end_s:
             return {}
         count = clip.samples.shape[1]
         if layout and len(layout.places.sources) == count and layout.places.live:
@@ -80,8 +87,8 @@ class _Sound:
         self.others_s = [other - t for other in others_s if abs(other - t) > _SAME_ONSET_S and other - t < AFTER_S]
 
     @cached_property
-    def timbre(self) -> Timbre:
-        return measure_timbre(self.rows, floor_db(self._clip, self._t, self._channels))
+    def timbre(self) -> VoiceLevels:
+        return measure_voice_levels(self.rows, floor_db(self._clip, self._t, self._channels))
 
     @cached_property
     def fine_cells(self) -> Cells:

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipper.events import SLAP
+from flipper.hearing.measurements import Floats, Places
 from flipper.hearing.seats.cells import Cells, power_of
-from flipper.hearing.seats.excerpt import Floats, decibels
-from flipper.hearing.seats.places import OCTAVES_HZ, Places
+from flipper.hearing.seats.excerpt import decibels
+from flipper.hearing.seats.places import OCTAVES_HZ
 from flipper.hearing.seats.scorer import Clue
 
 Chosen = NDArray[np.bool_]

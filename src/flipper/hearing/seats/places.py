@@ -1,15 +1,16 @@
 """Measures where each seat is, as the microphones hear it. These measurements belong to the room, not to a player."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 
 import numpy as np
 
 from flipper.events import HAND_ACTIONS, SLAP, WHISTLE
+from flipper.hearing.measurements import Floats, Places, live_channels
 from flipper.hearing.seats.cells import MIDDLE, SHARP, find_cells, join, power_of, spectrogram, whiten
-from flipper.hearing.seats.excerpt import TINY, Floats, cut, decibels
+from flipper.hearing.seats.excerpt import TINY, cut, decibels
 from flipper.hearing.seats.wiring import find_sources, powers_by_step
-from flipper.profile import Learned, Take
+from flipper.profile import Take
 
 OCTAVES_HZ = (350, 700, 1400, 2800, 5600)
 
@@ -22,45 +23,10 @@ _DIRECT_CELLS = 48
 _KEPT_PER_SEAT = 6
 
 
-@dataclass(frozen=True, eq=False)
-class Places:
-    """The warm-up's takes, a row each. Other axes run over the live channels."""
-
-    sources: Floats  # by channel, as from `find_sources`
-    seats: Floats
-    slapped: Floats  # 1 for a slap, which may reach a laptop through the table and not through the air
-    arrivals_s: Floats  # of the direct sound, after the first live channel's
-    clarities: Floats  # from 0 to 1: how well that one delay explains the channel
-    levels_db: Floats  # of the direct sound, about the channels' mean
-    echoes_db: Floats  # shape (takes, channels * octaves): the level of the room's echo, about the channels' mean
-
-    @property
-    def live(self) -> list[int]:
-        return _live(self.sources.tolist())
-
-    @classmethod
-    def read(cls, learned: Learned) -> "Places | None":
-        """None where the room has had no warm-up, or its measurements do not fit together."""
-        arrays = [learned.get(_key(field.name), np.zeros(0)) for field in fields(cls)]
-        sources, seats = arrays[:2]
-        if sources.ndim != 1 or not len(sources) or not all(np.isfinite(array).all() for array in arrays):
-            return None
-        takes, live = seats.size, len(_live(sources.tolist()))
-        shapes = [(takes,), (takes,), (takes, live), (takes, live), (takes, live), (takes, live * len(OCTAVES_HZ))]
-        if takes and [array.shape for array in arrays[1:]] == shapes:
-            return cls(*arrays)
-        return cls(sources, *(np.zeros(0) for _ in shapes))
-
-    def write(self, learned: Learned) -> Learned:
-        arrays = {_key(field.name): np.asarray(getattr(self, field.name), np.float32) for field in fields(self)}
-        others = {name: array for name, array in learned.items() if name not in arrays}
-        return others | {name: array for name, array in arrays.items() if array.size}
-
-
 def measure_places(takes: Sequence[Take], seats: int, known: Places | None) -> Places:
     """A seat with no take keeps what was `known` of it, if the microphones are still the same."""
     sources = find_sources(takes)
-    live = _live(sources)
+    live = live_channels(sources)
     rows: list[tuple[object, ...]] = []
     heard = {take.seat for take in takes}
     if len(live) > 1:
@@ -84,14 +50,6 @@ def aligned(take: Take, live: Sequence[int], delays_s: Sequence[float]) -> Float
         return float((sixths[:, 3] - sixths[:, 2]).sum())
 
     return max((cut(take.clip, take.onset_s - delay_s, delays_s, live) for delay_s in np.unique(delays_s)), key=leap_db)
-
-
-def _key(name: str) -> str:
-    return f"seats.{name}.1"
-
-
-def _live(sources: Sequence[float]) -> list[int]:
-    return [channel for channel, source in enumerate(sources) if source == channel]
 
 
 def _measure(take: Take, live: Sequence[int]) -> tuple[Floats, Floats, Floats, Floats]:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from flipper.events import ACTIONS
-from flipper.hearing.seats.excerpt import Floats
+from flipper.hearing.measurements import Floats
 
 WEIGHTS_FILE = "scorer.npz"
 KINDS = (*ACTIONS, "other")

@@ -7,16 +7,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from flipper.hearing.measurements import VOICE_BANDS, Floats
 from flipper.hearing.seats.cells import Cells, gaps_s, power_of, spectrogram
-from flipper.hearing.seats.excerpt import TOP_HZ, Floats, decibels
+from flipper.hearing.seats.excerpt import TOP_HZ, decibels
 from flipper.hearing.seats.scorer import Clue
-from flipper.profile import Player
 
 TAKES = 3  # kept of each action
-BANDS = 28
+BANDS = VOICE_BANDS
 SPANS_S = (-0.010, 0.006, 0.026, 0.062, 0.114)  # edges, from the onset
 PITCH_SPANS_S = (0.0, 0.04, 0.075, 0.11)
-PITCH_KEY = "seats.whistle_hz.1"  # shape (takes, pitch spans)
 
 _BEFORE_S = (-0.046, -0.014)
 _SPANS = len(SPANS_S) - 1
@@ -27,25 +26,20 @@ _USUAL_SCATTER_DB = 3.0
 _USUAL_SCATTER_OCTAVES = 0.08
 
 
-def timbre_key(action: str) -> str:
-    """Names an array of shape (takes, spans * bands): levels in dB over the room's noise."""
-    return f"seats.timbre_db.{action}.1"
-
-
 @dataclass(frozen=True, eq=False)
-class Timbre:
+class VoiceLevels:
     """Levels over the room's noise."""
 
     during_db: Floats  # shape (spans, bands)
     before_db: Floats  # shape (bands,)
 
 
-def measure_timbre(rows: Floats, floor_db: float) -> Timbre:
+def measure_voice_levels(rows: Floats, floor_db: float) -> VoiceLevels:
     spectra, times_s, hz = spectrogram(rows, 256, 64)
     bands = power_of(spectra).sum(axis=0) @ _bands(tuple(hz)) / 256
     levels_db = decibels(np.concatenate([_means(bands, times_s, edges) for edges in (SPANS_S, _BEFORE_S)]))
     levels_db = np.maximum(levels_db, levels_db.max() - 70) - floor_db
-    return Timbre(levels_db[:-1], levels_db[-1])
+    return VoiceLevels(levels_db[:-1], levels_db[-1])
 
 
 def measure_pitch_hz(rows: Floats) -> Floats:
@@ -54,14 +48,6 @@ def measure_pitch_hz(rows: Floats) -> Floats:
     power = _means(power_of(spectra).sum(axis=0), times_s, PITCH_SPANS_S)
     power += 0.1 * power.mean(axis=0)  # a span in which the whistle has not yet begun takes the others' tone
     return np.asarray(hz[(power * ((hz >= _WHISTLE_HZ[0]) & (hz <= _WHISTLE_HZ[1]))).argmax(axis=1)])
-
-
-def stored_takes(player: Player, key: str) -> Floats | None:
-    takes = player.learned.get(key)
-    width = len(PITCH_SPANS_S) - 1 if key == PITCH_KEY else _SPANS * BANDS
-    if takes is None or takes.ndim != 2 or takes.shape[1] != width or not takes.size or not np.isfinite(takes).all():
-        return None
-    return None if key == PITCH_KEY and takes.min() <= 0 else takes
 
 
 class Timbres:
@@ -81,7 +67,7 @@ class Timbres:
         self._level_separation = float(level_between[0] / level_within[0])
         self._within, self._between = within.reshape(_SPANS, BANDS), between.reshape(_SPANS, BANDS)
 
-    def clue(self, timbre: Timbre, others_s: Sequence[float]) -> Clue:
+    def clue(self, timbre: VoiceLevels, others_s: Sequence[float]) -> Clue:
         since_s, until_s = gaps_s(others_s)
         during_db, before = timbre.during_db, 10 ** (timbre.before_db / 10)
         rise_db = during_db - timbre.before_db

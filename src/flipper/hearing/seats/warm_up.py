@@ -7,23 +7,22 @@ from itertools import combinations
 import numpy as np
 
 from flipper.events import ACTIONS, CALLS, CLAP, HISS, WHISTLE, AudioBlock
-from flipper.hearing.seats.excerpt import Floats, floor_db
-from flipper.hearing.seats.layout import Direction, Layout
-from flipper.hearing.seats.places import Places, aligned, measure_places
-from flipper.hearing.seats.voices import (
-    PITCH_KEY,
-    TAKES,
-    Pitches,
-    Timbres,
-    measure_pitch_hz,
-    measure_timbre,
-    stored_takes,
-    timbre_key,
+from flipper.hearing.measurements import (
+    WHISTLE_PITCHES_HZ,
+    Floats,
+    Measurement,
+    Places,
+    slaps_stray,
+    voice_levels,
+    with_slaps_stray,
 )
+from flipper.hearing.seats.excerpt import floor_db
+from flipper.hearing.seats.layout import Direction, Layout
+from flipper.hearing.seats.places import aligned, measure_places
+from flipper.hearing.seats.voices import TAKES, Pitches, Timbres, measure_pitch_hz, measure_voice_levels
 from flipper.hearing.seats.wiring import DEAD
 from flipper.profile import Player, Profile, Take
 
-_STRAY_KEY = "seats.slaps_stray.1"
 _SHORTEST_S = 0.1
 _ALIKE_OCTAVES = 2 / 12  # whistles within a whole tone of each other are often confused
 _DISTINCT_VOICES = 1.0  # the players differ from each other as much as their own takes do
@@ -49,19 +48,19 @@ def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile
         return profile
     places = measure_places(takes, profile.seats, Places.read(profile.room.learned))
     layout = _layout(profile, places)
-    learned = {**places.write(profile.room.learned), _STRAY_KEY: np.array([layout.slaps_stray], np.float32)}
+    learned = with_slaps_stray(places.write(profile.room.learned), layout.slaps_stray)
     profile = replace(profile, room=replace(profile.room, learned=learned))
     if not places.live:
         return profile
     has_quiet = quiet.samples.shape[1] == len(places.sources) and quiet.end_s - quiet.start_s > _SHORTEST_S
-    measured: list[dict[str, list[Floats]]] = [{} for _ in profile.players]
+    measured: list[dict[Measurement, list[Floats]]] = [{} for _ in profile.players]
     for take in takes:
         rows = aligned(take, places.live, layout.delays_s.tolist())
         noise, until_s = (quiet, quiet.end_s) if has_quiet else (take.clip, take.onset_s)
-        timbre = measure_timbre(rows, floor_db(noise, until_s, places.live))
-        measured[take.seat].setdefault(timbre_key(take.action), []).append(timbre.during_db.ravel())
+        timbre = measure_voice_levels(rows, floor_db(noise, until_s, places.live))
+        measured[take.seat].setdefault(voice_levels(take.action), []).append(timbre.during_db.ravel())
         if take.action == WHISTLE:
-            measured[take.seat].setdefault(PITCH_KEY, []).append(measure_pitch_hz(rows))
+            measured[take.seat].setdefault(WHISTLE_PITCHES_HZ, []).append(measure_pitch_hz(rows))
     return replace(profile, players=tuple(map(_with_takes, profile.players, measured)))
 
 
@@ -92,18 +91,17 @@ def layout_of(profile: Profile) -> Layout | None:
 def timbres_of(profile: Profile) -> dict[str, Timbres]:
     """By action, where at least two players have taught it."""
     actions = {*ACTIONS, *CALLS, HISS, *profile.room.taught}
-    taught = {action: _takes_of(profile, timbre_key(action)) for action in actions}
+    taught = {action: _takes_of(profile, voice_levels(action)) for action in actions}
     return {action: Timbres(takes) for action, takes in taught.items() if takes}
 
 
 def pitches_of(profile: Profile) -> Pitches | None:
-    takes_hz = _takes_of(profile, PITCH_KEY)
+    takes_hz = _takes_of(profile, WHISTLE_PITCHES_HZ)
     return Pitches(takes_hz) if takes_hz else None
 
 
 def _layout(profile: Profile, places: Places) -> Layout:
-    slaps_stray = bool(np.any(profile.room.learned.get(_STRAY_KEY, 0)))
-    return Layout(places, profile.seats, len(profile.room.microphones), slaps_stray)
+    return Layout(places, profile.seats, len(profile.room.microphones), slaps_stray(profile.room.learned))
 
 
 def _usable(takes: Sequence[Take]) -> list[Take]:
@@ -116,24 +114,24 @@ def _usable(takes: Sequence[Take]) -> list[Take]:
     ]
 
 
-def _takes_of(profile: Profile, key: str) -> list[Floats | None]:
-    takes = [stored_takes(player, key) for player in profile.players]
-    return takes if sum(own is not None for own in takes) >= 2 else []
+def _takes_of(profile: Profile, stored: Measurement) -> list[Floats | None]:
+    takes = [stored.read(player.learned) for player in profile.players]
+    return [own if len(own) else None for own in takes] if sum(len(own) > 0 for own in takes) >= 2 else []
 
 
-def _with_takes(player: Player, measured: dict[str, list[Floats]]) -> Player:
-    learned = dict(player.learned)
-    for key, takes in measured.items():
-        # A lone take freshens what is known. Several are a new lesson, as when a player is asked to whistle higher.
-        known = stored_takes(player, key) if len(takes) == 1 else None
-        learned[key] = np.array([*([] if known is None else known), *takes][-TAKES:], np.float32)
+def _with_takes(player: Player, measured: dict[Measurement, list[Floats]]) -> Player:
+    learned = player.learned
+    for stored, takes in measured.items():
+        # A lone take adds to what is known. Several replace it, as when a player is asked to whistle higher.
+        known = list(stored.read(learned)) if len(takes) == 1 else []
+        learned = stored.write(learned, [*known, *takes][-TAKES:])
     return replace(player, learned=learned)
 
 
 def _whistle_alike(profile: Profile) -> tuple[tuple[int, int], ...]:
     whistlers = [
         (float(np.median(np.log2(takes_hz))), seat)
-        for seat, takes_hz in enumerate(_takes_of(profile, PITCH_KEY))
+        for seat, takes_hz in enumerate(_takes_of(profile, WHISTLE_PITCHES_HZ))
         if takes_hz is not None and WHISTLE not in profile.players[seat].stand_ins
     ]
     pairs = combinations(sorted(whistlers, reverse=True), 2)

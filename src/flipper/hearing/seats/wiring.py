@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from flipper.events import HAND_ACTIONS, AudioBlock
-from flipper.hearing.seats.excerpt import TINY, Floats, decibels
+from flipper.hearing.measurements import Floats
+from flipper.hearing.seats.excerpt import TINY, decibels
 from flipper.profile import Take
 
 DEAD = -1

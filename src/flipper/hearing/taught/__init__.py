@@ -1,6 +1,6 @@
 """Hears the sounds that a table has taught, the hiss, and the spoken calls."""
 
-from flipper.hearing.taught.lessons import learn, objection
 from flipper.hearing.taught.listener import Taught
+from flipper.hearing.taught.teaching import learn, objection
 
 __all__ = ["Taught", "learn", "objection"]

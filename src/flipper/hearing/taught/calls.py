@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from flipper.events import CALLS, Samples
-from flipper.hearing.taught.examples import Example, Lesson
+from flipper.hearing.taught.dtw import cepstra_of, dtw
+from flipper.hearing.taught.examples import Example, TaughtSound
 from flipper.hearing.taught.levels import FRAME_S
-from flipper.hearing.taught.network import FIRST_AGE, LAST_AGE, STRIDE, Follower, unit
+from flipper.hearing.taught.network import FIRST_AGE, LAST_AGE, STRIDE, CallGru, unit
 from flipper.hearing.taught.starts import Start, Starts
-from flipper.hearing.taught.warping import shapes_of, warp
 
 _LEAST_CHANCE = 0.01
 _SAME_START = 3  # frames
@@ -33,13 +33,13 @@ class Utterance:
     start: Start
     doubt: float = 0.0  # added to the log odds of no call
     stranger: "Caller | None" = None  # it begins like the calls of this player, whom the network cannot follow
-    follower: Follower = field(default_factory=Follower)
+    gru: CallGru = field(default_factory=CallGru)
     age: int = FIRST_AGE  # in frames, at the next reading
     chances: Samples = field(default_factory=lambda: _shares(np.zeros(3, np.float32)))  # of no call, and of `CALLS`
 
     def follow(self, starts: Starts) -> None:
         while self.age <= LAST_AGE and self.start.peak + self.age < starts.frames:
-            log_odds = self.follower.read(starts.trail(self.start.peak + self.age), self.start.voice)
+            log_odds = self.gru.read(starts.states(self.start.peak + self.age), self.start.voice)
             log_odds[0] += self.doubt
             self.chances, self.age = _shares(log_odds), self.age + STRIDE
             if self.is_over:
@@ -58,9 +58,9 @@ class Utterance:
 class Caller:
     """One player's examples. The network has met only synthetic voices, so where it fails on them, they take over."""
 
-    def __init__(self, lessons: Sequence[Lesson]) -> None:
-        self.sound = unit(np.sum([lesson.sound for lesson in lessons], axis=0))
-        taught = {lesson.action: lesson.examples for lesson in lessons}
+    def __init__(self, taught_sounds: Sequence[TaughtSound]) -> None:
+        self.sound = unit(np.sum([taught_sound.sound for taught_sound in taught_sounds], axis=0))
+        taught = {taught_sound.action: taught_sound.examples for taught_sound in taught_sounds}
         self._examples = [taught.get(call, []) for call in CALLS]
         self.is_stranger = all(self._examples) and any(
             np.median([_chances_of(example)[1 + kind] for example in examples]) < _FOLLOWED
@@ -87,9 +87,11 @@ class Caller:
 
 
 class Calls:
-    def __init__(self, lessons: Sequence[Lesson]) -> None:
-        seats = dict.fromkeys(lesson.seat for lesson in lessons)
-        self._callers = [Caller([lesson for lesson in lessons if lesson.seat == seat]) for seat in seats]
+    def __init__(self, taught_sounds: Sequence[TaughtSound]) -> None:
+        seats = dict.fromkeys(taught_sound.seat for taught_sound in taught_sounds)
+        self._callers = [
+            Caller([taught_sound for taught_sound in taught_sounds if taught_sound.seat == seat]) for seat in seats
+        ]
         self._followed: deque[int] = deque(maxlen=8)
         self._long_calls: deque[int] = deque(maxlen=4)  # the frames at which they began
         self.open: list[Utterance] = []
@@ -148,10 +150,10 @@ def _chances_of(example: Example) -> Samples:
 
 
 def _heard_from(start: Start, starts: Starts) -> Samples:
-    return shapes_of(starts.levels_db(start.peak - _SAME_START)[: LAST_AGE + _SAME_START])
+    return cepstra_of(starts.levels_db(start.peak - _SAME_START)[: LAST_AGE + _SAME_START])
 
 
 def _likeness(example: Example, heard: Samples) -> float:
     frames = max(round(example.lasts_s / FRAME_S), FIRST_AGE)
     shapes = _heard_from(example.start, example.starts)[_SAME_START:][:frames]
-    return float(warp(shapes, heard, 2 * _SAME_START + 1)[0].max())
+    return float(dtw(shapes, heard, 2 * _SAME_START + 1)[0].max())

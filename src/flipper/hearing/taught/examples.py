@@ -5,40 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from flipper.events import ACTIONS, CALLS, Samples
-from flipper.hearing.taught.levels import BANDS, FRAME_S, LOWEST_DB
+from flipper.hearing.measurements import LEAD_FRAMES, confusions, spectrograms
+from flipper.hearing.taught.levels import BANDS, FRAME_S
 from flipper.hearing.taught.network import LAG, unit
 from flipper.hearing.taught.starts import Start, Starts
 from flipper.profile import Learned, Profile
 
-# Shape (takes, frames, BANDS / 3). Each number holds three bands, lowest first, as the digits of base 256. A digit
-# is half decibels above `LOWEST_DB`. Calls and stand-ins are kept with the player, and wild noises with the room.
-LEVELS_KEY = "taught.levels.{action}.1"
-# Shape (takes, ACTIONS): the chance of each built-in action that the take was given.
-MISTAKEN_KEY = "taught.mistaken.{action}.1"
-LEAD, CALL_FRAMES, SOUND_FRAMES = 12, 60, 30  # kept before the take's onset, and after
-
-_DIGITS = np.array([1, 256, 256**2])
 _QUIET_FRAMES = 4
 _DIED_AWAY_DB = 15.0
 _MISTAKEN = 0.2
-
-
-def pack(levels_db: Samples) -> Samples:
-    digits = np.clip(np.rint(2 * (levels_db - LOWEST_DB)), 0, 255)
-    return np.asarray(digits.reshape(*digits.shape[:-1], -1, 3) @ _DIGITS, np.float32)
-
-
-def stored_takes(learned: Learned, action: str) -> Samples:
-    """Shape (takes, frames, BANDS). There are none if what is stored makes no sense."""
-    packed = learned.get(LEVELS_KEY.format(action=action), np.zeros(0, np.float32))
-    if packed.shape[1:] != (frames_of(action), BANDS // 3) or not ((packed >= 0) & (packed < 256**3)).all():
-        return np.zeros((0, frames_of(action), BANDS), np.float32)
-    digits = packed.astype(np.int64)[..., None] // _DIGITS % 256
-    return np.asarray(digits.reshape(*packed.shape[:2], BANDS) / 2 + LOWEST_DB, np.float32)
-
-
-def frames_of(action: str) -> int:
-    return LEAD + (CALL_FRAMES if action in CALLS else SOUND_FRAMES)
 
 
 def then_quiet(levels_db: Samples, frames: int) -> Samples:
@@ -52,15 +27,15 @@ class Example:
     """One take, as today's network hears it."""
 
     start: Start
-    starts: Starts  # it holds the whole take's trail
+    starts: Starts  # it holds the whole take's states
     lasts_s: float
 
     @classmethod
     def of(cls, levels_db: Samples) -> "Example | None":
         """None if nothing seems to begin near the take's onset."""
         starts = Starts()
-        sounds, calls = starts.push(then_quiet(levels_db, len(levels_db) + 2 * LAG + LEAD))
-        near = [start for start in (*sounds, *calls) if 2 <= start.peak <= 2 * LEAD - 2]
+        sounds, calls = starts.push(then_quiet(levels_db, len(levels_db) + 2 * LAG + LEAD_FRAMES))
+        near = [start for start in (*sounds, *calls) if 2 <= start.peak <= 2 * LEAD_FRAMES - 2]
         if not near:
             return None
         start = max(near, key=lambda start: start.count + 0.5 * (start in calls and start.count > 0.2))
@@ -70,7 +45,7 @@ class Example:
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TaughtSound:
     """One sound, as one player or the whole table taught it."""
 
     action: str
@@ -91,7 +66,7 @@ class Lesson:
         return max(example.lasts_s for example in self.examples)
 
 
-def lessons_of(profile: Profile, *, calls: bool) -> list[Lesson]:
+def taught_sounds_of(profile: Profile, *, calls: bool) -> list[TaughtSound]:
     """The players' calls, or else every other sound that has been taught."""
     owners: list[tuple[int | None, Learned, str]] = [
         (seat, player.learned, action)
@@ -99,11 +74,10 @@ def lessons_of(profile: Profile, *, calls: bool) -> list[Lesson]:
         for action in (CALLS if calls else player.stand_ins)
     ]
     owners += [(None, profile.room.learned, action) for action in profile.room.taught if not calls]
-    lessons = []
+    taught_sounds = []
     for seat, learned, action in owners:
-        if examples := [example for take in stored_takes(learned, action) if (example := Example.of(take))]:
-            chances = learned.get(MISTAKEN_KEY.format(action=action), np.zeros(0, np.float32))
-            worst = chances.max(axis=0, initial=0) if chances.shape[1:] == (len(ACTIONS),) else np.zeros(len(ACTIONS))
+        if examples := [example for take in spectrograms(action).read(learned) if (example := Example.of(take))]:
+            worst = confusions(action).read(learned).max(axis=0, initial=0)
             mistaken_for = frozenset(name for name, chance in zip(ACTIONS, worst, strict=True) if chance > _MISTAKEN)
-            lessons.append(Lesson(action, seat, examples, mistaken_for))
-    return lessons
+            taught_sounds.append(TaughtSound(action, seat, examples, mistaken_for))
+    return taught_sounds

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from flipper.events import Samples
+from flipper.hearing.measurements import LOWEST_DB, MEL_BANDS
 
 RATE_HZ = 16_000
 WINDOW, HOP = 512, 320
 FRAME_S = HOP / RATE_HZ
 FIRST_FRAME_S = (HOP - WINDOW / 2) / RATE_HZ  # from the first sample to the middle of the first frame
-BANDS = 60
+BANDS = MEL_BANDS
 EDGES_HZ = 700 * np.expm1(np.linspace(np.log1p(80 / 700), np.log1p(7400 / 700), BANDS + 2))  # even in mels
 SPEECH_BANDS = slice(6, 44)  # about 300 to 3400 Hz, which every microphone has
-LOWEST_DB = -20.0
 DEPTH = 1e-7  # of the loudest recent band. The noise is taken to be no fainter, so digital silence is a quiet room
 
 _REMEMBERED = 200  # frames: the noise is the quietest moment of the last 4 s

@@ -9,11 +9,11 @@ import numpy as np
 from flipper.events import ACTIONS, CALLS, HISS, AudioBlock, Samples, Sound
 from flipper.hearing.seats import SeatFinder
 from flipper.hearing.taught.calls import Calls, Utterance
-from flipper.hearing.taught.doubles import Claim, Doubles
-from flipper.hearing.taught.examples import lessons_of, then_quiet
+from flipper.hearing.taught.double_counting import Claim, DoubleCountFilter
+from flipper.hearing.taught.examples import taught_sounds_of, then_quiet
 from flipper.hearing.taught.levels import BANDS, FIRST_FRAME_S, FRAME_S, Levels
 from flipper.hearing.taught.network import LAG, LAST_AGE
-from flipper.hearing.taught.sounds import Match, Prints
+from flipper.hearing.taught.sounds import Match, SoundMatcher
 from flipper.hearing.taught.speakers import Speakers, chances_of
 from flipper.hearing.taught.starts import Start, Starts
 from flipper.profile import Profile
@@ -34,13 +34,13 @@ class Taught:
         self._sounds = {*stand_ins, *profile.room.taught, HISS}.intersection(listen_for).difference(CALLS)
         self._sounds -= set(ACTIONS) - stand_ins
         self._wanted_calls = set(CALLS).intersection(listen_for)
-        lessons = lessons_of(profile, calls=False) if self._sounds else []
-        self._prints = Prints(lessons, self._sounds) if self._sounds else None
-        self._doubles = Doubles(
-            {action for one in lessons if one.action in self._sounds for action in one.mistaken_for}
+        taught_sounds = taught_sounds_of(profile, calls=False) if self._sounds else []
+        self._matcher = SoundMatcher(taught_sounds, self._sounds) if self._sounds else None
+        self._double_counts = DoubleCountFilter(
+            {action for one in taught_sounds if one.action in self._sounds for action in one.mistaken_for}
         )
-        self._call_lessons = lessons_of(profile, calls=True) if self._wanted_calls else []
-        self._calls = Calls(self._call_lessons)
+        self._taught_calls = taught_sounds_of(profile, calls=True) if self._wanted_calls else []
+        self._calls = Calls(self._taught_calls)
         self._speakers = Speakers(profile.seats, finder)
         self._likely_s: deque[float] = deque(maxlen=8)
         self._sounds_until_s = self._calls_until_s = -math.inf
@@ -55,7 +55,9 @@ class Taught:
         """No later sound of this action will be earlier. It is infinite for one that is not held back here."""
         if action in self._wanted_calls:
             return self._calls_until_s
-        return min(self._sounds_until_s if action in self._sounds else math.inf, self._doubles.watermark_of(action))
+        return min(
+            self._sounds_until_s if action in self._sounds else math.inf, self._double_counts.watermark_of(action)
+        )
 
     def meters_beside(self, meters: Mapping[str, float]) -> dict[str, float]:
         """The ear's meters, with what the latest step brought here."""
@@ -79,7 +81,7 @@ class Taught:
         for step in range(LAST_AGE // 2 + 2):
             if step <= LAG or self._calls.open:
                 sounds += self._hear(quiet_db, [])
-        sounds += self._doubles.push([], [], math.inf)
+        sounds += self._double_counts.push([], [], math.inf)
         self._sounds_until_s = self._calls_until_s = end_s
         self._start_afresh()
         return [sound for sound in sounds if sound.t < end_s]
@@ -87,8 +89,8 @@ class Taught:
     def _start_afresh(self) -> None:
         self._levels, self._starts, self._origin_s = Levels(), Starts(), 0.0
         self._calls.forget()
-        if self._prints:
-            self._prints.forget()
+        if self._matcher:
+            self._matcher.forget()
         self._quietest_db = np.full(BANDS, np.inf, np.float32)
 
     def _time_s(self, frame: float) -> float:
@@ -99,11 +101,11 @@ class Taught:
         self._likely_s.extend(self._time_s(start.frame) for start in anything if start.count > _LIKELY_COUNT)
         settled_s = self._time_s(self._starts.settled)
         found: list[Sound] = []
-        if self._prints:
-            matched = [(start, self._prints.matches(start)) for start in anything]
+        if self._matcher:
+            matched = [(start, self._matcher.matches(start)) for start in anything]
             found += [sound for start, matches in matched if (sound := self._taught(start, matches))]
             claims = [self._claim(start, match) for start, matches in matched for match in matches]
-            built_in = self._doubles.push(built_in, claims, settled_s)
+            built_in = self._double_counts.push(built_in, claims, settled_s)
         if self._wanted_calls:
             found += [sound for over in self._calls.push(self._starts, anything, calls) if (sound := self._call(over))]
         self._latest = {action: chance for sound in found for action, chance in sound.chances.items()}
@@ -124,11 +126,11 @@ class Taught:
                 # It counts only for a player who taught it, and not at all if it came from another's place.
                 shares, voices = (
                     np.zeros(len(odds)),
-                    self._speakers.by_voice(start, [m.lesson for m in own if m.lesson]),
+                    self._speakers.by_voice(start, [m.taught_sound for m in own if m.taught_sound]),
                 )
                 for match in own:
-                    assert match.lesson and match.lesson.seat is not None
-                    shares[match.lesson.seat] = match.chance * voices[match.lesson.seat]
+                    assert match.taught_sound and match.taught_sound.seat is not None
+                    shares[match.taught_sound.seat] = match.chance * voices[match.taught_sound.seat]
                 shares /= shares.sum()
                 borrowed, odds = _BORROWED * odds @ (shares == 0), odds * shares
                 chances[action] *= float(odds.sum() / (odds.sum() + borrowed))
@@ -142,7 +144,7 @@ class Taught:
         chances = {call: chance for call, chance in heard if call in self._wanted_calls}
         if sum(chances.values()) < _LEAST_CHANCE:
             return None
-        odds = self._speakers.by_voice(start, self._call_lessons)
+        odds = self._speakers.by_voice(start, self._taught_calls)
         odds *= self._speakers.by_place(self._time_s(start.frame), self._likely_s)
         seat_chances = dict.fromkeys(chances, chances_of(odds)) if np.ptp(odds) else {}
         return self._sound(start, self._calls_until_s, chances, seat_chances)
@@ -156,5 +158,9 @@ class Taught:
         return Sound(t, max(start.spread * FRAME_S, _LEAST_SIGMA_S), chances, seat_chances)
 
     def _claim(self, start: Start, match: Match) -> Claim:
-        lesson, t = match.lesson, self._time_s(start.frame)
-        return Claim(t, match.chance, lesson.lasts_s, lesson.mistaken_for) if lesson else Claim(t, match.chance, 0, ())
+        taught_sound, t = match.taught_sound, self._time_s(start.frame)
+        return (
+            Claim(t, match.chance, taught_sound.lasts_s, taught_sound.mistaken_for)
+            if taught_sound
+            else Claim(t, match.chance, 0, ())
+        )

@@ -11,11 +11,11 @@ from flipper.events import ACTIONS, HISS, Samples
 
 WEIGHTS_FILE = "network.npz"
 LAG = 16  # frames. Each answer is about the sound that began this long before
-GAPS = (1, 2, 4, 8, 1, 3)  # each layer looks at three frames, this far apart
+DILATIONS = (1, 2, 4, 8, 1, 3)  # each layer looks at three frames, this far apart
 SOUND_SIZE, VOICE_SIZE = 64, 24
-VOICE_GAIN = 4.0  # on the likeness of two voices, which the follower reads to tell whose "Flop" it hears
-KNOWN = (*ACTIONS, HISS)  # the sounds whose usual prints are shipped
-# A call is followed by reading the trail every few frames from its start.
+VOICE_GAIN = 4.0  # on the likeness of two voices, which the GRU reads to tell whose "Flop" it hears
+KNOWN = (*ACTIONS, HISS)  # the sounds whose usual embeddings are shipped
+# A call is followed by reading the states every few frames from its start.
 STRIDE, FIRST_AGE, LAST_AGE = 4, 8, 84
 
 
@@ -25,7 +25,7 @@ def weights() -> Mapping[str, Samples]:
         return {name: stored[name].astype(np.float32) for name in stored.files}
 
 
-def known_prints() -> dict[str, Samples]:
+def known_embeddings() -> dict[str, Samples]:
     return dict(zip(KNOWN, weights()["known"], strict=True))
 
 
@@ -34,9 +34,9 @@ class Answers:
     """A row for each frame."""
 
     starts: Samples  # shape (frames, 2): the chance that any sound began `LAG` frames before, and that a call did
-    sounds: Samples  # prints of what began then. The product of two prints is 1 for the same sound
-    voices: Samples  # prints of whose voice that was
-    trail: Samples  # what `Follower` reads
+    sounds: Samples  # embeddings of what began then. The product of two embeddings is 1 for the same sound
+    voices: Samples  # embeddings of whose voice that was
+    states: Samples  # what `CallGru` reads
 
 
 def inputs_of(levels_db: Samples) -> Samples:
@@ -55,29 +55,31 @@ class Network:
 
     def push(self, levels_db: Samples) -> Answers:
         state = self._layer("first", inputs_of(levels_db), 1)
-        for index, gap in enumerate(GAPS):
-            state = state + _dense(f"mix.{index}", np.maximum(self._layer(f"look.{index}", _scaled(state), gap), 0))
+        for index, dilation in enumerate(DILATIONS):
+            state = state + _dense(
+                f"mix.{index}", np.maximum(self._layer(f"look.{index}", _scaled(state), dilation), 0)
+            )
         state = _scaled(state)
         starts = _logistic(_dense("start", state))
         return Answers(starts, unit(_dense("sound", state)), unit(_dense("voice", state)), state)
 
-    def _layer(self, name: str, new: Samples, gap: int) -> Samples:
+    def _layer(self, name: str, new: Samples, dilation: int) -> Samples:
         """Before the stream began, it is taken to have been as it starts."""
-        both = np.concatenate([self._kept[name] if name in self._kept else new[:1].repeat(2 * gap, axis=0), new])
-        self._kept[name] = both[-2 * gap :]
-        return _dense(name, np.concatenate([both[: -2 * gap], both[gap:-gap], new], axis=1))
+        both = np.concatenate([self._kept[name] if name in self._kept else new[:1].repeat(2 * dilation, axis=0), new])
+        self._kept[name] = both[-2 * dilation :]
+        return _dense(name, np.concatenate([both[: -2 * dilation], both[dilation:-dilation], new], axis=1))
 
 
-class Follower:
-    """Follows one utterance that may be a call. It is a gated recurrent unit."""
+class CallGru:
+    """A gated recurrent unit, which follows one utterance that may be a call."""
 
     def __init__(self) -> None:
         self._memory = np.zeros(len(weights()["recall.weight"]), np.float32)
 
-    def read(self, trail: Samples, voice: Samples) -> Samples:
+    def read(self, states: Samples, voice: Samples) -> Samples:
         """Takes one row, and the voice that began. Gives the log odds so far of no call, the short one and the long."""
-        trail = np.append(trail, VOICE_GAIN * unit(_dense("voice", trail)) @ voice)
-        news, past = _dense("read", trail).reshape(3, -1), _dense("recall", self._memory).reshape(3, -1)
+        states = np.append(states, VOICE_GAIN * unit(_dense("voice", states)) @ voice)
+        news, past = _dense("read", states).reshape(3, -1), _dense("recall", self._memory).reshape(3, -1)
         recalled, kept = _logistic(news[:2] + past[:2])
         self._memory = kept * self._memory + (1 - kept) * np.tanh(news[2] + recalled * past[2])
         return _dense("call", self._memory)

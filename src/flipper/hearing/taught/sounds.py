@@ -1,4 +1,4 @@
-"""Tells stand-ins, wild noises and the hiss by their prints."""
+"""Tells stand-ins, wild noises and the hiss by their embeddings."""
 
 from collections import deque
 from collections.abc import Collection, Sequence
@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from flipper.events import HISS, Samples
-from flipper.hearing.taught.examples import Lesson
-from flipper.hearing.taught.network import known_prints
+from flipper.hearing.taught.examples import TaughtSound
+from flipper.hearing.taught.network import known_embeddings
 from flipper.hearing.taught.starts import Start
 
 # Set by hand on the train split's `blow`, `hiss` and household sounds, and on the bench's voices.
-_LEEWAY = 0.2  # a print that is this much less like the examples than they are is as likely to be another sound
+_LEEWAY = 0.2  # an embedding that is this much less like the examples than they are is as likely to be another sound
 _BARS = (0.66, 0.76)  # the least likeness that may be asked for, and the most
-KNOWN_BAR = 0.66  # for the shipped prints, which stand for many people
+KNOWN_BAR = 0.66  # for the shipped embeddings, which stand for many people
 _ONE_EXAMPLE_LESS = 0.12  # likeness to one example counts this much less than likeness to their mean
 _ODDS_PER_LIKENESS = 22.0
 _TELLING_COUNT = 0.2  # a slow start is spread over many frames, so this much of one already makes it likely
@@ -26,27 +26,29 @@ _SAME_SOUND, _SAME_MOUTH = 4, 14  # frames
 class Match:
     action: str
     chance: float
-    lesson: Lesson | None  # None for the built-in hiss
+    taught_sound: TaughtSound | None  # None for the built-in hiss
 
 
-def bar_of(lesson: Lesson) -> float:
-    """The likeness at which a print is as likely to be this sound as not. It is lower where the examples vary."""
-    likeness = np.mean([example.start.sound @ lesson.sound for example in lesson.examples])
+def bar_of(taught_sound: TaughtSound) -> float:
+    """The likeness at which an embedding is as likely to be this sound as not. It is lower where the examples vary."""
+    likeness = np.mean([example.start.sound @ taught_sound.sound for example in taught_sound.examples])
     return float(np.clip(likeness - _LEEWAY, *_BARS))
 
 
-class Prints:
-    def __init__(self, lessons: Sequence[Lesson], listen_for: Collection[str]) -> None:
+class SoundMatcher:
+    def __init__(self, taught_sounds: Sequence[TaughtSound], listen_for: Collection[str]) -> None:
         """What is not listened for still competes, so that a whistle or another animal is not the next best thing."""
-        known = known_prints()
-        self._prints = np.stack([*(lesson.sound for lesson in lessons), *known.values()])
-        self._examples = [np.stack([example.start.sound for example in lesson.examples]) for lesson in lessons]
-        self._bars = np.array([bar_of(lesson) for lesson in lessons] + [KNOWN_BAR] * len(known))
-        reaches = [_SAME_SOUND if lesson.seat is None else _SAME_MOUTH for lesson in lessons]
+        known = known_embeddings()
+        self._embeddings = np.stack([*(taught_sound.sound for taught_sound in taught_sounds), *known.values()])
+        self._examples = [
+            np.stack([example.start.sound for example in taught_sound.examples]) for taught_sound in taught_sounds
+        ]
+        self._bars = np.array([bar_of(taught_sound) for taught_sound in taught_sounds] + [KNOWN_BAR] * len(known))
+        reaches = [_SAME_SOUND if taught_sound.seat is None else _SAME_MOUTH for taught_sound in taught_sounds]
         self._reaches = np.array(reaches + [_SAME_SOUND] * len(known))
-        rows = [(row, lesson.action, lesson) for row, lesson in enumerate(lessons)]
+        rows = [(row, taught_sound.action, taught_sound) for row, taught_sound in enumerate(taught_sounds)]
         self._wanted = [
-            row for row in (*rows, (len(lessons) + list(known).index(HISS), HISS, None)) if row[1] in listen_for
+            row for row in (*rows, (len(taught_sounds) + list(known).index(HISS), HISS, None)) if row[1] in listen_for
         ]
         self._earlier: deque[tuple[int, Samples]] = deque(maxlen=8)
 
@@ -55,7 +57,7 @@ class Prints:
         self._earlier.clear()
 
     def matches(self, start: Start) -> list[Match]:
-        likenesses = self._prints @ start.sound
+        likenesses = self._embeddings @ start.sound
         for row, examples in enumerate(self._examples):
             # A child's moo and her father's may be so unlike that their mean is like neither.
             likenesses[row] = max(likenesses[row], (examples @ start.sound).max() - _ONE_EXAMPLE_LESS)
@@ -64,4 +66,4 @@ class Prints:
         for peak, earlier in self._earlier:
             chances *= 1 - earlier * (start.peak - peak <= self._reaches)
         self._earlier.append((start.peak, chances))
-        return [Match(action, float(chances[row]), lesson) for row, action, lesson in self._wanted]
+        return [Match(action, float(chances[row]), taught_sound) for row, action, taught_sound in self._wanted]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipper.hearing.seats import SeatFinder
-from flipper.hearing.taught.examples import Lesson
+from flipper.hearing.taught.examples import TaughtSound
 from flipper.hearing.taught.network import unit
 from flipper.hearing.taught.starts import Start
 
@@ -25,11 +25,11 @@ class Speakers:
     def __init__(self, seats: int, finder: SeatFinder) -> None:
         self._seats, self._finder = seats, finder
 
-    def by_voice(self, start: Start, lessons: Sequence[Lesson]) -> Chances:
+    def by_voice(self, start: Start, taught_sounds: Sequence[TaughtSound]) -> Chances:
         """Each seat's odds. One who gave no example may sound like anybody."""
-        taught = {lesson.seat for lesson in lessons if lesson.seat is not None}
+        taught = {taught_sound.seat for taught_sound in taught_sounds if taught_sound.seat is not None}
         likeness = {
-            seat: float(unit(np.sum([one.voice for one in lessons if one.seat == seat], axis=0)) @ start.voice)
+            seat: float(unit(np.sum([one.voice for one in taught_sounds if one.seat == seat], axis=0)) @ start.voice)
             for seat in taught
         }
         odds = {seat: np.exp(_ODDS_PER_LIKENESS * (value - 1)) for seat, value in likeness.items()}

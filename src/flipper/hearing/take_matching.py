@@ -5,14 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RASPBERRY, SLAP, Samples
+from flipper.hearing import measurements
 from flipper.hearing.onsets import Onset, log_odds, logistic
 from flipper.hearing.timbre import BANDS, Timbre, decibels
-from flipper.profile import Learned, Profile
-
-# A row for each take: the decibels of `Timbre.during`, and last those of the room's noise.
-# Slaps are kept with the room, and the rest with the player.
-KEY = "hearing.{action}.1"
-ROW = 2 * BANDS + 1
+from flipper.profile import Profile
 
 # Set by hand from the races of the bench's train split. There an action is 2 to 5 dB from the nearest take of it,
 # and other sounds are 6 to 16 dB away.
@@ -25,25 +21,22 @@ _TOO_FAINT_DB = -15  # against the faintest take. Each decibel below this takes 
 _AS_LOUD_DB = -3  # against the faintest take. An impact this loud may be a hand on another part of the table
 _GAINS_DB = np.arange(-6, 7, 3, dtype=np.float32)
 # The least and most that likeness may add to the network's log odds. Talk can have the colour of a toot.
-_IMPACT_SWAY, _MOUTH_SWAY = (-1.0, 3.0), (-3.0, 1.5)
+_IMPACT_SHIFT, _MOUTH_SHIFT = (-1.0, 3.0), (-3.0, 1.5)
 # In the train split's scenes, 98% of slaps and claps stand more than 34 dB over the noise, and 2% of other impacts.
-_HAND_OVER_NOISE_DB, _LOUDNESS_SWAY = 37.0, (-2.0, 0.7)
+_HAND_OVER_NOISE_DB, _LOUDNESS_SHIFT = 37.0, (-2.0, 0.7)
 
 
 def row_of(timbre: Timbre, noise_db: float) -> Samples:
     return np.append(decibels(timbre.during), noise_db).astype(np.float32)
 
 
-def stored_rows(learned: Learned, action: str) -> Samples:
-    rows = learned.get(KEY.format(action=action), np.zeros(0, np.float32))
-    usable = rows.size % ROW == 0 and bool((np.abs(rows) < 300).all())
-    return rows.reshape(-1, ROW) if usable else np.zeros((0, ROW), np.float32)
-
-
-class Familiar:
+class TakeMatcher:
     def __init__(self, profile: Profile) -> None:
         owners = [profile.room.learned, *(player.learned for player in profile.players)]
-        rows = {action: np.concatenate([stored_rows(learned, action) for learned in owners]) for action in ACTIONS}
+        rows = {
+            action: np.concatenate([measurements.timbres(action).read(learned) for learned in owners])
+            for action in ACTIONS
+        }
         self._rows = {action: _unpack(found) for action, found in rows.items() if len(found)}
 
     def correct(self, onset: Onset, timbre: Timbre, noise_db: float) -> Onset:
@@ -57,15 +50,15 @@ class Familiar:
         own_db = min(gaps_db[action] for action in onset.chances)
         rival_db = min(gaps_db[action] for action in ((RASPBERRY,) if by_hand else HAND_ACTIONS))
         # Where another action's takes are nearer still, it is probably that action, and has an onset of its own.
-        sway = plainness * _ODDS_PER_DB * (min(_ALIKE_DB, rival_db + 0.5) - own_db if self._knows(onset) else 0)
-        sway = float(np.clip(sway, *(_IMPACT_SWAY if by_hand else _MOUTH_SWAY)))
+        shift = plainness * _ODDS_PER_DB * (min(_ALIKE_DB, rival_db + 0.5) - own_db if self._knows(onset) else 0)
+        shift = float(np.clip(shift, *(_IMPACT_SHIFT if by_hand else _MOUTH_SHIFT)))
         if by_hand:
             known = self._rows.keys() & HAND_ACTIONS
             louder_db = max(float(self._louder_db(action, timbre, noise_db).max()) for action in known)
-            sway -= max(_TOO_FAINT_DB - louder_db, 0)
+            shift -= max(_TOO_FAINT_DB - louder_db, 0)
             if louder_db > _AS_LOUD_DB:
-                sway = max(sway, plainness * _LOUDNESS_SWAY[1])
-        acted = logistic(log_odds(sum(onset.chances.values()), 7) + sway)
+                shift = max(shift, plainness * _LOUDNESS_SHIFT[1])
+        acted = logistic(log_odds(sum(onset.chances.values()), 7) + shift)
         if len(onset.chances) == 1:
             return replace(onset, chances=dict.fromkeys(onset.chances, acted), anything=max(onset.anything, acted))
 
@@ -99,10 +92,10 @@ class Familiar:
 def _by_loudness(onset: Onset, over_noise_db: float) -> Onset:
     """Before any warm-up, what tells a slap from a footstep is mostly that it is loud."""
     acted = sum(onset.chances.values()) + 1e-9
-    sway = float(np.clip((over_noise_db - _HAND_OVER_NOISE_DB) / 2, *_LOUDNESS_SWAY))
-    swayed = logistic(log_odds(acted, 7) + sway)
-    chances = {action: chance * swayed / acted for action, chance in onset.chances.items()}
-    return replace(onset, chances=chances, anything=max(onset.anything, swayed))
+    shift = float(np.clip((over_noise_db - _HAND_OVER_NOISE_DB) / 2, *_LOUDNESS_SHIFT))
+    shifted = logistic(log_odds(acted, 7) + shift)
+    chances = {action: chance * shifted / acted for action, chance in onset.chances.items()}
+    return replace(onset, chances=chances, anything=max(onset.anything, shifted))
 
 
 def _unpack(rows: Samples) -> tuple[Samples, Samples, Samples]:

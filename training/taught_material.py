@@ -11,7 +11,7 @@ from bench.voices import MEASURING_WORDS, speak
 from flipper.events import ACTIONS, HISS, Samples
 from flipper.hearing.taught.levels import FIRST_FRAME_S, FRAME_S, HOP, RATE_HZ, WINDOW, band_powers, usual_powers
 from flipper.simulator import sounds, speech
-from training.stock import Stock
+from training.material import Material
 
 NO_CALL, SHORT, LONG = range(3)
 BLOW = "blow"
@@ -47,9 +47,9 @@ _SIZES = (0.8, 0.9, 1.0, 1.11, 1.23, 1.37)
 @dataclass(frozen=True)
 class Dry:
     samples: Samples
-    shelf: str
+    pool: str
     onset_s: float = 0.0
-    sound: str | None = None  # takes of one sound should have one print
+    sound: str | None = None  # takes of one sound should have one embedding
     voice: str | None = None
     call: int = NO_CALL
 
@@ -81,20 +81,20 @@ def spoken(rng: Generator, words: int) -> list[Dry]:
     return found
 
 
-def unspoken(stock: Stock, rng: Generator, kinds: int) -> list[Dry]:
+def unspoken(material: Material, rng: Generator, kinds: int) -> list[Dry]:
     """The corpus's train split, the simulated actions and household, and `kinds` made-up noises."""
     found = [Dry(_breath(name, rng), "breath", sound=name) for name in (HISS, BLOW) for _ in range(kinds)]
     for kind in range(kinds):
         found += [Dry(_noise(kind, rng), "noise", sound=f"noise {kind}") for _ in range(4)]
-    for real, shelves in ((True, stock.recorded), (False, stock.made)):
-        for name, shelf in shelves.items():
-            for clip in (clip for takes in shelf for clip in takes):
+    for real, pools in ((True, material.recorded), (False, material.made)):
+        for name, pool in pools.items():
+            for clip in (clip for takes in pool for clip in takes):
                 if name in (*ACTIONS, HISS, BLOW):
                     where = "action" if name in ACTIONS else "recorded breath" if real else "breath"
                     found.append(Dry(clip.samples[: 2 * RATE_HZ], where, clip.onset_s, name))
                 elif real:
                     found.append(Dry(clip.samples, "talk" if name == "speech" else "household"))
-                    # Each piece is a sound of its own, or all real sounds would come to have one print.
+                    # Each piece is a sound of its own, or all real sounds would come to have one embedding.
                     found += [
                         Dry(piece, "piece", sound=f"piece {len(found)}.{i}") for i, piece in _pieces(clip.samples)
                     ]
@@ -103,16 +103,16 @@ def unspoken(stock: Stock, rng: Generator, kinds: int) -> list[Dry]:
     return found
 
 
-def in_a_room(dry: Dry, stock: Stock, rng: Generator) -> Wet:
+def in_a_room(dry: Dry, material: Material, rng: Generator) -> Wet:
     size = int(rng.integers(len(_SIZES)))
     speed = _SIZES[size] * rng.uniform(0.98, 1.02) if dry.voice else sounds.between(rng, 0.86, 1.16)
-    speed = speed**0.3 if dry.shelf in ("piece", "noise") else speed
+    speed = speed**0.3 if dry.pool in ("piece", "noise") else speed
     samples = soxr.resample(dry.samples, RATE_HZ * speed, RATE_HZ, "LQ")
     if dry.voice:  # people's consonants are weaker or stronger against their vowels
         envelope = np.abs(sounds.convolve(np.square(samples), np.hanning(400).astype(np.float32)))[200:][: len(samples)]
         samples = samples * (envelope / envelope.max() + 1e-4) ** rng.uniform(-0.08, 0.15)
     lead = int(rng.integers(WINDOW, WINDOW + HOP))
-    wet = np.pad(sounds.convolve(samples, _response(stock, rng)), (lead, WINDOW))
+    wet = np.pad(sounds.convolve(samples, _response(material, rng)), (lead, WINDOW))
     powers = band_powers(wet[None])
     onset_s = dry.onset_s / speed + (lead - WINDOW + HOP) / RATE_HZ
     levels = np.log(powers / powers.mean(axis=1).max() + 1e-9)
@@ -120,18 +120,18 @@ def in_a_room(dry: Dry, stock: Stock, rng: Generator) -> Wet:
     return Wet(levels, (onset_s - FIRST_FRAME_S) / FRAME_S, pace, dry.sound, voice, dry.call)
 
 
-def noise_powers(stock: Stock) -> list[Samples]:
+def noise_powers(material: Material) -> list[Samples]:
     """Each steady noise, scaled so that the ear would measure it as 1."""
-    spectra = [band_powers(noise[None]) for noise in stock.noises]
+    spectra = [band_powers(noise[None]) for noise in material.noises]
     return [powers / np.percentile(usual_powers(powers), 1) for powers in spectra]
 
 
-def _response(stock: Stock, rng: Generator) -> Samples:
+def _response(material: Material, rng: Generator) -> Samples:
     chance = rng.random()
-    if chance < 0.15 and stock.measured_rooms:
-        return stock.measured_rooms[rng.integers(len(stock.measured_rooms))][: RATE_HZ // 2]
+    if chance < 0.15 and material.measured_rooms:
+        return material.measured_rooms[rng.integers(len(material.measured_rooms))][: RATE_HZ // 2]
     if chance < 0.65:
-        room = stock.rooms[rng.integers(len(stock.rooms))]
+        room = material.rooms[rng.integers(len(material.rooms))]
         return np.asarray(room[rng.integers(len(room)), rng.integers(room.shape[1]), : RATE_HZ // 2])
     return sounds.room_response(rng, rng.uniform(0.15, 0.65), rng.uniform(-12, 9), RATE_HZ)
 

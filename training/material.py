@@ -29,20 +29,20 @@ class Clip:
     kind: str | None = None  # None for a clip of many onsets, none of them an action's
 
 
-Shelf = list[list[Clip]]  # the takes of each voice
+Voices = list[list[Clip]]  # the takes of each voice
 
 
 @dataclass(frozen=True)
-class Stock:
-    recorded: dict[str, Shelf]  # by action, or by kind of other sound
-    made: dict[str, Shelf]
+class Material:
+    recorded: dict[str, Voices]  # by action, or by kind of other sound
+    made: dict[str, Voices]
     rooms: list[Samples]  # shape (places, microphones, n): a pair on the computer, then one for each seat
     measured_rooms: list[Samples]
     nooks: list[Samples]  # short responses, of what is near a player
     noises: list[Samples]
 
 
-def gather(corpus: Path, rng: Generator, size: int) -> Stock:
+def gather(corpus: Path, rng: Generator, size: int) -> Material:
     """Reads the corpus's train split, and synthesises `size` voices for each action, and the rest in proportion."""
     recorded = _read(corpus)
     measured_rooms = [_from_direct_sound(clip.samples) for takes in recorded.pop("room", []) for clip in takes]
@@ -53,19 +53,21 @@ def gather(corpus: Path, rng: Generator, size: int) -> Stock:
         sounds.room_response(rng, sounds.between(rng, 0.03, 0.3), rng.uniform(-10, 5), RATE_HZ)
         for _ in range(size // 4 + 1)
     ]
-    return Stock(recorded, _synthesise(rng, size), rooms, measured_rooms, nooks, [_levelled(noise) for noise in noises])
+    return Material(
+        recorded, _synthesise(rng, size), rooms, measured_rooms, nooks, [_levelled(noise) for noise in noises]
+    )
 
 
-def with_booms(stock: Stock, rng: Generator) -> Stock:
+def with_booms(material: Material, rng: Generator) -> Material:
     """More of the impacts that the network takes for toots."""
-    made = dict(stock.made)
+    made = dict(material.made)
     for name in (SLAP, "footstep", "clink"):
         clips = [takes[0] for takes in made[name][::2]]
         made[name] = made[name] + [[replace(clip, samples=variants.booming(rng, clip.samples))] for clip in clips]
-    return replace(stock, made=made)
+    return replace(material, made=made)
 
 
-def _read(corpus: Path) -> dict[str, Shelf]:
+def _read(corpus: Path) -> dict[str, Voices]:
     takes: dict[str, dict[str, list[Clip]]] = defaultdict(lambda: defaultdict(list))
     with (corpus / "sounds.csv").open(encoding="utf-8", newline="") as table:
         for row in csv.DictReader(table):
@@ -78,7 +80,7 @@ def _read(corpus: Path) -> dict[str, Shelf]:
     return {name: list(by_source.values()) for name, by_source in takes.items()}
 
 
-def _synthesise(rng: Generator, size: int) -> dict[str, Shelf]:
+def _synthesise(rng: Generator, size: int) -> dict[str, Voices]:
     def voice(sound: str, kind: str | None, takes: int, lasts_s: float) -> list[Clip]:
         number, table = int(rng.integers(2**31)), str(rng.choice(["wood", *sounds.TABLES]))
         return [

@@ -28,7 +28,7 @@ class Claim:
         return sound.chances[action] < _SURE and abs(sound.t - self.t) <= TOGETHER_S
 
 
-class Doubles:
+class DoubleCountFilter:
     """Holds back the built-in sounds that a taught one might explain, since those are told sooner."""
 
     def __init__(self, mistaken_for: Collection[str]) -> None:

@@ -9,9 +9,9 @@ from torch.optim.lr_scheduler import LambdaLR
 
 from flipper.hearing.network import Weights
 from flipper.hearing.spectra import Spectra
+from training.material import Material
 from training.model import Model, Muon, loss
 from training.scenes import LENGTH_S, Blend, stage
-from training.stock import Stock
 
 BATCH = 8  # scenes
 FRESH = 2  # scenes mixed for each step, so that each is learnt from about four times
@@ -20,7 +20,7 @@ MATRIX_RATE, OTHER_RATE, WEIGHT_DECAY = 0.004, 0.0015, 0.03
 
 
 @dataclass(frozen=True)
-class Round:
+class Phase:
     stream: int  # of random numbers. The next one is used too
     steps: int
     blend: Blend
@@ -32,16 +32,16 @@ class Round:
         return min((step + 1) / 50, self.fastest, (1 - step / self.steps) / self.slowing)
 
 
-FIRST = Round(1, 10000, Blend((0.46, 0.17, 0.37), LENGTH_S), 2 * BATCH, fastest=1, slowing=0.5)
-SECOND = Round(11, 6000, Blend((0.44, 0.18, 0.38), 0.9), 200, fastest=0.5, slowing=1.4)
+FIRST = Phase(1, 10000, Blend((0.46, 0.17, 0.37), LENGTH_S), 2 * BATCH, fastest=1, slowing=0.5)
+SECOND = Phase(11, 6000, Blend((0.44, 0.18, 0.38), 0.9), 200, fastest=0.5, slowing=1.4)
 
 
-def example(stock: Stock, seed: int, how: Round, number: int) -> tuple[np.ndarray, ...]:
-    scene = stage(stock, np.random.default_rng([seed, how.stream, number]), how.blend)
+def example(material: Material, seed: int, how: Phase, number: int) -> tuple[np.ndarray, ...]:
+    scene = stage(material, np.random.default_rng([seed, how.stream, number]), how.blend)
     return *Spectra().push(scene.heard()), *scene.targets()
 
 
-def train(stock: Stock, seed: int, how: Round, start: Weights | None = None) -> Weights:
+def train(material: Material, seed: int, how: Phase, start: Weights | None = None) -> Weights:
     torch.manual_seed(seed)
     torch.set_num_threads(1)  # sums come out the same only in the same order
     torch.set_flush_denormal(True)
@@ -54,9 +54,11 @@ def train(stock: Stock, seed: int, how: Round, start: Weights | None = None) -> 
         torch.optim.Adam([p for name, p in model.named_parameters() if name not in matrices], OTHER_RATE, fused=True),
     ]
     schedules = [LambdaLR(optimiser, how.pace) for optimiser in optimisers]
-    pool, losses = [example(stock, seed, how, number) for number in range(how.first_scenes)], []
+    pool, losses = [example(material, seed, how, number) for number in range(how.first_scenes)], []
     for step in range(how.steps):
-        pool = [*pool, *(example(stock, seed, how, how.first_scenes + FRESH * step + i) for i in range(FRESH))][-POOL:]
+        pool = [*pool, *(example(material, seed, how, how.first_scenes + FRESH * step + i) for i in range(FRESH))][
+            -POOL:
+        ]
         batch = [pool[index] for index in rng.choice(len(pool), BATCH, replace=False)]
         long, short, targets, weights = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
         by_output = loss(model(long, short), targets, weights)
