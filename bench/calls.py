@@ -14,7 +14,7 @@ from bench import lessons, rivals
 from bench.clips import Corpus
 from bench.lessons import LEAD_S, Said, in_turn, record, share, spoken, steps_of, tape_of, truths_of
 from bench.rivals import Call
-from bench.room import Room
+from bench.room import SimulatedRoom
 from bench.scenes import Json
 from bench.voices import MEASURING
 from flipper.engine import Engine
@@ -33,7 +33,7 @@ FALSE_IN_FIVE_MINUTES = 1
 
 
 def build(table: Path, number: int, rng: np.random.Generator, corpus: Corpus, cache: Path) -> None:
-    room, cast = Room(rng, RIGS[number], SEATS), [MEASURING[voice] for voice in CASTS[number]]
+    room, cast = SimulatedRoom(rng, RIGS[number], SEATS), [MEASURING[voice] for voice in CASTS[number]]
     turns = [(seat, call) for seat in range(SEATS) for call in CALLS]
     clappers = corpus.takes_by_source(CLAP)
     claps = [(seat, CLAP, take) for seat in range(SEATS) for take in clappers[seat][:2]]

@@ -12,9 +12,9 @@ import numpy as np
 import soundfile
 
 from bench import room, scenes, voices
-from bench.clips import RATE, USUAL_FOLDER, Sound
-from bench.room import Room
-from bench.scenes import Tape
+from bench.clips import RATE, USUAL_FOLDER, SoundClip
+from bench.room import SimulatedRoom
+from bench.scenes import Mixer
 from flipper.events import AudioBlock
 from flipper.hearing.learning import inspect, learn
 from flipper.profile import Profile, Take
@@ -47,7 +47,7 @@ def folder_for(name: str, options: argparse.Namespace) -> Path:
     return Path(options.cache / f"{name}-{options.split}-{options.seed}-{version}")
 
 
-def spoken(cache: Path, voice: str, words: str, number: int) -> Sound:
+def spoken(cache: Path, voice: str, words: str, number: int) -> SoundClip:
     """That voice's take of this number. Takes differ in pace, pitch and tune."""
     path = cache / "voices" / f"{voice.replace(':', '-')}-{words}-{number}.wav"
     if not path.exists():
@@ -56,19 +56,19 @@ def spoken(cache: Path, voice: str, words: str, number: int) -> Sound:
         pace = PACES[number % len(PACES)] * rng.uniform(0.95, 1.05)
         text = words.replace("_", " ") + "!!.?"[number % 4]
         soundfile.write(path, voices.speak(voice, text, rng, pace, RATE), RATE)
-    return Sound(path, "other", "speech", voice, 0.0)
+    return SoundClip(path, "other", "speech", voice, 0.0)
 
 
-def record(path: Path, place: Room, parts: Sequence[tuple[Said, Sound]], tail_s: float = 3.0) -> None:
+def record(path: Path, place: SimulatedRoom, parts: Sequence[tuple[Said, SoundClip]], tail_s: float = 3.0) -> None:
     """Writes the tape, and beside it when each sound reached a microphone."""
-    tape = Tape(place)
+    tape = Mixer(place)
     truths = [asdict(said) | {"t": tape.add(sound, said.t, said.seat)} for said, sound in parts]
     path.parent.mkdir(parents=True, exist_ok=True)
     soundfile.write(path, tape.samples(parts[-1][0].t + tail_s), RATE)
     path.with_suffix(".json").write_text(json.dumps(truths), encoding="utf-8")
 
 
-def in_turn(takes: Sequence[tuple[int, str, Sound]], every_s: float) -> list[tuple[Said, Sound]]:
+def in_turn(takes: Sequence[tuple[int, str, SoundClip]], every_s: float) -> list[tuple[Said, SoundClip]]:
     return [(Said(LEAD_S + every_s * turn, seat, action), take) for turn, (seat, action, take) in enumerate(takes)]
 
 

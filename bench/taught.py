@@ -12,7 +12,7 @@ from bench import lessons
 from bench.__main__ import built_scenes
 from bench.clips import Corpus
 from bench.lessons import LEAD_S, Said, in_turn, record, share, spoken, steps_of, tape_of, truths_of
-from bench.room import Room
+from bench.room import SimulatedRoom
 from bench.voices import MEASURING, MEASURING_WORDS
 from flipper.engine import open_engine
 from flipper.events import ACTIONS, CLAP, HISS, RASPBERRY, WHISTLE, Deed
@@ -26,11 +26,11 @@ NEAR_S = 0.15
 
 
 def build(table: Path, number: int, rng: np.random.Generator, corpus: Corpus, cache: Path) -> None:
-    room = Room(rng, "mono", SEATS)
+    room = SimulatedRoom(rng, "mono", SEATS)
     cast = [MEASURING[(SEATS * number + seat + number // 2) % len(MEASURING)] for seat in range(SEATS)]
     words = dict(zip((*STAND_INS, WILD), MEASURING_WORDS[number::4], strict=True))
 
-    def said(seat: int, action: str, numbers: range) -> list[tuple[int, str, lessons.Sound]]:
+    def said(seat: int, action: str, numbers: range) -> list[tuple[int, str, lessons.SoundClip]]:
         return [(seat, action, spoken(cache, cast[seat], words[action], n)) for n in numbers]
 
     blowers = corpus.takes_by_source(BLOW)

@@ -16,6 +16,7 @@ from training.__main__ import make_weights
 from training.model import Model
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
 def test_a_seed_gives_the_same_weights_in_the_shipped_shapes_from_the_train_split_alone(tmp_path):
     soundfile.write(tmp_path / "clap.wav", make("clap") / 2, RATE)
