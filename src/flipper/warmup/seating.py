@@ -1,18 +1,17 @@
 """Changes to who sits where."""
 
 import itertools
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from flipper import profile as people
 from flipper.errors import BadInput
-from flipper.formats.family_folder import same_name
 from flipper.formats.profile_file import seated
-from flipper.profile import ANIMALS, COLOURS, Player, Profile
+from flipper.profile import ANIMALS, COLOURS, Player, Profile, same_name, usable_name
 
 
 def is_unnamed(player: Player) -> bool:
-    return re.fullmatch(r"Seat \d+", player.name) is not None
+    return people.is_unnamed(player.name)
 
 
 def with_seats(profile: Profile, count: int) -> Profile:
@@ -58,6 +57,7 @@ def with_person(profile: Profile, seat: int, person: Player) -> Profile:
 def renamed(profile: Profile, seat: int, name: str, known: Sequence[Player]) -> Profile:
     """A known name brings that person back. Any other is somebody new, who must not inherit the last one's sounds."""
     name, player = " ".join(name.split()), profile.players[seat]
+    name = name and usable_name(name)
     if not name or same_name(name, player.name):
         return with_player(profile, seat, replace(player, name=name or player.name))
     if any(same_name(name, other.name) for other in profile.players):
