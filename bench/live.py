@@ -16,6 +16,8 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+from flipper.simulator.headless import warm_up
+from flipper.ui.feed import LiveFeed
 
 from bench.living_room import LivingRoom, living_room
 from flipper.devices.live import LiveDevices
@@ -24,12 +26,10 @@ from flipper.profile import Profile
 from flipper.sight.models import fetch_models
 from flipper.simulator.acts import act_of, reaction_s, until_next_s
 from flipper.simulator.family import Family
-from flipper.simulator.headless import warm_up
 from flipper.table.commands import Start
 from flipper.table.settings import Durations
 from flipper.table.view import TableView
 from flipper.ui.app import App
-from flipper.ui.feed import LiveFeed
 from flipper.ui.game.screen import GameScreen
 from flipper.warmup.plans import warm_up_plan
 

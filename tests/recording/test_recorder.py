@@ -17,6 +17,7 @@ from flipper.recording.film import Film
 from flipper.recording.footage import as_played, open_film
 from flipper.recording.playback import Playback
 from flipper.recording.reader import read_recording
+from flipper.runtime.commands import Record
 from flipper.table.commands import Pause, Start
 from flipper.table.happenings import GameOver, Notice
 
@@ -35,14 +36,14 @@ def count(items, kind):
 def test_nothing_is_recorded_until_the_table_turns_it_on(tmp_path, monkeypatch):
     monkeypatch.setenv("FLIPPER_HOME", str(tmp_path))
     game = KeyedGame(None, filmed=True).until("result")
-    assert not game.table.recording
+    assert not game.table.filming
     game.end()
     assert not list(tmp_path.iterdir())
 
 
 def test_a_recording_holds_the_sound_exactly_with_picture_profile_flips_and_verdicts(tmp_path):
-    game = KeyedGame(tmp_path, filmed=True).until("over")
-    assert game.table.recording
+    game = KeyedGame(tmp_path, filmed=True).until("result")
+    assert game.table.filming and not game.until("over").table.filming
     game.end()
     recording = read_recording(tmp_path)
     assert [verdict.as_json() for verdict in recording.verdicts.values()] == [v.as_json() for v in game.seen(Verdict)]
@@ -77,8 +78,8 @@ def test_each_game_has_a_recording_of_its_own(tmp_path):
 
 def test_recording_can_be_turned_on_and_off_in_mid_game(tmp_path):
     game = KeyedGame(None, party_s=60).until("result")
-    game.table.record(tmp_path, patient=True)
-    game.until(lambda: len(game.seen(Verdict)) == 3).table.record(None)
+    game.do(Record(tmp_path, patient=True))
+    game.until(lambda: len(game.seen(Verdict)) == 3).do(Record(None))
     game.until("over").end()
     recording = read_recording(tmp_path)
     assert list(recording.verdicts) == [verdict.round for verdict in game.seen(Verdict)[1:3]]
@@ -88,7 +89,7 @@ def test_recording_can_be_turned_on_and_off_in_mid_game(tmp_path):
 def test_a_disk_that_hangs_costs_frames_and_never_holds_up_the_game(tmp_path, monkeypatch):
     free, add = threading.Event(), Film.add
     monkeypatch.setattr(Film, "add", lambda film, item: (free.wait(60), add(film, item)))
-    monkeypatch.setattr("flipper.recording.table.CLOSING_S", 60)
+    monkeypatch.setattr("flipper.recording.game_recorder.CLOSING_S", 60)
     game = KeyedGame(tmp_path, filmed=True, patient=False).until("over")
     free.set()
     game.end()
@@ -99,8 +100,10 @@ def test_a_disk_that_hangs_costs_frames_and_never_holds_up_the_game(tmp_path, mo
 
 def test_at_the_cap_recording_stops_and_says_so_and_the_game_goes_on(tmp_path, monkeypatch):
     monkeypatch.setattr(recorder, "MOST_BYTES", 100_000)
-    game = KeyedGame(tmp_path, filmed=True, party_s=40).until("over")
-    assert not game.table.recording
+    game = KeyedGame(tmp_path, filmed=True, party_s=40)
+    game.until(lambda: game.seen(Notice))
+    assert not game.table.filming
+    game.until("over")
     game.end()
     assert ["Delete some" in notice.words for notice in game.seen(Notice)] == [True]
     (stored,) = folders.listing(tmp_path)

@@ -1,13 +1,12 @@
 """Short games on a table that records: by keys alone, which is quick, or with made-up sound and pictures."""
 
-from functools import partial
-
 import numpy as np
 
-from flipper.engine import open_engine
 from flipper.events import AudioBlock, Frame, Press, Tick
 from flipper.profile import Profile
-from flipper.recording.table import RecordingTable
+from flipper.runtime.activity import Circumstances, Equipment
+from flipper.runtime.commands import BeginGame, Record
+from flipper.runtime.playing import Playing
 from flipper.table.commands import Start
 from flipper.table.settings import Durations, Settings
 
@@ -31,13 +30,13 @@ class KeyedGame:
 
     def __init__(self, folder, *, filmed=False, party_s=15, patient=True, **settings):
         settings = Settings(durations=Durations(party_s=party_s, result_s=1.0), **settings)
-        self.table = RecordingTable(Profile.plain(3), settings, partial(open_engine, sound=False, models=None), seed=3)
-        self.table.record(folder, patient=patient)
+        self.table = Playing(BeginGame(Profile.plain(3), settings, seed=3), Equipment(False, None), None)
+        self.table.obey(Record(folder, patient))
         self.t, self.events, self.filmed, self._answered = 0.0, [], filmed, set()
         self.do(Start())
 
     def do(self, command):
-        self.events += self.table.command(command)
+        self.events += self.table.obey(command)
 
     def seen(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
@@ -51,7 +50,7 @@ class KeyedGame:
             seat = len(self._answered) % 3
             items += [Press(self.t - 0.01 * place, seat, need) for place, need in enumerate(flip.needs)][::-1]
         for item in [*items, Tick(self.t)]:
-            self.events += self.table.push(item)
+            self.events += self.table.push(item, Circumstances())
 
     def until(self, done):
         """`done` is a phase, or a function."""

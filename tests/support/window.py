@@ -1,9 +1,11 @@
 """Works the window as a person would, and reads what it says."""
 
+from dataclasses import replace
 from unittest.mock import patch
 
 import pygame
 
+from flipper.devices.status import DeviceStatus, Status
 from flipper.ui.canvas import Canvas
 
 
@@ -46,3 +48,21 @@ def says(app, words):
 def labels(app):
     app.draw(visibly=False)
     return [control.label for control in app.screen.controls.drawn]
+
+
+class Devices:
+    """What the runtime asks of the live devices, beside any source. Its input has waited `late_s`."""
+
+    def __init__(self, app, microphone="Built-in"):
+        self.status, self.late_s, self._runtime = Status(), 0.0, app.runtime.inner
+        self.use_microphones([microphone] if microphone else [])
+        self._runtime.devices = self
+
+    def now_s(self):
+        return getattr(self._runtime.source, "reached_s", self._runtime.reached_s) + self.late_s
+
+    def use_camera(self, name):
+        self.status = replace(self.status, camera=DeviceStatus("fine", name))
+
+    def use_microphones(self, names):
+        self.status = replace(self.status, microphones=tuple(DeviceStatus("fine", name) for name in names))

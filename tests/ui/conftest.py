@@ -3,7 +3,7 @@ from contextlib import closing
 import pygame
 import pytest
 
-from flipper.ui.app import App
+from flipper.screenshots.stepping import SteppedApp
 
 
 @pytest.fixture(autouse=True)
@@ -14,7 +14,7 @@ def no_desktop_and_no_home(monkeypatch, tmp_path):
 
 @pytest.fixture
 def app():
-    with closing(App(size=(1024, 600))) as app:
+    with closing(SteppedApp((1024, 600))) as app:
         pygame.event.clear()
         app.evening.seed = 0
         yield app

@@ -1,6 +1,6 @@
-import threading
+import multiprocessing
 from contextlib import closing
-from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pygame
@@ -9,10 +9,11 @@ from support.fake_devices import SoundCard, Webcams, wait_until
 from support.window import click_at, labels, says, tap
 
 from flipper.cli import main
-from flipper.devices.live import LiveDevices
 from flipper.devices.speaker import Speaker
 from flipper.errors import FlipperError
 from flipper.events import Frame
+from flipper.runtime.commands import LoadModels, OpenDevices
+from flipper.screenshots.director import Director
 from flipper.simulator.family import Family
 from flipper.table.settings import Settings
 from flipper.ui import art
@@ -20,11 +21,9 @@ from flipper.ui.app import App
 from flipper.ui.art import sounds
 from flipper.ui.box import STAGE, Box
 from flipper.ui.canvas import Canvas
-from flipper.ui.feed import LiveFeed
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.launch import open_menu
 from flipper.ui.menu import MenuScreen
-from flipper.ui.screenshots.director import Director
 from flipper.ui.start import StartScreen
 from flipper.ui.warmup.sitting import SittingScreen
 from flipper.ui.window import Window
@@ -35,22 +34,15 @@ def no_models(progress):
 
 
 def start(app):
-    app.push(
-        screen := StartScreen(app, no_models, lambda: open_menu(app, first_run=False, check_seats=False), lambda: None)
-    )
-    app.step()
-    screen.loading.join()
-    app.step()
-
-
-@pytest.fixture
-def live():
-    with closing(App(LiveFeed(), (1024, 600))) as app:
-        yield app
+    with patch("flipper.runtime.loading.fetch_models", no_models):
+        app.runtime.send(LoadModels())
+        app.push(StartScreen(app, lambda: open_menu(app, first_run=False, check_seats=False), lambda: None))
+        wait_until(lambda: not app.runtime.inner.loader.state.loading)
+    app.step(0)
 
 
 def test_without_the_models_it_says_so_and_plays_by_ear(app):
-    app.feed.switch(Family(2, fps=1))
+    app.runtime.use(Family(2, fps=1))
     start(app)
     assert isinstance(app.screen, MenuScreen)
     assert says(app, "could not be fetched. I will play by ear") and says(app, "I can't see you")
@@ -64,7 +56,7 @@ def test_a_known_family_checks_its_seats_unless_a_saved_game_waits(app):
     director.win(0)
     app.quit()
     open_menu(app, first_run=False)
-    assert "Go on with your game" in labels(app)
+    assert "Go on with Birds, Bugs and Beans" in labels(app)
     app.click("New game")
     assert isinstance(app.screen, SittingScreen)
     app.quit()
@@ -81,15 +73,22 @@ def test_with_no_devices_it_offers_keys_or_the_demo(app):
 
 
 @pytest.mark.fault(15)
-def test_the_window_lives_and_says_so_while_the_camera_is_slow_to_open(live, monkeypatch):
+def test_the_window_lives_and_says_so_while_the_camera_is_slow_to_open(app, monkeypatch):
     webcam = Webcams(monkeypatch).plug("Slow camera", asleep=True)
-    live.devices = LiveDevices(None, ["none"])
-    live.feed.switch(live.devices)
-    start(live)
-    live.run_for(12)
-    assert says(live, "Starting the camera") and labels(live) == ["Don't wait"]
+    app.runtime.send(OpenDevices(None, ("none",)))
+    start(app)
+    App.step(app, 12)
+    assert says(app, "Starting the camera") and labels(app) == ["Don't wait"]
     webcam.awake.set()
-    wait_until(lambda: live.step(0.01) or says(live, "Slow camera"))
+    wait_until(lambda: app.step(0.01) or says(app, "Slow camera"))
+
+
+def test_no_device_is_called_turned_off_before_the_runtime_has_looked(app, monkeypatch):
+    monkeypatch.setattr(app.runtime, "_deliver", lambda command: None)
+    app.runtime.send(OpenDevices())
+    app.push(StartScreen(app, app.quit))
+    app.step()
+    assert says(app, "Looking for the camera") and not says(app, "turned off")
 
 
 @pytest.mark.fault(22)
@@ -140,42 +139,36 @@ def test_a_picture_is_shown_as_in_a_mirror_and_in_its_own_colours():
     assert canvas.surface.get_at((150, 45))[:3] == (255, 0, 0) and canvas.surface.get_at((10, 45))[:3] == (0, 0, 0)
 
 
-def test_a_fault_on_the_worker_is_shown_and_the_window_stays(live):
-    def push(item):
+def test_a_fault_in_the_runtime_is_shown_and_the_window_stays(app):
+    def push(item, circumstances):
         raise RuntimeError("a slipped gear")
 
-    live.push(MenuScreen(live))
-    live.step()
-    live.feed.use(lambda: SimpleNamespace(push=push))
-    wait_until(lambda: live.step(0.001) or says(live, "a slipped gear"))
-    click_at(live, live.screen.controls.find("Play").box.centre)
-    wait_until(lambda: live.step(0.001) or says(live, "Ready?"))
-
-
-def test_quitting_does_not_wait_for_a_stuck_worker(monkeypatch):
-    monkeypatch.setattr("flipper.engine.live.PATIENCE_S", 0.05)
-    app, stuck, freed = App(LiveFeed(), (1024, 600)), threading.Event(), threading.Event()
     app.push(MenuScreen(app))
-    app.feed.use(lambda: stuck.set() or freed.wait(60))
-    stuck.wait()
-    pygame.event.post(pygame.Event(pygame.QUIT))
-    app.run()
-    app.close()
-    assert app.feed.consumer is None  # still being built
-    freed.set()
+    app.step()
+    app.runtime.inner.activity.push = push
+    app.step()
+    assert says(app, "a slipped gear")
+    click_at(app, app.screen.controls.find("Play").box.centre)
+    assert says(app, "Ready?")
 
 
+@pytest.mark.slow
 def test_the_command_opens_the_first_screen_and_ends_when_it_is_closed(monkeypatch):
-    seen = []
-    monkeypatch.setattr("flipper.ui.launch.fetch_models", no_models)
-    monkeypatch.setattr(App, "run", lambda app: seen.append((type(app.screen), app.devices.status.camera.state)))
+    step = App.step
+
+    def step_and_close(app, by_s):
+        step(app, by_s)
+        if app.screens and "Play with keys" in labels(app):
+            assert isinstance(app.screen, StartScreen) and says(app, "The camera is turned off")
+            pygame.event.post(pygame.Event(pygame.QUIT))
+
+    monkeypatch.setattr(App, "step", step_and_close)
     assert main(["--camera", "none", "--mic", "none"]) == 0
-    assert seen == [(StartScreen, "off")]
+    assert not multiprocessing.active_children()
 
 
 @pytest.mark.parametrize("arguments", [["--profile", "missing.toml"], ["--camera", "missing.mp4", "--mic", "none"]])
-def test_a_bad_argument_is_one_line_and_status_2(arguments, capsys, monkeypatch):
-    monkeypatch.setattr("flipper.ui.launch.fetch_models", no_models)
+def test_a_bad_argument_is_one_line_and_status_2(arguments, capsys):
     assert main(arguments) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert arguments[1] in line

@@ -1,11 +1,13 @@
+from unittest.mock import patch
+
 import pygame
 import pytest
 from support.window import click_at, mouse, tap
 
 from flipper.events import CLAP, RAISE_HAND, SLAP, Deed
 from flipper.ui import art
+from flipper.ui.app import Screen
 from flipper.ui.box import BODY
-from flipper.ui.screen import Screen
 from flipper.ui.text import fitted, lettering
 
 ROWS = BODY.rows(5, 20)
@@ -35,10 +37,8 @@ def form(app):
 
 
 def hear(app, *deeds):
-    app.feed.use(object)
-    app.feed.send(lambda _: list(deeds))
-    app.feed.use(None)
-    app.step(draw=False)
+    with patch.object(app.runtime, "poll", return_value=list(deeds)):
+        app.step(draw=False)
 
 
 def test_every_control_works_by_keys_alone(app, form):

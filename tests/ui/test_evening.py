@@ -5,15 +5,13 @@ from dataclasses import replace
 import pygame
 from support.window import says, tap
 
-from flipper.errors import FlipperError
+from flipper import screenshots
 from flipper.events import CLAP
 from flipper.formats.family_folder import FamilyFolder
-from flipper.recording.playback import Playback
 from flipper.simulator.cast import BRISK, Demo
 from flipper.simulator.family import Family
 from flipper.simulator.players import play_along
 from flipper.table.happenings import Awarded, GameOver
-from flipper.ui import screenshots
 from flipper.ui.demo import DemoScreen
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.launch import open_menu
@@ -26,16 +24,12 @@ from flipper.ui.warmup.sitting import SittingScreen
 STEP_S = 0.08
 
 
-def no_models(progress):
-    raise FlipperError("The models could not be fetched.")
-
-
 def test_from_the_first_screen_through_a_game_and_a_rematch_with_no_key(app):
     family = Family(2, size=None, rig="mics", rate=16_000)
     play_along(family, lambda: getattr(app.screen, "view", None))
-    app.feed.switch(family)
-    app.profile_path = FamilyFolder().folder
-    app.evening.choose(durations=replace(BRISK, party_s=20))
+    app.runtime.use(family)
+    app.evening.players.load()
+    app.evening.options.choose(durations=replace(BRISK, party_s=20))
 
     def clap_until(done):
         for _ in range(4):
@@ -50,9 +44,8 @@ def test_from_the_first_screen_through_a_game_and_a_rematch_with_no_key(app):
     def phase():
         return app.screen.view.phase if isinstance(app.screen, GameScreen) and app.screen.view else None
 
-    app.push(first := StartScreen(app, no_models, lambda: open_menu(app, first_run=True)))
+    app.push(StartScreen(app, lambda: open_menu(app, first_run=True)))
     app.step()
-    first.loading.join()
     app.step()
     assert isinstance(app.screen, SittingScreen)
     clap_until(lambda: isinstance(app.screen, WarmUpScreen))
@@ -78,15 +71,15 @@ class ShortDemo(Demo):
 
 def test_the_demo_gives_the_window_back_and_its_recording_can_be_watched(app, tmp_path):
     app.push(menu := MenuScreen(app))
-    own, events, played = (app.feed, app.profile, app.evening), [], []
+    own, events, played = (app.profile, app.evening), [], []
     app.push(DemoScreen(app, ShortDemo(sight=False), tmp_path / "films", events.append))
     app.run_until(lambda: app.screen is menu, 300, STEP_S)
     assert any(isinstance(event, GameOver) for event in events)
-    assert (app.feed, app.profile, app.evening) == own and not (tmp_path / "home").exists()
+    assert (app.profile, app.evening) == own and not (tmp_path / "home").exists()
 
     first = next(event for event in events if isinstance(event, Awarded))
     app.speaker = lambda samples, rate: played.append(len(samples) / rate)
-    app.push(replay := ReplayScreen(app, tmp_path / "films", Playback(tmp_path / "films")))
+    app.push(replay := ReplayScreen(app, tmp_path / "films"))
     started_s = app.clock_s
     app.run_until(lambda: "takes" in replay.view.headline, 60, STEP_S)
     assert says(app, f"{ShortDemo().profile.players[first.seat].name} takes {first.cards} cards")

@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 from itertools import combinations
-from types import SimpleNamespace
 
 import pygame
 import pytest
-from support.window import labels, says, tap, written
+from support.window import Devices, labels, says, tap, written
 
 from flipper.devices.status import DeviceStatus, Status
+from flipper.evening.evening import Evening
+from flipper.evening.options import USUAL_KEYS
 from flipper.events import ACTIONS, CLAP
 from flipper.recording import folders
+from flipper.screenshots.director import Director
 from flipper.table.happenings import RaceOpened
 from flipper.table.settings import Durations, Settings
 from flipper.ui.canvas import Canvas
 from flipper.ui.game import centre, places
 from flipper.ui.menu import MenuScreen
-from flipper.ui.preferences import USUAL_KEYS
-from flipper.ui.screenshots.director import Director
 
 
 def begin(app, seats=3, **settings):
@@ -47,7 +47,7 @@ def test_all_cards_become_readable_in_one_frame_whose_time_is_the_reveal(app, mo
     monkeypatch.setattr(app.screen, "on_event", lambda event: opened.append(event) or on_event(event))
     while not (faces := {face for face in drawn if face != "back"}):
         app.step(0.13)  # a slow computer
-    shown_s = app.feed.now_s
+    shown_s = app.runtime.now_s
     app.step()
     assert faces == {card.face for card in flip.cards}
     assert flip.reveal_s < shown_s < flip.reveal_s + 0.13
@@ -109,20 +109,21 @@ def test_a_fault_in_the_engine_loses_no_pile_and_the_menu_offers_to_go_on(app):
     director = begin(app)
     director.win(2)
     before = cards(director)
-    app.evening.table.engine.push = lambda item: 1 / 0
+    app.runtime.inner.activity.table.engine.push = lambda item: 1 / 0
     app.run_for(0.2)
     assert isinstance(app.screen, MenuScreen) and says(app, "Something went wrong")
-    app.click("Go on with your game")
+    app.click("Go on with Birds, Bugs and Beans")
     assert (director.view.phase, cards(director)) == ("paused", before)
 
 
 def test_an_unplugged_device_pauses_the_game_until_it_is_back(app):
     director = begin(app)
     director.next_race()
-    app.devices = SimpleNamespace(status=Status(DeviceStatus("unplugged", words="The camera is unplugged.")))
+    devices = Devices(app)
+    devices.status = Status(DeviceStatus("unplugged", words="The camera is unplugged."))
     app.run_for(0.2)
     assert director.view.phase == "paused" and says(app, "The camera is unplugged.")
-    app.devices.status = Status()
+    devices.status = Status()
     director.win(0)
     assert director.view.award.seat == 0
 
@@ -155,6 +156,8 @@ def test_nothing_is_recorded_until_it_is_asked_for_and_then_a_light_shows(app):
         app.click(label)
     director.win(0)
     assert says(app, "Recording")
+    tap(app, "space")
+    assert director.view.phase == "paused" and not says(app, "Recording")
     app.pop()
     for label in ("Options", "Recording", "Delete the recordings"):
         app.click(label)
@@ -208,3 +211,50 @@ def test_the_centre_stays_readable(count):
 def test_a_game_that_does_not_suit_the_players_says_why(app):
     Director(app, 5, replace(Settings(), game="flip-flap-flop"))
     assert "Play" not in labels(app) and says(app, "for 2 to 4 players")
+
+
+def test_a_saved_game_keeps_its_scores_and_takes_the_house_rules_of_today(app):
+    app.evening.remember()
+    begin(app).win(1)
+    app.quit()
+    app.evening = Evening(app.runtime, app.say)
+    app.evening.remember()
+    director = Director(app, 3, Settings("practice", gentle=True))
+    app.evening.options.change(handicaps_s={"Dad": 0.5})
+    for label in ("Practise", "Menu", "Go on with Birds, Bugs and Beans"):
+        app.click(label)
+    assert [score.piles for score in director.view.scoreboard] == [0, 1, 0]
+    assert director.view.settings.gentle and director.view.seats[0].handicap_s == 0.5
+
+
+def test_a_new_game_asks_before_it_takes_the_place_of_a_saved_one(app):
+    app.evening.remember()
+    director = begin(app)
+    director.win(1)
+    before = cards(director)
+    app.pop()
+    app.click("New game")
+    assert says(app, "Dad, Jill and Jack have not finished Birds, Bugs and Beans")
+    tap(app, pygame.K_RETURN)
+    app.click("Go on with Birds, Bugs and Beans")
+    assert cards(director) == before
+
+
+def test_quitting_asks_first_and_a_second_click_on_done_does_not_reach_it(app):
+    Director(app, 2, Settings())
+    app.click("Options")
+    done = app.screen.controls.find("Done").box
+    app.click("Done")
+    assert not pygame.FRect(app.screen.controls.find("Quit").box).colliderect(done)
+    for label in ("Quit", "No, play on", "Quit"):
+        app.click(label)
+    app.click("Yes, quit")
+    assert not app.screens
+
+
+def test_enter_starts_the_game_after_a_visit_to_the_options(app):
+    director = Director(app, 2, Settings())
+    for label in ("Play", "Options", "Done"):
+        app.click(label)
+    tap(app, pygame.K_RETURN)
+    assert director.view.phase == "dealing"

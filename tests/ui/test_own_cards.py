@@ -4,12 +4,12 @@ import pygame
 from support.window import tap, written
 
 from flipper.events import HAND_ACTIONS, Deed
+from flipper.runtime.headless import warm_up
+from flipper.screenshots.director import Director
 from flipper.simulator.cast import Demo
 from flipper.simulator.family import Family
-from flipper.simulator.headless import warm_up
 from flipper.table.settings import Settings
 from flipper.ui.own_cards.time_line import firsts
-from flipper.ui.screenshots.director import Director
 
 
 def test_the_specials_are_entered_after_the_race(app):
@@ -40,7 +40,7 @@ def test_cards_tossed_on_the_table_are_not_slaps(app):
     warmed_up = warm_up(demo.profile, plan, Family(3, size=None), None)
     family = Family(3, size=None)
     director = Director(app, 3, Settings("any-deck", stays_quiet=True), family)
-    app.profile = warmed_up
+    app.evening.players.change(warmed_up)
     app.click("Play")
     app.click("Play")
     tap(app, pygame.K_RETURN)

@@ -27,7 +27,7 @@ step = App.step
 
 def step_and_leave(app, *arguments, **options):
     step(app, *arguments, **options)
-    if app.feed.has_sound and app.feed.has_picture and app.feed.consumer is not None and app.clock_s > 5:
+    if app.snapshot.has_sound and app.snapshot.sees and app.snapshot.view and app.clock_s > 5:
         app.play("award")
         pygame.event.post(pygame.Event(pygame.QUIT))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from flipper.cli.doctor import DEBIAN_LIBRARIES, Finding
+from flipper.cli.findings import DEBIAN_LIBRARIES, Finding
 from flipper.devices.choosing import Device, listing
 from flipper.devices.live import LiveDevices, list_cameras, list_microphones
 from flipper.devices.sound_link import SoundError, SoundLink

@@ -42,19 +42,29 @@ def run(options: argparse.Namespace) -> int:
 
         demo = replace(demo, game="printed-deck", deck=face_pixels())
     if options.screenshots:
-        from flipper.ui.demo import screenshots
+        from flipper.screenshots import write_screenshots
 
-        screenshots(options.screenshots, demo.seed, models)
+        write_screenshots(options.screenshots, demo.seed, models)
         warn(f"The screenshots are in {options.screenshots}.")
         if not (options.json or options.record):
             return 0
     if options.headless or options.screenshots:
         _play_headless(demo, models, options)
     else:
-        from flipper.ui.demo import show
-
-        show(demo, models, options.record, partial(_tell, demo, options.json))
+        _show(demo, options)
     return 0
+
+
+def _show(demo: "Demo", options: argparse.Namespace) -> None:
+    from flipper.runtime.commands import LoadModels
+    from flipper.ui.demo import DemoScreen
+    from flipper.ui.launch import live_app
+
+    with live_app() as app:
+        if demo.sight:
+            app.runtime.send(LoadModels())
+        app.push(DemoScreen(app, demo, options.record, partial(_tell, demo, options.json)))
+        app.run()
 
 
 def _make_folder(folder: Path) -> None:
@@ -66,7 +76,7 @@ def _make_folder(folder: Path) -> None:
 
 
 def _play_headless(demo: "Demo", models: "Models | None", options: argparse.Namespace) -> None:
-    from flipper.simulator import headless
+    from flipper.runtime import headless
     from flipper.table.happenings import Notice
 
     family = demo.family()

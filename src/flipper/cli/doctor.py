@@ -3,10 +3,9 @@
 import argparse
 import textwrap
 from collections.abc import Iterable
-from dataclasses import dataclass
 from importlib import import_module, metadata
-from typing import Literal
 
+from flipper.cli.findings import DEBIAN_LIBRARIES, Finding
 from flipper.cli.play import add_device_arguments
 
 # By the name that it is installed under: the module that shows that it loads. PortAudio is tried with the microphone.
@@ -23,15 +22,7 @@ LIBRARIES = {
 # These write over the files of a library that Flipper needs.
 RIVALS = ("opencv-python", "opencv-python-headless", "opencv-contrib-python-headless", "pygame")
 REINSTALL = "Install Flipper again, in a virtual environment of its own"
-DEBIAN_LIBRARIES = "On Debian or Ubuntu: sudo apt-get install libegl1 libgles2 libgl1 libglib2.0-0"
 LINE_LENGTH = 100
-
-
-@dataclass(frozen=True)
-class Finding:
-    grade: Literal["ok", "note", "FAIL"]  # a note: the game runs, but could judge better
-    subject: str
-    words: str
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

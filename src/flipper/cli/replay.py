@@ -45,9 +45,12 @@ def run(options: argparse.Namespace) -> int:
             print(f"{len(changed)} of {len(verdicts)} verdicts would change.")
         print(agreed.words(), flush=True)
     if not (options.json or judged_again):
-        from flipper.ui.replay import show
+        from flipper.ui.launch import live_app
+        from flipper.ui.replay import ReplayScreen
 
-        show(recording.path)
+        with live_app() as app:
+            app.push(ReplayScreen(app, recording.path))
+            app.run()
     return 0
 
 

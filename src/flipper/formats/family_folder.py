@@ -10,10 +10,10 @@ from flipper.errors import BadInput, FlipperError
 from flipper.events import MOST_SEATS
 from flipper.formats import sections
 from flipper.formats.fields import distinct_names, read_typed
-from flipper.formats.profile_file import Reader, save, save_profile, seated, top_section
+from flipper.formats.profile_file import Reader, save, seated, top_section
 from flipper.profile import ANIMALS, COLOURS, Player, Profile, is_unnamed, same_name
 
-__all__ = ["FamilyFolder", "keep", "same_name"]
+__all__ = ["FamilyFolder", "same_name"]
 
 Content = tuple[dict[str, Any], dict[str, str]]  # what a file holds: its settings, and its packed measurements
 
@@ -135,11 +135,3 @@ def _person_content(player: Player) -> Content:
 def _room_content(profile: Profile) -> Content:
     seating = [player.name for player in profile.players]
     return {"seating": seating, **sections.table_settings(profile)}, sections.packed(profile.room.learned)
-
-
-def keep(profile: Profile, path: Path) -> None:
-    """Saves to the family's folder or to one file, whichever the path names."""
-    if path.is_dir() or path == FamilyFolder().folder:
-        FamilyFolder(path).save(profile)
-    else:
-        save_profile(profile, path)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from flipper.devices.shrinking import shrunk
-from flipper.events import AudioBlock, Frame, Gap
+from flipper.events import AudioBlock, Frame, Gap, start_of
 from flipper.recording.film import Film, Shape
 from flipper.recording.folders import film_path
 
@@ -38,12 +38,12 @@ class FilmWriter:
         item = shrunk(item, WIDEST_PX) if isinstance(item, Frame) else item
         if self._film and not self._fits(item, self._film):
             self.cut()
-        self._latest_s = _start_s(item)
+        self._latest_s = start_of(item)
         if self._film:
             self._write(item, self._film)
             return
         self._waiting.append(item)
-        if _start_s(item) - _start_s(self._waiting[0]) >= LEAD_IN_S:
+        if start_of(item) - start_of(self._waiting[0]) >= LEAD_IN_S:
             self._roll()
 
     def cut(self) -> None:
@@ -56,7 +56,7 @@ class FilmWriter:
         frames = [item for item in self._waiting if isinstance(item, Frame)]
         shape = Shape(_sound_of(blocks[-1]) if blocks else None, _size_of(frames[-1]) if frames else None)
         usable = [item for item in self._waiting if _has_shape(item, shape)]
-        start_s = _start_s(next(item for item in usable if isinstance(item, AudioBlock) or not blocks))
+        start_s = start_of(next(item for item in usable if isinstance(item, AudioBlock) or not blocks))
         self._films += 1
         self._film = film = Film(film_path(self._recording, self._films), shape, start_s)
         self._samples, self._waiting = 0, []
@@ -66,7 +66,7 @@ class FilmWriter:
 
     def _fits(self, item: AudioBlock | Frame, film: Film) -> bool:
         since_s = film.start_s + self._samples / item.rate if isinstance(item, AudioBlock) else self._latest_s
-        return _has_shape(item, film.shape) and _start_s(item) - since_s < LONGEST_HOLE_S
+        return _has_shape(item, film.shape) and start_of(item) - since_s < LONGEST_HOLE_S
 
     def _write(self, item: AudioBlock | Frame, film: Film) -> None:
         if isinstance(item, Frame):
@@ -83,10 +83,6 @@ class FilmWriter:
         if len(samples):
             film.add(AudioBlock(due_s, samples, item.rate))
             self._samples += len(samples)
-
-
-def _start_s(item: AudioBlock | Frame) -> float:
-    return item.t if isinstance(item, Frame) else item.start_s
 
 
 def _sound_of(block: AudioBlock) -> tuple[int, int]:

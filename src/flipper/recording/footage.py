@@ -28,10 +28,6 @@ def moved(item: Footage, by_s: float) -> Footage:
     return replace(item, t=item.t + by_s) if isinstance(item, Frame) else replace(item, start_s=item.start_s + by_s)
 
 
-def reached_s(item: Footage) -> float:
-    return item.t if isinstance(item, Frame) else item.end_s
-
-
 def as_played(recording: Recording, index: int, film: MediaFile) -> Iterator[Footage]:
     """On the table's clock. The silence that was filled in for lost sound is a gap again."""
     start_s = recording.films_s[index]

@@ -4,9 +4,8 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
 
-from flipper.devices.stamps import time_s
-from flipper.events import AudioBlock, Frame, Input, Tick, Verdict
-from flipper.recording.footage import moved, open_film, reached_s
+from flipper.events import AudioBlock, Frame, Input, Tick, Verdict, end_of, start_of
+from flipper.recording.footage import moved, open_film
 from flipper.recording.reader import Ruled, read_recording
 
 RUN_UP_S = 1.5  # shown before the reveal of the race that was skipped to
@@ -51,7 +50,6 @@ class Playback:
         self._items.close()
 
     def view_at(self, t: float) -> ReplayView:
-        """Any thread may ask."""
         recording = self.recording
         t += next((shift_s for since_s, shift_s in reversed(self._shifts_s) if since_s <= t), self._shifts_s[0][1])
         flip = next((flip for flip in reversed(recording.flips) if flip.reveal_s <= t), None)
@@ -82,8 +80,8 @@ class Playback:
             self._shifts_s.append((now_s, start_s - by_s))
             with film:
                 for item in film:
-                    if isinstance(item, AudioBlock | Frame) and time_s(item) >= skipped_s:
-                        now_s = max(now_s, reached_s(item) + by_s)
+                    if isinstance(item, AudioBlock | Frame) and start_of(item) >= skipped_s:
+                        now_s = max(now_s, end_of(item) + by_s)
                         yield moved(item, by_s)
         # What was never filmed, such as a game by keys, is shown from the log alone.
         moments_s = (*(t for t, _ in recording.scores), *(flip.reveal_s for flip in recording.flips))

@@ -1,23 +1,22 @@
 """Runs a recording's races through the pipeline again."""
 
 import math
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
 from flipper.dealer.timing import FALSE_START_BEFORE_S
-from flipper.engine import Engine, open_engine
+from flipper.engine import Conditions, Engine, open_engine, rulings_over
 from flipper.errors import BadInput
 from flipper.events import ACTIONS, HISS, Input, Race, Ruling, Tick, Verdict
 from flipper.profile import Profile
-from flipper.recording.footage import Footage, as_played, open_film, reached_s
+from flipper.recording.footage import Footage, as_played, open_film
 from flipper.recording.reader import Recording
 
 if TYPE_CHECKING:
     from flipper.sight.models import Models
 
-AHEAD_S = 1.0  # the engine is told of a race, a key or the speaker this long before it is needed
+AHEAD_S = 1.0  # keys are taken from this long before a race
 
 
 def rejudge(recording: Recording, profile: Profile, models: "Models | None") -> Iterator[Verdict]:
@@ -35,6 +34,7 @@ def rejudge(recording: Recording, profile: Profile, models: "Models | None") -> 
             continue
         races = [race for race in races if not start_s <= race.reveal_s < end_s]
         engine = open_engine(profile, sound=recording.hearing, models=models, listen_for=recording.listen_for)
+        engine.conditions = Conditions(hearing=film.has_sound, key_seats=frozenset(key.seat for key in recording.keys))
         with film, closing(engine):
             yield from _by_film(recording, engine, as_played(recording, index, film), filmed)
 
@@ -57,22 +57,10 @@ def _check(recording: Recording, profile: Profile) -> None:
 
 def _by_film(recording: Recording, engine: Engine, footage: Iterable[Footage], races: list[Race]) -> Iterator[Verdict]:
     first_s = races[0].reveal_s - FALSE_START_BEFORE_S - AHEAD_S
-    coming, left = deque(races), len(races)
-    speaker_s = deque(sorted(recording.speaker_s))
-    keys = deque(sorted((key for key in recording.keys if key.t >= first_s), key=lambda key: key.t))
-    for item in footage:
-        t = reached_s(item)
-        while coming and coming[0].reveal_s - FALSE_START_BEFORE_S <= t + AHEAD_S:
-            engine.open(coming.popleft())
-        while speaker_s and speaker_s[0][0] <= t + AHEAD_S:
-            engine.ignore(*speaker_s.popleft())
-        rulings: list[Ruling] = []
-        while keys and keys[0].t <= t:
-            rulings += engine.push(keys.popleft())
-        for verdict in _verdicts([*rulings, *engine.push(item)]):
-            left -= 1
-            yield verdict
-        if not left:
+    keys = (key for key in recording.keys if key.t >= first_s)
+    for count, verdict in enumerate(_verdicts(rulings_over(engine, footage, races, keys, recording.speaker_s)), 1):
+        yield verdict
+        if count == len(races):
             return
     for verdict in _verdicts(engine.finish()):
         if engine.now_s >= recording.verdicts[verdict.round].decided_at_s:

@@ -41,9 +41,6 @@ class CardInView:
     cell_px: float  # the size of a marker's cell along its shorter side, which decides how well it reads
 
 
-Sighting = CardInView
-
-
 class CardWatcher:
     """Reads the table's camera, or else the players', a few times a second."""
 

@@ -1,6 +1,5 @@
 """A simulated family, as a source of sound and pictures."""
 
-import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import closing
@@ -39,9 +38,8 @@ class Family:
         rate: int = 48_000,
         stand_ins: Mapping[tuple[int, str], str] | None = None,
         length_s: float | None = None,
-        paced: bool = False,
     ) -> None:
-        """With no `size` there is no picture, and with no `rig` no sound. `paced` holds reading to real time.
+        """With no `size` there is no picture, and with no `rig` no sound.
 
         `stand_ins` says, by seat and action, what a player does instead, such as "tweet" or "hiss".
         """
@@ -52,7 +50,7 @@ class Family:
         self.reached_s = 0.0
         self.on_read: Callable[[], object] | None = None
         self._rng, sound_rng, picture_rng = np.random.default_rng(self.seed).spawn(3)
-        self._fps, self._paced = fps, paced
+        self._fps = fps
         self._microphone = Microphone(sound_rng, seats, rig, rate) if rig else None
         self._webcam = None
         if size:
@@ -67,7 +65,6 @@ class Family:
         self._moving: list[Act] = []
         self._rehearsed = True
         self._blocks = self._frames = 0
-        self._began: float | None = None
 
     @property
     def camera_lag_s(self) -> float | None:
@@ -102,11 +99,7 @@ class Family:
             self.on_read()
         self._blocks += 1
         start_s, self.reached_s = self.reached_s, round(self._blocks * BLOCK_S, 6)
-        items = [*self._sound(start_s), *self._pictures()]
-        if self._paced:
-            self._began = self._began or time.monotonic()
-            time.sleep(max(0.0, self._began + self.reached_s - time.monotonic()))
-        return items
+        return [*self._sound(start_s), *self._pictures()]
 
     def until(self, end_s: float) -> list[Input]:
         """Reads on to `end_s`."""

@@ -1,60 +1,102 @@
-"""The window's loop: input, the feed's events, then one frame of the top screen."""
+"""The window's loop, and what it asks of a screen. Each frame: the runtime's news, input, and the top screen."""
 
-import logging
-import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
 from flipper.errors import FlipperError
+from flipper.evening.evening import Evening
 from flipper.events import CLAP, RAISE_HAND, Deed, Samples
 from flipper.profile import Profile
-from flipper.ui.art import palette, sounds
-from flipper.ui.box import Box
-from flipper.ui.controls import Page
-from flipper.ui.evening import Evening
-from flipper.ui.feed import Failure, Feed
-from flipper.ui.screen import Screen
+from flipper.runtime.link import Link
+from flipper.runtime.load import Load
+from flipper.runtime.snapshot import Failure, Restarted, Snapshot
+from flipper.ui.art import sounds
+from flipper.ui.banners import Banners
+from flipper.ui.controls import Controls, Page
 from flipper.ui.window import Window
 
-if TYPE_CHECKING:
-    from flipper.devices.live import LiveDevices
-    from flipper.sight.models import Models
-
-FRAME_S, LONGEST_FRAME_S = 1 / 60, 1 / 15
-CAPTION_S = 1.4
-NOTICE_S = 8.0
+FRAME_S, SLOW_FRAME_S = 1 / 60, 1 / 32
 DEAF_S = 1.2  # a new screen ignores hands and claps for this long, so that one cheer does not press two buttons
 POINTER_S = 3.0  # a pointer that lies still for this long is hidden, so that it covers no card
 SURE_SIGNAL = 0.6
+RESTARTED = "The dealer stopped, and I have started it again. Your game is safe."
 
-log = logging.getLogger(__name__)
+
+class Screen:
+    """Only the top screen of the app's stack is drawn, and gets keys and events."""
+
+    takes_signals = True  # False where the runtime's activity itself acts on held-up hands and claps
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+        self.controls = Controls()
+        self.entered_s = app.clock_s
+
+    @property
+    def age_s(self) -> float:
+        """How long it has been on top."""
+        return self.app.clock_s - self.entered_s
+
+    def enter(self) -> None:
+        """It has come to the top: for the first time, or because the screen above it has closed."""
+
+    def leave(self) -> None:
+        """It has been taken off the stack, perhaps because the window is closing."""
+
+    def restarted(self) -> None:
+        """The runtime has begun afresh, with no activity. Every screen is told, and then the top one enters again."""
+
+    def on_event(self, event: object) -> None:
+        """The runtime gave this."""
+
+    def on_key(self, event: pygame.Event) -> bool:
+        """Sees a key before the controls do, and returns whether it took it."""
+        return False
+
+    def back(self) -> None:
+        """Escape was pressed."""
+        self.app.pop()
+
+    def device_notice(self) -> str:
+        """What the banner at the top says about the devices."""
+        status = self.app.snapshot.status
+        return next(iter(status.trouble), "") if status else ""
+
+    def update(self) -> None:
+        """Runs before each frame. Change screens here or in a control, never in `draw`."""
+
+    def draw(self, page: Page) -> None:
+        raise NotImplementedError
+
+    def shown(self) -> None:
+        """The frame just drawn is now in the window."""
 
 
 class App:
-    """`run` plays in real time. With a plain Feed, `step` and `run_until` play the same way every time."""
-
-    def __init__(self, feed: Feed | None = None, size: tuple[int, int] | None = None, *, full_screen: bool = False):
+    def __init__(self, runtime: Link, size: tuple[int, int] | None = None, *, full_screen: bool = False) -> None:
+        self.runtime = runtime
         self.window = Window(size, full_screen=full_screen)
-        self.feed = feed or Feed()
-        self.profile = Profile.plain(2)
-        self.profile_path: Path | None = None  # None: keep nothing, as in the demo
-        self.models: Models | None = None  # None: no sight
-        self.devices: LiveDevices | None = None  # the feed's source, in live play
         self.speaker: Callable[[Samples, int], object] | None = None
         self.clock_s = 0.0  # for animation; it runs on when the source changes
-        self.evening = Evening(self)
+        self.evening = Evening(runtime, self.say)
         self.screens: list[Screen] = []
-        self._caption = ("", 0.0)
-        self._notice = ("", 0.0)
+        self._banners = Banners()
         self._pointed_s = 0.0
+        self._fatal: FlipperError | None = None
 
     @property
     def screen(self) -> Screen:
         return self.screens[-1]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.runtime.snapshot
+
+    @property
+    def profile(self) -> Profile:
+        return self.evening.players.profile
 
     def push(self, screen: Screen) -> None:
         self.screens.append(screen)
@@ -68,82 +110,60 @@ class App:
         self.screens.pop().leave()
         self.push(screen)
 
-    def quit(self) -> None:
+    def quit(self, error: FlipperError | None = None) -> None:
+        """With an error, `run` raises it."""
+        self._fatal = self._fatal or error
         while self.screens:
             self.screens.pop().leave()
 
     def play(self, effect: str) -> float:
         """Sounds one of `sounds.EFFECT_NAMES` and captions it. Returns its length, which the engine must ignore."""
         samples = sounds.effect(effect)
-        self._caption = (sounds.caption(effect), self.clock_s + CAPTION_S)
+        self._banners.caption(sounds.caption(effect), self.clock_s)
         if self.speaker:
             self.speaker(samples, sounds.RATE_HZ)
         return len(samples) / sounds.RATE_HZ
 
     def say(self, words: str) -> None:
         """Shows a notice at the top for a few seconds, whatever the screen."""
-        self._notice = (words, self.clock_s + NOTICE_S)
-
-    @property
-    def caption(self) -> str:
-        return self._caption[0] if self.clock_s < self._caption[1] else ""
+        self._banners.say(words, self.clock_s)
 
     @property
     def notice(self) -> str:
-        if self.clock_s < self._notice[1]:
-            return self._notice[0]
-        return self.screen.device_notice() if self.screens else ""
+        return self._banners.notice_at(self.clock_s) or (self.screen.device_notice() if self.screens else "")
 
     @property
     def signals(self) -> tuple[str, ...]:
         """The ways to press a button from across the room that work now."""
-        ways = {RAISE_HAND: self.feed.has_picture and self.models is not None, CLAP: self.feed.has_sound}
-        return tuple(way for way, works in ways.items() if works and self.feed.consumer is not None)
+        ways = {RAISE_HAND: self.snapshot.sees and self.snapshot.load < Load.NO_SIGHT, CLAP: self.snapshot.has_sound}
+        return tuple(way for way, works in ways.items() if works and self.snapshot.view is not None)
 
     def run(self) -> None:
-        """Until the last screen closes."""
-        sys.setswitchinterval(0.001)  # or each return from a drawing call may wait 5 ms for a detector's thread
-        last = time.monotonic()
+        """In real time, until the last screen closes."""
+        last_s = due_s = time.perf_counter()
         while self.screens:
-            now = time.monotonic()
-            self.step(now - last)
-            last = now
-            time.sleep(max(0.001, now + FRAME_S - time.monotonic()))
-            # Drawing holds Python's lock, which slows the detectors several times over. So they go first.
-            self.feed.wait_until_idle(max(0.0, now + LONGEST_FRAME_S - time.monotonic()))
+            now_s = time.perf_counter()
+            self.step(now_s - last_s)
+            frame_s = SLOW_FRAME_S if self.snapshot.load >= Load.FEWER_FRAMES_DRAWN else FRAME_S
+            last_s, due_s = now_s, max(due_s + frame_s, now_s + frame_s / 2)
+            time.sleep(max(0.0, due_s - time.perf_counter()))
+        if self._fatal:
+            raise self._fatal
 
-    def step(self, by_s: float = 1 / 30, *, draw: bool = True) -> None:
+    def step(self, by_s: float, *, draw: bool = True) -> None:
         self.clock_s += by_s
-        self.feed.advance(by_s)
         for event in pygame.event.get():
             if self.screens:
-                self._guarded(self._on_input, event)
-        for result in self.feed.events():
+                self.guarded(self._on_input, event)
+        for news in self.runtime.poll():
             if self.screens:
-                self._guarded(self._on_result, result)
+                self.guarded(self._on_news, news)
+        self._banners.note_load(self.snapshot.load, self.clock_s)
         if self.screens:
-            self._guarded(self.screen.update)
+            self.guarded(self.screen.update)
         if self.screens:
             self.draw(visibly=draw)
             self.screen.shown()
-
-    def run_until(self, done: Callable[[], object], most_s: float = 30, by_s: float = 1 / 30) -> None:
-        """Steps, with no pixels drawn on the way, until `done()` is true."""
-        deadline_s = self.clock_s + most_s
-        while not done():
-            if self.clock_s > deadline_s:
-                raise TimeoutError(f"{type(self.screen).__name__} is still waiting after {most_s} s. {self.notice}")
-            self.step(by_s, draw=False)
-
-    def run_for(self, seconds: float) -> None:
-        end_s = self.clock_s + seconds
-        self.run_until(lambda: self.clock_s >= end_s, seconds + 1)
-
-    def click(self, label: str) -> None:
-        """Clicks the control that has this label, as the mouse would, and steps."""
-        self.draw(visibly=False)
-        self._guarded(self.screen.controls.click, self.screen.controls.find(label).box.centre)
-        self.step(draw=False)
 
     def draw(self, *, visibly: bool = True, on: pygame.Surface | None = None) -> None:
         """Draws the top screen, in the window unless another surface is given. Unseen, it only lays out controls."""
@@ -153,16 +173,19 @@ class App:
         page = Page(surface, self.screen.controls, self.signals)
         page.clear()
         self.screen.draw(page)
-        if notice := self.notice:
-            page.pill(notice, Box(250, 6, 1100, 76), 28, palette.BAD, "warning")
-        if caption := self.caption:
-            page.text(f"♪ {caption}", Box(1280, 8, 304, 44), 28, palette.MUTED, "right")
+        self._banners.draw(page, self.notice, self.clock_s)
         if visibly and on is None:
             self.window.show(pointer=self.clock_s < self._pointed_s + POINTER_S)
 
+    def guarded(self, action: Callable[..., object], *arguments: object) -> None:
+        """An error that has words for the family becomes a notice."""
+        try:
+            action(*arguments)
+        except FlipperError as error:
+            self.say(str(error))
+
     def close(self) -> None:
         self.quit()
-        self.feed.close()
         self.window.close()
 
     def _enter(self) -> None:
@@ -170,21 +193,18 @@ class App:
             self.screen.entered_s = self.clock_s
             self.screen.enter()
 
-    def _guarded(self, action: Callable[..., object], *arguments: object) -> None:
-        try:
-            action(*arguments)
-        except FlipperError as error:
-            self.say(str(error))
-
-    def _on_result(self, result: object) -> None:
-        if isinstance(result, Failure):
-            known = isinstance(result.error, FlipperError)
-            if not known:
-                log.error("Flipper met a fault of its own.", exc_info=result.error)
-            self.say(str(result.error) if known else f"Something went wrong inside Flipper: {result.error!r}")
+    def _on_news(self, event: object) -> None:
+        if isinstance(event, Restarted):
+            self.say(RESTARTED)
+            for screen in self.screens[::-1]:
+                screen.restarted()
+            self._enter()
+            return
+        if isinstance(event, Failure):
+            self.say(event.words)
         screen = self.screen
-        screen.on_event(result)
-        signal = isinstance(result, Deed) and result.action in (RAISE_HAND, CLAP) and result.confidence >= SURE_SIGNAL
+        screen.on_event(event)
+        signal = isinstance(event, Deed) and event.action in (RAISE_HAND, CLAP) and event.confidence >= SURE_SIGNAL
         if signal and screen.takes_signals and screen in self.screens[-1:] and screen.age_s > DEAF_S:
             button = next((control for control in screen.controls.drawn if control.hands_free), None)
             if button and button.press:

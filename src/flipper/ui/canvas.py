@@ -149,7 +149,7 @@ class Canvas:
         if player.animal in art.FIGURE_IDS:
             self.figure(player.animal, Box.around(box.centre, side * 0.8, side * 0.8))
         else:
-            self.text(player.name[:1], box, side * 0.5, palette.INK)
+            self.text(next(filter(str.isalnum, player.name), "?"), box, side * 0.5, palette.INK)
 
     def picture(self, frame: Frame, box: Box, part: Box = WHOLE, *, mirrored: bool = True) -> Box:
         """Fits `part` of a frame (in shares of the unmirrored picture) into the box, and gives the box that it took.

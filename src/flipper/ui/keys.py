@@ -2,10 +2,10 @@
 
 import pygame
 
+from flipper.evening.options import KEYED_ACTIONS, WILD
 from flipper.events import CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, SLAP, Press
 from flipper.table.view import TableView
 from flipper.ui.controls import ARROWS, PRESS_KEYS
-from flipper.ui.preferences import KEYED_ACTIONS, WILD
 
 CALL_KEYS = {CLAP: FLIP_FLAP, SLAP: FLIP_FLAP_FLOP}  # as where a table calls with its hands
 _OWN_KEYS = (*ARROWS, *PRESS_KEYS, pygame.K_TAB, pygame.K_ESCAPE, pygame.K_BACKSPACE, pygame.K_F11)

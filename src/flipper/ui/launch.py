@@ -1,18 +1,28 @@
-"""Opens the window on the live devices."""
+"""Opens the window, with the runtime's process and the speaker behind it."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from flipper.errors import BadInput
-from flipper.formats.family_folder import FamilyFolder
-from flipper.formats.profile_file import load_profile
-from flipper.profile import Profile
-from flipper.sight.models import fetch_models
+from flipper.devices.camera_backends import ask_permission
+from flipper.devices.choosing import is_none
+from flipper.devices.speaker import Speaker
+from flipper.runtime.commands import LoadModels, OpenDevices
+from flipper.runtime.process_link import ProcessLink
 from flipper.ui.app import App
-from flipper.ui.feed import LiveFeed
 from flipper.ui.start import StartScreen
+
+
+@contextmanager
+def live_app(*, full_screen: bool = False) -> Iterator[App]:
+    with (
+        closing(ProcessLink()) as runtime,
+        closing(App(runtime, full_screen=full_screen)) as app,
+        closing(Speaker()) as speaker,
+    ):
+        app.speaker = speaker.play
+        yield app
 
 
 def launch(
@@ -25,28 +35,15 @@ def launch(
     then: Callable[[App], object] | None = None,
 ) -> None:
     """Returns when the window closes. `then` may put a screen over the menu, in place of sitting down."""
-    profile = load_profile(profile_path) if profile_path else None
-    with ExitStack() as closing:
-        app = App(LiveFeed(), full_screen=full_screen)
-        closing.callback(app.close)
-        app.profile_path = profile_path or FamilyFolder().folder
+    with live_app(full_screen=full_screen) as app:
         app.evening.remember()
-        profile = profile or _last_table(app)
-        app.profile = profile or app.profile
-        first_run = profile is None
+        first_run = not app.evening.players.load(profile_path)
+        if not (is_none(camera) and is_none(table_camera or "none")):
+            ask_permission()  # macOS asks only from the window's main thread
+        app.runtime.send(LoadModels())
+        app.runtime.send(OpenDevices(camera, tuple(microphones), table_camera, app.profile.room))
         ready = partial(open_menu, app, first_run=first_run, check_seats=profile_path is None, then=then)
-        app.push(StartScreen(app, fetch_models, ready, partial(_watch_demo, app)))
-        app.step(0)
-
-        # These take a moment to import, so they come after the first frame.
-        from flipper.devices.live import LiveDevices
-        from flipper.devices.speaker import Speaker
-
-        app.devices = LiveDevices(camera, microphones, table_camera, remembered=app.profile.room)
-        app.feed.switch(app.devices)
-        speaker = Speaker()
-        closing.callback(speaker.close)
-        app.speaker = speaker.play
+        app.push(StartScreen(app, ready, partial(_watch_demo, app)))
         app.run()
 
 
@@ -54,11 +51,12 @@ def open_menu(
     app: App, *, first_run: bool, check_seats: bool = True, then: Callable[[App], object] | None = None
 ) -> None:
     """A known family sits down again too, since a stale seating order would give piles to the wrong names."""
-    from flipper.ui.menu import MenuScreen
+    from flipper.ui.menu import MenuScreen  # the first screen does not wait for the others
     from flipper.ui.warmup import flow
 
     due = then is None and (first_run or (check_seats and any(app.evening.senses)))
-    put_off = due and not first_run and app.evening.saved_game() is not None
+    saved = app.evening.saved_game()
+    put_off = due and not first_run and saved is not None and saved.fits(app.profile)
     app.push(MenuScreen(app, seats_unchecked=put_off))
     if then:
         then(app)
@@ -70,12 +68,4 @@ def _watch_demo(app: App) -> None:
     from flipper.simulator.cast import Demo
     from flipper.ui.demo import DemoScreen
 
-    app.push(DemoScreen(app, Demo(sight=app.models is not None)))
-
-
-def _last_table(app: App) -> Profile | None:
-    try:
-        return FamilyFolder().load()
-    except BadInput as error:
-        app.say(str(error))
-        return None
+    app.push(DemoScreen(app, Demo(sight=app.snapshot.models.ready)))

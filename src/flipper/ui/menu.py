@@ -5,10 +5,11 @@ from functools import partial
 from typing import Literal
 
 from flipper.events import CALLS, HAND_ACTIONS
+from flipper.runtime.commands import Sense
 from flipper.table.saved import SavedGame
 from flipper.table.settings import OWN_CARDS, GameName
 from flipper.ui import motion, words
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.controls import Page
@@ -17,15 +18,17 @@ from flipper.ui.game.seats import name_plate
 from flipper.ui.options import OptionsScreen
 from flipper.ui.own_cards.game import OwnCardsScreen
 from flipper.ui.own_cards.set_up import SetUpScreen
+from flipper.ui.question import QuestionScreen
 from flipper.ui.rules_cards import RulesScreen
 from flipper.ui.scoreboard import ScoreboardScreen
-from flipper.ui.screen import Screen
 from flipper.ui.warmup import flow
+from flipper.words import listed
 
 GAMES = Box(60, 170, 1480, 350)
 PLAYERS = Box(60, 544, 1480, 72)
 PLAY = Box(60, 640, 1480, 132)
 OTHERS = Box(60, 800, 1480, 76)
+QUIT = Box(1380, 96, 160, 56)  # far from where other screens have "Done"
 _COVERS: dict[GameName, tuple[str, ...]] = {
     "birds": ("bird_red", "cockroach", "bean"),
     "flip-flap-flop": ("face_0", "face_3", "face_0"),
@@ -45,7 +48,7 @@ class MenuScreen(Screen):
         super().__init__(app)
         self._seats_unchecked = seats_unchecked  # a saved game goes straight on, but a new one begins by sitting down
         self._saved: SavedGame | None = None
-        self._listening: object = None  # what the engine that hears the menu was built for
+        self._listening: object = None  # the profile with which the menu is heard
         self._offered_lesson = False
 
     def enter(self) -> None:
@@ -53,16 +56,16 @@ class MenuScreen(Screen):
         self._listening = None
 
     def leave(self) -> None:
-        self.app.evening.keep()
+        self.app.evening.options.save()
 
     def back(self) -> None:
         """Escape leads back to here, and one too many must not close the game."""
 
     def update(self) -> None:
         app = self.app
-        if (wanted := (app.evening.senses, app.profile)) != self._listening:
-            self._listening = wanted
-            app.feed.use(partial(app.evening.open_engine, app.profile, HAND_ACTIONS))
+        if app.profile is not self._listening:
+            self._listening = app.profile
+            app.runtime.send(Sense(app.profile, HAND_ACTIONS))
 
     def draw(self, page: Page) -> None:
         app, settings = self.app, self.app.evening.settings
@@ -78,6 +81,7 @@ class MenuScreen(Screen):
             if chosen:
                 page.icon("tick", Box(box.right - 62, box.y - 14, 76, 76))
         page.text(self._limits(), Box(60, 16, 470, 136), 26, palette.MUTED, "left")
+        page.button("Quit", QUIT, self._quit, size=30)
         self._draw_players(page)
         self._draw_play(page)
         others: dict[str, Callable[[], object]] = {
@@ -87,18 +91,19 @@ class MenuScreen(Screen):
         }
         if app.evening.scores:
             others["Scores"] = lambda: app.push(ScoreboardScreen(app, app.evening.scores))
-        if app.feed.has_sound:
+        if app.snapshot.has_sound:
             others["Teach noises"] = partial(self._warm_up, "teaching")
         if any(app.evening.senses):
             others["Tuning"] = partial(self._warm_up, "tuning")
-        others["Quit"] = app.quit
         for (label, press), box in zip(others.items(), OTHERS.centred_row(len(others), 280, 16), strict=True):
             page.button(label, box, press, size=30)
 
     def _limits(self) -> str:
         """What the dealer will judge badly tonight."""
-        devices = self.app.devices
-        poor = [device.words for device in devices.status.devices if device.state == "poor"] if devices else []
+        status = self.app.snapshot.status
+        if status and status.opening:
+            return "Starting the camera and the microphone…"
+        poor = [device.words for device in status.devices if device.state == "poor"] if status else []
         return _LIMITS.get(self.app.evening.senses, " ".join(poor))
 
     def _draw_players(self, page: Page) -> None:
@@ -113,43 +118,62 @@ class MenuScreen(Screen):
 
     def _draw_play(self, page: Page) -> None:
         problem = self.app.evening.settings.problem(self.app.profile)
-        boxes = PLAY.centred_row(2 if self._saved else 1, 680, 30)
-        if self._saved:
-            go_on = partial(self._sit_down, self._saved)
-            page.button("Go on with your game", boxes[0], go_on, hands_free=True, size=50)
+        saved = self._saved if self._saved and self._saved.fits(self.app.profile) else None
+        boxes = PLAY.centred_row(2 if saved else 1, 680, 30)
+        if saved:
+            go_on = partial(self._sit_down, saved)
+            page.button(
+                f"Go on with {words.GAME_NAMES[saved.settings.game]}", boxes[0], go_on, hands_free=True, size=50
+            )
         if problem:
-            page.label(problem, boxes[-1] if self._saved else PLAY.inset(200, 0), 34, icon="warning")
-        elif self._saved:
-            page.button("New game", boxes[-1], self._play, size=50)
+            page.label(problem, boxes[-1] if saved else PLAY.inset(200, 0), 34, icon="warning")
+        elif saved:
+            practice = self.app.evening.settings.game == "practice"
+            page.button("Practise" if practice else "New game", boxes[-1], self._play, size=50)
         else:
             page.button("Play", boxes[-1], self._play, hands_free=True, size=64)
 
     def _choose(self, game: GameName) -> None:
-        self.app.evening.choose(game=game)
+        self.app.evening.options.choose(game=game)
 
     def _choose_learner(self, seat: int) -> None:
-        self.app.evening.choose(practice_seat=seat)
+        self.app.evening.options.choose(practice_seat=seat)
 
     def _warm_up(self, start: Literal["sitting", "teaching", "tuning"]) -> None:
         self._seats_unchecked &= start != "sitting"
         flow.begin(self.app, start)
 
     def _play(self) -> None:
-        app, settings = self.app, self.app.evening.preferences.settings
-        spoken = settings.game == "flip-flap-flop" and not settings.hand_calls and app.feed.has_sound
+        app, settings = self.app, self.app.evening.options.now.settings
+        spoken = settings.game == "flip-flap-flop" and not settings.hand_calls and app.snapshot.has_sound
         if self._seats_unchecked:
             self._warm_up("sitting")
         elif spoken and not app.evening.knows_calls and not self._offered_lesson:
             self._offered_lesson = True
             flow.teach(app, CALLS)
-        elif settings.game in OWN_CARDS:
-            app.push(SetUpScreen(app, partial(self._sit_down, None)))
+        elif self._saved and settings.game != "practice":  # a practice is never saved
+            game, names = words.GAME_NAMES[self._saved.settings.game], listed(self._saved.names)
+            about = f"{names} have not finished {game}. That game will be lost."
+            app.push(
+                QuestionScreen(app, "Start a new game?", about, yes="Yes, start", no="No, keep it", then=self._deal)
+            )
+        else:
+            self._deal()
+
+    def _deal(self) -> None:
+        if self.app.evening.settings.game in OWN_CARDS:
+            self.app.push(SetUpScreen(self.app, partial(self._sit_down, None)))
         else:
             self._sit_down(None)
+
+    def _quit(self) -> None:
+        app = self.app
+        about = "Your unfinished game will wait for you." if self._saved else "Tonight's scores will be put away."
+        app.push(QuestionScreen(app, "Stop playing?", about, yes="Yes, quit", no="No, play on", then=app.quit))
 
     def _sit_down(self, saved: SavedGame | None) -> None:
         if saved:
             self._choose(saved.settings.game)
-        self.app.evening.keep()
+        self.app.evening.options.save()
         own_cards = self.app.evening.settings.game in OWN_CARDS
         self.app.push((OwnCardsScreen if own_cards else GameScreen)(self.app, saved))

@@ -7,17 +7,16 @@ from typing import Any
 
 import pygame
 
+from flipper.evening.options import KEYED_ACTIONS, USUAL_KEYS
 from flipper.recording import folders
 from flipper.rules.cards import MOST_WILDS
 from flipper.table.settings import MOST_HANDICAP_S, SHORTEST_WAIT_S, Durations, Settings, known_wilds
 from flipper.ui import words
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.controls import Page
 from flipper.ui.keys import is_free, key_name
-from flipper.ui.preferences import KEYED_ACTIONS, USUAL_KEYS
-from flipper.ui.screen import Screen
 
 TABS = Box(40, 136, 320, 624)
 SHEET = Box(400, 136, 1160, 624)
@@ -72,13 +71,13 @@ class OptionsScreen(Screen):
         return self._evening.settings
 
     def leave(self) -> None:
-        self._evening.keep()
+        self._evening.options.save()
 
     def on_key(self, event: pygame.Event) -> bool:
         if self._binding is None:
             return False
         if is_free(event.key):
-            self._evening.preferences = self._evening.preferences.with_key(*self._binding, key_name(event.key))
+            self._prefer(keys=self._evening.options.now.with_key(*self._binding, key_name(event.key)).keys)
         elif event.key != pygame.K_ESCAPE:
             self.app.say("The game needs that key itself. Choose a letter or a punctuation mark.")
         self._binding = None
@@ -98,10 +97,10 @@ class OptionsScreen(Screen):
         self._tab, self._binding, self._deleting = tab, None, False
 
     def _set(self, name: str) -> Callable[[Any], None]:
-        return lambda value: self._evening.choose(**{name: value})
+        return lambda value: self._evening.options.choose(**{name: value})
 
     def _prefer(self, **changes: Any) -> None:
-        self._evening.preferences = replace(self._evening.preferences, **changes)
+        self._evening.options.change(**changes)
 
     def _game(self, page: Page) -> None:
         settings = self._settings
@@ -139,12 +138,14 @@ class OptionsScreen(Screen):
         wilds = dict(self._settings.wilds)
         if wilds.pop(animal, None) is None:
             wilds = dict([*wilds.items(), (animal, noise)][-MOST_WILDS:])
-        self._evening.choose(wilds=wilds, dealer_wilds=min(self._settings.dealer_wilds, MOST_WILDS - len(wilds)))
+        self._evening.options.choose(
+            wilds=wilds, dealer_wilds=min(self._settings.dealer_wilds, MOST_WILDS - len(wilds))
+        )
 
     def _faces(self, page: Page) -> None:
         page.toggle("Easy", ROWS[0], self._settings.easy, self._set("easy"))
         _explain(page, ROWS[1], "The dealer shows the cards for the caller, so nobody needs the keyboard.")
-        page.toggle("Call with hands", ROWS[2], self._evening.preferences.settings.hand_calls, self._set("hand_calls"))
+        page.toggle("Call with hands", ROWS[2], self._evening.options.now.settings.hand_calls, self._set("hand_calls"))
         _explain(
             page,
             ROWS[3],
@@ -156,7 +157,7 @@ class OptionsScreen(Screen):
         top, note, *rows = SHEET.rows(8, 10)
         page.toggle("Automatic handicaps", top, self._settings.auto_handicaps, self._set("auto_handicaps"))
         _explain(page, note, "A handicap is added to a quick player's time, so that a child can race a parent.")
-        delays_s = self._evening.preferences.handicaps_s
+        delays_s = self._evening.options.now.handicaps_s
         for player, row in zip(self.app.profile.players[::-1], rows, strict=False):
             page.avatar(player, row._replace(w=row.h))
             delay_s, change = delays_s.get(player.name, 0), partial(self._set_handicap, player.name)
@@ -164,13 +165,15 @@ class OptionsScreen(Screen):
             page.slider(player.name, box, delay_s, change, high=MOST_HANDICAP_S, shown=words.seconds(delay_s))
 
     def _set_handicap(self, name: str, delay_s: float) -> None:
-        delays_s = {**self._evening.preferences.handicaps_s, name: delay_s}
+        delays_s = {**self._evening.options.now.handicaps_s, name: delay_s}
         self._prefer(handicaps_s={name: delay_s for name, delay_s in delays_s.items() if delay_s})
 
     def _timing(self, page: Page) -> None:
         *rows, last = SHEET.rows(len(_DURATIONS) + 1, 10)
         self._durations(page, _DURATIONS, rows)
-        page.button("Usual times", last.columns(3)[2], lambda: self._evening.choose(durations=Durations()), size=30)
+        page.button(
+            "Usual times", last.columns(3)[2], lambda: self._evening.options.choose(durations=Durations()), size=30
+        )
 
     def _durations(self, page: Page, dials: dict[str, Any], rows: list[Box]) -> None:
         for (name, (label, low, high, step)), row in zip(dials.items(), rows, strict=False):
@@ -178,7 +181,7 @@ class OptionsScreen(Screen):
             page.slider(label, row, span_s, change, low=low, high=high, step=step, shown=f"{span_s:g} s")
 
     def _set_duration(self, name: str, span_s: float) -> None:
-        self._evening.choose(durations=replace(self._settings.durations, **{name: span_s}))
+        self._evening.options.choose(durations=replace(self._settings.durations, **{name: span_s}))
 
     def _keys(self, page: Page) -> None:
         head, *rows, note = SHEET.rows(8, 12)
@@ -195,7 +198,7 @@ class OptionsScreen(Screen):
             in_use = seat in self._evening.key_seats
             page.toggle(players[seat].name, name, in_use, partial(self._use_keys, players[seat].name))
             for index, cell in enumerate(cells if in_use else ()):
-                key = "?" if self._binding == (seat, index) else self._evening.preferences.keys[seat][index]
+                key = "?" if self._binding == (seat, index) else self._evening.options.now.keys[seat][index]
                 page.button(key, cell, partial(setattr, self, "_binding", (seat, index)), size=32)
         said = "Keys are for a player who cannot do the actions. Click one to change it."
         _explain(page, note, "Now press the new key." if self._binding else said)
@@ -204,11 +207,11 @@ class OptionsScreen(Screen):
         if not any(self._evening.senses):
             self.app.say("With no camera and no microphone, everybody plays by keys.")
         else:
-            names = self._evening.preferences.key_players
+            names = self._evening.options.now.key_players
             self._prefer(key_players=names | {name} if wanted else names - {name})
 
     def _recording(self, page: Page) -> None:
-        recording = self._evening.preferences.recording
+        recording = self._evening.options.now.recording
         page.toggle("Record our games", ROWS[0], recording, lambda wanted: self._prefer(recording=wanted))
         said = "Sound, picture and verdicts are kept on this computer only. A red light shows while it records."
         _explain(page, ROWS[1], said)

@@ -6,12 +6,11 @@ from dataclasses import replace
 from flipper.events import CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE
 from flipper.table.settings import Settings
 from flipper.ui import motion, words
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import BODY, FOOT, Box
 from flipper.ui.canvas import Canvas
 from flipper.ui.controls import Page
-from flipper.ui.screen import Screen
 
 _SPECIALS: dict[str, tuple[str, ...]] = {
     SLAP: ("cockroach",),

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from flipper.profile import Player
 from flipper.table.view import Score
 from flipper.ui import words
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import BODY, FOOT, Box
 from flipper.ui.canvas import Canvas
 from flipper.ui.controls import Page
-from flipper.ui.screen import Screen
 
 MOST_ROWS = 8
 _SHARES = (5, 3, 3, 4)

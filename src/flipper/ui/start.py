@@ -1,51 +1,37 @@
 """The first screen. It is up at once, and the devices, the models and the detectors load behind it."""
 
-import importlib
-import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from flipper.devices.status import DeviceStatus, Status
-from flipper.errors import FlipperError
+from flipper.errors import BadInput, FlipperError
+from flipper.runtime.snapshot import Failure
 from flipper.ui import motion
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.controls import Page
-from flipper.ui.screen import Screen
-
-if TYPE_CHECKING:
-    from flipper.sight.models import Models
-
-Fetch = Callable[[Callable[[float], None]], "Models"]
 
 PATIENCE_S = 4.0  # before it offers to go on without what is still loading
-_DETECTORS = ("flipper.engine.engine", "flipper.hearing.ear", "flipper.sight.eye")
+_NOT_LOOKED = Status(
+    DeviceStatus("opening", words="Looking for the camera…"),
+    (DeviceStatus("opening", words="Looking for the microphone…"),),
+)
 
 
 class StartScreen(Screen):
     """Calls `then` when all is ready. `watch_demo` is offered where there is nothing to see or hear with."""
 
-    def __init__(
-        self, app: App, fetch: Fetch, then: Callable[[], object], watch_demo: Callable[[], object] | None = None
-    ) -> None:
+    def __init__(self, app: App, then: Callable[[], object], watch_demo: Callable[[], object] | None = None) -> None:
         super().__init__(app)
         self._then, self._watch_demo = then, watch_demo
-        self._progress: float | None = None
-        self._problem = ""
-        self.loading = threading.Thread(target=self._load, args=(fetch,), name="flipper-loading", daemon=True)
-
-    @property
-    def _status(self) -> Status:
-        return self.app.devices.status if self.app.devices else Status()
 
     @property
     def _busy(self) -> bool:
-        return self.loading.ident is None or self.loading.is_alive() or self._status.opening
+        return not self.app.runtime.settled
 
-    def shown(self) -> None:
-        if self.loading.ident is None:  # only now, since importing would slow the first frame
-            self.loading.start()
+    def on_event(self, event: object) -> None:
+        if isinstance(event, Failure) and event.no_source:  # a mistake on the command line
+            self.app.quit((BadInput if event.bad_input else FlipperError)(event.words))
 
     def device_notice(self) -> str:
         return ""  # each device has its own line here
@@ -62,17 +48,18 @@ class StartScreen(Screen):
         else:
             motion.fan(page, ("cockroach", "fly", "bean", "bird_red", "bird_blue"), Box(0, 260, 1600, 230), 0.8)
         camera, microphone, models = Box(160, 420 if stranded else 520, 1280, 320 if stranded else 240).rows(3, 10)
-        status = self._status
+        status = self.app.snapshot.status or (_NOT_LOOKED if self._busy else Status())
+        state = self.app.snapshot.models
         _line(page, camera, "camera", *_state("camera", status.camera))
         _line(page, microphone, "microphone", *_state("microphone", (*status.microphones, DeviceStatus("off"))[0]))
-        if self._problem:
-            _line(page, models, "raised_hand", self._problem, "cross")
-        elif self.app.models:
+        if state.problem:
+            _line(page, models, "raised_hand", state.problem, "cross")
+        elif state.ready:
             _line(page, models, "raised_hand", "I know what hands and faces look like", "tick")
         else:
             _line(page, models, "raised_hand", "Learning what hands and faces look like…", "clock")
-            if self._progress is not None:
-                page.meter(Box(models.x + 100, models.bottom - 14, models.w - 200, 12), self._progress)
+            if state.progress is not None:
+                page.meter(Box(models.x + 100, models.bottom - 14, models.w - 200, 12), state.progress)
         if stranded:
             keys, demo, leave = FOOT.centred_row(3, 460, 24)
             page.button("Play with keys", keys, self._go_on, primary=True, icon="keyboard")
@@ -83,18 +70,10 @@ class StartScreen(Screen):
             page.button("Don't wait", FOOT.centred_row(1, 460)[0], self._go_on, primary=True)
 
     def _go_on(self) -> None:
-        if self._problem and self.app.feed.has_picture:
-            self.app.say(f"{self._problem} I will play by ear.")
+        if (problem := self.app.snapshot.models.problem) and self.app.snapshot.has_picture:
+            self.app.say(f"{problem} I will play by ear.")
         self.app.screens.remove(self)
         self._then()
-
-    def _load(self, fetch: Fetch) -> None:
-        try:
-            self.app.models = fetch(lambda share: setattr(self, "_progress", share))
-        except FlipperError as error:
-            self._problem = str(error)
-        for name in _DETECTORS:
-            importlib.import_module(name)
 
 
 def _state(kind: str, device: DeviceStatus) -> tuple[str, str]:

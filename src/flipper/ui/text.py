@@ -20,7 +20,7 @@ LINE_SPACING = 1.2
 def lettering(text: str, size_px: int, colour: Colour, room_px: tuple[int, int], align: Align) -> pygame.Surface:
     """The text, no larger than `room_px`. The surface is shared."""
     size_px, lines = fitted(text, size_px, room_px)
-    drawn = [font(size_px).render(line, True, colour) for line in lines]
+    drawn = [_rendered(line, font(size_px), colour) for line in lines]
     if len(drawn) == 1:
         return drawn[0]
     step = round(size_px * LINE_SPACING)
@@ -53,6 +53,11 @@ def drawable(text: str) -> str:
     """Accents joined to their letters, and without the control codes that the font refuses."""
     letters = unicodedata.normalize("NFC", text)
     return "".join(letter for letter in letters if letter == "\n" or unicodedata.category(letter) not in ("Cc", "Cs"))
+
+
+def _rendered(line: str, face: pygame.font.Font, colour: Colour) -> pygame.Surface:
+    """A font refuses a line that has no width, such as a lone joiner or variation selector."""
+    return face.render(line if face.size(line)[0] else " ", True, colour)
 
 
 def _wrapped(paragraph: str, face: pygame.font.Font, width: int) -> list[str]:

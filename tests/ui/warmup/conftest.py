@@ -1,6 +1,6 @@
 import pytest
 
-from flipper.ui.app import App
+from flipper.screenshots.stepping import SteppedApp
 from flipper.ui.menu import MenuScreen
 
 
@@ -9,8 +9,8 @@ def app(monkeypatch, tmp_path):
     """The menu of a first run, with no devices, which keeps its files in a folder of its own."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("FLIPPER_HOME", str(tmp_path))
-    app = App(size=(1024, 600))
-    app.profile_path = tmp_path / "calibration"
+    app = SteppedApp((1024, 600))
+    app.evening.players.load()
     app.push(MenuScreen(app))
     yield app
     app.close()

@@ -1,3 +1,4 @@
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -5,8 +6,9 @@ from pathlib import Path
 import pygame
 import pytest
 from support.warmup import heard_family
+from support.window import Devices, says
 
-from flipper.devices.status import DeviceStatus, Status
+from flipper.devices.status import DeviceStatus
 from flipper.events import ACTIONS
 from flipper.formats.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
@@ -17,20 +19,6 @@ from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.warmup.plans import with_shown
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "calibration-1"
-
-
-class Devices:
-    """What the screens ask of the live devices."""
-
-    def __init__(self):
-        self.status = Status()
-        self.use_microphones(["Built-in"])
-
-    def use_camera(self, name):
-        self.status = replace(self.status, camera=DeviceStatus("fine", name))
-
-    def use_microphones(self, names):
-        self.status = replace(self.status, microphones=tuple(DeviceStatus("fine", name) for name in names))
 
 
 def names(profile):
@@ -79,7 +67,7 @@ def test_a_table_has_one_to_six_seats(app):
 
 
 def test_somebody_who_has_played_before_is_one_press_away(app):
-    shutil.copytree(SAMPLE, app.profile_path)
+    shutil.copytree(SAMPLE, FamilyFolder().folder)
     flow.begin(app, "sitting")
     app.click("Seat 2")
     app.click("Jill")
@@ -94,17 +82,18 @@ def test_a_name_that_is_taken_is_refused(app):
 
 
 def test_a_broken_profile_is_named_and_left_alone_and_the_evening_goes_on(app):
-    app.profile_path.mkdir()
-    (app.profile_path / "room.toml").write_text("version = 1\nsurenes = 0.9")
+    FamilyFolder().folder.mkdir()
+    (FamilyFolder().folder / "room.toml").write_text("version = 1\nsurenes = 0.9")
+    app.evening.players.load()
     flow.begin(app, "sitting")
     app.click("Done")
     assert isinstance(app.screen, MenuScreen) and "room.toml, line 2" in app.notice
-    assert (app.profile_path / "room.toml").read_text() == "version = 1\nsurenes = 0.9"
+    assert (FamilyFolder().folder / "room.toml").read_text() == "version = 1\nsurenes = 0.9"
 
 
 @pytest.mark.parametrize("presses", [["Skip"], ["Warm up!", "Skip the rest"]])
 def test_nothing_stands_between_a_family_and_a_game(app, presses):
-    app.feed.switch(heard_family())
+    app.runtime.use(heard_family())
     flow.begin(app, "sitting")
     for label in presses:
         app.click(label)
@@ -113,8 +102,8 @@ def test_nothing_stands_between_a_family_and_a_game(app, presses):
 
 def test_known_people_are_checked_in_15_seconds(app):
     family = heard_family(3)
-    app.feed.switch(family)
-    app.profile = known(Profile.plain(3))
+    app.runtime.use(family)
+    app.evening.players.change(known(Profile.plain(3)))
     flow.begin(app, "sitting")
     app.click("Quick check")
     screen = app.screen
@@ -126,11 +115,12 @@ def test_known_people_are_checked_in_15_seconds(app):
 
 
 def test_another_microphone_is_chosen_by_name_and_calls_for_the_whole_warm_up(app, monkeypatch):
-    app.feed.switch(heard_family())
-    app.devices = Devices()
-    app.profile = replace(known(Profile.plain(2)), room=Room(microphones=("Built-in",)))
+    app.runtime.use(heard_family())
+    Devices(app)
+    app.step()
+    app.evening.players.change(replace(known(Profile.plain(2)), room=Room(microphones=("Built-in",))))
     for kind, found in (("cameras", []), ("microphones", [DeviceStatus("fine", "USB")])):
-        monkeypatch.setattr(f"flipper.ui.warmup.devices.list_{kind}", lambda found=found: found)
+        monkeypatch.setattr(f"flipper.runtime.runtime.list_{kind}", lambda found=found: found)
     flow.begin(app, "sitting")
     assert "Quick check" in labels(app)
     app.click("Camera and microphone")
@@ -140,3 +130,27 @@ def test_another_microphone_is_chosen_by_name_and_calls_for_the_whole_warm_up(ap
     assert "Warm up!" in labels(app)
     app.click("Skip")
     assert FamilyFolder().load().room.microphones == ("USB",)
+
+
+def test_a_mistake_in_one_persons_file_costs_nobody_else_anything(app):
+    shutil.copytree(SAMPLE, folder := FamilyFolder().folder)
+    jack = folder / "people" / "jack.toml"
+    jack.write_text(re.sub(r'colour = "\w+"', 'colour = "pink"', jack.read_text()))
+    before = {path: path.read_bytes() for path in folder.rglob("*.toml")}
+    app.evening.players.load()
+    assert "jack.toml" in app.notice
+    flow.begin(app, "sitting")
+    app.click("Done")
+    assert {path: path.read_bytes() for path in folder.rglob("*.toml")} == before
+
+
+@pytest.mark.parametrize("mark", ["\ufe0f", "\u200b", "\u200f"])
+@pytest.mark.parametrize("rest", ["", "Ivy"])
+def test_an_invisible_mark_in_a_name_is_drawn_without_harm(app, mark, rest):
+    flow.begin(app, "sitting")
+    type_name(app, "Seat 1", mark + rest)
+    app.draw()
+    odd = replace(app.profile.players[0], name=mark + rest, animal="none")
+    app.evening.players.change(replace(app.profile, players=(odd, app.profile.players[1])))
+    app.draw()
+    assert says(app, mark + rest)

@@ -53,12 +53,12 @@ def slide(app, label, to_the_right):
 def events_of(app, samples, label, to_the_right, kind):
     """The engine is already running when the slider moves, so this shows that it takes effect at once."""
     source, events = Replay(samples), []
-    app.feed.switch(source)
+    app.runtime.use(source)
     app.screen.enter()
     app.step(0)
     slide(app, label, to_the_right)
     show, app.screen.on_event = app.screen.on_event, lambda event: (events.append(event), show(event))
-    app.run_until(lambda: app.feed.now_s > source.length_s + 0.5, by_s=0.2)
+    app.run_until(lambda: app.runtime.now_s > source.length_s + 0.5, by_s=0.2)
     del app.screen.on_event
     return [event for event in events if isinstance(event, kind)]
 
@@ -81,7 +81,7 @@ def test_each_sensitivity_changes_what_is_detected(app, action):
 
 
 def test_one_players_sensitivity_changes_what_is_detected_of_theirs_and_lights_their_seat(app):
-    app.profile = Profile.plain(1)
+    app.evening.players.change(Profile.plain(1))
     flow.begin(app, "tuning")
     choose_player(app, 0)
     deaf, keen = (events_of(app, fading("clap"), "Clap", up, Deed) for up in (False, True))
@@ -92,7 +92,9 @@ def test_one_players_sensitivity_changes_what_is_detected_of_theirs_and_lights_t
 
 def test_sureness_turns_awards_into_photo_finishes(app):
     family = heard_family()
-    app.profile = play(family, plan=Plan("check", (Turn(0, "clap", 2), Turn(1, "clap", 2)), 90)).outcome.profile
+    app.evening.players.change(
+        play(family, plan=Plan("check", (Turn(0, "clap", 2), Turn(1, "clap", 2)), 90)).outcome.profile
+    )
     start_s = family.reached_s
     for race, gap_s in enumerate((0.01, 0.04, 0.2)):
         family.do(start_s + 0.6 + 1.3 * race, race % 2, "clap")
@@ -105,7 +107,9 @@ def test_sureness_turns_awards_into_photo_finishes(app):
 
 def test_reset_is_for_the_table_or_for_one_player_and_the_dials_are_saved(app):
     tuned = replace(app.profile.players[1], sensitivity={"clap": 0.9})
-    app.profile = Profile((tuned, replace(tuned, name="Jo", colour="red")), sensitivity={"slap": 0.2}, sureness=0.6)
+    app.evening.players.change(
+        Profile((tuned, replace(tuned, name="Jo", colour="red")), sensitivity={"slap": 0.2}, sureness=0.6)
+    )
     flow.begin(app, "tuning")
     app.click("Reset")
     choose_player(app, 1)

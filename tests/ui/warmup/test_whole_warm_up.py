@@ -6,10 +6,11 @@ from flipper.engine import open_engine
 from flipper.errors import FlipperError
 from flipper.events import Race, Verdict
 from flipper.formats.family_folder import FamilyFolder
+from flipper.runtime.loading import ModelLoader
+from flipper.screenshots.warm_up_tour import tour
 from flipper.sight.models import fetch_models
 from flipper.ui.menu import MenuScreen
 from flipper.ui.warmup import flow
-from flipper.ui.warmup.tour import tour
 from flipper.warmup import seating
 
 
@@ -30,7 +31,7 @@ def winners(family, profile, models, *races):
 
 def test_a_family_warms_up_with_a_bad_take_and_a_stand_in_and_plays_with_the_saved_profile(app):
     try:
-        app.models = fetch_models()
+        app.runtime.inner.loader = ModelLoader(models := fetch_models())
     except FlipperError as error:
         pytest.skip(str(error))
     shown = {}
@@ -53,9 +54,9 @@ def test_a_family_warms_up_with_a_bad_take_and_a_stand_in_and_plays_with_the_sav
     assert saved.room.camera_lag_s == pytest.approx(family.camera_lag_s, abs=0.04)
     assert family.stand_ins == {(1, "whistle"): "tweet"}
     races = [("clap", (1, 0)), ("whistle", (1, 0)), ("raspberry", (0, 1))]
-    assert winners(family, saved, app.models, *races) == [1, 1, 0]
+    assert winners(family, saved, models, *races) == [1, 1, 0]
 
-    app.profile = seating.swapped(saved, 0, 1)
+    app.evening.players.change(seating.swapped(saved, 0, 1))
     flow.begin(app, "sitting")
     app.draw()
     assert app.screen.controls.find("Quick check").hands_free

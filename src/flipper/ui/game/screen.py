@@ -6,26 +6,25 @@ from functools import partial
 
 import pygame
 
+from flipper.runtime.commands import Cover, Idle, UseKeys
+from flipper.runtime.snapshot import Failure
 from flipper.table import commands
-from flipper.table.happenings import Cue, Notice
+from flipper.table.happenings import Awarded, CallJudged, Cue, GameOver, Notice
 from flipper.table.saved import SavedGame
 from flipper.table.settings import Settings
 from flipper.table.view import Report, TableView
 from flipper.ui import keys, motion
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import STAGE, Box
 from flipper.ui.canvas import SHADOW
 from flipper.ui.controls import PRESS_KEYS, Controls, Page
-from flipper.ui.evening import Sitting
-from flipper.ui.feed import Failure
 from flipper.ui.game import flips, panels, places, seats
 from flipper.ui.game.centre import Centre, NumberPad
 from flipper.ui.game.photo_finish import draw_photo_finish
 from flipper.ui.game.top import AT_REST, draw_recording_light, draw_top, waits_for_device
 from flipper.ui.options import OptionsScreen
 from flipper.ui.rules_cards import RulesScreen, draw_rules
-from flipper.ui.screen import Screen
 
 
 class GameScreen(Screen):
@@ -34,22 +33,32 @@ class GameScreen(Screen):
     def __init__(self, app: App, saved: SavedGame | None = None) -> None:
         super().__init__(app)
         self._evening = app.evening
-        self.sitting = Sitting(app.evening, saved)
+        self._saved = saved
+        self._resumable = saved is not None  # the saved game is this one
+        self._told: Settings | None = None  # the settings that the table has; None until it has been laid
+        self._key_seats: frozenset[int] = frozenset()
+        self._waits_for_devices = False
         self.view: TableView | None = None  # one snapshot for a whole frame; None until the table is laid
         self._now_s = 0.0
         self._cues: list[Cue] = []
         self._revealed: int | None = None  # the flip last reported as shown
-        self._trouble: str | None = None
         self._correcting = False  # at the game's end: the corrections stand in the scoreboard's place
         self._tops: dict[int, float] = {}
         self._wilds_done: Counter[int] = Counter()
         self._cards, self._centre, self._pad = flips.Flips(), Centre(), NumberPad()
 
     def enter(self) -> None:
-        self.sitting.resume()
+        if not self._waits_for_devices:
+            self._tell_options()
+
+    def restarted(self) -> None:
+        """The game goes on from its last pile."""
+        self._saved = self._evening.saved_game() if self._resumable else None
+        self._told, self._key_seats, self._waits_for_devices = None, frozenset(), True
+        self._cues, self._revealed, self._cards = [], None, flips.Flips()
 
     def leave(self) -> None:
-        self.app.feed.use(None)
+        self.app.runtime.send(Idle())
 
     def back(self) -> None:
         if self.view is None or self.view.phase in AT_REST:
@@ -60,9 +69,11 @@ class GameScreen(Screen):
     def on_event(self, event: object) -> None:
         if isinstance(event, Cue):
             self._cues.append(event)
+        elif isinstance(event, Awarded | CallJudged | GameOver):
+            self._resumable = not isinstance(event, GameOver) and self._evening.settings.game != "practice"
         elif isinstance(event, Notice):
             self.app.say(event.words)
-        elif isinstance(event, Failure) and (event.stopped or self.view is None):
+        elif isinstance(event, Failure) and event.stopped:
             self.app.pop()  # The game was saved after its last pile, and the menu offers to go on with it.
 
     def on_key(self, event: pygame.Event) -> bool:
@@ -85,9 +96,17 @@ class GameScreen(Screen):
         return True
 
     def update(self) -> None:
-        before, self.view, self._now_s = self.view, self.sitting.view, self.app.feed.now_s
+        runtime, view = self.app.runtime, self.app.snapshot.view
+        if self._waits_for_devices and runtime.settled:
+            self._waits_for_devices = False
+            self._tell_options()
+        before, self.view, self._now_s = self.view, view if isinstance(view, TableView) else None, runtime.now_s
         if self.view is None:
             return
+        self._evening.note_scores(self.view)
+        if self._key_seats != self._evening.key_seats:
+            self._key_seats = self._evening.key_seats
+            runtime.send(UseKeys(self._key_seats))
         if before is None or before.phase != self.view.phase:
             self.controls, self._correcting = Controls(), False
         self._choose_typed(self.view)
@@ -95,9 +114,6 @@ class GameScreen(Screen):
             self._cues.remove(cue)
             if self._now_s <= cue.latest_s:
                 self.app.play(cue.effect)
-        if (trouble := super().device_notice() or None) != self._trouble:
-            self._trouble = trouble
-            self._send(commands.DeviceFault(trouble))
 
     def device_notice(self) -> str:
         return super().device_notice() if self.view is None or self.view.phase in ("ready", "over") else ""
@@ -107,14 +123,14 @@ class GameScreen(Screen):
         if flip and flip.number != self._revealed and self._now_s >= flip.reveal_s:
             self._revealed = flip.number
             self._wilds_done.clear()
-            self._send(commands.Shown(flip.number, self.app.feed.now_s))
+            self._send(commands.Shown(flip.number, self.app.runtime.now_s))
 
     def draw(self, page: Page) -> None:
         view = self.view
         if view is None:
             page.text("Shuffling the cards…", STAGE, 64, palette.ACCENT)
             return
-        portraits = seats.Portraits(self.app.feed.frame, self.app.profile, self.sitting.sight, self._tops)
+        portraits = seats.Portraits(self.app.runtime.frame, self.app.profile, self.app.snapshot.sight, self._tops)
         if view.photo_finish:
             players = [seat.player for seat in view.seats]
             draw_photo_finish(page, view.photo_finish, players, portraits, self._now_s - view.since_s, self._pick)
@@ -125,11 +141,22 @@ class GameScreen(Screen):
             else:
                 self._draw_play(page, view)
         draw_top(page, view, self._now_s, self.app.signals, partial(self._toggle_pause, view))
-        if self.sitting.recording:
+        if self.app.snapshot.filming:
             draw_recording_light(page)
 
     def _send(self, command: commands.Command) -> None:
-        self.sitting.send(command)
+        self.app.runtime.send(command)
+
+    def _tell_options(self) -> None:
+        """Lays the table the first time. After that, it takes up any change in the options."""
+        runtime, settings = self.app.runtime, self._evening.settings
+        if self._told is None:
+            runtime.send(self._evening.game_command(self._saved))
+        elif self._told != settings:
+            runtime.send(commands.Configure(settings))
+        self._told = settings
+        runtime.send(Cover(False))
+        runtime.send(self._evening.record_command())
 
     def _toggle_pause(self, view: TableView) -> None:
         """A pause waits for the race to end, and can be called off until then."""
@@ -147,15 +174,16 @@ class GameScreen(Screen):
 
     def _press(self, key: int, view: TableView) -> bool:
         for seat in self._evening.key_seats:
-            own, now_s = self._evening.preferences.keys[seat], self.app.feed.now_s
+            own, now_s = self._evening.options.now.keys[seat], self.app.runtime.now_s
             if press := keys.press_of(key, seat, own, view, now_s, self._wilds_done[seat]):
                 self._wilds_done[seat] += press.action in view.wilds.values()
-                self.app.feed.inject(press)
+                self.app.runtime.send(press)
                 return True
         return False
 
     def _visit(self, screen: Screen) -> None:
-        self.sitting.rest()
+        self.app.runtime.send(Cover(True))
+        self.controls = Controls()  # so that Enter starts the game afterwards, and does not come here again
         self.app.push(screen)
 
     def _draw_seats(self, page: Page, view: TableView, portraits: seats.Portraits) -> None:
@@ -164,7 +192,7 @@ class GameScreen(Screen):
             seated = view.seats[seat]
             count = seated.cards - (in_flight.cards if in_flight and in_flight.seat == seat else 0)
             shown = "" if view.phase in ("ready", "dealing") or view.settings.game == "practice" else str(max(0, count))
-            own = keys.legend(self._evening.preferences.keys[seat], view) if seat in self._evening.key_seats else {}
+            own = keys.legend(self._evening.options.now.keys[seat], view) if seat in self._evening.key_seats else {}
             seats.draw_seat(page, box, seat, seated, portraits, count=shown, keys=own)
             if seated.turn and view.phase == "flip":
                 page.icon("star", Box.around((box.right - 14, box.y + 4), 52, 52))
@@ -209,7 +237,7 @@ class GameScreen(Screen):
             draw_rules(page, places.PANEL, view.settings, view.settings.wilds)
         elif waits_for_device(view):
             page.panel(places.PANEL, SHADOW)
-            page.label(self._trouble or view.headline, places.PANEL.inset(80), 48, icon="warning")
+            page.label(view.headline, places.PANEL.inset(80), 48, icon="warning")
         elif view.phase == "paused":
             panels.draw_standings(page, view, right if view.can_correct else places.PANEL.inset(300, 0))
             if view.can_correct:
@@ -230,9 +258,9 @@ class GameScreen(Screen):
         self._draw_buttons(page, view, others)
 
     def _even_up(self) -> None:
-        self._evening.choose(auto_handicaps=True)
-        self._evening.keep()
-        self.sitting.resume()
+        self._evening.options.choose(auto_handicaps=True)
+        self._evening.options.save()
+        self._tell_options()
 
     def _draw_buttons(self, page: Page, view: TableView, others: dict[str, Callable[[], object]]) -> None:
         *boxes, main = places.BUTTONS.columns([*(1.6 if len(label) > 10 else 1 for label in others), 2.4], 18)

@@ -1,18 +1,16 @@
 """Choosing the camera and the microphones by name, with a preview and level meters."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Protocol
 
-from flipper.devices.live import list_cameras, list_microphones
 from flipper.devices.status import Status
 from flipper.events import MOST_SEATS
+from flipper.runtime.commands import ChooseCamera, ChooseMicrophones, ListDevices
+from flipper.runtime.snapshot import DeviceList
 from flipper.sight.view import SightView
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.controls import Page
-from flipper.ui.screen import Screen
 from flipper.ui.warmup import common
 
 NONE = "none"
@@ -22,43 +20,34 @@ MICROPHONES = Box(800, 136, 740, 520)
 NOTES = Box(60, 666, 1480, 100)
 
 
-class Switchable(Protocol):
-    @property
-    def status(self) -> Status: ...
-
-    def use_camera(self, choice: str) -> None: ...
-
-    def use_microphones(self, choices: list[str]) -> None: ...
-
-
-def plugged_in() -> tuple[list[str], list[str]]:
-    return [camera.name for camera in list_cameras()], [microphone.name for microphone in list_microphones()]
-
-
 class DevicesScreen(Screen):
-    def __init__(
-        self, app: App, devices: Switchable, find: Callable[[], tuple[list[str], list[str]]] = plugged_in
-    ) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._devices, self._find = devices, find
         self._cameras: list[str] = []
         self._microphones: list[str] = []
 
+    @property
+    def _status(self) -> Status:
+        return self.app.snapshot.status or Status()
+
     def enter(self) -> None:
+        self.on_event(DeviceList((), ()))
+        self.app.runtime.send(ListDevices())
+
+    def on_event(self, event: object) -> None:
         """A device that is open may be missing from the system's list, so those in use are added."""
-        status = self._devices.status
-        cameras, microphones = self._find()
-        self._cameras = _names(cameras, [status.camera.name])
-        self._microphones = _names(microphones, [microphone.name for microphone in status.microphones])
+        if isinstance(event, DeviceList):
+            self._cameras = _names(*event.cameras, self._status.camera.name)
+            self._microphones = _names(*event.microphones, *(each.name for each in self._status.microphones))
 
     def device_notice(self) -> str:
         return ""  # the screen itself says it
 
     def draw(self, page: Page) -> None:
-        status = self._devices.status
+        status = self._status
         page.title("Camera and microphone")
         cameras = [*((name, name) for name in self._cameras), (NONE, "No camera")]
-        page.choice("", CAMERA, cameras, status.camera.name or NONE, self._devices.use_camera)
+        page.choice("", CAMERA, cameras, status.camera.name or NONE, self._use_camera)
         common.draw_mirror(page, self.app, PREVIEW, SightView(), names=False)
 
         chosen = [microphone.name for microphone in status.microphones]
@@ -81,10 +70,13 @@ class DevicesScreen(Screen):
         page.button("Look again", again, self.enter)
         page.button("Done", done, self.back, primary=True)
 
+    def _use_camera(self, name: str) -> None:
+        self.app.runtime.send(ChooseCamera(name))
+
     def _use_microphone(self, chosen: list[str], index: int, name: str) -> None:
         names = [each for each in (*chosen[:index], name, *chosen[index + 1 :]) if each and each != NONE]
-        self._devices.use_microphones(names or [NONE])
+        self.app.runtime.send(ChooseMicrophones(tuple(names or [NONE])))
 
 
-def _names(listed: list[str], in_use: list[str]) -> list[str]:
-    return list(dict.fromkeys(name for name in (*listed, *in_use) if name))
+def _names(*names: str) -> list[str]:
+    return list(dict.fromkeys(name for name in names if name))

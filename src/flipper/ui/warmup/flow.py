@@ -1,4 +1,4 @@
-"""The ways in. Each pushes a screen, and all is popped again at the end, with `app.profile` set and saved."""
+"""The ways in. Each pushes a screen, and all is popped again at the end, with the profile changed and saved."""
 
 from collections.abc import Sequence
 from typing import Literal

@@ -4,15 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 from flipper.errors import BadInput
-from flipper.formats.family_folder import FamilyFolder
 from flipper.profile import COLOURS, Player
 from flipper.ui import art
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.canvas import colour_of
 from flipper.ui.controls import Page
-from flipper.ui.screen import Screen
 from flipper.warmup import seating
 
 PORTRAIT = Box(60, 130, 420, 300)
@@ -29,12 +27,7 @@ class PersonScreen(Screen):
         super().__init__(app)
         self._seat = seat
         self._typed = self._name_to_edit()
-        self._known: list[Player] = []
-        if app.profile_path is not None and app.profile_path.is_dir():
-            home = FamilyFolder(app.profile_path)
-            self._known = [person for person in home.people() if not seating.is_unnamed(person)]
-            for mistake in home.mistakes()[:1]:
-                app.say(mistake)
+        self._known = app.evening.players.known()
 
     @property
     def _player(self) -> Player:
@@ -101,25 +94,25 @@ class PersonScreen(Screen):
 
     def _choose(self, colour: str | None, animal: str | None) -> None:
         player = replace(self._player, colour=colour or self._player.colour, animal=animal or self._player.animal)
-        self.app.profile = seating.with_player(self.app.profile, self._seat, player)
+        self.app.evening.players.change(seating.with_player(self.app.profile, self._seat, player))
 
     def _seat_known(self, person: Player) -> None:
-        self.app.profile = seating.with_person(self.app.profile, self._seat, person)
+        self.app.evening.players.change(seating.with_person(self.app.profile, self._seat, person))
         self.app.pop()
 
     def _turn_page(self) -> None:
         self._known = self._known[MOST_KNOWN:] + self._known[:MOST_KNOWN]
 
     def _take_name(self) -> None:
-        self.app.profile = seating.renamed(self.app.profile, self._seat, self._typed, self._known)
+        self.app.evening.players.change(seating.renamed(self.app.profile, self._seat, self._typed, self._known))
 
     def _move(self, by: int) -> None:
         self._take_name()
-        self.app.profile = seating.swapped(self.app.profile, self._seat, self._seat + by)
+        self.app.evening.players.change(seating.swapped(self.app.profile, self._seat, self._seat + by))
         self.app.pop()
 
     def _leave_table(self) -> None:
-        self.app.profile = seating.without(self.app.profile, self._seat)
+        self.app.evening.players.change(seating.without(self.app.profile, self._seat))
         self.app.pop()
 
     def _done(self) -> None:

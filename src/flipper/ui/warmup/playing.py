@@ -5,21 +5,20 @@ from collections import Counter
 import pygame
 
 from flipper.events import ACTIONS, CALLS, HAND_ACTIONS
-from flipper.sight.view import SightView
+from flipper.runtime.commands import BeginWarmUp, EndWarmUp, Idle, SkipTurn, SpeakerSounds, UseStandIn
+from flipper.runtime.snapshot import Failure
 from flipper.ui import art, motion
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.canvas import SHADOW, colour_of, ink_on
 from flipper.ui.controls import Page
-from flipper.ui.feed import Failure
-from flipper.ui.screen import Screen
 from flipper.ui.warmup import common, lessons
 from flipper.ui.warmup.report import ReportScreen
 from flipper.ui.words import action_icon
-from flipper.warmup.live_host import Answered, LiveHost, WarmUpView
+from flipper.warmup.live_host import Answered, WarmUpView
 from flipper.warmup.plans import Plan, Turn
-from flipper.warmup.warmup import WarmUp, WarmUpResult
+from flipper.warmup.warmup import WarmUpResult
 from flipper.words import action_words
 
 PROGRESS = Box(260, 14, 1080, 14)
@@ -35,36 +34,37 @@ SPEAKER_DELAY_S = 0.15  # from asking for an effect to its sounding
 class WarmUpScreen(Screen):
     def __init__(self, app: App, plan: Plan) -> None:
         super().__init__(app)
-        self._plan, self._host = plan, LiveHost(plan)
+        self._plan = plan
+        self.view = WarmUpView()
         self._started = False
         self._stars: Counter[int] = Counter()
         self._tops: dict[int, float] = {}  # by seat: where their part of the picture begins
         self._phase = (self.view.phase, app.clock_s)
 
-    @property
-    def view(self) -> WarmUpView:
-        return self._host.view
+    def restarted(self) -> None:
+        self._started, self.view, self._stars = False, WarmUpView(), Counter()
 
     def update(self) -> None:
         app = self.app
+        if isinstance(view := app.snapshot.view, WarmUpView) and self._started:
+            self.view = view
         if self.view.phase != self._phase[0]:
             self._phase = (self.view.phase, app.clock_s)
-        if self._started or common.is_opening(app):
+        if self._started or not app.runtime.answered or common.is_opening(app):
             return
-        if not (common.has_senses(app) if self._plan.kind != "teaching" else app.feed.has_sound):
+        if not (any(app.evening.senses) if self._plan.kind != "teaching" else app.snapshot.has_sound):
             app.say("I need a microphone for that. Plug one in, and choose it under Players.")
             app.pop()
             return
         self._started = True
-        profile, sound, models = app.profile, app.feed.has_sound, common.sight_models(app)
-        app.feed.use(lambda: WarmUp(profile, self._host, sound=sound, models=models))
+        app.runtime.send(BeginWarmUp(app.profile, self._plan))
 
     def leave(self) -> None:
-        self.app.feed.use(None)
+        self.app.runtime.send(Idle())
 
     def back(self) -> None:
         if self._started:
-            self.app.feed.send(lambda _: self._host.stop())
+            self.app.runtime.send(EndWarmUp())
         else:
             self.app.pop()
 
@@ -72,13 +72,13 @@ class WarmUpScreen(Screen):
         if isinstance(event, Answered):
             self._stars[event.turn.seat] += event.fault is None
             # Within a turn the next card follows at once, and a sound effect would hold it up.
-            if (event.fault or event.turn_over) and not self._host.done:
+            if (event.fault or event.turn_over) and not self._is_done():
                 length_s = self.app.play("try_again" if event.fault else "good_take")
-                until_s = self.app.feed.now_s + SPEAKER_DELAY_S + length_s
-                self.app.feed.send(lambda _: self._host.hush(until_s))
+                until_s = self.app.runtime.now_s + SPEAKER_DELAY_S + length_s
+                self.app.runtime.send(SpeakerSounds(until_s))
         elif isinstance(event, WarmUpResult):
             self._end(event)
-        elif isinstance(event, Failure):
+        elif isinstance(event, Failure) and event.stopped:
             self.app.pop()
 
     def draw(self, page: Page) -> None:
@@ -97,7 +97,7 @@ class WarmUpScreen(Screen):
 
     def _draw_quiet(self, page: Page) -> None:
         page.text("Shhh! Quiet as a mouse...", HEADLINE, 80, palette.ACCENT)
-        page.text("I'm listening to your room." if self.app.feed.has_sound else "Hands on the table.", REMARK, 44)
+        page.text("I'm listening to your room." if self.app.snapshot.has_sound else "Hands on the table.", REMARK, 44)
         mouse, level = STAGE.rows((6, 1), 10)
         page.figure("mouse", mouse.moved(0, 8 * motion.bob(self.age_s)))
         common.draw_level(page, self.app, Box.around(level.centre, 560, 60))
@@ -136,8 +136,7 @@ class WarmUpScreen(Screen):
 
     def _draw_player(self, page: Page, turn: Turn, box: Box) -> None:
         """Their own face if the camera has it, and else their animal."""
-        player, frame, consumer = self.app.profile.players[turn.seat], self.app.feed.frame, self.app.feed.consumer
-        sight = consumer.sight if isinstance(consumer, WarmUp) else SightView()
+        player, frame, sight = self.app.profile.players[turn.seat], self.app.runtime.frame, self.app.snapshot.sight
         if frame is None or turn.seat >= len(sight.seats):
             page.avatar(player, box.inset(20))
             return
@@ -166,19 +165,22 @@ class WarmUpScreen(Screen):
     def _draw_buttons(self, page: Page, turn: Turn | None) -> None:
         # "Skip the rest" is in the middle, where it stands alone before the first turn.
         cannot, rest, skip = BUTTONS.centred_row(3, 400, 24)
-        send = self.app.feed.send
-        if turn and turn.action in ACTIONS and not turn.stand_in and self.app.feed.has_sound:
+        send = self.app.runtime.send
+        if turn and turn.action in ACTIONS and not turn.stand_in and self.app.snapshot.has_sound:
             words = "Use my own noise" if turn.action in HAND_ACTIONS else f"I can't {action_words(turn.action)}"
-            page.button(words, cannot, lambda: send(lambda _: self._host.use_stand_in()), size=28)
+            page.button(words, cannot, lambda: send(UseStandIn()), size=28)
         if turn:
-            page.button("Skip this turn", skip, lambda: send(lambda _: self._host.skip()), key=pygame.K_SPACE, size=28)
+            page.button("Skip this turn", skip, lambda: send(SkipTurn()), key=pygame.K_SPACE, size=28)
         page.button("Skip the rest", rest, self.back, size=28)
+
+    def _is_done(self) -> bool:
+        return isinstance(view := self.app.snapshot.view, WarmUpView) and view.phase == "done"
 
     def _end(self, outcome: WarmUpResult) -> None:
         app = self.app
         if outcome.takes:
-            app.profile = outcome.profile
-            common.save(app)
+            app.evening.players.change(outcome.profile)
+            app.evening.players.save()
         if outcome.card or outcome.notices:
             app.replace(ReportScreen(app, outcome, "Done" if self._plan.kind == "teaching" else "Let's play!"))
             return

@@ -83,10 +83,10 @@ class ReportScreen(common.SensingScreen):
                 page.icon("star", spot.fit(1))
             else:
                 page.disc(spot.centre, min(spot.w, spot.h) * 0.36, palette.MUTED if take < mark.heard else SHADOW)
-        noticed = "heard" if self.app.feed.has_sound else "seen"
+        noticed = "heard" if self.app.snapshot.has_sound else "seen"
         page.text(f"{noticed} {mark.heard}/{mark.takes}, yours {mark.placed}/{mark.takes}", counts, 22, palette.MUTED)
 
     def _hands_only(self) -> None:
-        self.app.evening.choose(hands_only=True)
-        self.app.evening.keep()
+        self.app.evening.options.choose(hands_only=True)
+        self.app.evening.options.save()
         self.back()

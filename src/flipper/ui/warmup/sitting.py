@@ -39,7 +39,7 @@ class SittingScreen(common.SensingScreen):
         if faces != self._faces[0]:
             self._faces = (faces, self.app.clock_s)
         elif self._counts_faces and 2 <= faces <= MOST_SEATS and self.app.clock_s > self._faces[1] + STEADY_S:
-            self.app.profile = seating.with_seats(self.app.profile, faces)
+            self.app.evening.players.change(seating.with_seats(self.app.profile, faces))
         super().update()
 
     def back(self) -> None:
@@ -81,9 +81,9 @@ class SittingScreen(common.SensingScreen):
 
     def _draw_buttons(self, page: Page) -> None:
         devices, whole, skip, start = FOOT.columns((4, 3.6, 2.4, 5), 20)
-        if live := self.app.devices:
-            page.button("Camera and microphone", devices, lambda: self.app.push(DevicesScreen(self.app, live)), size=30)
-        if not common.has_senses(self.app):
+        if self.app.snapshot.status:
+            page.button("Camera and microphone", devices, lambda: self.app.push(DevicesScreen(self.app)), size=30)
+        if not any(self.app.evening.senses):
             page.button("Done", start, self.back, primary=True)
             return
         page.button("Skip", skip, self.back)
@@ -100,7 +100,7 @@ class SittingScreen(common.SensingScreen):
         seats = app.profile.seats
         if common.is_opening(app):
             return "Sit in a row, facing the screen.", True
-        if not common.has_senses(app):
+        if not any(app.evening.senses):
             return "I can't see or hear you, so you will play with keys.", False
         if sight.faces > seats and seats < MOST_SEATS:
             return (
@@ -112,9 +112,9 @@ class SittingScreen(common.SensingScreen):
             return advice.words(app.profile.players[advice.seat or 0].name if named else None), False
         if changed := notices.changed_devices(app.profile.room, *self._device_names()):
             return f"This is not last time's {listed(changed)}, so I will measure again.", False
-        if not app.feed.has_sound:
+        if not app.snapshot.has_sound:
             return "With no microphone I can judge slaps and claps, but not whistles and toots.", False
-        if common.sight_models(app) is None:
+        if not app.snapshot.sees:
             return "With no camera I go by ear, and more races will be too close to call.", False
         if sight.faces == seats:
             return "I can see everybody. Keep your hands in the picture!", True
@@ -126,23 +126,24 @@ class SittingScreen(common.SensingScreen):
         return warm_up_plan(profile, None if new_ear else newcomers(profile))
 
     def _device_names(self) -> tuple[str, list[str]]:
-        if self.app.devices is None:
+        if (status := self.app.snapshot.status) is None:
             return "", []
-        status = self.app.devices.status
         camera = status.camera.name if status.camera.works else ""
         return camera, [microphone.name for microphone in status.microphones if microphone.works]
 
     def _resize(self, by: int) -> None:
         self._counts_faces = False
-        self.app.profile = seating.with_seats(self.app.profile, min(MOST_SEATS, max(1, self.app.profile.seats + by)))
+        self.app.evening.players.change(
+            seating.with_seats(self.app.profile, min(MOST_SEATS, max(1, self.app.profile.seats + by)))
+        )
 
     def _edit(self, seat: int) -> None:
         self._counts_faces = False
         self.app.push(PersonScreen(self.app, seat))
 
     def _settle(self) -> None:
-        self.app.profile = notices.with_devices(self.app.profile, *self._device_names())
-        common.save(self.app)
+        self.app.evening.players.change(notices.with_devices(self.app.profile, *self._device_names()))
+        self.app.evening.players.save()
 
     def _start(self, plan: Plan) -> None:
         self._settle()

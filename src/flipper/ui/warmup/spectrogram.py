@@ -1,11 +1,10 @@
 """The last few seconds of sound as a picture: time runs to the right, and pitch upwards."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pygame
 
 from flipper.events import AudioBlock
+from flipper.recent_sound import cut
 from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.canvas import SHADOW, Canvas
@@ -23,12 +22,11 @@ class Spectrogram:
         self._waiting = np.zeros(0, np.float32)
         self._until_s = -np.inf
 
-    def note(self, recent: Iterable[object]) -> None:
-        """Takes those of the recent inputs that are sound, and new."""
-        for block in recent:
-            if isinstance(block, AudioBlock) and block.end_s > self._until_s and len(block.samples):
-                self._until_s = block.end_s
-                self._add(block)
+    def note(self, recent: AudioBlock | None) -> None:
+        """Takes the part that is new."""
+        if recent and len((new := cut(recent, max(recent.start_s, self._until_s), recent.end_s)).samples):
+            self._until_s = recent.end_s
+            self._add(new)
 
     def draw(self, canvas: Canvas, box: Box) -> None:
         if canvas.visible:

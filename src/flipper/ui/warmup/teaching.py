@@ -6,11 +6,10 @@ from functools import partial
 from flipper.events import ACTIONS, CALLS, HISS, WHISTLE
 from flipper.formats.script import OWN_SOUND
 from flipper.table.settings import NOISES
-from flipper.ui.app import App
+from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.controls import Page
-from flipper.ui.screen import Screen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.words import action_name
 from flipper.warmup.plans import stand_in_plan, teaching_plan

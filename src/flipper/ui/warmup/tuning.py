@@ -6,6 +6,8 @@ from functools import partial
 from flipper.events import ACTIONS, HISS, Deed, Race, Verdict
 from flipper.formats.sections import BUILT_IN, SENSITIVITY_RANGE, SURENESS_RANGE
 from flipper.profile import USUAL_SURENESS, Profile
+from flipper.runtime.commands import Retune, TryRace
+from flipper.runtime.snapshot import SensingView
 from flipper.ui.app import App
 from flipper.ui.art import palette
 from flipper.ui.box import Box
@@ -59,7 +61,7 @@ class TuningScreen(common.SensingScreen):
     def leave(self) -> None:
         super().leave()
         if self.app.profile is not self._opened_with:
-            common.save(self.app)
+            self.app.evening.players.save()
 
     def on_event(self, event: object) -> None:
         if isinstance(event, Verdict):
@@ -72,18 +74,16 @@ class TuningScreen(common.SensingScreen):
                 racers = tuple(range(self.app.profile.seats))
                 span_s = (event.t - TRIAL_BEFORE_S, self._trial_until_s)
                 race = Race(0, *span_s, (event.action,), racers, gentle=True, reveal_known=False)
-                self.app.feed.send(lambda engine: engine.open(race))
+                self.app.runtime.send(TryRace(race))
 
     def update(self) -> None:
         self.listen_for = tuple(dict.fromkeys((*ACTIONS, *self._shown)))
         super().update()
-        self._spectrogram.note(self.app.feed.recent())
+        self._spectrogram.note(self.app.snapshot.sound)
         fall, self._metered_s = (self.app.clock_s - self._metered_s) / METER_FALL_S, self.app.clock_s
-        engine = self.engine
-        readings = [engine.ear.meters] if engine and engine.ear else [seat.meters for seat in self.sight.seats]
+        meters = view.meters if isinstance(view := self.app.snapshot.view, SensingView) else {}
         for action in self.listen_for:
-            now = max((meters.get(action, 0.0) for meters in readings), default=0.0)
-            self._meters[action] = max(now, self._meters.get(action, 0) - fall)
+            self._meters[action] = max(meters.get(action, 0.0), self._meters.get(action, 0) - fall)
 
     def draw(self, page: Page) -> None:
         page.title("Tuning")
@@ -174,5 +174,5 @@ class TuningScreen(common.SensingScreen):
         return seating.with_player(profile, self.seat, replace(profile.players[self.seat], sensitivity=sensitivity))
 
     def _retune(self, profile: Profile) -> None:
-        self.app.profile = profile
-        self.app.feed.send(lambda engine: engine.retune(profile))
+        self.app.evening.players.change(profile)
+        self.app.runtime.send(Retune(profile))

@@ -8,9 +8,9 @@ from pathlib import Path
 import pygame
 
 from flipper.errors import BadInput, FlipperError
+from flipper.screenshots.stepping import SteppedApp
+from flipper.screenshots.tours import TOURS
 from flipper.sight.models import Models
-from flipper.ui.app import App
-from flipper.ui.screenshots.tours import TOURS
 
 SIZES = ((1024, 600), (1920, 1080))
 
@@ -24,12 +24,12 @@ def write_screenshots(folder: Path, seed: int, models: Models | None) -> None:
         reason = getattr(error, "strerror", None) or error
         raise BadInput(f"{folder} cannot hold the screenshots: {reason}. Name another folder.") from None
     for tour in TOURS:
-        with closing(App(size=SIZES[0])) as app:
-            app.models, app.evening.seed = models, seed
+        with closing(SteppedApp(SIZES[0], models)) as app:
+            app.evening.seed = seed
             tour(app, partial(_shoot, app, folder))
 
 
-def _shoot(app: App, folder: Path, name: str) -> None:
+def _shoot(app: SteppedApp, folder: Path, name: str) -> None:
     for width, height in SIZES:
         surface = pygame.Surface((width, height))
         app.draw(on=surface)

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from flipper.events import Press
 from flipper.profile import Profile
+from flipper.screenshots.stepping import SteppedApp
 from flipper.simulator.family import Family
 from flipper.table.commands import Command, Start
 from flipper.table.settings import Settings
 from flipper.table.view import FlipView, TableView
-from flipper.ui.app import App
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.menu import MenuScreen
-from flipper.ui.preferences import Preferences
 
 NAMES = ("Dad", "Jill", "Jack", "Zoë", "Ελένη", "Женя")
 MOST_WAIT_S = 300
@@ -21,14 +20,13 @@ MOST_WAIT_S = 300
 class Director:
     """Seats a simulated family at the menu, and stages the moments that a game might never reach by chance."""
 
-    def __init__(self, app: App, seats: int, settings: Settings, family: Family | None = None) -> None:
+    def __init__(self, app: SteppedApp, seats: int, settings: Settings, family: Family | None = None) -> None:
         self.app, self.family = app, family
         plain = Profile.plain(seats)
-        app.profile = replace(
-            plain, players=tuple(map(lambda one, name: replace(one, name=name), plain.players, NAMES))
-        )
-        app.evening.preferences = Preferences(settings)
-        app.feed.switch(family)
+        players = tuple(replace(player, name=name) for player, name in zip(plain.players, NAMES, strict=False))
+        app.evening.players.change(replace(plain, players=players))
+        app.evening.options.change(settings=settings)
+        app.runtime.use(family)
         app.push(MenuScreen(app))
         app.run_for(0.3)
 
@@ -39,8 +37,7 @@ class Director:
         return screen.view
 
     def send(self, command: Command) -> None:
-        assert isinstance(self.app.screen, GameScreen)
-        self.app.screen.sitting.send(command)
+        self.app.runtime.send(command)
 
     def wait(self, done: Callable[[TableView], object], then_s: float = 0) -> None:
         """Plays on through any pause that the family's silence brings."""
@@ -55,14 +52,14 @@ class Director:
 
     def next_race(self) -> FlipView:
         """Returns just after its reveal."""
-        self.wait(lambda view: view.phase == "flip" and view.flip and view.flip.reveal_s > self.app.feed.now_s)
-        self.wait(lambda view: view.flip and view.flip.needs and 0 <= self.app.feed.now_s - view.flip.reveal_s < 0.1)
+        self.wait(lambda view: view.phase == "flip" and view.flip and view.flip.reveal_s > self.app.runtime.now_s)
+        self.wait(lambda view: view.flip and view.flip.needs and 0 <= self.app.runtime.now_s - view.flip.reveal_s < 0.1)
         assert self.view.flip
         return self.view.flip
 
     def press(self, seat: int, *actions: str) -> None:
         for action in actions:
-            self.app.feed.inject(Press(self.app.feed.now_s, seat, action))
+            self.app.runtime.send(Press(self.app.runtime.now_s, seat, action))
             self.app.run_for(0.2 if len(actions) > 1 else 0)
 
     def win(self, seat: int) -> None:

@@ -1,60 +1,48 @@
 """The ways through the screens, and the name of each shot on them."""
 
 import tempfile
-import threading
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from flipper.errors import FlipperError
 from flipper.events import ACTIONS, FLIP_FLAP
-from flipper.recording.playback import Playback
 from flipper.rules.cards import BIRDS_DECK
-from flipper.sight.models import Models
+from flipper.runtime.loading import ModelLoader
+from flipper.runtime.snapshot import ModelsState
+from flipper.screenshots import warm_up_tour
+from flipper.screenshots.director import MOST_WAIT_S, Director
+from flipper.screenshots.stepping import SteppedApp
 from flipper.simulator.cast import BRISK
 from flipper.simulator.family import Family
 from flipper.simulator.own_cards import CardPlayers
 from flipper.table.commands import DeviceFault, Pause, Start
 from flipper.table.settings import Settings
-from flipper.ui.app import App
 from flipper.ui.deck import face_pixels
 from flipper.ui.menu import MenuScreen
 from flipper.ui.options import OptionsScreen
 from flipper.ui.replay import ReplayScreen
-from flipper.ui.screenshots.director import MOST_WAIT_S, Director
 from flipper.ui.start import StartScreen
-from flipper.ui.warmup import tour as warm_up
 
 Shoot = Callable[[str], None]
 
 
-def _starting(app: App, shoot: Shoot) -> None:
-    fetched = threading.Event()
-    halfway = threading.Event()
-
-    def fetch(progress: Callable[[float], None]) -> Models:
-        progress(0.5)
-        halfway.set()
-        fetched.wait()
-        raise FlipperError("The models for the camera could not be fetched.")
-
-    app.models = None
-    screen = StartScreen(app, fetch, app.quit, app.quit)
-    app.push(screen)
+def _starting(app: SteppedApp, shoot: Shoot) -> None:
+    app.runtime.inner.loader = loader = ModelLoader()
+    loader.state = ModelsState(loading=True, progress=0.5)
+    app.push(StartScreen(app, app.quit, app.quit))
     app.step()
-    halfway.wait()
     shoot("start")
-    fetched.set()
-    screen.loading.join()
+    loader.state = ModelsState(problem="The models for the camera could not be fetched.")
+    app.step()
     shoot("start-no-devices")
 
 
-def _warm_up(app: App, shoot: Shoot) -> None:
+def _warm_up(app: SteppedApp, shoot: Shoot) -> None:
     app.push(MenuScreen(app))
-    warm_up.tour(app, shoot)
+    warm_up_tour.tour(app, shoot)
 
 
-def _birds(app: App, shoot: Shoot) -> None:
+def _birds(app: SteppedApp, shoot: Shoot) -> None:
     family = Family(3, app.evening.seed or 0, rig="stereo")
     director = Director(app, 3, Settings(durations=replace(BRISK, party_s=25, result_s=2.5)), family)
     shoot("menu")
@@ -66,7 +54,7 @@ def _birds(app: App, shoot: Shoot) -> None:
         app.click("Start!")
         app.run_for(0.8)
         shoot("birds-dealing")
-        director.wait(lambda view: view.flip and view.flip.call_s and app.feed.now_s > view.flip.call_s + 0.25)
+        director.wait(lambda view: view.flip and view.flip.call_s and app.runtime.now_s > view.flip.call_s + 0.25)
         shoot("birds-call")
         _race(director, shoot)
         _photo_finish(director, family, shoot)
@@ -83,7 +71,7 @@ def _birds(app: App, shoot: Shoot) -> None:
         while not director.view.over:
             director.wait(lambda view: view.over or (view.phase == "flip" and view.flip and view.flip.needs))
             if (flip := director.view.flip) and not director.view.over:
-                app.run_for(max(0, flip.reveal_s - app.feed.now_s) + 0.5)
+                app.run_for(max(0, flip.reveal_s - app.runtime.now_s) + 0.5)
                 director.press(1, *flip.needs)
                 director.wait(lambda view: view.phase != "flip")
         director.wait(lambda view: view.hands_free)
@@ -91,10 +79,10 @@ def _birds(app: App, shoot: Shoot) -> None:
         app.click("Menu")
         app.click("Scores")
         shoot("scoreboard")
-        app.push(replay := ReplayScreen(app, recording, Playback(recording)))
+        app.push(replay := ReplayScreen(app, recording))
         app.run_until(lambda: replay.view.headline, MOST_WAIT_S)
         shoot("replay")
-        app.feed.switch(None)
+        app.runtime.use(None)
 
 
 def _race(director: Director, shoot: Shoot) -> None:
@@ -140,8 +128,8 @@ def _photo_finish(director: Director, family: Family, shoot: Shoot) -> None:
     director.wait(lambda view: view.award)
 
 
-def _faces(app: App, shoot: Shoot) -> None:
-    app.models = None
+def _faces(app: SteppedApp, shoot: Shoot) -> None:
+    app.runtime.inner.loader = ModelLoader()
     durations = replace(BRISK, open_round_s=1.0, most_wait_s=0.6, result_s=2.5)
     family = Family(4, app.evening.seed or 0, fps=2, rate=16_000)
     director = Director(app, 4, Settings("flip-flap-flop", durations=durations, hand_calls=True), family)
@@ -179,7 +167,7 @@ def _faces(app: App, shoot: Shoot) -> None:
     shoot("flip-flap-flop-48-cards")
 
 
-def _keys(app: App, shoot: Shoot) -> None:
+def _keys(app: SteppedApp, shoot: Shoot) -> None:
     """Six players, and no devices."""
     director = Director(app, 6, Settings(wilds={"cobra": "hiss"}, auto_handicaps=True))
     shoot("menu-six-players")
@@ -209,6 +197,9 @@ def _keys(app: App, shoot: Shoot) -> None:
         director.win(0)
         app.pop()
         shoot("menu-saved-game")
+        app.click("New game")
+        shoot("new-game-question")
+        app.click("No, keep it")
         app.evening.save_path = None
         app.screen.enter()
     app.click("Practice")
@@ -224,7 +215,7 @@ def _keys(app: App, shoot: Shoot) -> None:
     shoot("practice-over")
 
 
-def _own_cards(app: App, shoot: Shoot) -> None:
+def _own_cards(app: SteppedApp, shoot: Shoot) -> None:
     family = CardPlayers(face_pixels(), 3, size=None, rig=None)
     director = Director(app, 3, Settings("any-deck", stays_quiet=True), family)
     app.click("Play")
@@ -243,7 +234,7 @@ def _own_cards(app: App, shoot: Shoot) -> None:
     shoot("own-cards-award")
 
     app.pop()
-    app.evening.choose(game="printed-deck")
+    app.evening.options.choose(game="printed-deck")
     app.run_for(0.1)
     app.click("Play")
     family.tabletop.toss(BIRDS_DECK.index("bean_fly"))
@@ -263,4 +254,4 @@ def _own_cards(app: App, shoot: Shoot) -> None:
     shoot("printed-deck-missed-card")
 
 
-TOURS: tuple[Callable[[App, Shoot], object], ...] = (_starting, _warm_up, _keys, _birds, _faces, _own_cards)
+TOURS: tuple[Callable[[SteppedApp, Shoot], object], ...] = (_starting, _warm_up, _keys, _birds, _faces, _own_cards)

@@ -7,10 +7,12 @@ from flipper.errors import FlipperError
 from flipper.events import Verdict
 from flipper.recording.reader import read_recording
 from flipper.recording.rejudging import rejudge
+from flipper.runtime import headless
 from flipper.sight.models import fetch_models
-from flipper.simulator import headless
 from flipper.simulator.cast import Demo
 from flipper.table.happenings import GameOver
+
+pytestmark = pytest.mark.slow
 
 
 def played(demo, models, record=None):

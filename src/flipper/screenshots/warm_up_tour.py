@@ -1,15 +1,17 @@
 """Leads the simulated family through every screen of the warm-up, for `flipper demo --screenshots`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import pygame
 
 from flipper.devices.status import DeviceStatus, Status
 from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE
 from flipper.profile import Profile
+from flipper.runtime.snapshot import DeviceList
+from flipper.screenshots.stepping import SteppedApp
 from flipper.simulator.family import Family
 from flipper.simulator.players import NOTICE_S, play_along
-from flipper.ui.app import App
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.devices import DevicesScreen
 from flipper.ui.warmup.playing import WarmUpScreen
@@ -21,28 +23,19 @@ Shoot = Callable[[str], object]
 NAMES = ("Jill", "Jack")
 STEP_S = 0.08
 FAMILY_SEED = 0
+SIMULATED = Status(
+    DeviceStatus("fine", "Simulated camera"), (DeviceStatus("fine", "Simulated microphone", level=0.02),)
+)
 
 
-class _SimulatedDevices:
-    """Names the simulated family's camera and microphone, which cannot be changed."""
-
-    status = Status(
-        DeviceStatus("fine", "Simulated camera"), (DeviceStatus("fine", "Simulated microphone", level=0.02),)
-    )
-
-    def use_camera(self, choice: str) -> None: ...
-
-    def use_microphones(self, choices: list[str]) -> None: ...
-
-
-def tour(app: App, shoot: Shoot, size: tuple[int, int] | None = (640, 360)) -> Family:
+def tour(app: SteppedApp, shoot: Shoot, size: tuple[int, int] | None = (640, 360)) -> Family:
     """Jack whistles once when he should clap, and says "tweet" for a whistle. Leaves their profile in the app.
 
     The app must have a screen to come back to. With no `size` the family is only heard.
     """
     family = Family(len(NAMES), FAMILY_SEED, size=size)
-    app.feed.switch(family)
-    app.profile = Profile.plain(len(NAMES))
+    app.runtime.use(family)
+    app.evening.players.change(Profile.plain(len(NAMES)))
     _sit_down(app, shoot)
     _warm_up(app, family, shoot)
     _tune(app, family, shoot)
@@ -54,7 +47,7 @@ def tour(app: App, shoot: Shoot, size: tuple[int, int] | None = (640, 360)) -> F
     return family
 
 
-def _sit_down(app: App, shoot: Shoot) -> None:
+def _sit_down(app: SteppedApp, shoot: Shoot) -> None:
     flow.begin(app, "sitting")
     for seat, name in enumerate(NAMES):
         app.click(app.profile.players[seat].name)
@@ -66,12 +59,14 @@ def _sit_down(app: App, shoot: Shoot) -> None:
         app.click("Done")
     app.run_for(1.5)
     shoot("sitting-down")
-    app.push(DevicesScreen(app, _SimulatedDevices(), lambda: ([], ["Another simulated microphone"])))
+    app.runtime.snapshot = replace(app.snapshot, status=SIMULATED)  # until the next step
+    app.push(devices := DevicesScreen(app))
+    devices.on_event(DeviceList((), ("Another simulated microphone",)))
     shoot("camera-and-microphone")
     app.click("Done")
 
 
-def _warm_up(app: App, family: Family, shoot: Shoot) -> None:
+def _warm_up(app: SteppedApp, family: Family, shoot: Shoot) -> None:
     app.click("Warm up!")
     screen = app.screen
     assert isinstance(screen, WarmUpScreen)
@@ -106,7 +101,7 @@ def _warm_up(app: App, family: Family, shoot: Shoot) -> None:
     shoot("report-card")
 
 
-def _tune(app: App, family: Family, shoot: Shoot) -> None:
+def _tune(app: SteppedApp, family: Family, shoot: Shoot) -> None:
     app.click("Tuning")
     start_s = family.reached_s + NOTICE_S
     for after_s, seat, action in ((0.3, 1, SLAP), (1.3, 0, RASPBERRY), (2.4, 0, WHISTLE), (3.6, 1, CLAP)):

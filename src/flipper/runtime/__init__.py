@@ -1,0 +1,1 @@
+"""The one real-time loop, which owns the devices and whatever listens to them. Start at `runtime.py`."""

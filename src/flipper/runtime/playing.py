@@ -1,0 +1,83 @@
+"""A visit to the table as an activity: one game after another, and their recordings."""
+
+from dataclasses import replace
+
+from flipper.engine import Engine
+from flipper.events import Input, Press
+from flipper.recording.game_recorder import GameRecorder
+from flipper.runtime.activity import Activity, Circumstances, Equipment, sight_of
+from flipper.runtime.commands import BeginGame, Command, Cover, Record, UseKeys
+from flipper.sight.view import SightView
+from flipper.table.commands import Busy, DeviceFault
+from flipper.table.commands import Command as TableCommand
+from flipper.table.happenings import GameEvent
+from flipper.table.table import Table
+from flipper.table.view import TableView
+
+
+class Playing(Activity):
+    shows_sound = False
+
+    def __init__(self, wanted: BeginGame, equipment: Equipment, last: "Playing | None") -> None:
+        self.table: Table[Engine] = Table(
+            wanted.profile,
+            wanted.settings,
+            equipment.open_engine,
+            seed=wanted.seed,
+            save_path=wanted.save_path,
+            saved=wanted.saved,
+            after=last.table if last and wanted.same_evening else None,
+        )
+        self._recorder = GameRecorder(self.table.view, hearing=equipment.sound, sight=equipment.models is not None)
+        self._circumstances = Circumstances()
+        self._key_seats: frozenset[int] = frozenset()
+        self._covered = False
+
+    @property
+    def view(self) -> TableView:
+        return self.table.view
+
+    @property
+    def sight(self) -> SightView:
+        return sight_of(self.table.engine)
+
+    @property
+    def filming(self) -> bool:
+        return self._recorder.filming
+
+    def push(self, item: Input, circumstances: Circumstances) -> list[GameEvent]:
+        if self._covered:
+            return []
+        before, self._circumstances = self._circumstances, circumstances
+        events: list[GameEvent] = []
+        if circumstances.trouble != before.trouble:
+            events += self.obey(DeviceFault(circumstances.trouble))
+        if circumstances.busy != before.busy:
+            events += self.obey(Busy(circumstances.busy))
+        self.table.engine.conditions = replace(circumstances.conditions, key_seats=self._key_seats)
+        self._recorder.note_input(item)
+        return events + self._recorded(self.table.push(item))
+
+    def obey(self, command: Command) -> list[GameEvent]:
+        match command:
+            case Press():
+                return self.push(command, self._circumstances)
+            case Cover(covered):
+                self._covered = covered
+            case UseKeys(seats):
+                self._key_seats = seats
+            case Record(folder, patient):
+                self._recorder.record(folder, patient=patient)
+            case _ if isinstance(command, TableCommand):
+                return self._recorded(self.table.command(command))
+        return []
+
+    def finish(self) -> list[GameEvent]:
+        return [*self._recorded(self.table.finish()), *self._recorder.close()]
+
+    def close(self) -> None:
+        self._recorder.close()
+        self.table.close()
+
+    def _recorded(self, events: list[GameEvent]) -> list[GameEvent]:
+        return [*events, *self._recorder.note_events(events, self.table.view)]
