@@ -4,19 +4,24 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flipper.errors import BadInput
-from flipper.events import AudioBlock
+from flipper.events import AudioBlock, Samples
 
 COLOURS = ("red", "blue", "yellow", "green", "purple", "orange")
 ANIMALS = ("lion", "panda", "frog", "fox", "octopus", "elephant")  # each seat's, until its player picks one
+Age = Literal["little", "big", "grown_up"]
+AGES: tuple[Age, ...] = ("little", "big", "grown_up")
 USUAL_SENSITIVITY = 0.5
 USUAL_SURENESS = 0.8
 LONGEST_NAME = 40
+SPOKEN_NAME_HZ, LONGEST_SPOKEN_NAME_S = 16_000, 1.5
+_SPOKEN_NAME = "warm_up.spoken_name.1"
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # Unicode files these as letters or symbols, but they have no ink
 
 # Measurements by name, such as "voice.clap.1". A name begins with the stage that reads it, and ends with a
@@ -62,6 +67,21 @@ class Player:
     stand_ins: Mapping[str, str] = field(default_factory=dict)  # by action: what they do instead, such as "tweet"
     lips_lead_s: float | None = None  # how long before a whistle or toot their lips are formed
     learned: Learned = field(default_factory=dict)
+    age: Age | None = None  # as they told it when sitting down; None if they never did
+
+
+def spoken_name(player: Player) -> Samples | None:
+    """Their name as they said it when sitting down: one channel at SPOKEN_NAME_HZ."""
+    samples = player.learned.get(_SPOKEN_NAME)
+    if samples is None or samples.ndim != 1 or not samples.size or not (np.abs(samples) <= 1).all():
+        return None
+    return samples[: round(LONGEST_SPOKEN_NAME_S * SPOKEN_NAME_HZ)]
+
+
+def with_spoken_name(player: Player, samples: Samples | None) -> Player:
+    """With None, it is forgotten."""
+    others = {name: array for name, array in player.learned.items() if name != _SPOKEN_NAME}
+    return replace(player, learned=others if samples is None else {**others, _SPOKEN_NAME: samples})
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from flipper.errors import BadInput
 from flipper.formats.profile_file import load_profile, save_profile
-from flipper.profile import Player, Profile
+from flipper.profile import Player, Profile, spoken_name, with_spoken_name
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "tests" / "samples" / "profile-1.toml"
@@ -41,6 +41,36 @@ def test_a_profile_of_version_1_opens():
     room = profile.room
     assert (room.camera_lag_s, room.seats, room.taught) == (0.085, ((0, 0.48), (0.48, 1)), ("moo",))
     assert room.learned["sample.room.1"].tolist() == [0.25]
+
+
+def test_a_profile_of_version_2_opens():
+    ivy, dad = load_profile(SAMPLE.with_name("profile-2.toml")).players
+    assert (ivy.age, dad.age) == ("little", "grown_up")
+    assert (spoken_name(ivy).tolist(), spoken_name(dad)) == ([0, 0.5, -0.5, 0], None)
+
+
+def test_a_profile_stays_of_version_1_until_somebody_has_an_age(tmp_path):
+    profile = load_profile(path := written(tmp_path, TEXT))
+    assert [player.age for player in profile.players] == [None, None]
+    save_profile(profile, path)
+    assert "version = 1" in path.read_text()
+    save_profile(replace(profile, players=(replace(profile.players[0], age="big"), profile.players[1])), path)
+    assert "version = 2" in path.read_text() and load_profile(path).players[0].age == "big"
+
+
+@pytest.mark.parametrize(("typed", "age"), [('"Grown-up"', "grown_up"), ('"grown up"', "grown_up"), ("7", None)])
+def test_an_age_is_read_as_people_type_it_or_the_choices_are_named(tmp_path, typed, age):
+    path = written(tmp_path, TEXT.replace('animal = "rabbit"', f"age = {typed}"))
+    if age:
+        assert load_profile(path).players[0].age == age
+    else:
+        with pytest.raises(BadInput, match='"little", "big", "grown_up"'):
+            load_profile(path)
+
+
+@pytest.mark.parametrize("samples", [[], [[0.1]], [np.nan], [40.0]])
+def test_a_spoken_name_that_could_not_be_played_is_none(samples):
+    assert spoken_name(with_spoken_name(Player("Jill", "red", "fox"), np.float32(samples))) is None
 
 
 def test_the_example_opens():
@@ -114,8 +144,8 @@ def test_a_code_page_is_refused_and_left_untouched(tmp_path, name, code_page):
 
 
 def test_a_newer_version_is_refused_by_name_whatever_its_keys(tmp_path):
-    path = written(tmp_path, TEXT.replace("version = 1", "version = 2\nhologram = true"))
-    with pytest.raises(BadInput, match="is version 2"):
+    path = written(tmp_path, TEXT.replace("version = 1", "version = 3\nhologram = true"))
+    with pytest.raises(BadInput, match="is version 3"):
         save_profile(Profile.plain(2), path)
 
 

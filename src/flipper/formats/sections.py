@@ -6,9 +6,9 @@ from typing import Any
 from flipper.events import ACTIONS, CALLS, HISS, MOST_SEATS
 from flipper.formats.arrays import pack, unpack
 from flipper.formats.fields import Field, likely_meant, plain_key
-from flipper.profile import ANIMALS, COLOURS, USUAL_SURENESS, Learned, Player, Profile, Room
+from flipper.profile import AGES, ANIMALS, COLOURS, USUAL_SURENESS, Learned, Player, Profile, Room
 
-VERSION = 1
+VERSION = 2  # version 1 has no `age`
 BUILT_IN = (*ACTIONS, HISS, *CALLS)
 SENSITIVITY_RANGE = (0.01, 0.99)
 SURENESS_RANGE = (0.5, 0.99)
@@ -16,7 +16,7 @@ CAMERA_LAG_RANGE_S = (-2.0, 2.0)
 LIPS_LEAD_RANGE_S = (-2.0, 2.0)
 
 TABLE_KEYS = ("sureness", "sensitivity", "room")
-PERSON_KEYS = ("name", "colour", "animal", "lips_lead_s", "own_sensitivity", "stand_ins")
+PERSON_KEYS = ("name", "colour", "animal", "age", "lips_lead_s", "own_sensitivity", "stand_ins")
 
 
 def read_table(top: Mapping[str, Field], learned: Field) -> Profile:
@@ -49,6 +49,7 @@ def read_person(fields: Mapping[str, Field], learned: Field, taught: Collection[
         stand_ins={action: sound.name() for action, sound in stand_ins.items() if sound.given},
         lips_lead_s=_optional(fields["lips_lead_s"], LIPS_LEAD_RANGE_S),
         learned=read_learned(learned),
+        age=AGES[AGES.index(fields["age"].choice(AGES))] if fields["age"].given else None,
     )
 
 
@@ -77,10 +78,16 @@ def person_settings(player: Player, taught: Collection[str]) -> dict[str, Any]:
         name=player.name,
         colour=player.colour,
         animal=player.animal,
+        age=player.age,
         lips_lead_s=_rounded(player.lips_lead_s),
         own_sensitivity=_rounded_by_action(player.sensitivity, taught),
         stand_ins=dict(player.stand_ins),
     )
+
+
+def version_for(settings: Mapping[str, Any]) -> int:
+    """The oldest version that can hold these settings, so that an older Flipper still opens what it can."""
+    return VERSION if any("age" in section for section in (settings, *settings.get("player", ()))) else 1
 
 
 def packed(learned: Learned) -> dict[str, str]:

@@ -44,7 +44,7 @@ def fresh_start(seats: int, standing: Profile | None) -> Profile:
     plain = Profile.plain(seats)
     if standing is None:
         return plain
-    chosen = [Player(player.name, player.colour, player.animal, player.sensitivity) for player in standing.players]
+    chosen = [Player(one.name, one.colour, one.animal, one.sensitivity, age=one.age) for one in standing.players]
     return replace(standing, players=(*chosen[:seats], *plain.players[len(chosen) :]), room=plain.room)
 
 
