@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from flipper.devices.media import MediaFile
+from flipper.engine.engine import ATTEND_BEFORE_S
 from flipper.engine.steps import STEP_S, Stepper
 from flipper.events import ACTIONS, AudioBlock, Evidence, Frame, Input, Race
 from flipper.formats.rounds import read_rounds
@@ -19,6 +20,9 @@ from flipper.profile import Profile
 from flipper.sight.models import fetch_models
 from flipper.warmup.script_host import calibrate_from
 
+SOUND_CONDITIONS = ("party", "clatter", "gate")
+PICTURE_CONDITIONS = ("hidden", "slump", "shadow", "dim", "flicker", "exposure", "grey")
+WATCHED_AFTER_S = 1.0  # past the true finish, by when the dealer has ruled and the eye rests
 RATE = 100  # of the stand-in sound, which only keeps time
 # For each push: its time, what was reported, and the watermark. The ear has one for each action.
 Tape = list[tuple[float, list[Evidence], Any]]
@@ -62,24 +66,38 @@ class Scene:
 
 def load_scene(folder: Path, cache: Path) -> Scene:
     """Empty the cache's `heard` or `seen` folder when that sense changes."""
-    name = "-".join(folder.resolve().parts[-3:])
-    profile, heard = _cached(cache / "heard" / name, lambda: _listen(folder))
+    races = read_rounds(folder / "rounds.json")[1]
+    truths = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+    profile, heard = _cached(cache / "heard", _clean_unless(SOUND_CONDITIONS, folder), _listen)
     seen: Tape = []
     if (folder / "races.mkv").exists():
-        watched, seen = _cached(cache / "seen" / name, lambda: _watch(folder))
+        spans_s = [
+            (race.reveal_s - ATTEND_BEFORE_S, min(race.deadline_s, truth["finish"] or np.inf) + WATCHED_AFTER_S)
+            for race, truth in zip(races, truths, strict=True)
+        ]
+        watched, seen = _cached(
+            cache / "seen", _clean_unless(PICTURE_CONDITIONS, folder), lambda scene: _watch(scene, spans_s)
+        )
         players = [
-            replace(seer, learned={**seer.learned, **hearer.learned})
+            replace(seer, learned={**hearer.learned, **seer.learned})
             for seer, hearer in zip(watched.players, profile.players, strict=True)
         ]
-        profile = Profile(tuple(players), replace(watched.room, learned=profile.room.learned))
-    truths = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
-    return Scene(folder, profile, read_rounds(folder / "rounds.json")[1], truths, heard, seen)
+        profile = Profile(tuple(players), watched.room)
+    return Scene(folder, profile, races, truths, heard, seen)
 
 
-def _cached(path: Path, make: Callable[[], tuple[Profile, Tape]]) -> tuple[Profile, Tape]:
+def _clean_unless(conditions: Collection[str], folder: Path) -> Path:
+    """A condition of the picture leaves the sound as it was, and the reverse, so the clean scene's tape serves."""
+    track, condition, *_ = (*folder.parent.name.split("-"), "")
+    clean = folder.parent.parent / track / folder.name
+    return clean if condition in {*SOUND_CONDITIONS, *PICTURE_CONDITIONS} - {*conditions} and clean.exists() else folder
+
+
+def _cached(cache: Path, folder: Path, make: Callable[[Path], tuple[Profile, Tape]]) -> tuple[Profile, Tape]:
+    path = cache / "-".join(folder.resolve().parts[-3:])
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pickle.dumps(make()))
+        cache.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pickle.dumps(make(folder)))
     return pickle.loads(path.read_bytes())
 
 
@@ -104,7 +122,7 @@ def _listen(folder: Path) -> tuple[Profile, Tape]:
     return profile, tape
 
 
-def _watch(folder: Path) -> tuple[Profile, Tape]:
+def _watch(folder: Path, racing_s: list[tuple[float, float]]) -> tuple[Profile, Tape]:
     from flipper.sight.eye import Eye
 
     profile = _warmed_up(folder, picture=True)
@@ -112,4 +130,8 @@ def _watch(folder: Path) -> tuple[Profile, Tape]:
         _media(folder, "races", picture=True) as media,
         closing(Eye(profile, fetch_models(), equal_columns=True)) as eye,
     ):
-        return profile, [(item.t, eye.push(item), eye.watermark_s) for item in media if isinstance(item, Frame)]
+        tape: Tape = []
+        for frame in (item for item in media if isinstance(item, Frame)):
+            eye.racing = any(start_s <= frame.t <= end_s for start_s, end_s in racing_s)
+            tape.append((frame.t, [*eye.push(frame)], eye.watermark_s))
+        return profile, tape

@@ -71,6 +71,7 @@ def verdicts_on(
             warn(f"{path} has no sound, so races that need {' or '.join(unheard)} can hardly be judged.")
         listen_for = {*ACTIONS, *needs}
         engine = open_engine(profile, sound=media.has_sound, models=models, equal_columns=True, listen_for=listen_for)
+        engine.rests_between_races = True
         with closing(engine):
             yield from (ruling for ruling in _rulings(engine, media, races) if isinstance(ruling, Verdict))
         if late := [race.number for race in races if race.reveal_s > engine.now_s]:

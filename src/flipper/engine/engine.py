@@ -1,5 +1,6 @@
 """The one loop: sound, frames and keys in; deeds, lock-outs and verdicts out. It never reads a clock."""
 
+import math
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
@@ -31,6 +32,10 @@ if TYPE_CHECKING:
     from flipper.sight.eye import Eye
 
 
+# The eye attends from this long before a race's first moment until this long after its verdict.
+ATTEND_BEFORE_S, ATTEND_AFTER_S = 0.3, 0.4
+
+
 class CardSense(Protocol):
     def push(self, frame: Frame, /) -> list[Cards]: ...
 
@@ -48,6 +53,9 @@ class Engine:
         self._actions, self._parameters = tuple(sorted(listen_for)), parameters
         self._stepper = Stepper(sound=ear is not None, picture=eye is not None)
         self._senses = Senses(profile, ear, eye)
+        # Set while every race is opened ahead of its reveal, so that the eye may look less in between.
+        self.rests_between_races = False
+        self._attend_until_s = -math.inf
         self.card_watcher: CardSense | None = None  # set while the table plays with the printed deck
         self._cards: list[Cards] = []
         self._races: dict[int, OpenRace] = {}
@@ -110,7 +118,14 @@ class Engine:
             self.eye.close()
 
     def _run(self, steps: Iterable[Step]) -> list[Ruling]:
-        return [ruling for step in steps for ruling in self._rule(self._senses.take(step), ended=False)]
+        rulings: list[Ruling] = []
+        for step in steps:
+            if any(race.start_s - ATTEND_BEFORE_S <= step.end_s for race in self._races.values()):
+                self._attend_until_s = step.end_s + ATTEND_AFTER_S
+            if self.eye:
+                self.eye.racing = not self.rests_between_races or step.end_s <= self._attend_until_s
+            rulings += self._rule(self._senses.take(step), ended=False)
+        return rulings
 
     def _rule(self, found: list[Evidence], *, ended: bool) -> list[Ruling]:
         self._unlisted += [item for item in found if isinstance(item, Sound | Gesture | Press)]

@@ -35,14 +35,14 @@ class EvidenceStore:
         if now_s - self._tidied_s >= 1:
             self._tidied_s = now_s
             for items in self._kept.values():
-                items[:] = [item for item in items if _span_s(item)[1] > now_s - KEPT_S]
+                items[:] = [item for item in items if span_of(item)[1] > now_s - KEPT_S]
 
     def recall(self, kind: type[Kind], start_s: float, end_s: float, lag_s: float = 0.0) -> list[Kind]:
         """What was seen is kept on the camera's clock, since the lag is known better as time goes on."""
         lag_s = lag_s if kind in SEEN else 0.0
         found: list[Kind] = []
         for item in reversed(self._kept[kind]):
-            first_s, last_s = _span_s(item)
+            first_s, last_s = span_of(item)
             if last_s < start_s + lag_s - OUT_OF_ORDER_S[kind]:
                 break
             if isinstance(item, kind) and first_s <= end_s + lag_s and last_s >= start_s + lag_s:
@@ -50,7 +50,7 @@ class EvidenceStore:
         return found[::-1]
 
 
-def _span_s(item: Evidence) -> tuple[float, float]:
+def span_of(item: Evidence) -> tuple[float, float]:
     return (item.start_s, item.end_s) if isinstance(item, Masked | Gap | Unseen) else (item.t, item.t)
 
 

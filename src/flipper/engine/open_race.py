@@ -20,6 +20,7 @@ class OpenRace:
         self._senses, self._parameters = senses, parameters
         self._actions = tuple(sorted({*listen_for, *race.needs}))
         self._dealer = RaceDealer(race)
+        self.start_s = self._dealer.start_s
         self._filter: RaceFilter | None = None
         self._premises: object = None  # what the filter was built on
         self._clues_weighed = 0

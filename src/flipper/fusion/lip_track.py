@@ -11,6 +11,7 @@ from flipper.fusion.clues import Floats
 GRID_S = 0.01
 RISE_SPAN_S = 0.16  # lips take about this long to form
 LEAST_RISE = 0.2
+SOUNDING_S = (0.0, 0.14)  # every whistle or toot keeps its shape through this span
 BLIND_AFTER_S = 0.15  # further than this from any look, nothing is known
 
 
@@ -34,6 +35,9 @@ class LipTrack:
     def mean(self, signal: Floats, times_s: Floats, span_s: tuple[float, float]) -> Floats:
         """The mean of `signal` over a span that is counted from each time."""
         return np.asarray(np.interp(times_s[:, None] + np.linspace(*span_s, 5), self.times_s, signal).mean(axis=1))
+
+    def while_sounding(self, signal: Floats, times_s: Floats) -> Floats:
+        return self.mean(signal, times_s, SOUNDING_S)
 
     def rises(self, signal: Floats) -> list[Rise]:
         """Each time that `signal` climbed, also from a dip between two toots."""

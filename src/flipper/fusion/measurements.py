@@ -34,3 +34,8 @@ def contact_offsets_s(action: str) -> Measurement:
 def lip_rises(action: str) -> Measurement:
     """For each take: how far the lips were seen to form, from 0 to 1."""
     return Measurement(f"timing.pursed.{action}.1")
+
+
+def reliability_counts(action: str) -> Measurement:
+    """Hits and trials of hearing, then of sight, then of the sound's seat cue."""
+    return Measurement(f"reliability.{action}.1")

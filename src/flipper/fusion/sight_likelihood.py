@@ -14,7 +14,6 @@ from flipper.profile import Player, Profile
 GESTURE_DOUBT = 0.02  # added to every gesture's chance of being no action
 GESTURE_MIX_UP = 0.03  # the chance that a slap is seen as a clap, or the reverse
 WATERMARK_BLUR_S = 0.04  # the gesture of a deed this near sight's watermark may be still to come
-SOUNDING_S = (0.0, 0.14)  # every whistle or toot keeps its shape through this span
 PURSED_FROM, PURSED_FULLY = 0.15, 0.55
 RISE_FROM, RISE_FULLY = 0.15, 0.6
 
@@ -90,8 +89,8 @@ def _lips(
     for rise in mouth.rises(mouth.pursed):
         fit = timing_density(times_s - rise.t - lead.offset_s, sigma_s)
         timely += parameters.forming_weight_s * _ramp(rise.size, RISE_FROM, RISE_FULLY) ** 2 * fit
-    pursed = _ramp(mouth.mean(mouth.pursed, times_s, SOUNDING_S), PURSED_FROM, PURSED_FULLY)
-    toot = np.clip(mouth.mean(mouth.toot, times_s, SOUNDING_S), 0.02, 0.98)
+    pursed = _ramp(mouth.while_sounding(mouth.pursed, times_s), PURSED_FROM, PURSED_FULLY)
+    toot = np.clip(mouth.while_sounding(mouth.toot, times_s), 0.02, 0.98)
     ratios = {}
     for action, chance in ((WHISTLE, 1 - toot), (RASPBERRY, toot)):
         shows = shows_on_lips(player, action)
