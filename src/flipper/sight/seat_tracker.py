@@ -129,7 +129,8 @@ class SeatTracker:
             box = left, top, right, bottom
         shown = self._skeletons if picture.t - self.looked_s < SKELETON_SHOWN_S else []
         hands = tuple(tuple((x, y) for x, y in (hand.points / size).tolist()) for hand in shown)
-        return SeatSight(span, box, hands, meters, self.raising.progress(picture.t))
+        in_view = self._hands_missed_s is None if self.looked_s > -math.inf else None
+        return SeatSight(span, box, hands, meters, self.raising.progress(picture.t), in_view)
 
     def _find_hands(self, picture: Picture, area: Area) -> list[Hand]:
         if self.body is None:

@@ -47,6 +47,7 @@ class SeatSight:
     # By action, from 0 to 1. A slap's or a clap's chance fades in half a second.
     meters: Mapping[str, float] = field(default_factory=dict)
     raised: float = 0.0  # how much of the wait for a raised hand has passed; RAISE_HAND is reported at 1
+    hands_in_view: bool | None = None  # whether a clap here would be seen; None until sight has looked
 
 
 @dataclass(frozen=True)
