@@ -33,7 +33,8 @@ def capture(*microphones, reads=lambda now_s: True):
     clocks, tracks, merger, items = {}, [Track() for _ in microphones], Merger(), []
     arrivals = [(packet, rate, track) for each, track in zip(microphones, tracks, strict=True) for packet, rate in each]
     for packet, rate, track in sorted(arrivals, key=lambda arrival: arrival[0].arrived_s):
-        track.put(clocks.setdefault(track, SampleClock(rate)).push(packet), rate)
+        clock = clocks.setdefault(track, SampleClock(rate))
+        track.put(clock.push(packet), clock.rate)
         if all(track.rate for track in tracks) and reads(packet.arrived_s):
             items += merger.pull(tracks, packet.arrived_s - OVERDUE_S)
     assert [item.start_s for item in items[1:]] == [item.end_s for item in items[:-1]]
@@ -108,6 +109,43 @@ def test_bad_driver_stamps_leave_only_a_steady_lag(age):
     items = capture(packets(4, latency_s=0.03, age=age))
     assert not only(Gap, items)
     assert list(errors_s(items).values()) == pytest.approx([0.03] * 4, abs=0.001)
+
+
+@pytest.mark.fault(36)
+@pytest.mark.parametrize("ppm", [-30_000, -10_000, -6000, 6000, 10_000])
+def test_a_clock_that_is_far_out_makes_no_gap(ppm):
+    items = capture(packets(20, ppm=ppm))
+    errors = errors_s(items)
+    assert not only(Gap, items)
+    assert [errors[second] for second in range(10, 19)] == pytest.approx([0] * 9, abs=0.005)
+
+
+@pytest.mark.fault(37)
+@pytest.mark.parametrize("arrival", [None, lambda t: np.ceil(t * 10) / 10], ids=["steady", "bursts"])
+@pytest.mark.parametrize(("stated", "true"), [(48000, 44100), (44100, 48000), (16000, 8000), (8000, 16000)])
+def test_a_wrongly_stated_rate_is_measured_and_used(stated, true, arrival):
+    items = capture(packets(8 * true / stated, rate=stated, ppm=(true / stated - 1) * 1e6, arrival=arrival))
+    settled = [item for item in items if item.start_s > 2]
+    assert not only(Gap, settled) and {block.rate for block in settled} == {true}
+    assert [errors_s(items)[second] for second in range(2, 7)] == pytest.approx(
+        [0] * 5, abs=0.015 if arrival else 0.002
+    )
+
+
+@pytest.mark.fault(37)
+def test_a_loss_is_still_a_gap_at_a_measured_rate():
+    items = capture(packets(8, ppm=-81_250, lost=(5.0, 5.1)))
+    measuring, gap = only(Gap, items)
+    assert measuring.end_s < 1
+    assert 4.97 < gap.start_s <= 5.02 and 5.1 <= gap.end_s < 5.17
+    assert errors_s(items)[6] == pytest.approx(0, abs=0.002)
+
+
+@pytest.mark.fault(5)
+@pytest.mark.parametrize("start_s", [0.4, 0.7, 1.0, 2.0, 4.6])
+def test_a_short_loss_is_never_taken_for_a_slow_clock(start_s):
+    items = capture(packets(7, lost=(start_s - 0.001, start_s + 0.039)))
+    assert len(only(Gap, items)) == 1 and errors_s(items)[6] == pytest.approx(0, abs=0.001)
 
 
 def test_when_one_microphone_stops_the_others_are_not_judged_alone():

@@ -67,7 +67,8 @@ class Run:
         counts = np.cumsum([0, *(len(piece.samples) for piece in self._pieces)])
         whole, phase = np.divmod(np.rint(np.interp(times_s, knots_s, counts) * PHASES).astype(np.intp), PHASES)
         channels = np.concatenate([piece.samples for piece in self._pieces]).T.copy()
-        windows = np.lib.stride_tricks.sliding_window_view(channels, TAPS, axis=1)[:, whole - (TAPS // 2 - 1)]
+        firsts = (whole - (TAPS // 2 - 1)).clip(0, counts[-1] - TAPS)  # the margin is short just as a rate is corrected
+        windows = np.lib.stride_tricks.sliding_window_view(channels, TAPS, axis=1)[:, firsts]
         sampled: Samples = np.einsum("cnt,nt->nc", windows, _kernels()[phase])
         return sampled
 

@@ -65,17 +65,17 @@ class Microphone(Connection):
 
     def _status_while_delivering(self) -> DeviceStatus:
         state: State = "fine"
-        words = ""
+        words, rate = "", self.track.rate
         if self._meter.muted:
             state = "muted"
             words = f"The microphone {self.name} is silent. Is it muted? If not, {permission_words(self.kind)}."
-        elif self._format.rate <= LOW_RATE:
+        elif rate <= LOW_RATE:
             state = "poor"
             words = (
-                f"The microphone {self.name} records at only {self._format.rate // 1000} kHz, as headsets do,"
+                f"The microphone {self.name} records at only {rate // 1000} kHz, as headsets do,"
                 " so Flipper will judge worse. The computer's own microphone is better."
             )
-        return DeviceStatus(state, self.name, words, self._format.rate, self._format.channels, self._meter.level)
+        return DeviceStatus(state, self.name, words, rate, self._format.channels, self._meter.level, self._format.rate)
 
     def _will_not_open(self) -> str:
         return (
@@ -103,10 +103,10 @@ class Microphone(Connection):
                 if not len(packet.samples):
                     continue
                 samples = harmless(packet.samples)
-                self._meter.push(samples, opened.rate)
+                self._meter.push(samples, sample_clock.rate)
                 packet = replace(packet, arrived_s=packet.arrived_s - self._clock.origin_s, samples=samples)
                 if pieces := sample_clock.push(packet):
-                    self.track.put(pieces, opened.rate)
+                    self.track.put(pieces, sample_clock.rate)
                     self._delivered(attempt)
 
     def _open(self, link: SoundLink) -> Opened:

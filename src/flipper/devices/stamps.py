@@ -3,16 +3,10 @@
 import math
 from collections import deque
 
-from flipper.events import AudioBlock, Frame, Gap
-
 USUAL_FRAME_S = 1 / 30
 LEAST_STEP_S = 0.002  # MediaPipe counts whole milliseconds, and refuses the same one twice
 LONGEST_HOLE_S = 3600.0  # a leap beyond this is a broken stamp, not a pause in the recording
 TRIAL_S, IN_STEP_S = 1.0, 0.02  # stamps are in step if they and the arrivals part by less than this in a trial
-
-
-def time_s(item: AudioBlock | Frame | Gap) -> float:
-    return item.t if isinstance(item, Frame) else item.start_s
 
 
 class RisingStamps:

@@ -20,9 +20,10 @@ class DeviceStatus:
     state: State
     name: str = ""  # the device's own, which finds it again in a later run
     words: str = ""  # what is wrong and how to mend it; empty when nothing is
-    rate: float = 0.0  # a microphone's samples a second, or a camera's measured frames a second
+    rate: float = 0.0  # a microphone's samples a second, or a camera's frames a second, as measured
     channels: int = 0
     level: float = 0.0  # a microphone's recent peak, from 0 to 1
+    stated_rate: float = 0.0  # what a microphone's driver claims
 
     @property
     def works(self) -> bool:
