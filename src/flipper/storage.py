@@ -1,11 +1,15 @@
 """Where users' files live, and how they are read and written without loss."""
 
+import errno
 import json
 import math
 import os
 import re
+import sys
+import time
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +19,8 @@ from flipper.errors import BadInput, FlipperError
 
 MOST_TEXT_BYTES = 10_000_000
 MOST_NESTING = 32
+RETRIES_S = (0.01, 0.03, 0.06, 0.1, 0.2, 0.4)  # Windows cannot replace a file that a virus scanner or OneDrive has open
+FROZEN = hasattr(sys, "frozen")  # this is the downloadable game
 
 T = TypeVar("T")
 
@@ -24,9 +30,14 @@ def home() -> Path:
     if chosen := os.environ.get("FLIPPER_HOME"):
         return Path(chosen).expanduser()
     checkout = Path(__file__).resolve().parents[2]
-    if (checkout / "scripts" / "play.py").is_file():
+    if not FROZEN and (checkout / "scripts" / "play.py").is_file():
         return checkout
     return platformdirs.user_data_path("flipper", appauthor=False)
+
+
+def bundled(name: str) -> Path:
+    """A folder that the downloadable game carries beside its code."""
+    return Path(__file__).parents[1] / name
 
 
 def read_text(path: Path) -> str:
@@ -120,13 +131,29 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             file.write(content.encode("utf-8") if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(scratch, path)
+        _replace(scratch, path)
     except OSError as error:
         if scratch is not None:
-            scratch.unlink(missing_ok=True)
-        raise FlipperError(
-            f"{path} could not be saved: {error.strerror or error}. Free some space, or choose another folder."
-        ) from None
+            with suppress(OSError):
+                scratch.unlink()
+        raise FlipperError(f"{path} could not be saved: {error.strerror or error}. {cure_for(error)}") from None
+
+
+def cure_for(error: OSError) -> str:
+    """What to do about a file that could not be written."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "Free some space, or choose another folder."
+    if isinstance(error, PermissionError) and sys.platform == "win32":
+        return "Close any program that has it open, or choose a folder that you may write to."
+    return "Choose a folder that you may write to."
+
+
+def _replace(scratch: Path, path: Path) -> None:
+    for wait_s in RETRIES_S:
+        with suppress(PermissionError):
+            return os.replace(scratch, path)
+        time.sleep(wait_s)
+    os.replace(scratch, path)
 
 
 def file_stem(name: str) -> str:

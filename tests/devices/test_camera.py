@@ -165,6 +165,47 @@ def test_macos_is_asked_on_the_main_thread_and_the_camera_starts_once_allowed(we
     assert askers == [threading.main_thread()]
 
 
+class Mac:
+    """AVFoundation's AVCaptureDevice. As there, Center Stage cannot be set until the program has taken control."""
+
+    def __init__(self, models, default):
+        self.center_stage, self._mode, self._default = True, 0, default
+        self._devices = {
+            name: SimpleNamespace(uniqueID=partial(str, f"id of {name}"), modelID=partial(str, model))
+            for name, model in models.items()
+        }
+
+    def devicesWithMediaType_(self, _kind):
+        return list(self._devices.values())
+
+    def defaultDeviceWithMediaType_(self, _kind):
+        return self._devices[self._default]
+
+    def setCenterStageControlMode_(self, mode):
+        self._mode = mode
+
+    def setCenterStageEnabled_(self, enabled):
+        assert self._mode == 1
+        self.center_stage = enabled
+
+
+@pytest.mark.parametrize(("default", "opened"), [("FaceTime HD", "FaceTime HD"), ("Moonbeam", "Brio")])
+def test_a_mac_opens_its_default_camera_but_never_a_phone_and_keeps_the_frame_still(
+    webcams, monkeypatch, default, opened
+):
+    models = {"Moonbeam": "iPhone15,2", "Brio": "UVC Camera", "FaceTime HD": "FaceTime HD Camera"}
+    mac = Mac(models, default)
+    framework = SimpleNamespace(AVCaptureDevice=mac, AVMediaTypeVideo="vide", AVCaptureCenterStageControlModeApp=1)
+    monkeypatch.setitem(sys.modules, "AVFoundation", framework)
+    monkeypatch.setattr(sys, "platform", "darwin")
+    for name in models:
+        webcams.plug(name)
+    with watch() as devices:
+        wait_until(lambda: devices.has_picture)
+        assert devices.status.camera.name == opened
+    assert not mac.center_stage
+
+
 @pytest.mark.parametrize(("choice", "words"), [("brio", r"0 \(Webcam\)"), ("party.mp4", "not a file")])
 def test_a_camera_that_is_not_there_is_refused(webcams, choice, words):
     webcams.plug("Webcam")

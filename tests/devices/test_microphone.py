@@ -158,6 +158,25 @@ def test_windows_lists_a_microphone_once_and_falls_back_from_wasapi(card):
         assert first_block(devices).rate == 44100
 
 
+@pytest.mark.parametrize(("refuses_raw", "level"), [(False, 0.5), (True, 0.05)])
+def test_windows_is_asked_for_unfiltered_sound_and_a_deep_buffer(card, refuses_raw, level):
+    card.plug("Array", api="MME")
+    card.plug("Array", api="Windows WASAPI", level=0.5, filtered_to=0.1, refuses_raw=refuses_raw)
+    with listen() as devices:
+        assert reaches(devices, "fine").level == pytest.approx(level, rel=0.1)
+    assert card.last_opened() == {"api": "Windows WASAPI", "latency": 0.2}
+
+
+@pytest.mark.slow
+@pytest.mark.fault(37)
+def test_a_headset_that_claims_a_high_rate_is_found_out(card):
+    card.plug("Headset", rate=48000, true_rate=16000)
+    with listen() as devices:
+        status = reaches(devices, "poor")
+        assert (status.rate, status.stated_rate) == (16000, 48000) and "16 kHz" in status.words
+        read_until(devices, lambda items: any(block.rate == 16000 for block in only(AudioBlock, items)))
+
+
 def test_a_sound_server_that_claims_32_channels_is_asked_for_two(card):
     card.plug("pulse", api="ALSA", channels=32)
     with listen() as devices:

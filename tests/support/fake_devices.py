@@ -79,6 +79,10 @@ class SoundCard:
     def is_opened(self):
         return self._path.with_suffix(".pulse").exists()
 
+    def last_opened(self):
+        """Under which host API, and with what latency."""
+        return json.loads(self._path.with_suffix(".opened").read_text())
+
     def is_let_go(self):
         """Whether the process that opened it has stopped beating."""
         before = self._path.with_suffix(".pulse").stat().st_size
@@ -120,7 +124,10 @@ class Webcams:
         return webcam
 
     def _enumerate(self, backend):
-        return [SimpleNamespace(index=index, name=webcam.name) for index, webcam in enumerate(self.plugged)]
+        return [
+            SimpleNamespace(index=index, name=each.name, path=f"id of {each.name}")
+            for index, each in enumerate(self.plugged)
+        ]
 
 
 class _Capture:

@@ -22,6 +22,15 @@ COMMANDS = {
     "doctor": "check devices, models and speed, and say what to mend",
 }
 INTERRUPTED = 130
+# Libraries read these as they load, so they are set before any does. The game's other processes inherit them.
+LIBRARY_SETTINGS = {
+    "OPENBLAS_NUM_THREADS": "1",  # the matrices are small, so more threads would only spin
+    "OMP_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS": "0",  # Media Foundation can take 10 s to set them up
+    "OPENCV_FFMPEG_LOGLEVEL": "-8",
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -30,10 +39,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # The matrices are small, so more threads would only spin. This must be set before numpy loads.
-    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ.setdefault(name, "1")
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    for name, value in LIBRARY_SETTINGS.items():
+        os.environ.setdefault(name, value)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Windows console or pipe may lack a name's letters

@@ -19,6 +19,8 @@ WIDTH_PX, HEIGHT_PX, FRAMES_PER_S = 1280, 720, 30
 STREAM_TIMEOUT_MS = 10_000
 STREAM_BACKLOG_S = 5.0  # a live stream may have this much waiting when it opens; one that runs further ahead is paced
 MOST_FAILED_READS = 5
+UNSUITABLE = re.compile(r"\bIR\b|[Ii]nfrared|[Vv]irtual|Desk View")
+PHONE = re.compile("iPhone|iPad")  # by model, since its owner may have given it any name
 
 # OpenCV's numbers for its back ends, best first. Windows: DirectShow, which opens quickly, then Media Foundation.
 # macOS: AVFoundation. Elsewhere: Video4Linux.
@@ -33,7 +35,7 @@ def _backends() -> tuple[int, ...]:
 
 
 def list_cameras(backend: int | None = None) -> list[Device]:
-    """Those plugged in now. Infrared and virtual cameras come last, so that neither becomes the default."""
+    """Those plugged in now, the system's default first. A nearby iPhone, or an infrared or virtual camera, is last."""
     try:
         from cv2_enumerate_cameras import enumerate_cameras
 
@@ -41,8 +43,34 @@ def list_cameras(backend: int | None = None) -> list[Device]:
     except Exception:  # noqa: BLE001 - it calls into the system's media framework, which some editions of Windows lack
         return [Device(0, "Camera 0")]
     names = unique_names([camera.name or "Camera" for camera in found])
-    devices = [Device(camera.index, name) for camera, name in zip(found, names, strict=True)]
-    return sorted(devices, key=lambda device: bool(re.search(r"\bIR\b|[Ii]nfrared|[Vv]irtual", device.name)))
+    default_id, phone_ids = _mac_cameras() if sys.platform == "darwin" else (None, set())
+    ranks = {
+        Device(camera.index, name): (
+            bool(UNSUITABLE.search(name)),
+            camera.path in phone_ids,
+            default_id is not None and camera.path != default_id,
+        )
+        for camera, name in zip(found, names, strict=True)
+    }
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def _mac_cameras() -> tuple[str | None, set[str]]:
+    """The ids of the default camera, and of phones. OpenCV numbers cameras by id, so its first may be any of them."""
+    with suppress(Exception):  # the order is only a preference
+        av_foundation = import_module("AVFoundation")
+        devices, video = av_foundation.AVCaptureDevice, av_foundation.AVMediaTypeVideo
+        phones = {each.uniqueID() for each in devices.devicesWithMediaType_(video) if PHONE.match(each.modelID())}
+        return devices.defaultDeviceWithMediaType_(video).uniqueID(), phones
+    return None, set()
+
+
+def _hold_the_frame_still() -> None:
+    """Center Stage crops and pans to follow faces, and a seat is a fixed place. This holds for this program alone."""
+    with suppress(Exception):  # sight notices a frame that moves all the same
+        av_foundation = import_module("AVFoundation")
+        av_foundation.AVCaptureDevice.setCenterStageControlMode_(av_foundation.AVCaptureCenterStageControlModeApp)
+        av_foundation.AVCaptureDevice.setCenterStageEnabled_(False)  # it raises while the user has control
 
 
 def ask_permission() -> None:
@@ -75,6 +103,8 @@ def without_password(text: str) -> str:
 def camera_shots(device: Device) -> Iterator[Shot]:
     """Ends at once if no back end gets a picture from it."""
     cv2 = _opencv()
+    if sys.platform == "darwin":
+        _hold_the_frame_still()
     for backend in _backends():
         delivered = False
         for twin in (each for each in list_cameras(backend) if each.name == device.name):  # each has its own numbers
@@ -107,9 +137,6 @@ def file_shots(path: str) -> Iterator[Shot]:
 
 
 def _opencv() -> Any:
-    # Read as OpenCV loads. Media Foundation's hardware transforms can take 10 s to set up.
-    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     import cv2
 
     # Else each retry prints a warning. The function has moved between releases.

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from flipper.errors import BadInput
+from flipper.storage import FROZEN
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,17 @@ def permission_words(kind: str) -> str:
     """Where this system lets a program use the "camera" or the "microphone"."""
     pane = kind.capitalize()
     return {
-        "darwin": f"allow your terminal in System Settings > Privacy & Security > {pane}",
+        "darwin": f"allow {'Flipper' if FROZEN else 'your terminal'} in System Settings > Privacy & Security > {pane}",
         "win32": f"allow desktop apps in Settings > Privacy & security > {pane}",
     }.get(sys.platform, f"check that your account has permission: the {'video' if kind == 'camera' else 'audio'} group")
+
+
+def framing_words() -> str:
+    """How to stop this system from cropping and panning the picture, or drawing over it."""
+    return {
+        "darwin": "turn off Center Stage and Reactions under the green camera in the menu bar",
+        "win32": "turn off Automatic framing in Settings > Bluetooth & devices > Cameras",
+    }.get(sys.platform, "turn off automatic framing in the camera's own settings")
 
 
 def _fitting(text: str, devices: Sequence[Device]) -> list[Device]:

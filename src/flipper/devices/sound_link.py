@@ -15,9 +15,13 @@ from flipper.devices import sound_process
 from flipper.devices.choosing import Device, unique_names
 from flipper.errors import FlipperError
 from flipper.events import Samples
+from flipper.storage import FROZEN
 
 ANSWER_WAIT_S = 20.0  # long enough to answer the system's question about permission
 FALLBACK_RATES = (48_000, 44_100, 16_000)
+LATENCY_S = 0.04  # sounddevice's default is "high", and its "low" overflows on a busy laptop
+MME_LATENCY_S = 0.09  # PortAudio's own "low" for MME
+WASAPI_INPUT_BUFFER_S = 0.2  # it never reports an overflow. Packets still come every 10 ms, so this adds no delay
 MME_NAME_LENGTH = 31
 ALSA_ROUTES = ("default", "pulse", "pipewire", "sysdefault")  # they claim up to 128 channels, whatever is behind
 ALSA_PLUGINS = ("lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "dmix")  # not microphones
@@ -50,7 +54,7 @@ class SoundLink(AbstractContextManager["SoundLink"]):
     def __init__(self) -> None:
         try:
             self._process = subprocess.Popen(
-                [sys.executable, sound_process.__file__, str(os.getpid())],
+                [sys.executable, sound_process.FROZEN_FLAG if FROZEN else sound_process.__file__, str(os.getpid())],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -67,7 +71,7 @@ class SoundLink(AbstractContextManager["SoundLink"]):
         """Those plugged in now, the default first. Windows lists each up to four times; WASAPI is the quickest."""
         self._read_devices()
         inputs = [each for each in self._devices if each["max_input_channels"] and each["name"] not in ALSA_PLUGINS]
-        wasapi = [each for each in inputs if "WASAPI" in self._host_apis[each["hostapi"]]["name"]]
+        wasapi = [each for each in inputs if self._is_under("WASAPI", each)]
         inputs = wasapi or inputs
         defaults = [self._host_apis[each["hostapi"]]["default_input_device"] for each in inputs[:1]]
         names = unique_names([each["name"] for each in inputs])
@@ -75,29 +79,37 @@ class SoundLink(AbstractContextManager["SoundLink"]):
         return sorted(found, key=lambda device: device.number not in defaults)
 
     def record(self, device: Device, most_channels: int) -> Opened:
-        """Opens at the device's own rate if it can. Where WASAPI refuses, the same device under MME is tried."""
+        """Opens at the device's own rate if it can. Windows is asked for unfiltered sound first, and for MME last."""
         chosen = next(each for each in self._devices if each["index"] == device.number)
         twins = [
             each
             for each in self._devices
             if each["max_input_channels"]
-            and self._host_apis[each["hostapi"]]["name"] == "MME"
+            and self._is_under("MME", each)
             and each["name"].strip() == chosen["name"][:MME_NAME_LENGTH].strip()
         ]
         ways = []
         for each in [chosen, *(twins if len(twins) == 1 else ())]:
             real = 2 if each["name"] in ALSA_ROUTES else most_channels
-            ways += _ways(each, min(each["max_input_channels"], most_channels, real))
+            plain = self._ways(each, min(each["max_input_channels"], most_channels, real))
+            if self._is_under("WASAPI", each):
+                plain = [way | {"latency": WASAPI_INPUT_BUFFER_S} for way in plain]
+                ways += [way | {"wasapi": "raw"} for way in plain]
+            ways += plain
         return self._open(ways, play=False)
 
     def play(self) -> Opened:
-        """Opens the system's default speaker."""
+        """Opens the system's default speaker. Windows lists MME first, but WASAPI is quicker and steadier."""
         self._read_devices()
         defaults = [api["default_output_device"] for api in self._host_apis]
         speakers = [each for each in self._devices if each["index"] in defaults]
         if not speakers:
             raise SoundError("There is no speaker.")
-        return self._open([way for each in speakers for way in _ways(each, min(each["max_output_channels"], 2))], True)
+        ways = []
+        for each in sorted(speakers, key=lambda each: not self._is_under("WASAPI", each)):
+            extra = {"wasapi": "convert"} if self._is_under("WASAPI", each) else {}
+            ways += [way | extra for way in self._ways(each, min(each["max_output_channels"], 2))]
+        return self._open(ways, play=True)
 
     def packet(self, channels: int) -> Packet:
         arrived_s, age_s, overflowed, size = sound_process.RECORDED.unpack(self._read(sound_process.RECORDED.size))
@@ -128,7 +140,20 @@ class SoundLink(AbstractContextManager["SoundLink"]):
             raise SoundError(f"The sound library PortAudio will not load ({answer['error']}). {cure}.")
         self._devices, self._host_apis = answer["devices"], answer["host_apis"]
 
-    def _open(self, ways: list[dict[str, int]], play: bool) -> Opened:
+    def _is_under(self, host_api: str, device: dict[str, Any]) -> bool:
+        return host_api in self._host_apis[device["hostapi"]]["name"]
+
+    def _ways(self, device: dict[str, Any], channels: int) -> list[dict[str, Any]]:
+        # A route's stated rate is only ALSA's first guess. The sound server behind it nearly always runs at 48 kHz.
+        own_rate = FALLBACK_RATES[0] if device["name"] in ALSA_ROUTES else round(device["default_samplerate"])
+        latency_s = MME_LATENCY_S if self._is_under("MME", device) else LATENCY_S
+        return [
+            {"device": device["index"], "samplerate": rate, "channels": count, "latency": latency_s}
+            for count in dict.fromkeys((channels, min(channels, 2), 1))
+            for rate in dict.fromkeys((own_rate, *FALLBACK_RATES))
+        ]
+
+    def _open(self, ways: list[dict[str, Any]], play: bool) -> Opened:
         self._write(json.dumps({"play": play, "ways": ways}).encode() + b"\n")
         answer = self._answer()
         if "error" in answer:
@@ -157,13 +182,3 @@ class SoundLink(AbstractContextManager["SoundLink"]):
             self._to.flush()
         except OSError:
             raise SoundError("The sound process ended.") from None
-
-
-def _ways(device: dict[str, Any], channels: int) -> list[dict[str, int]]:
-    # A route's stated rate is only ALSA's first guess. The sound server behind it nearly always runs at 48 kHz.
-    own_rate = FALLBACK_RATES[0] if device["name"] in ALSA_ROUTES else round(device["default_samplerate"])
-    return [
-        {"device": device["index"], "samplerate": rate, "channels": count}
-        for count in dict.fromkeys((channels, min(channels, 2), 1))
-        for rate in dict.fromkeys((own_rate, *FALLBACK_RATES))
-    ]

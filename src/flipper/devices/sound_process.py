@@ -25,7 +25,7 @@ RECORDED = struct.Struct("<dd?I")
 # Before each sound to play: its length in bytes.
 TO_PLAY = struct.Struct("<I")
 
-LATENCY_S = 0.04  # sounddevice's default is "high", and its "low" overflows on a busy laptop
+FROZEN_FLAG = "--sound-process"  # the downloadable game has no Python to run this file with, so it runs itself
 BACKLOG_S = 60.0  # sound waits this long for a game that has fallen behind
 PARENT_CHECK_S = 0.2
 SPEAKER_STALL_S = 2.0
@@ -58,7 +58,7 @@ def _open(sounddevice: Any, kind: Any, ways: list[dict[str, Any]], callback: Cal
     for way in ways:
         stream = None
         try:
-            stream = kind(**way, dtype="float32", latency=LATENCY_S, callback=callback)
+            stream = kind(**_arguments(sounddevice, **way), dtype="float32", callback=callback)
             stream.start()
         except sounddevice.PortAudioError as error:
             errors.append(str(error))
@@ -69,6 +69,16 @@ def _open(sounddevice: Any, kind: Any, ways: list[dict[str, Any]], callback: Cal
             return stream
     _say(out, {"error": errors[0]})
     return None
+
+
+def _arguments(sounddevice: Any, wasapi: str | None = None, **arguments: Any) -> dict[str, Any]:
+    """`wasapi` is "convert", to let Windows change the rate and channels, or "raw", to bypass its filters too."""
+    if wasapi is None:
+        return arguments
+    settings = sounddevice.WasapiSettings(auto_convert=True)
+    if wasapi == "raw":  # sounddevice has no argument for it, which is why its version is pinned
+        settings._streaminfo.streamOption = sounddevice._lib.eStreamOptionRaw
+    return arguments | {"extra_settings": settings}
 
 
 def _record(sounddevice: Any, ways: list[dict[str, Any]], out: BinaryIO) -> None:

@@ -7,6 +7,7 @@ import random
 import threading
 import time
 from array import array
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,7 +19,9 @@ class PortAudioError(Exception):
 
 
 def _script():
-    return json.loads(SCRIPT.read_text())
+    while True:
+        with suppress(PermissionError):  # Windows, while the test replaces it
+            return json.loads(SCRIPT.read_text())
 
 
 def _hang():
@@ -65,15 +68,29 @@ def query_hostapis():
     ]
 
 
+_lib = SimpleNamespace(eStreamOptionRaw=1)
+
+
+class WasapiSettings:
+    def __init__(self, auto_convert):
+        self._streaminfo = SimpleNamespace(streamOption=0)
+
+
 class RawInputStream:
-    def __init__(self, *, device, samplerate, channels, dtype, latency, callback):
+    def __init__(self, *, device, samplerate, channels, dtype, latency, callback, extra_settings=None):
         self._device = _AT_START["devices"][device]
         threading.Thread(target=_beat, daemon=True).start()
         if self._device.get("hangs"):
             _hang()
         if samplerate not in self._device["rates"]:
             raise PortAudioError("Invalid sample rate [PaErrorCode -9997]")
-        assert dtype == "float32" and latency < 0.1
+        wasapi = "WASAPI" in self._device["api"]
+        raw = extra_settings is not None and extra_settings._streaminfo.streamOption == _lib.eStreamOptionRaw
+        if (extra_settings and not wasapi) or (raw and self._device.get("refuses_raw")):
+            raise PortAudioError("Invalid device [PaErrorCode -9996]")
+        assert dtype == "float32" and (latency < 0.1 or (wasapi and not self._device["speaker"]))
+        self._gain = 1 if raw else self._device.get("filtered_to", 1)
+        SCRIPT.with_suffix(".opened").write_text(json.dumps({"api": self._device["api"], "latency": latency}))
         self.latency, self._rate, self._channels, self._callback = latency, samplerate, channels, callback
 
     def start(self):
@@ -88,7 +105,7 @@ class RawInputStream:
         frames, due_s = self._rate // 50, time.perf_counter()
         self._noise = [random.uniform(-1, 1) for _ in range(frames * self._channels)]
         while True:
-            due_s += frames / self._rate
+            due_s += frames / self._device.get("true_rate", self._rate)
             time.sleep(max(0, due_s - time.perf_counter()))
             now = [device for device in _script()["devices"] if device["id"] == self._device["id"]]
             if not now:
@@ -96,7 +113,7 @@ class RawInputStream:
             self._serve(now[0], frames)
 
     def _serve(self, device, frames):
-        samples = array("f", [device["offset"] + device["level"] * each for each in self._noise]).tobytes()
+        samples = array("f", [device["offset"] + self._gain * device["level"] * each for each in self._noise]).tobytes()
         stamps = SimpleNamespace(currentTime=0.0, inputBufferAdcTime=0.0)
         self._callback(samples, frames, stamps, SimpleNamespace(input_overflow=False))
 

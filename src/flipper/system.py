@@ -1,0 +1,40 @@
+"""What this kind of computer can run, and what to say where it cannot."""
+
+import platform
+import sys
+from importlib.util import find_spec
+
+OLDEST_MACOS = (13, 3)  # MediaPipe's library calls a function that came with it
+DEBIAN_PACKAGES = "libegl1 libgles2 libgl1 libglib2.0-0"
+
+
+def why_no_sight() -> str:
+    """Why MediaPipe cannot run here. Empty if nothing is known against it."""
+    if find_spec("mediapipe") is None:
+        if sys.platform == "darwin" and platform.machine() == "x86_64":
+            return (
+                "The library that sees hands and faces is not made for Intel Macs."
+                " If this Mac has an Apple chip, use a Python that is made for it."
+            )
+        if sys.platform == "linux" and platform.machine() != "x86_64":
+            return f"The library that sees hands and faces is not made for Linux on {platform.machine()}."
+        return "MediaPipe, the library that sees hands and faces, is not installed. Install Flipper again."
+    if sys.platform == "darwin" and _macos_is_too_old():
+        return "The library that sees hands and faces needs macOS 13.3 or later. Update macOS."
+    return ""
+
+
+def library_cure() -> str:
+    """For a library that is installed, and will not load."""
+    if sys.platform == "linux":
+        return f"On Debian or Ubuntu: sudo apt-get install {DEBIAN_PACKAGES}"
+    if sys.platform == "darwin" and _macos_is_too_old():
+        return "Update to macOS 13.3 or later"
+    if sys.platform == "win32":  # OpenCV links to Media Foundation
+        return "On an N edition of Windows, add the Media Feature Pack. Otherwise install Flipper again"
+    return "Install Flipper again"
+
+
+def _macos_is_too_old() -> bool:
+    version = tuple(int(part) for part in platform.mac_ver()[0].split(".") if part.isdigit())
+    return (11,) <= version < OLDEST_MACOS  # a Python that was built for macOS 10 calls every later one 10.16
