@@ -14,6 +14,11 @@ from flipper.errors import BadInput
 RATE = 44_100
 USUAL_FOLDER = Path(__file__).resolve().parent / "corpus"
 TABLES = ("sounds.csv", "videos.csv")
+SPLITS = ("dev", "home", "train")
+
+# Kinds of the sounds that are labelled `other`.
+VOICES = {"laugh", "speech", "baby cry", "baby laugh", "child talk", "child singing", "scream", "shout"}
+CLATTER = {"cards", "dice-and-chips", "cutlery", "dishes", "eating", "cans", "pages", "chair", "drawer", "cupboard"}
 
 Samples = NDArray[np.float64]
 Row = dict[str, str]
@@ -78,6 +83,11 @@ class Corpus:
             for r in _rows(self.root / "sounds.csv", self.split)
             if r["label"] == label
         ]
+
+    def noises(self, kinds: set[str]) -> list[SoundClip]:
+        """`dev` has little clatter and no children's voices, so it borrows those of `home`."""
+        borrowed = Corpus(self.root, "home").sounds("other") if self.split == "dev" else []
+        return [sound for sound in (*self.sounds("other"), *borrowed) if sound.kind in kinds]
 
     def takes_by_source(self, label: str) -> list[list[SoundClip]]:
         takes = defaultdict(list)

@@ -4,6 +4,8 @@ import json
 import os
 import shlex
 import subprocess
+import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +13,8 @@ import av
 
 from bench.scenes import Json
 from flipper.errors import BadInput, FlipperError
+
+THIS_FLIPPER = (sys.executable, "-m", "flipper")
 
 
 def _children_cpu_s() -> float:
@@ -20,17 +24,23 @@ def _children_cpu_s() -> float:
 
 
 class DealerCommand:
-    def __init__(self, command: Sequence[str]) -> None:
-        self.command = command
+    def __init__(self, command: Sequence[str], rehearses: bool = False) -> None:
+        self.command, self.rehearses = command, rehearses
+        self.rehearsal: Json | None = None  # that of the last warm-up
         self.cpu_s = self.media_s = 0.0
+        self._profiles = tempfile.TemporaryDirectory()  # not beside the scene, which other runs may be using
 
     def detect(self, media: Path, *flags: str) -> list[Json]:
         return self._timed("detect", media, *flags)
 
     def calibrate(self, media: Path, script: Path) -> Path:
-        profile = media.with_name("profile.toml")
+        profile = Path(self._profiles.name, "profile.toml")
         profile.unlink(missing_ok=True)
-        self._run("calibrate", "--from", media, "--script", script, "--out", profile)
+        arguments = "calibrate", "--from", media, "--script", script, "--out", profile
+        if self.rehearses:
+            self.rehearsal = json.loads(self._run(*arguments, "--json").splitlines()[-1])
+        else:
+            self._run(*arguments)
         return profile
 
     def judge(self, media: Path, rounds: Path, profile: Path) -> list[Json]:

@@ -16,7 +16,7 @@ from flipper.simulator.drawing import Picture
 from flipper.simulator.webcam import Webcam
 
 WIDTH, HEIGHT = 1280, 720
-X264 = {"preset": "superfast", "crf": "23"}
+X264 = {"preset": "ultrafast", "crf": "23", "threads": "1"}
 
 
 class Clapper:
@@ -53,7 +53,10 @@ class Clapper:
         positions_s = (self.contact_s + (t - clap) * speed for clap, speed in self.claps)
         clip_s = min((position for position in positions_s if position >= self.start_s), default=0)
         rested = float(np.clip((clip_s - self.end_s) / self.DISSOLVE_S, 0, 1))
-        column[:] = cv2.addWeighted(self._at(clip_s), 1 - rested, self._at(0), rested, 0)
+        if 0 < rested < 1:
+            column[:] = cv2.addWeighted(self._at(clip_s), 1 - rested, self._at(0), rested, 0)
+        else:
+            column[:] = self._at(0 if rested else clip_s)
 
 
 def film(path: Path, webcam: Webcam, samples: Samples, fps: int) -> None:

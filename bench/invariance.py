@@ -18,8 +18,7 @@ import numpy as np
 import soundfile
 import soxr
 
-from bench.__main__ import THIS_FLIPPER
-from bench.command import DealerCommand
+from bench.command import THIS_FLIPPER, DealerCommand
 from bench.scenes import Json
 from flipper.profile import USUAL_SURENESS
 

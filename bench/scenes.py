@@ -1,6 +1,8 @@
 """Scripts what people do, and mixes it into what the microphones hear."""
 
+import json
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from scipy.signal import lfilter, resample_poly
 
 from bench.clips import RATE, Corpus, Samples, SoundClip
 from bench.room import SimulatedRoom
+from flipper.errors import BadInput
 from flipper.events import ACTIONS
 from flipper.simulator.acts import Act, act_of, reaction_s, until_next_s
 
@@ -20,6 +23,14 @@ QUIET_S = 3.0
 FADE_S = 0.03
 BLIND_SEAT = 1
 BLIND_REACTION_S = (0.2, 0.4)  # quicker than anybody who reads the cards, and too late for a false start
+
+
+def write_json(path: Path, content: Any) -> None:
+    path.write_text(json.dumps(content), encoding="utf-8")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8"))
 
 
 class Mixer:
@@ -70,6 +81,8 @@ class Casting:
         self._racing: dict[tuple[int, str], list[SoundClip]] = {}
         for action in ACTIONS:
             sources = [takes for takes in corpus.takes_by_source(action) if len(takes) >= 2]
+            if not sources:
+                raise BadInput(f"The split {corpus.split!r} has nobody with two takes of a {action}. Choose another.")
             shuffled = [[takes[i] for i in rng.permutation(len(takes))] for takes in sources]
             order = rng.permutation(len(sources))[: 1 if action in ("slap", alike) else None]
             for seat in range(seats):

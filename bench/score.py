@@ -10,6 +10,7 @@ from flipper.events import ACTIONS
 # A whistle or a toot swells, so its true start is less sharp than a clap's.
 TOLERANCE_S = {"slap": 0.05, "clap": 0.05, "whistle": 0.1, "raspberry": 0.1}
 CLEAR_LEAD_S = 0.05
+TAKE_S = 1.0  # an action of the `sounds` track has died away by then
 
 
 def _mean(values: Iterable[float]) -> float | None:
@@ -50,6 +51,16 @@ def detections(scenes: list[tuple[list[Json], list[Json]]], tolerance_s: float |
     return figures
 
 
+def counted_twice(scenes: list[tuple[list[Json], list[Json]]]) -> float | None:
+    """The share of true actions that were reported, as that action, more than once."""
+
+    def reports(answers: list[Json], truth: Json) -> int:
+        start_s = truth["t"] - TOLERANCE_S[truth["action"]]
+        return sum(a["action"] == truth["action"] and start_s <= a["t"] <= truth["t"] + TAKE_S for a in answers)
+
+    return _mean(reports(answers, truth) > 1 for answers, truths in scenes for truth in truths)
+
+
 def races(pairs: list[tuple[Json, Json]]) -> Json:
     """Figures over (verdict, truth) of each race."""
 
@@ -59,9 +70,14 @@ def races(pairs: list[tuple[Json, Json]]) -> Json:
     def by_hand(truth: Json) -> bool:
         return set(truth["needs"]) <= {"slap", "clap"}
 
+    def robbed(parity: int) -> float | None:
+        won = [(v, t) for v, t in pairs if t["winner"] is not None and t["winner"] % 2 == parity]
+        return _mean(v["winner"] not in (None, t["winner"]) for v, t in won)
+
     clear = [(v, t) for v, t in pairs if t["winner"] is not None and (t["lead_s"] or 1) >= CLEAR_LEAD_S]
     awards = [(v, t) for v, t in pairs if v["winner"] is not None]
     delays_s = [v["decided_at"] - t["finish"] for v, t in awards if right(v, t)]
+    hands_delays_s = [v["decided_at"] - t["finish"] for v, t in awards if right(v, t) and by_hand(t)]
     unsettled = [(v, t) for v, t in pairs if v["why"] == "photo_finish" and t["finish"] is not None]
     return {
         "n": len(pairs),
@@ -69,13 +85,39 @@ def races(pairs: list[tuple[Json, Json]]) -> Json:
         "wrong": _mean(v["winner"] not in (None, t["winner"]) for v, t in pairs),
         "photo_finish": _mean(v["why"] == "photo_finish" for v, _ in pairs),
         "missed": _mean(v["why"] == "nobody" and t["winner"] is not None for v, t in pairs),
+        "robbed_even": robbed(0),
+        "robbed_odd": robbed(1),
         "clear_right": _mean(right(v, t) for v, t in clear),
         "clear_right_hands": _mean(right(v, t) for v, t in clear if by_hand(t)),
         "clear_right_mouth": _mean(right(v, t) for v, t in clear if not by_hand(t)),
         "overconfidence": _mean(v["confidence"] - right(v, t) for v, t in awards),
         "delay_p50_ms": _percentile_ms(delays_s, 50),
         "delay_p95_ms": _percentile_ms(delays_s, 95),
+        "delay_p50_hands_ms": _percentile_ms(hands_delays_s, 50),
         "photo_finish_in_time": _mean(v["decided_at"] - t["finish"] <= 1 for v, t in unsettled),
+    }
+
+
+def rehearsals(rehearsed: list[Json], tables: list[list[tuple[Json, Json]]]) -> Json:
+    """How far each table's rehearsal was from the share of its races that were then judged rightly."""
+    both = [(rehearsal["right"], races(table)["right"]) for rehearsal, table in zip(rehearsed, tables, strict=True)]
+    return {
+        "rehearsal_gap": _mean(abs(foretold - real) for foretold, real in both),
+        "rehearsal_bias": _mean(foretold - real for foretold, real in both),
+        "rehearsed_and_real": both,
+    }
+
+
+def empty_races(pairs: list[tuple[Json, Json]]) -> Json:
+    """Figures over (verdict, truth) of each race in which nobody acted."""
+    noises = sorted({truth["noise"] for _, truth in pairs})
+    return {
+        "n": len(pairs),
+        "nobody": _mean(verdict["why"] == "nobody" for verdict, _ in pairs),
+        "wrong": _mean(verdict["winner"] is not None for verdict, _ in pairs),
+        "photo_finish": _mean(verdict["why"] == "photo_finish" for verdict, _ in pairs),
+        "locked_out": _mean(bool(verdict.get("locked_out")) for verdict, _ in pairs),
+        **{f"nobody_{noise}": _mean(v["why"] == "nobody" for v, t in pairs if t["noise"] == noise) for noise in noises},
     }
 
 

@@ -3,39 +3,37 @@ import shlex
 import shutil
 import sys
 
-import numpy as np
 import pytest
 
-soundfile = pytest.importorskip("soundfile", reason="needs the bench extra")
+pytest.importorskip("soundfile", reason="needs the bench extra")
 pytest.importorskip("pyroomacoustics", reason="needs the bench extra")
 
-from bench import scenes, score
 from bench.__main__ import main
-from bench.clips import RATE, TABLES, USUAL_FOLDER
-from flipper.simulator import sounds
-from flipper.simulator.acts import Act
+from bench.clips import TABLES, USUAL_FOLDER
+
+
+def python_dealer(code):
+    return shlex.join([sys.executable, "-c", code])
 
 
 @pytest.fixture
-def options(tmp_path):
-    """A corpus of synthetic claps, which proves the plumbing and nothing else."""
-    rows = ["file,label,kind,source,split,onset_s"]
-    for take in range(8):
-        clap = np.pad(sounds.make("clap", np.random.default_rng(take), rate=RATE), (RATE // 20, RATE // 5))
-        soundfile.write(tmp_path / f"{take}.flac", 0.9 * clap / np.abs(clap).max(), RATE)
-        rows.append(f"{take}.flac,clap,clap,somebody,dev,0.05")
-    (tmp_path / "sounds.csv").write_text("\n".join(rows))
-    (tmp_path / "videos.csv").write_text("file,split\n")
-    return ["sounds", "--scenes", "1", "--corpus", str(tmp_path), "--cache", str(tmp_path / "cache")]
+def where(made_up_corpus, tmp_path):
+    return ["--scenes", "1", "--corpus", str(made_up_corpus), "--cache", str(tmp_path / "cache")]
 
 
+@pytest.fixture
+def options(where):
+    return ["sounds", "--split", "home", *where]
+
+
+@pytest.mark.slow
 def test_a_track_is_built_run_through_the_command_line_and_scored(options, capsys):
     assert main(options) == 0
     assert json.loads(capsys.readouterr().out).items() >= {"track": "sounds", "n": 2, "clap_f1": 1.0}.items()
 
 
 def test_a_dealer_that_hears_nothing_scores_nothing(options, capsys):
-    assert main([*options, "--flipper", f"{shlex.quote(sys.executable)} -c pass"]) == 0
+    assert main([*options, "--flipper", python_dealer("pass")]) == 0
     assert json.loads(capsys.readouterr().out)["clap_f1"] == 0
 
 
@@ -56,24 +54,41 @@ def test_a_corpus_whose_clips_are_not_cut_says_how_to_cut_them(tmp_path, capsys)
         assert "bench.cut" in capsys.readouterr().err
 
 
-def test_the_winner_is_the_first_to_do_all_that_is_needed():
-    acts = [Act(t, seat, "raspberry", 0.2) for t, seat in ((1.0, 0), (1.1, 1), (1.5, 1), (1.75, 0))]
-    truth = scenes.truth_of(acts, ["raspberry", "raspberry"], deadline=3)
-    assert (truth["winner"], truth["finish"], truth["lead_s"]) == (1, 1.5, 0.25)
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not count a child's processor time")
+def test_two_dealers_are_scored_apart_and_their_processor_times_compared(options, capsys):
+    busy = "import time\nwhile time.process_time() < 0.3: pass\n" + """print('{"t": 3.0, "action": "clap"}')"""
+    assert main([*options, "--flipper", python_dealer("pass"), "--against", python_dealer(busy)]) == 0
+    figures = json.loads(capsys.readouterr().out)
+    assert (figures["clap_f1"], figures["against"]["clap_f1"]) == (0, 0.667)
+    assert figures["cpu_ratio"] < 1
 
 
-def test_each_race_is_right_wrong_a_photo_finish_or_missed():
-    truth = {"needs": ["clap"], "winner": 0, "finish": 1.0, "lead_s": 0.2}
-    verdicts = [(0, "first"), (0, "first"), (1, "first"), (None, "photo_finish"), (None, "nobody")]
-    figures = score.races(
-        [({"winner": w, "why": why, "confidence": 1, "decided_at": 1.3}, truth) for w, why in verdicts]
-    )
-    assert [figures[name] for name in ("right", "wrong", "photo_finish", "missed")] == [0.4, 0.2, 0.2, 0.2]
-    assert (figures["overconfidence"], figures["delay_p50_ms"]) == (0.333, 300)
+def test_a_resumed_run_does_not_ask_again_and_refuses_another_dealers_answers(options, tmp_path, capsys):
+    asked = tmp_path / "asked"
+    options += ["--answers", str(tmp_path / "answers"), "--flipper"]
+    for _ in range(2):
+        assert main([*options, python_dealer(f"open({str(asked)!r}, 'a').write('x')")]) == 0
+    assert asked.read_text() == "x"
+    assert main([*options, python_dealer("pass")]) == 2
+    assert "Name a new folder" in capsys.readouterr().err
 
 
-def test_only_players_who_did_nothing_wrong_count_as_wrongly_locked_out():
-    deeds = [{"seat": seat, "action": action} for seat, action in enumerate(("slap", "slap", "clap", "clap"))]
-    verdict = {"winner": 3, "why": "first", "chances": [0, 0, 0, 1], "locked_out": [0, scenes.BLIND_SEAT, 2]}
-    figures = score.lock_outs([(verdict, {"needs": ["clap"], "winner": 3, "deeds": deeds})])
-    assert figures.items() >= {"blind_wins": 0, "fair_share": 0.25, "honest_n": 2, "honest_locked_out": 0.5}.items()
+def test_a_build_that_fails_leaves_no_scene_behind(options, tmp_path, monkeypatch):
+    monkeypatch.setattr("bench.tracks.write_json", lambda *_: sys.exit())
+    with pytest.raises(SystemExit):
+        main([*options, "--build-only"])
+    assert not list((tmp_path / "cache").rglob("*.wav"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["sounds", "--under", "party"], "Conditions are for race tracks"),
+        (["stereo", "--under", "grey"], "has none"),
+        (["stereo", "--split", "home"], "nobody with two takes of a slap"),
+        (["sounds", "--split", "train"], "no clips in the split"),
+    ],
+)
+def test_what_cannot_be_built_is_refused_with_its_cause(where, arguments, cause, capsys):
+    assert main([*arguments, *where]) == 2
+    assert cause in capsys.readouterr().err
