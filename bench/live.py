@@ -1,138 +1,162 @@
 """Live play with the window open: four simulated players race before a virtual microphone and a 720p camera.
 
-OMP_NUM_THREADS=1 python -m bench.live [RACES]
+python -m bench.live [RACES] [--pinned]
 
 It needs Linux and PulseAudio, and a display, such as that of `xvfb-run -s "-screen 0 1920x1080x24"`.
-The family is drawn and mixed on the same machine, so the game has less of it than at a real table.
 """
 
+import argparse
 import json
 import os
 import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from flipper.simulator.headless import warm_up
-from flipper.ui.feed import LiveFeed
+import psutil
 
+from bench.live_races import Racers
 from bench.living_room import LivingRoom, living_room
-from flipper.devices.live import LiveDevices
-from flipper.events import Gap, Input
+from flipper.devices.speaker import Speaker
+from flipper.formats.profile_file import load_profile, save_profile
 from flipper.profile import Profile
-from flipper.sight.models import fetch_models
-from flipper.simulator.acts import act_of, reaction_s, until_next_s
-from flipper.simulator.family import Family
+from flipper.runtime.commands import LoadModels, OpenDevices
+from flipper.runtime.process_link import ProcessLink
 from flipper.table.commands import Start
 from flipper.table.settings import Durations
-from flipper.table.view import TableView
 from flipper.ui.app import App
 from flipper.ui.game.screen import GameScreen
-from flipper.warmup.plans import warm_up_plan
 
 SEATS, PICTURE, FPS, WINDOW = 4, (1280, 720), 30, (1920, 1080)
 FRAME_TARGET_MS = 25
 DURATIONS = Durations(party_s=3600, plain_flip_s=0.5, pick_s=2)
 
 
-class WatchedFeed(LiveFeed):
-    lost_s = 0.0
-
-    def push(self, item: Input) -> None:
-        if isinstance(item, Gap):
-            self.lost_s += item.end_s - item.start_s
-        super().push(item)
-
-
 class WatchedApp(App):
-    """Tells the family what the screen shows, and times each frame and each verdict."""
+    """Tells the family what the screen shows, and times each frame from the first race on."""
 
-    def __init__(self, feed: WatchedFeed, room: LivingRoom, races: int) -> None:
-        super().__init__(feed, WINDOW)
-        self.room, self.races, self.rng = room, races, np.random.default_rng(0)
+    def __init__(self, runtime: ProcessLink, room: LivingRoom, races: int) -> None:
+        super().__init__(runtime, WINDOW)
+        self.racers, self.races = Racers(room), races
         self.frames_ms: list[float] = []
-        self.played_s = 0.0
-        self.delays_ms: list[float] = []
-        self.results: list[str] = []
-        self._flip: int | None = None
-        self._finishes_s: dict[int, float] = {}
+        self.shown_s: list[float] = []
+        self.loads: Counter[str] = Counter()
+        self.before: dict[str, float] = {}
 
-    def step(self, by_s: float = 1 / 30, *, draw: bool = True) -> None:
+    def step(self, by_s: float, *, draw: bool = True) -> None:
         began_s = time.monotonic()
         super().step(by_s, draw=draw)
-        if self.screens and isinstance(screen := self.screen, GameScreen) and (view := screen.view):
-            if self._flip is not None:
-                self.frames_ms.append(1000 * (time.monotonic() - began_s))
-                self.played_s += by_s
-            if view.phase in ("ready", "paused", "over") and screen.age_s > 3:
-                screen.sitting.send(Start())
-            self._follow(view)
-        if len(self.results) >= self.races:
+        if not (self.screens and isinstance(screen := self.screen, GameScreen) and (view := screen.view)):
+            return
+        if self.racers.races:
+            self.before = self.before or {"lost_s": self.snapshot.sound_lost_s, **processor_s()}
+            self.shown_s.append(time.monotonic())
+            self.frames_ms.append(1000 * (self.shown_s[-1] - began_s))
+            self.loads[self.snapshot.load.name.lower()] += by_s
+        if view.phase in ("ready", "paused", "over") and screen.age_s > 3:
+            self.runtime.send(Start())
+        self.racers.see(view, self.runtime.now_s)
+        if len(self.racers.finished) >= self.races:
             self.quit()
 
-    def _follow(self, view: TableView) -> None:
-        flip = view.flip
-        if view.phase == "flip" and flip and flip.number != self._flip and self.feed.now_s >= flip.reveal_s:
-            self._flip, self._finishes_s = flip.number, {}
-            for seat in flip.racers:
-                at_s = time.monotonic() + reaction_s(self.rng)
-                for action in flip.needs:
-                    self.room.order(seat, action, at_s)
-                    self._finishes_s[seat] = at_s
-                    at_s += until_next_s(self.rng, act_of(self.rng, at_s, seat, action))
-        elif view.phase != "flip" and self._finishes_s:
-            first = min(self._finishes_s, key=self._finishes_s.__getitem__)
-            winner = view.award.seat if view.award else None
-            self.delays_ms.append(1000 * (time.monotonic() - self._finishes_s[first]))
-            self.results.append("no_award" if winner is None else "right" if winner == first else "wrong")
-            self._finishes_s = {}
+    def _on_news(self, event: object) -> None:
+        self.racers.hear(event)
+        super()._on_news(event)
+
+
+def processor_s() -> dict[str, float]:
+    """By process id, for this process and those that it started."""
+    me = psutil.Process()
+    return {str(each.pid): sum(each.cpu_times()[:2]) for each in (me, *me.children(recursive=True))}
+
+
+def peak_mb(process_id: str) -> float:
+    status = Path(f"/proc/{process_id}/status").read_text().splitlines()
+    return sum(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024 / 1e6
 
 
 def warmed_up() -> Profile:
     """By the same family as the living room's."""
-    family, plain = Family(SEATS, size=PICTURE, fps=FPS), Profile.plain(SEATS)
-    return warm_up(plain, warm_up_plan(plain), family, fetch_models())
+    from bench.living_family import LivingFamily
+    from flipper.runtime.headless import warm_up
+    from flipper.sight.models import fetch_models
+    from flipper.warmup.plans import warm_up_plan
+
+    plain = Profile.plain(SEATS)
+    return warm_up(plain, warm_up_plan(plain), LivingFamily(SEATS, PICTURE, FPS, None), fetch_models())
 
 
-def memory_mb(but: set[int], pid: int) -> float:
-    """The peaks of this process and of those that it started, added up."""
-    listed = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True, check=False).stdout
-    status = Path(f"/proc/{pid}/status").read_text().splitlines()
-    peak_kib = sum(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
-    return peak_kib * 1024 / 1e6 + sum(memory_mb(but, child) for child in set(map(int, listed.split())) - but)
+@contextmanager
+def one_shared_core(room: LivingRoom) -> Iterator[int]:
+    """This process, and all that it starts, share one core with a busy loop, whose id is given."""
+    core, *others = sorted(os.sched_getaffinity(0))
+    for thread in (thread for each in room.process_ids for thread in psutil.Process(each).threads()):
+        os.sched_setaffinity(thread.id, others or [core])
+    for thread in psutil.Process().threads():
+        os.sched_setaffinity(thread.id, [core])
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as loop:
+        try:
+            yield loop.pid
+        finally:
+            loop.kill()
 
 
-def main() -> None:
-    races = int(sys.argv[1]) if sys.argv[1:] else 40
-    models = fetch_models()
-    with ProcessPoolExecutor(1) as pool:  # apart, so that drawing the family is not counted as the game's memory
-        profile = pool.submit(warmed_up).result()
-    with living_room(SEATS, PICTURE, FPS) as room:
-        os.environ.update(room.environment)
-        devices = LiveDevices(room.camera, [room.microphone])
-        with closing(WatchedApp(feed := WatchedFeed(devices), room, races)) as app:
-            app.devices, app.models, app.profile = devices, models, profile
-            app.evening.seed = 0
-            app.evening.choose(durations=DURATIONS)
-            while not (devices.has_sound and devices.has_picture):
-                time.sleep(0.1)
-            app.push(GameScreen(app))
-            app.run()
-            used_mb = memory_mb({room.family.pid, room.server.pid}, os.getpid())
-    figures = {
-        **{result: app.results.count(result) for result in ("right", "wrong", "no_award")},
-        "verdict_p50_ms": np.median(app.delays_ms),
-        "award_p50_ms": np.median(np.array(app.delays_ms)[np.array(app.results) != "no_award"]),
-        "frames_per_s": len(app.frames_ms) / app.played_s,
+def measure(app: WatchedApp, room: LivingRoom, not_the_game: set[str]) -> dict[str, float]:
+    played_s, intervals_ms = app.shown_s[-1] - app.shown_s[0], 1000 * np.diff(app.shown_s)
+    cores = {each: (used_s - app.before.get(each, 0)) / played_s for each, used_s in processor_s().items()}
+    game = cores.keys() - not_the_game
+    print(
+        "Cores and peak MB of each process:", [(round(cores[each], 2), round(peak_mb(each))) for each in sorted(game)]
+    )
+    print("Seconds under each load:", {load: round(seconds) for load, seconds in app.loads.items()})
+    return {
+        **app.racers.figures(),
+        "frames_per_s": len(intervals_ms) / played_s,
+        "interval_p99_ms": np.percentile(intervals_ms, 99),
         "frame_p50_ms": np.median(app.frames_ms),
         "frame_p99_ms": np.percentile(app.frames_ms, 99),
         "frames_in_time": np.mean(np.array(app.frames_ms) <= FRAME_TARGET_MS),
-        "sound_lost_s": feed.lost_s,
-        "memory_mb": used_mb,
+        "sound_lost_s": app.snapshot.sound_lost_s - app.before["lost_s"],
+        "memory_mb": sum(map(peak_mb, game)),
+        "cores": sum(cores[each] for each in game),
+        "family_cores": sum(cores[str(each)] for each in room.process_ids),
     }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("races", type=int, nargs="?", default=40)
+    parser.add_argument("--pinned", action="store_true", help="the whole game on one core, beside a busy loop")
+    parser.add_argument("--profile", type=Path, help="keep the family's warm-up in this file, for the next run")
+    options = parser.parse_args()
+    if options.profile and options.profile.exists():
+        profile = load_profile(options.profile)
+    else:
+        with get_context("spawn").Pool(1) as pool:  # apart, so that the family is not counted as the game's memory
+            profile = pool.apply(warmed_up)
+        if options.profile:
+            save_profile(profile, options.profile)
+    with living_room(SEATS, PICTURE, FPS) as room, ExitStack() as stack:
+        os.environ.update(room.environment)
+        loop = [stack.enter_context(one_shared_core(room))] if options.pinned else []
+        runtime = stack.enter_context(closing(ProcessLink()))
+        app = stack.enter_context(closing(WatchedApp(runtime, room, options.races)))
+        app.speaker = stack.enter_context(closing(Speaker())).play
+        runtime.send(LoadModels())
+        runtime.send(OpenDevices(room.camera, (room.microphone,)))
+        while runtime.poll() or not (runtime.settled and runtime.snapshot.sees and runtime.snapshot.has_sound):
+            time.sleep(0.1)
+        app.evening.players.change(profile)
+        app.evening.seed = 0
+        app.evening.options.choose(durations=DURATIONS)
+        app.push(GameScreen(app))
+        app.run()
+        figures = measure(app, room, {str(each) for each in (*room.process_ids, *loop)})
     print(json.dumps({name: round(value, 3) for name, value in figures.items()}))
 
 

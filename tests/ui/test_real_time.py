@@ -106,7 +106,10 @@ def test_a_computer_that_cannot_keep_up_says_so_and_recovers(app):
     app.run_until(lambda: says(app, "The computer is busy"), 5)
     assert race(director, family, 1) in (1, None)
     governor.note_work = note_work
-    app.run_until(lambda: not says(app, "The computer is busy") and not app.notice, 60, 0.2)
+    app.run_until(lambda: not app.snapshot.load.busy and director.view.phase == "paused", 90, 0.2)
+    assert says(app, "Close other programs") and not says(app, "Is anybody there?")
+    app.click("Play on")
+    assert not says(app, "The computer is busy")
     director.wait(lambda view: view.phase == "flip")
     assert race(director, family, 1) == 1
 

@@ -13,7 +13,7 @@ from flipper.devices.live import LiveDevices, list_cameras, list_microphones
 from flipper.devices.status import Status
 from flipper.engine import Conditions
 from flipper.errors import BadInput, FlipperError
-from flipper.events import AudioBlock, Effort, Frame, Input, Source, Tick, end_of
+from flipper.events import AudioBlock, Effort, Frame, Gap, Input, Source, Tick, end_of
 from flipper.recent_sound import RecentSound
 from flipper.runtime import commands
 from flipper.runtime.activity import Activity, Circumstances, Equipment
@@ -54,6 +54,7 @@ class Runtime:
         self._governor = Governor()
         self._frames: dict[str, Frame] = {}  # the latest of each camera
         self._sound = RecentSound(METERED_S)
+        self._sound_lost_s = 0.0
         self._later: list[Command] = []
         self._read_failure = ""
 
@@ -99,6 +100,8 @@ class Runtime:
         self.starved = not items
         began_s, standing = self._now_s(), self._device_circumstances()
         for item in items or [Tick(now_s)]:
+            if isinstance(item, Gap) and not standing.conditions.hearing:
+                continue  # an unplugged microphone loses no sound that the dealer counts on
             self._note(item)
             try:
                 self._report(self.activity.push(item, self._circumstances(standing)))
@@ -131,6 +134,7 @@ class Runtime:
             has_sound=source is not None and source.has_sound,
             has_picture=source is not None and source.has_picture,
             ended=self.ended,
+            sound_lost_s=self._sound_lost_s,
             models=self.loader.state,
             load=self._governor.load,
         )
@@ -230,6 +234,8 @@ class Runtime:
             self._frames[item.camera] = item
         elif isinstance(item, AudioBlock):
             self._sound.push(item)
+        elif isinstance(item, Gap):
+            self._sound_lost_s += item.end_s - item.start_s
 
     def _device_circumstances(self) -> Circumstances:
         status = self.devices.status if self.devices else Status()

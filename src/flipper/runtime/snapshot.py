@@ -53,6 +53,7 @@ class Snapshot:
     has_sound: bool = False  # it stays true while a microphone is unplugged
     has_picture: bool = False
     ended: bool = False  # the source has no more
+    sound_lost_s: float = 0.0  # since the source was opened
     models: ModelsState = ModelsState()
     load: Load = Load.EASY
 
