@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from flipper.simulator.acts import TALK, Act, act_of
 from flipper.simulator.microphone import Microphone, Rig
 from flipper.table.commands import Command
 from flipper.table.view import TableView
+
+if TYPE_CHECKING:
+    from flipper.simulator.webcam import Webcam
 
 BLOCK_S = 0.04
 WHISTLE_STEP = 1.15
@@ -38,10 +42,12 @@ class Family:
         rate: int = 48_000,
         stand_ins: Mapping[tuple[int, str], str] | None = None,
         length_s: float | None = None,
+        at_home: bool = False,
     ) -> None:
         """With no `size` there is no picture, and with no `rig` no sound.
 
         `stand_ins` says, by seat and action, what a player does instead, such as "tweet" or "hiss".
+        `at_home` gives three seats the demo's looks and living room, where others have chance ones and a bare wall.
         """
         self.seats, self.seed, self.length_s = seats, seed % 2**64, length_s  # numpy takes no negative seed
         self.has_sound, self.has_picture = rig is not None, size is not None
@@ -52,15 +58,19 @@ class Family:
         self._rng, sound_rng, picture_rng = np.random.default_rng(self.seed).spawn(3)
         self._fps = fps
         self._microphone = Microphone(sound_rng, seats, rig, rate) if rig else None
-        self._webcam = None
+        self._webcam: Webcam | None = None
         if size:
             # Imported here, since a family that is only heard should not wait for OpenCV.
+            from flipper.simulator.looks import HomeWebcam
             from flipper.simulator.puppets import Puppet
             from flipper.simulator.webcam import Webcam
 
             column = (size[0] // seats, size[1])
-            puppets = [Puppet(picture_rng, column, table_in_view=True) for _ in range(seats)]
-            self._webcam = Webcam(picture_rng, puppets, size)
+            if at_home:
+                self._webcam = HomeWebcam(picture_rng, size)
+            else:
+                puppets = [Puppet(picture_rng, column, table_in_view=True) for _ in range(seats)]
+                self._webcam = Webcam(picture_rng, puppets, size)
         self._unheard: list[Act] = []
         self._moving: list[Act] = []
         self._rehearsed = True
