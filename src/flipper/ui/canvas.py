@@ -1,6 +1,6 @@
 """Drawing in the stage's units. Everything is rendered at the window's own pixels, so it is sharp at any size."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import pygame
@@ -11,6 +11,7 @@ from flipper.ui import art
 from flipper.ui.art import palette
 from flipper.ui.art.palette import Colour
 from flipper.ui.box import STAGE, TITLE, Box, Point
+from flipper.ui.shaping import width_px
 from flipper.ui.text import ALIGN_SHARES, Align, drawable, lettering
 
 WHOLE = Box(0, 0, 1, 1)
@@ -38,6 +39,7 @@ class Canvas:
         self.surface = surface
         width, height = surface.get_size()
         self.visible = bool(surface.get_clip())  # False while a test only lays the screen out
+        self.stand_ins: Mapping[str, str] = {}  # what to write for a name that no font has
         self.unit_px = min(width / STAGE.w, height / STAGE.h)
         self._origin = (width - STAGE.w * self.unit_px) / 2, (height - STAGE.h * self.unit_px) / 2
 
@@ -98,14 +100,19 @@ class Canvas:
         self, text: str, box: Box, size: float = 36, colour: Colour = palette.PAPER, align: Align = "centre"
     ) -> Box:
         """Wraps and shrinks the text to fit, and gives the box that it took. 26 is small print; 48 reads from 2 m."""
-        surface = lettering(text, self.px(size), colour, (self.px(box.w), self.px(box.h)), align)
+        surface = lettering(self._legible(text), self.px(size), colour, (self.px(box.w), self.px(box.h)), align)
         w, h = surface.get_width() / self.unit_px, surface.get_height() / self.unit_px
         taken = Box(box.x + (box.w - w) * ALIGN_SHARES[align], box.y + (box.h - h) / 2, w, h)
         self.blit(surface, taken.centre)
         return taken
 
     def text_width(self, text: str, size: float) -> float:
-        return art.font(self.px(size)).size(drawable(text))[0] / self.unit_px
+        return width_px(drawable(self._legible(text)), self.px(size)) / self.unit_px
+
+    def _legible(self, text: str) -> str:
+        for name in sorted(self.stand_ins, key=len, reverse=True):
+            text = text.replace(name, self.stand_ins[name])
+        return text
 
     def title(self, text: str) -> None:
         self.text(text, TITLE, 64, palette.ACCENT)

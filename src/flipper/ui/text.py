@@ -8,6 +8,7 @@ import pygame
 
 from flipper.ui.art import font
 from flipper.ui.art.palette import Colour
+from flipper.ui.shaping import rendered, width_px
 
 Align = Literal["left", "centre", "right"]
 ALIGN_SHARES: dict[Align, float] = {"left": 0, "centre": 0.5, "right": 1}
@@ -20,14 +21,16 @@ LINE_SPACING = 1.2
 def lettering(text: str, size_px: int, colour: Colour, room_px: tuple[int, int], align: Align) -> pygame.Surface:
     """The text, no larger than `room_px`. The surface is shared."""
     size_px, lines = fitted(text, size_px, room_px)
-    drawn = [_rendered(line, font(size_px), colour) for line in lines]
+    drawn = [rendered(line, size_px, colour) for line in lines]
     if len(drawn) == 1:
         return drawn[0]
     step = round(size_px * LINE_SPACING)
     width = max(line.get_width() for line in drawn)
-    surface = pygame.Surface((width, step * (len(drawn) - 1) + drawn[-1].get_height()), pygame.SRCALPHA)
+    own_height = font(size_px).get_height()
+    surface = pygame.Surface((width, step * (len(drawn) - 1) + own_height), pygame.SRCALPHA)
     for index, line in enumerate(drawn):
-        surface.blit(line, ((width - line.get_width()) * ALIGN_SHARES[align], index * step))
+        top = index * step + (own_height - line.get_height()) // 2
+        surface.blit(line, ((width - line.get_width()) * ALIGN_SHARES[align], top))
     return surface
 
 
@@ -38,14 +41,13 @@ def fitted(text: str, size_px: int, room_px: tuple[int, int]) -> tuple[int, list
     size_px = max(1, min(size_px, int(height / LINE_SPACING)))
     smallest = max(1, size_px * SMALLEST_SHARE)
     while True:
-        face = font(size_px)
-        lines = [line for paragraph in text.split("\n") for line in _wrapped(paragraph, face, width)]
+        lines = [line for paragraph in text.split("\n") for line in _wrapped(paragraph, size_px, width)]
         most_lines = max(1, int(height / (size_px * LINE_SPACING)))
-        if len(lines) <= most_lines and all(face.size(line)[0] <= width for line in lines):
+        if len(lines) <= most_lines and all(width_px(line, size_px) <= width for line in lines):
             return size_px, lines
         if size_px <= smallest:
             lines[most_lines - 1 :] = [" ".join(lines[most_lines - 1 :])]
-            return size_px, [_cut(line, face, width) for line in lines]
+            return size_px, [_cut(line, size_px, width) for line in lines]
         size_px = int(size_px * 0.92)
 
 
@@ -55,26 +57,21 @@ def drawable(text: str) -> str:
     return "".join(letter for letter in letters if letter == "\n" or unicodedata.category(letter) not in ("Cc", "Cs"))
 
 
-def _rendered(line: str, face: pygame.font.Font, colour: Colour) -> pygame.Surface:
-    """A font refuses a line that has no width, such as a lone joiner or variation selector."""
-    return face.render(line if face.size(line)[0] else " ", True, colour)
-
-
-def _wrapped(paragraph: str, face: pygame.font.Font, width: int) -> list[str]:
+def _wrapped(paragraph: str, size_px: int, width: int) -> list[str]:
     first, *words = paragraph.split(" ")
     lines = [first]
     for word in words:
-        if face.size(f"{lines[-1]} {word}")[0] <= width:
+        if width_px(f"{lines[-1]} {word}", size_px) <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
     return lines
 
 
-def _cut(line: str, face: pygame.font.Font, width: int) -> str:
-    if face.size(line)[0] <= width:
+def _cut(line: str, size_px: int, width: int) -> str:
+    if width_px(line, size_px) <= width:
         return line
     line = line[:width]
-    while line and face.size(f"{line}…")[0] > width:
+    while line and width_px(f"{line}…", size_px) > width:
         line = line[:-1]
     return f"{line}…"

@@ -25,7 +25,7 @@ class Window:
         self._window.minimum_size = SMALLEST_SIZE
         self._window.set_icon(art.figure("bean", 64))
         pygame.key.set_repeat()
-        pygame.key.start_text_input()
+        self._takes_text = True
         self.full_screen = False
         if full_screen:
             self.toggle_full_screen()
@@ -48,6 +48,12 @@ class Window:
         """The mouse is reported in points, and a HiDPI display has several pixels to each."""
         (width_px, height_px), (width, height) = self.surface.get_size(), self._window.size
         return pointer[0] * width_px / width, pointer[1] * height_px / height
+
+    def take_text(self, wanted: bool) -> None:
+        """Only while a name is typed: an input method would swallow the seats' keys."""
+        if wanted != self._takes_text:
+            self._takes_text = wanted
+            (pygame.key.start_text_input if wanted else pygame.key.stop_text_input)()
 
     def show(self, *, pointer: bool) -> None:
         if pointer != pygame.mouse.get_visible():

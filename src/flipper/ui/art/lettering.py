@@ -1,32 +1,70 @@
-"""The bold typeface of every screen."""
+"""The bold typeface of every screen, and the system's own for the letters that it lacks."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import pygame
+import pygame.freetype
+
+# Tried before the system's other fonts, by how their names begin: Windows', then macOS's, then Linux's.
+PREFERRED = (
+    *("microsoftyahei", "yugothic", "malgungothic", "leelawadee", "nirmala", "segoeui"),
+    *("pingfang", "hiragino", "applesdgothic", "thonburi", "kohinoor", "arialunicode"),
+    "notosans",
+)
+_ONLY_BOXES = "lastresort"  # macOS's font of placeholders, which claims every letter
 
 
-def font(size_px: int) -> pygame.font.Font:
-    """The game's font, with an em of `size_px`. It is shared, so leave its style alone."""
+def font(size_px: int, file: str | None = None, script: str = "Latn", *, rtl: bool = False) -> pygame.font.Font:
+    """The game's font or that in `file`, with an em of `size_px`, set to shape one ISO 15924 script. It is shared."""
     pygame.font.init()
-    size_px = max(1, size_px)
+    key = max(1, size_px), file or _own_file(), script, rtl
     try:
-        _open(size_px).get_height()
+        _open(*key).get_height()
     except pygame.error:  # A font does not outlive pygame.quit().
         _open.cache_clear()
-    return _open(size_px)
+    return _open(*key)
 
 
-@lru_cache(maxsize=64)
-def _open(size_px: int) -> pygame.font.Font:
-    return pygame.font.Font(_typeface(), size_px)
+@lru_cache(maxsize=512)
+def file_with(letters: str) -> str | None:
+    """The first font that has all of these letters, or None. The system's are searched only if the game's lacks one."""
+    if _has(_own_file(), letters):
+        return _own_file()
+    return next((file for file in _system_files() if _has(file, letters)), None)
 
 
-def _typeface() -> Path | None:
-    """DejaVu Sans Bold, which comes with MediaPipe's matplotlib, or None for pygame's font and its fewer letters."""
+@lru_cache(maxsize=96)
+def _open(size_px: int, file: str, script: str, rtl: bool) -> pygame.font.Font:
+    face = pygame.font.Font(file, size_px)
+    face.set_script(script)
+    face.set_direction(pygame.DIRECTION_RTL if rtl else pygame.DIRECTION_LTR)
+    return face
+
+
+@cache
+def _own_file() -> str:
+    """DejaVu Sans Bold, which comes with MediaPipe's matplotlib, or else pygame's font, which has fewer letters."""
     spec = find_spec("matplotlib")  # Importing it would delay the first screen.
-    if spec is None or spec.origin is None:
-        return None
-    file = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans-Bold.ttf"
-    return file if file.is_file() else None
+    folder = Path(spec.origin).parent if spec and spec.origin else Path()
+    file = folder / "mpl-data" / "fonts" / "ttf" / "DejaVuSans-Bold.ttf"
+    return str(file if file.is_file() else Path(pygame.__file__).parent / pygame.font.get_default_font())
+
+
+@cache
+def _system_files() -> tuple[str, ...]:
+    def rank(name: str) -> tuple[int, str]:
+        return next((place for place, start in enumerate(PREFERRED) if name.startswith(start)), len(PREFERRED)), name
+
+    names = sorted((name for name in pygame.font.get_fonts() if _ONLY_BOXES not in name), key=rank)
+    return tuple(dict.fromkeys(filter(None, (pygame.font.match_font(name, bold=True) for name in names))))
+
+
+def _has(file: str, letters: str) -> bool:
+    pygame.freetype.init()
+    try:
+        face = pygame.freetype.Font(file, 12)
+        return face.scalable and None not in face.get_metrics(letters)
+    except (OSError, pygame.error):  # a damaged font
+        return False
