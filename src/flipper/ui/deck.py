@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -10,6 +11,7 @@ from PIL import Image
 from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE, Pixels
 from flipper.rules.cards import BIRDS_DECK
 from flipper.sight.markers import CARD_MM, MARGIN_MM, MARKER_MM, marker
+from flipper.storage import write_atomically
 from flipper.ui import art
 from flipper.ui.art import palette
 from flipper.ui.text import lettering
@@ -19,7 +21,8 @@ PRINT_PX_PER_MM = 12.0
 ACROSS = DOWN = 3
 FIGURE_MM = 47.0
 MARK_MM = (1.0, 5.0)  # a cutting mark starts and ends this far from the cards
-WHITE, BLACK = (255, 255, 255), (0, 0, 0)
+OUTLINE_MM, CORNER_MM = 0.35, 4.0
+WHITE, GREY, BLACK = (255, 255, 255), (150, 150, 150), (0, 0, 0)
 
 _RULES = (
     ("cockroach", SLAP, "Slap the table"),
@@ -63,9 +66,16 @@ def places_mm(paper: str) -> list[tuple[float, float]]:
     return [(left + column * CARD_MM[0], top + row * CARD_MM[1]) for row in range(DOWN) for column in range(ACROSS)]
 
 
-def deck_pdf(paper: str) -> bytes:
+def save_deck(path: Path, paper: str, backs: str) -> str:
+    """Returns what to do with it."""
+    write_atomically(path, deck_pdf(paper, backs))
+    return f"Wrote {path}. Print it at actual size on matt card, on both sides, turned on the long edge."
+
+
+def deck_pdf(paper: str, backs: str = "colour") -> bytes:
     """Faces and backs take turns, for printing on both sides with the long edge as the hinge."""
-    first, *others = (Image.frombytes("RGB", page.size, pygame.image.tobytes(page, "RGB")) for page in _pages(paper))
+    pages = _pages(paper, _plain_back() if backs == "plain" else _coloured_back())
+    first, *others = (Image.frombytes("RGB", page.size, pygame.image.tobytes(page, "RGB")) for page in pages)
     out = io.BytesIO()
     first.save(
         out, "PDF", save_all=True, append_images=others, resolution=25.4 * PRINT_PX_PER_MM, quality=90, title="Flipper"
@@ -73,17 +83,30 @@ def deck_pdf(paper: str) -> bytes:
     return out.getvalue()
 
 
-def _pages(paper: str) -> Iterator[pygame.Surface]:
+def _pages(paper: str, back: pygame.Surface) -> Iterator[pygame.Surface]:
     cards = [*(face(card, PRINT_PX_PER_MM) for card in range(len(BIRDS_DECK))), _rules_card()]
+    for card in cards:
+        pygame.draw.rect(card, GREY, card.get_rect(), _px(OUTLINE_MM), _px(CORNER_MM))
     places = places_mm(paper)
     mirrored = [(PAPERS_MM[paper][0] - x - CARD_MM[0], y) for x, y in places]
-    back = _blank(CARD_MM, PRINT_PX_PER_MM)
-    picture = art.card("back", _px(CARD_MM[1] - 6))  # the white edge forgives a printer that shifts one side
-    back.blit(picture, picture.get_rect(center=back.get_rect().center))
     for start in range(0, len(cards), len(places)):
         sheet = cards[start : start + len(places)]
         yield _marked(_page(paper, sheet, places), places)
         yield _page(paper, [back] * len(sheet), mirrored)
+
+
+def _coloured_back() -> pygame.Surface:
+    back = _blank(CARD_MM, PRINT_PX_PER_MM)
+    picture = art.card("back", _px(CARD_MM[1] - 6))  # the white edge forgives a printer that shifts one side
+    back.blit(picture, picture.get_rect(center=back.get_rect().center))
+    return back
+
+
+def _plain_back() -> pygame.Surface:
+    back = _blank(CARD_MM, PRINT_PX_PER_MM)
+    name = lettering("FLIPPER!", _px(8), GREY, back.size, "centre")
+    back.blit(name, name.get_rect(center=back.get_rect().center))
+    return back
 
 
 def _page(paper: str, cards: Sequence[pygame.Surface], places: Sequence[tuple[float, float]]) -> pygame.Surface:

@@ -15,6 +15,7 @@ from flipper.ui.box import Box
 from flipper.ui.controls import Page
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.game.seats import name_plate
+from flipper.ui.grown_ups import GrownUpsScreen
 from flipper.ui.options import OptionsScreen
 from flipper.ui.own_cards.game import OwnCardsScreen
 from flipper.ui.own_cards.set_up import SetUpScreen
@@ -28,7 +29,9 @@ GAMES = Box(60, 170, 1480, 350)
 PLAYERS = Box(60, 544, 1480, 72)
 PLAY = Box(60, 640, 1480, 132)
 OTHERS = Box(60, 800, 1480, 76)
+GROWN_UPS = Box(1260, 24, 280, 56)
 QUIT = Box(1380, 96, 160, 56)  # far from where other screens have "Done"
+FAN_SPREAD, FAN_ASPECT = 0.5, 1.5  # three cards, so spread and tilted, are this much wider than their box is high
 _COVERS: dict[GameName, tuple[str, ...]] = {
     "birds": ("bird_red", "cockroach", "bean"),
     "flip-flap-flop": ("face_0", "face_3", "face_0"),
@@ -76,12 +79,14 @@ class MenuScreen(Screen):
             page.area(name, box, partial(self._choose, game))
             page.panel(box, palette.PAPER if chosen else palette.PANEL, 24, palette.ACCENT if chosen else None)
             cards, title = box.inset(16).rows((3, 1))
-            motion.fan(page, faces, cards.moved(0, 4 * motion.bob(self.age_s) if chosen else 0), 0.62)
+            cards = cards.fit(FAN_ASPECT).moved(0, 4 * motion.bob(self.age_s) if chosen else 0)
+            motion.fan(page, faces, cards, FAN_SPREAD)
             page.text(name, title, 38, palette.INK if chosen else palette.PAPER)
             if chosen:
                 page.icon("tick", Box(box.right - 62, box.y - 14, 76, 76))
         page.text(self._limits(), Box(60, 16, 470, 136), 26, palette.MUTED, "left")
         page.button("Quit", QUIT, self._quit, size=30)
+        page.button("For grown-ups", GROWN_UPS, lambda: app.push(GrownUpsScreen(app)), size=30)
         self._draw_players(page)
         self._draw_play(page)
         others: dict[str, Callable[[], object]] = {

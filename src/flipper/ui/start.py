@@ -10,6 +10,7 @@ from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.controls import Page
+from flipper.words import listed
 
 PATIENCE_S = 4.0  # before it offers to go on without what is still loading
 _NOT_LOOKED = Status(
@@ -29,6 +30,19 @@ class StartScreen(Screen):
     def _busy(self) -> bool:
         return not self.app.runtime.settled
 
+    @property
+    def _status(self) -> Status:
+        return self.app.snapshot.status or (_NOT_LOOKED if self._busy else Status())
+
+    def _waiting_for(self) -> str:
+        status = self._status
+        awaited = {
+            "the camera": status.camera.state == "opening",
+            "the microphone": any(each.state == "opening" for each in status.microphones),
+        }
+        names = [name for name, opening in awaited.items() if opening]
+        return f"Waiting for {listed(names)}…" if names else "Getting my eyes ready…"
+
     def on_event(self, event: object) -> None:
         if isinstance(event, Failure) and event.no_source:  # a mistake on the command line
             self.app.quit((BadInput if event.bad_input else FlipperError)(event.words))
@@ -46,10 +60,11 @@ class StartScreen(Screen):
         if stranded:
             page.text("I can't see or hear you", Box(100, 290, 1400, 100), 72, palette.ACCENT)
         else:
-            motion.fan(page, ("cockroach", "fly", "bean", "bird_red", "bird_blue"), Box(0, 260, 1600, 230), 0.8)
+            motion.fan(page, ("cockroach", "fly", "bean", "bird_red", "bird_blue"), Box(0, 250, 1600, 180), 0.8)
         camera, microphone, models = Box(160, 420 if stranded else 520, 1280, 320 if stranded else 240).rows(3, 10)
-        status = self.app.snapshot.status or (_NOT_LOOKED if self._busy else Status())
-        state = self.app.snapshot.models
+        status, state = self._status, self.app.snapshot.models
+        if not stranded:
+            page.text(self._waiting_for(), Box(100, 450, 1400, 60), 44, palette.ACCENT)
         _line(page, camera, "camera", *_state("camera", status.camera))
         _line(page, microphone, "microphone", *_state("microphone", (*status.microphones, DeviceStatus("off"))[0]))
         if state.problem:
