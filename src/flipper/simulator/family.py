@@ -58,19 +58,7 @@ class Family:
         self._rng, sound_rng, picture_rng = np.random.default_rng(self.seed).spawn(3)
         self._fps = fps
         self._microphone = Microphone(sound_rng, seats, rig, rate) if rig else None
-        self._webcam: Webcam | None = None
-        if size:
-            # Imported here, since a family that is only heard should not wait for OpenCV.
-            from flipper.simulator.looks import HomeWebcam
-            from flipper.simulator.puppets import Puppet
-            from flipper.simulator.webcam import Webcam
-
-            column = (size[0] // seats, size[1])
-            if at_home:
-                self._webcam = HomeWebcam(picture_rng, size)
-            else:
-                puppets = [Puppet(picture_rng, column, table_in_view=True) for _ in range(seats)]
-                self._webcam = Webcam(picture_rng, puppets, size)
+        self._webcam = _webcam(picture_rng, seats, size, at_home=at_home) if size else None
         self._unheard: list[Act] = []
         self._moving: list[Act] = []
         self._rehearsed = True
@@ -151,3 +139,14 @@ class Family:
             frames.append(Frame(t, self._webcam.shoot(t)))
             self._frames += 1
         return frames
+
+
+def _webcam(rng: np.random.Generator, seats: int, size: tuple[int, int], *, at_home: bool) -> "Webcam":
+    # Imported here, since a family that is only heard should not wait for OpenCV.
+    from flipper.simulator.looks import HomeWebcam
+    from flipper.simulator.puppets import Puppet
+    from flipper.simulator.webcam import Webcam
+
+    if at_home:
+        return HomeWebcam(rng, size)
+    return Webcam(rng, [Puppet(rng, (size[0] // seats, size[1]), table_in_view=True) for _ in range(seats)], size)
