@@ -8,9 +8,9 @@ from support.window import says, tap
 from flipper import screenshots
 from flipper.events import CLAP
 from flipper.formats.family_folder import FamilyFolder
+from flipper.screenshots.warm_up_tour import answer_screens
 from flipper.simulator.cast import BRISK, Demo
 from flipper.simulator.family import Family
-from flipper.simulator.players import play_along
 from flipper.table.happenings import Awarded, GameOver
 from flipper.ui.demo import DemoScreen
 from flipper.ui.game.screen import GameScreen
@@ -18,7 +18,7 @@ from flipper.ui.launch import open_menu
 from flipper.ui.menu import MenuScreen
 from flipper.ui.replay import ReplayScreen
 from flipper.ui.start import StartScreen
-from flipper.ui.warmup.playing import WarmUpScreen
+from flipper.ui.warmup.report import ReportScreen
 from flipper.ui.warmup.sitting import SittingScreen
 
 STEP_S = 0.08
@@ -26,7 +26,7 @@ STEP_S = 0.08
 
 def test_from_the_first_screen_through_a_game_and_a_rematch_with_no_key(app):
     family = Family(2, size=None, rig="mics", rate=16_000)
-    play_along(family, lambda: getattr(app.screen, "view", None))
+    answer_screens(app, family)
     app.runtime.use(family)
     app.evening.players.load()
     app.evening.options.choose(durations=replace(BRISK, party_s=20))
@@ -48,9 +48,10 @@ def test_from_the_first_screen_through_a_game_and_a_rematch_with_no_key(app):
     app.step()
     app.step()
     assert isinstance(app.screen, SittingScreen)
-    clap_until(lambda: isinstance(app.screen, WarmUpScreen))
-    app.run_until(lambda: not isinstance(app.screen, WarmUpScreen), 120, STEP_S)
-    clap_until(lambda: isinstance(app.screen, MenuScreen))
+    clap_until(lambda: not isinstance(app.screen, SittingScreen))
+    app.run_until(lambda: isinstance(app.screen, ReportScreen), 150, STEP_S)
+    clap_until(lambda: not isinstance(app.screen, ReportScreen))
+    app.run_until(lambda: isinstance(app.screen, MenuScreen), 60, STEP_S)
     clap_until(lambda: phase() == "ready")
     app.run_until(lambda: phase() == "over", 180, STEP_S)
     view = app.screen.view

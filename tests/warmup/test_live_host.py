@@ -5,9 +5,9 @@ import pytest
 
 from flipper.events import ACTIONS, CALLS, AudioBlock, Gesture
 from flipper.profile import Profile
-from flipper.warmup.live_host import LiveHost
+from flipper.warmup.live_host import NOBODY, LiveHost
 from flipper.warmup.measurements import with_shown
-from flipper.warmup.plans import newcomers, stand_in_plan, teaching_plan, warm_up_plan
+from flipper.warmup.plans import catch_up_plan, stand_in_plan, teaching_plan, warm_up_plan
 from flipper.warmup.responses import Response
 from flipper.warmup.seen_takes import SeenTake
 from flipper.warmup.takes import CapturedTake, TakeSet
@@ -38,6 +38,7 @@ class Classroom(TakeSet):
                 turn = host.view.turn
                 wrong = fault(turn, self.asked.count(turn))
                 silent = wrong == "silence" or prompt.start_s + take_s - 0.5 > prompt.end_s
+                assert t < 2000
                 if t >= (prompt.end_s if silent else prompt.start_s + take_s):
                     self.asked.append(turn)
                     response = Response(prompt, t) if silent else Response(prompt, t, wrong, t - 0.5)
@@ -55,17 +56,53 @@ def test_a_brisk_table_of_four_gives_every_take():
     assert room.lasted_s < 85
 
 
-@pytest.mark.parametrize("take_s", [1.6, 2.2, 3.5])
-def test_a_slow_table_of_four_is_done_in_90_seconds_and_everybody_has_had_every_card(take_s):
-    room = Classroom(4, alike=((0, 1),)).play(take_s=take_s)
+def test_a_table_that_is_a_little_slow_keeps_to_90_seconds_with_fewer_takes():
+    room = Classroom(4).play(take_s=1.7)
     assert room.lasted_s <= 90
-    assert all(min(room.counts(action)) >= 1 for action in ACTIONS)
+    assert all(min(room.counts(action)) >= 2 for action in ACTIONS[1:])
+
+
+@pytest.mark.parametrize("take_s", [3.5, 7.0])
+def test_a_slow_table_is_waited_for_however_long_that_takes(take_s):
+    room = Classroom(4).play(take_s=take_s)
+    assert room.lasted_s > 120
+    assert [room.counts(action) for action in ACTIONS] == [[1] * 4, [2] * 4, [2] * 4, [2] * 4]
 
 
 @pytest.mark.parametrize("fault", ["silence", "wrong_action", "two_at_once"])
-def test_a_table_that_never_gets_it_right_is_done_in_90_seconds_too(fault):
-    room = Classroom(4).play(fault=lambda turn, count: fault)
-    assert room.lasted_s <= 90 and not room.kept
+def test_five_early_misses_cost_nobody_a_turn(fault):
+    room = Classroom(4).play(
+        fault=lambda turn, count: fault if (turn.seat, turn.action) == (0, "clap") and count < 5 else None
+    )
+    assert all(min(room.counts(action)) >= 2 for action in ACTIONS[1:])
+
+
+def test_a_turn_that_keeps_going_wrong_is_asked_for_once_more_at_the_end():
+    room = Classroom(2).play(
+        fault=lambda turn, count: "wrong_action" if (turn.seat, turn.action) == (0, "clap") and count < 6 else None
+    )
+    assert (room.asked[-1].seat, room.asked[-1].action) == (0, "clap")
+    assert min(room.counts("clap")) >= 2
+
+
+def test_an_empty_seat_does_not_hold_the_table_up_for_ever():
+    room = Classroom(2).play(fault=lambda turn, count: "silence" if turn.seat else None)
+    assert sum(turn.seat for turn in room.asked) <= 14
+    assert all(room.of(0, action) for action in ACTIONS) and not room.said
+
+
+def test_a_table_at_which_nobody_answers_is_told_to_check_its_devices():
+    assert Classroom(2).play(fault=lambda turn, count: "silence").said == [NOBODY.format(device="microphone")]
+
+
+def test_a_raised_hand_says_i_cannot_whistle_but_only_for_whoever_is_asked():
+    def raise_a_hand(host, t):
+        if host.view.phase == "go" and host.view.turn.action != "raspberry":
+            host.hand_raised(1)
+        return t
+
+    room = Classroom(2).play(each_step=raise_a_hand)
+    assert {(take.seat, take.action) for take in room.kept if take.stand_in} == {(1, "whistle")}
 
 
 @pytest.mark.parametrize("fault", ["silence", "wrong_action", "two_at_once"])
@@ -96,10 +133,10 @@ def test_two_who_whistle_alike_go_high_and_low_and_only_those_takes_are_kept():
     assert room.counts("whistle") == [2, 3, 2]
 
 
-def test_a_refused_stand_in_gets_one_more_try():
+def test_a_refused_stand_in_gets_two_more_tries():
     plan = stand_in_plan(0, "whistle", "tweet")
-    assert Classroom(2, objections=["Too like a clap."]).play(plan).counts("whistle") == [4, 0]
-    room = Classroom(2, objections=["Too like a clap."] * 2).play(plan)
+    assert Classroom(2, objections=["Too like a clap."] * 2).play(plan).counts("whistle") == [4, 0]
+    room = Classroom(2, objections=["Too like a clap."] * 3).play(plan)
     assert not room.kept and "Too like a clap." in room.said[0]
 
 
@@ -118,16 +155,16 @@ def test_a_refused_call_is_not_learned_and_the_other_is():
 @pytest.mark.parametrize("take_s", [1.0, 2.0])
 def test_the_check_asks_four_known_people_for_claps_within_15_seconds(take_s):
     known = Profile(tuple(with_shown(player, ACTIONS) for player in Profile.plain(4).players))
-    room = Classroom(4).play(warm_up_plan(known, newcomers(known)), take_s=take_s)
+    room = Classroom(4).play(catch_up_plan(known), take_s=take_s)
     assert {turn.action for turn in room.asked} == {"clap"}
     assert min(room.counts("clap")) >= 1 and room.lasted_s <= 15
 
 
-def test_a_newcomer_does_it_all_while_the_others_only_clap():
+def test_next_time_each_player_is_asked_for_just_what_is_missing_and_a_clap():
     first, second = Profile.plain(2).players
-    table = Profile((with_shown(first, ACTIONS), with_shown(second, ["clap"])))
-    asked = {(turn.seat, turn.action) for turn in warm_up_plan(table, newcomers(table)).turns}
-    assert asked == {(0, "clap"), *((1, action) for action in ACTIONS)}
+    table = Profile((with_shown(first, ACTIONS), with_shown(second, ["slap", "clap"])))
+    asked = {(turn.seat, turn.action) for turn in catch_up_plan(table).turns}
+    assert asked == {(0, "clap"), (1, "clap"), (1, "whistle"), (1, "raspberry")}
 
 
 def test_a_skipped_turn_costs_nobody_else_theirs():

@@ -12,9 +12,8 @@ from flipper.events import Gap
 from flipper.hearing.seats import survey
 from flipper.profile import Profile, Room
 from flipper.sight.view import SeatSight, SightView
-from flipper.warmup import notices, report
+from flipper.warmup import notices
 from flipper.warmup.plans import Plan, Turn, stand_in_plan, teaching_plan
-from flipper.warmup.takes import TakeSet
 
 
 def check(*turns):
@@ -89,36 +88,13 @@ def test_two_who_whistle_alike_end_up_apart():
 def test_a_wild_noise_is_taught_and_marked():
     played = play(heard_family(), plan=teaching_plan(Profile.plain(2), ["moo"]))
     assert played.outcome.profile.room.taught == ("moo",)
-    assert sum(mark.heard for mark in played.outcome.card.marks.values()) >= 3
+    assert all(mark.known and mark.stars for mark in played.outcome.card.marks.values())
 
 
 def test_a_stand_in_that_is_too_like_another_action_is_refused_with_the_reason():
     played = play(heard_family(stand_ins={(0, "whistle"): "clap"}), plan=stand_in_plan(0, "whistle", "pop"))
     assert not played.outcome.profile.players[0].stand_ins
     assert "like a clap" in played.outcome.notices[0]
-
-
-def test_no_take_is_marked_by_a_profile_that_was_fitted_on_it(monkeypatch):
-    fitted_on, marked = {}, []
-    learn, mark = TakeSet.learn, report._mark
-
-    def spy_on_learn(take_set, kept):
-        fitted_on[profile := learn(take_set, kept)] = list(kept)
-        return profile
-
-    monkeypatch.setattr(TakeSet, "learn", spy_on_learn)
-    monkeypatch.setattr(report, "_mark", lambda take, fitted: marked.append((take, fitted)) or mark(take, fitted))
-    plan = Plan("warm_up", (Turn(0, "clap", 3), Turn(1, "clap", 3)), 90)
-    card = play(heard_family(rig="mics"), plan=plan).outcome.card
-    assert len(marked) == 6
-    assert all(take not in fitted_on[fitted] and len(fitted_on[fitted]) == 4 for take, fitted in marked)
-    assert card.marks == {(0, "clap"): report.Mark(3, 3, 3), (1, "clap"): report.Mark(3, 3, 3)}
-
-
-def test_mouths_that_cannot_be_told_apart_are_reported_with_the_cures():
-    plan = Plan("warm_up", (Turn(0, "raspberry", 3), Turn(1, "raspberry", 3)), 90)
-    card = play(heard_family(), plan=plan, instead=lambda turn, count: [(0, "raspberry")]).outcome.card
-    assert card.mouths_alike and "second microphone" in card.advice
 
 
 def gated(samples):

@@ -1,35 +1,38 @@
 """`flipper calibrate`: the warm-up, in the window or from a recording."""
 
 import argparse
+import json
 from pathlib import Path
 
 from flipper.cli import play
 from flipper.cli.common import load_models, warn
 from flipper.errors import BadInput
+from flipper.words import listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     play.add_arguments(parser)
-    recorded = parser.add_argument_group("from a recording, with no window (give all three)")
+    recorded = parser.add_argument_group("from a recording, with no window (give all three files)")
     recorded.add_argument("--from", dest="media", type=Path, metavar="MEDIA", help="a sound or video file")
     recorded.add_argument("--script", type=Path, metavar="S.json", help="who was asked for what, and when")
     recorded.add_argument("--out", type=Path, metavar="P.toml", help="the profile to write")
+    recorded.add_argument("--json", action="store_true", help="print the rehearsal's figures as a line of JSON")
 
 
 def run(options: argparse.Namespace) -> int:
     given = {"--from": options.media, "--script": options.script, "--out": options.out}
     missing = [flag for flag, value in given.items() if value is None]
-    if len(missing) == len(given):
+    if len(missing) == len(given) and not options.json:
         from flipper.ui.warmup.flow import begin
 
         return play.play(options, then=lambda app: begin(app, "sitting"))
     if missing:
-        raise BadInput(f"A warm-up from a recording also needs {' and '.join(missing)}. See flipper calibrate --help.")
-    _from_recording(options.media, options.script, options.out)
+        raise BadInput(f"A warm-up from a recording needs {listed(missing)}. See flipper calibrate --help.")
+    _from_recording(options.media, options.script, options.out, as_json=options.json)
     return 0
 
 
-def _from_recording(media: Path, script_path: Path, out: Path) -> None:
+def _from_recording(media: Path, script_path: Path, out: Path, *, as_json: bool) -> None:
     from flipper.formats.profile_file import load_replaceable, save_profile
     from flipper.formats.script import read_script
 
@@ -44,10 +47,18 @@ def _from_recording(media: Path, script_path: Path, out: Path) -> None:
         if models is None and not source.has_sound:
             raise BadInput(f"{media} has no sound, and sight is not available. Use a recording with sound.")
         outcome = calibrate_from(source, script, models, fresh_start(script.seats, standing))
-    if not outcome.takes:
+    if outcome.rehearsal is None:
         first = "".join(f" {notice}" for notice in outcome.notices[:1])
         raise BadInput(f"{media} has no good take for any prompt of {script_path}.{first} Check the script's times.")
     for notice in outcome.notices:
         warn(notice)
     save_profile(outcome.profile, out)
+    if as_json:
+        print(json.dumps(outcome.rehearsal.as_json()))
+        return
+    table = outcome.rehearsal.table
     print(f"Learned from {outcome.takes} of {len(script.prompts)} prompts, and wrote {out}.")
+    print(
+        f"Rehearsed {table.races} races: {table.right} right, {table.wrong} wrong,"
+        f" {table.photo_finish} too close to call and {table.missed} missed."
+    )

@@ -1,12 +1,14 @@
 """The one owner of the profile: who sits at the table, and what is known of them and of the room."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from flipper.errors import FlipperError
 from flipper.formats.family_folder import FamilyFolder
 from flipper.formats.profile_file import load_profile, save_profile
 from flipper.profile import Player, Profile, is_unnamed
+from flipper.warmup.seating import vacated
 
 
 class Players:
@@ -33,6 +35,21 @@ class Players:
 
     def change(self, profile: Profile) -> None:
         self._profile = profile
+
+    def keep_lessons(self, taught: Profile) -> None:
+        """Takes up what a game has learned of these players, and leaves their settings as they are now."""
+        now = self._profile
+        if [player.name for player in now.players] == [player.name for player in taught.players]:
+            players = (replace(own, learned=new.learned) for own, new in zip(now.players, taught.players, strict=True))
+            self._profile = replace(now, players=tuple(players), room=replace(now.room, learned=taught.room.learned))
+
+    def forget(self, seat: int) -> None:
+        """Deletes all that was measured of this seat's player, and leaves the seat for somebody new."""
+        name = self._profile.players[seat].name
+        self._profile = vacated(self._profile, seat)
+        self.save()
+        if self._folder:
+            self._folder.forget(name)
 
     def save(self) -> None:
         """A profile that cannot be saved still holds for tonight."""

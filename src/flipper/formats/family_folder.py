@@ -72,6 +72,16 @@ class FamilyFolder:
         for failure in filter(None, failures):
             raise failure
 
+    def forget(self, name: str) -> None:
+        """Deletes this person's file. Save a table without them first, or the room's file would bring them back."""
+        path = self._path_of(name, self._people())
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise FlipperError(f"Cannot delete {path}: {error.strerror}. Close it, and try again.") from error
+        self._known.pop(path, None)
+        self._unread.pop(path, None)
+
     def _write(self, path: Path, reader: Reader, title: str, content: Content) -> FlipperError | None:
         if content == self._known.get(path):  # so an edit made meanwhile, or by a second Flipper, stays
             return None

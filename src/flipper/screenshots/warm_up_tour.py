@@ -1,5 +1,6 @@
 """Leads the simulated family through every screen of the warm-up, for `flipper demo --screenshots`."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,13 +8,16 @@ import pygame
 
 from flipper.devices.status import DeviceStatus, Status
 from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE
-from flipper.profile import Profile
+from flipper.profile import AGES, Profile
 from flipper.runtime.snapshot import DeviceList
 from flipper.screenshots.stepping import SteppedApp
 from flipper.simulator.family import Family
 from flipper.simulator.players import NOTICE_S, play_along
+from flipper.table.view import TableView
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.devices import DevicesScreen
+from flipper.ui.warmup.guided_race import GuidedRaceScreen
+from flipper.ui.warmup.introduction import IntroductionScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.warmup.report import ReportScreen
 from flipper.warmup.live_host import WarmUpView
@@ -22,6 +26,7 @@ Shoot = Callable[[str], object]
 
 NAMES = ("Jill", "Jack")
 STEP_S = 0.08
+NAME_S, BETWEEN_ACTS_S = 0.5, 0.6
 FAMILY_SEED = 0
 SIMULATED = Status(
     DeviceStatus("fine", "Simulated camera"), (DeviceStatus("fine", "Simulated microphone", level=0.02),)
@@ -37,28 +42,59 @@ def tour(app: SteppedApp, shoot: Shoot, size: tuple[int, int] | None = (640, 360
     app.runtime.use(family)
     app.evening.players.change(Profile.plain(len(NAMES)))
     _sit_down(app, shoot)
+    answer_screens(app, family)
+    _introduce(app, shoot)
     _warm_up(app, family, shoot)
     _tune(app, family, shoot)
-    while isinstance(app.screen, ReportScreen):
-        app.screen.back()
+    _race(app, shoot)
+    family.on_read = None
     flow.begin(app, "teaching")
     shoot("teaching")
     app.click("Done")
     return family
 
 
+def answer_screens(app: SteppedApp, family: Family) -> None:
+    """From now on the family does what the screens ask, but for pressing buttons. The lowest seat is the youngest."""
+    play_along(family, lambda: view if isinstance(view := app.snapshot.view, TableView | WarmUpView) else None)
+    playing_along, answered = family.on_read, set()
+    assert playing_along is not None
+
+    def answer() -> None:
+        playing_along()
+        screen, soon_s = app.screen, family.reached_s + NOTICE_S
+        if isinstance(screen, IntroductionScreen) and screen.listening and screen.listens_from_s not in answered:
+            answered.add(screen.listens_from_s)
+            if screen.step == "name":
+                family.do(soon_s, screen.seat, app.profile.players[screen.seat].name, NAME_S)
+            for clap in range(min(screen.seat + 1, len(AGES)) if screen.step == "age" else 0):
+                family.do(soon_s + clap * BETWEEN_ACTS_S, screen.seat, CLAP)
+        elif isinstance(screen, GuidedRaceScreen) and screen.phase == "race" and screen.reveal_s not in answered:
+            answered.add(screen.reveal_s)
+            for seat, (index, action) in itertools.product(range(family.seats), enumerate(screen.needs)):
+                family.do(soon_s + 0.2 + (index + 0.6 * seat) * BETWEEN_ACTS_S, seat, action)
+
+    family.on_read = answer
+
+
+def type_name(app: SteppedApp, name: str) -> None:
+    """The name, and Enter."""
+    pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=name))
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0))
+    app.step(draw=False)
+
+
 def _sit_down(app: SteppedApp, shoot: Shoot) -> None:
     flow.begin(app, "sitting")
-    for seat, name in enumerate(NAMES):
-        app.click(app.profile.players[seat].name)
-        pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=name))
-        app.step(draw=False)
-        if seat == 0:
-            app.click("rabbit")
-            shoot("who-sits-here")
-        app.click("Done")
-    app.run_for(1.5)
+    type_name(app, NAMES[1])
+    app.run_for(2)
     shoot("sitting-down")
+    type_name(app, NAMES[0])
+    app.click(NAMES[0])
+    app.click("rabbit")
+    shoot("who-sits-here")
+    app.click("Done")
+    app.step(draw=False)
     app.runtime.snapshot = replace(app.snapshot, status=SIMULATED)  # until the next step
     app.push(devices := DevicesScreen(app))
     devices.on_event(DeviceList((), ("Another simulated microphone",)))
@@ -66,8 +102,31 @@ def _sit_down(app: SteppedApp, shoot: Shoot) -> None:
     app.click("Done")
 
 
-def _warm_up(app: SteppedApp, family: Family, shoot: Shoot) -> None:
+def _introduce(app: SteppedApp, shoot: Shoot) -> None:
     app.click("Warm up!")
+    screen = app.screen
+    assert isinstance(screen, IntroductionScreen)
+    app.run_for(0.5)
+    shoot("say-your-name")
+    app.run_until(lambda: screen.step == "age" and screen.listening, by_s=STEP_S)
+    app.run_for(2.2)
+    shoot("little-big-or-grown-up")
+    app.run_until(lambda: app.screen is not screen, by_s=STEP_S)
+
+
+def _race(app: SteppedApp, shoot: Shoot) -> None:
+    while isinstance(app.screen, ReportScreen):
+        app.screen.back()
+    screen = app.screen
+    assert isinstance(screen, GuidedRaceScreen)
+    app.run_until(lambda: len(screen.needs) > 1, by_s=STEP_S)
+    shoot("guided-race-rule")
+    app.run_until(lambda: screen.phase == "result", by_s=STEP_S)
+    shoot("guided-race-won")
+    app.run_until(lambda: app.screen is not screen, by_s=STEP_S)
+
+
+def _warm_up(app: SteppedApp, family: Family, shoot: Shoot) -> None:
     screen = app.screen
     assert isinstance(screen, WarmUpScreen)
 
@@ -78,7 +137,6 @@ def _warm_up(app: SteppedApp, family: Family, shoot: Shoot) -> None:
     def is_up(view: WarmUpView, seat: int, action: str) -> bool:
         return view.turn is not None and (view.turn.seat, view.turn.action) == (seat, action)
 
-    play_along(family, lambda: screen.view)
     app.run_for(1)
     shoot("warm-up-quiet")
     until(lambda view: is_up(view, 0, CLAP) and view.takes == 1 and view.phase == "go", 0.3)
@@ -91,12 +149,13 @@ def _warm_up(app: SteppedApp, family: Family, shoot: Shoot) -> None:
     shoot("warm-up-bad-take")
 
     until(lambda view: is_up(view, 1, WHISTLE))
+    app.run_until(lambda: screen.view.phase == "get_ready", by_s=STEP_S)
+    shoot("warm-up-whistle")
     app.click("I can't whistle")
     shoot("warm-up-stand-in")
     until(lambda view: is_up(view, 0, RASPBERRY), 0.3)
     shoot("warm-up-meet-the-bean")
     app.run_until(lambda: isinstance(app.screen, ReportScreen), 90, STEP_S)
-    family.on_read = None
     app.run_for(2)
     shoot("report-card")
 

@@ -50,7 +50,7 @@ class Demo:
         actions = (CLAP,) if self.game == "flip-flap-flop" else ACTIONS
         turns = [Turn(seat, action, 1 if action == SLAP else TAKES) for action in actions for seat in range(len(NAMES))]
         calls = teaching_plan(self.profile, CALLS if self.game == "flip-flap-flop" else ())
-        return Plan("warm_up", (*turns, *calls.turns), calls.most_s)
+        return Plan("warm_up", (*turns, *calls.turns), calls.usual_s)
 
     def settings(self, warmed_up: Profile) -> Settings:
         """Calls that the warm-up could not learn are made by hand."""

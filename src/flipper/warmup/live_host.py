@@ -1,13 +1,12 @@
 """The warm-up as a game: a card turns over, one player answers, and the next card comes as soon as that is heard."""
 
-from collections import deque
 from dataclasses import dataclass, replace
-from statistics import fmean
 from typing import Literal
 
-from flipper.events import ACTIONS, RASPBERRY, WHISTLE
+from flipper.events import WHISTLE
 from flipper.formats.script import OWN_SOUND, Prompt
-from flipper.warmup.plans import TAKES, Plan, Turn
+from flipper.warmup.agenda import MEET_CARD_S, NEXT_PLAYER_S, Agenda
+from flipper.warmup.plans import STAND_IN_ACTIONS, TAKES, Plan, Turn
 from flipper.warmup.responses import Miss, Response
 from flipper.warmup.takes import CapturedTake, TakeSet
 from flipper.words import action_words
@@ -15,21 +14,20 @@ from flipper.words import action_words
 Phase = Literal["quiet", "meet_card", "get_ready", "go", "done"]
 
 QUIET_S = 2.0
-MEET_CARD_S = 2.2
-NEXT_PLAYER_S = 0.7
 NEXT_CARD_S = 0.15
 REMARK_S = 1.2  # to read why a take did not count
-REFUSAL_S = 3.0
-PATIENCE_S = 4.0  # for an answer to begin
-LAST_ANSWER_S = 1.5  # kept free at the end, for an answer that begins at the last moment
-USUAL_TAKE_S = 1.4  # assumed until this family's own pace is known
+EXPLANATION_S = 3.0  # to read what a stand-in is, or why one was refused
+PATIENCE_S = 7.0  # for an answer to begin, before the player is reminded
 ECHO_S = 0.25  # of the speaker, in the room
 STALL_S = 1.0  # a longer jump of the clock means that a device was unplugged
 AFTER_LOST_SOUND_S = 0.7  # a take needs some unbroken sound before it
-MISSES_FOR_A_STAND_IN = 2
-MOST_MISSES = 3
-FEWEST_EXAMPLES = 3
+MISSES_FOR_A_STAND_IN = 2  # more than there were good takes
+MOST_MISSES = 6  # in a row. The turn is then put off to the end, so that an empty seat cannot hold the table up
+MOST_MISSES_WHEN_AWAY = 2  # for a player whose last turn was put off without a sound from them, and in a check
+MOST_REFUSALS = 3
+FEWEST_EXAMPLES = 3  # of a new sound
 TOO_FEW = "I need to hear it three times or more."
+NOBODY = "Nobody answered. If you did, choose another {device} under Players."
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,7 @@ class Answered:
     fault: Miss | Literal["refused"] | None
     turn_over: bool
     reason: str = ""  # why a new sound was refused
+    heard_as: str | None = None  # the action that a wrong answer surely was
 
 
 @dataclass(frozen=True)
@@ -52,26 +51,33 @@ class WarmUpView:
     busy: bool = False  # the computer is behind or has lost sound, so nothing is asked
 
 
+@dataclass
+class _Tries:
+    """How the current turn has gone."""
+
+    takes: list[CapturedTake]
+    misses_in_a_row: int = 0
+    failures: int = 0  # the misses which suggest that the player cannot do the action
+    refusals: int = 0
+    over: bool = False
+
+
 class LiveHost:
-    """Keeps to the plan's time by asking a slow table for fewer takes, so that everybody has a turn."""
+    """Waits for each player, says what went wrong, and asks again. No turn is ever dropped for lack of time."""
 
     recorded = False
 
     def __init__(self, plan: Plan) -> None:
         self.view = WarmUpView(phase="quiet" if plan.turns else "done")
-        self.has_report_card = plan.kind != "check"
-        self._plan = plan
-        self._turns = deque(plan.turns)
-        self._turns_over = 0
+        self.card_actions = plan.card_actions
+        self._plan, self._agenda, self._tries = plan, Agenda(plan), _Tries([])
         self._prompt: Prompt | None = None
         self._now_s: float | None = None
-        self._wait_until_s, self._hushed_until_s = QUIET_S, 0.0
-        self._deadline_s = plan.most_s - LAST_ANSWER_S
-        self._paces_s: list[float] = []
-        self._takes: list[CapturedTake] = []
-        self._misses = 0
-        self._second_chance = True
-        self._pitches_asked = False
+        self._wait_until_s, self._hushed_until_s = 0.0 if plan.kind == "repeat" else QUIET_S, 0.0
+        self._quiet_until_s = 0.0  # the room is measured once the dealer has asked for quiet
+        self._present: set[int] = set()  # the seats that have given a good take
+        self._away: set[int] = set()
+        self._can_hear = self._pitches_asked = False
         self._said: list[str] = []
         self._busy = self._lost_sound = False
         self._mended_s = 0.0  # when the sound is whole again, after a gap
@@ -98,21 +104,28 @@ class LiveHost:
     def hush(self, until_s: float) -> None:
         """The speaker sounds until then. Nothing is listened for before its echo has gone."""
         self._hushed_until_s = max(self._hushed_until_s, until_s + ECHO_S)
+        if self.view.phase == "quiet" and self._plan.kind != "repeat":
+            self._quiet_until_s = self._hushed_until_s + QUIET_S
         self._withdraw()
 
     def skip(self) -> None:
         """Passes over the rest of this turn."""
-        self._misses = MOST_MISSES
+        self._tries.over = True
         self._withdraw()
         self._wait_until_s = 0.0
 
     def use_stand_in(self) -> None:
         """This turn's player cannot do the action, and will make some noise of their own instead."""
-        if (turn := self.view.turn) and turn.action in ACTIONS and not self.done:
+        if (turn := self.view.turn) and turn.action in STAND_IN_ACTIONS and self._can_hear and not self.done:
             self._withdraw()
-            self._takes, self._misses = [], 0
+            self._tries = _Tries([])
             turn = Turn(turn.seat, turn.action, TAKES, stand_in=OWN_SOUND)
-            self._show(REMARK_S * 2, "get_ready", turn=turn, takes=0, last=None)
+            self._show(EXPLANATION_S, "get_ready", turn=turn, takes=0, last=None)
+
+    def hand_raised(self, seat: int) -> None:
+        """From across the room, a hand says "I can't whistle"."""
+        if (turn := self.view.turn) and turn.seat == seat and turn.offers_stand_in and self.view.phase != "meet_card":
+            self.use_stand_in()
 
     def stop(self) -> None:
         """Skips all the rest. What has been heard is still learned."""
@@ -121,32 +134,37 @@ class LiveHost:
 
     def prompt(self, now_s: float, take_set: TakeSet) -> Prompt | None:
         self._follow_clock(now_s)
-        if self._prompt or self.done or self.view.busy or now_s < max(self._wait_until_s, self._hushed_until_s):
+        self._can_hear = take_set.has_sound
+        waiting = now_s < max(self._wait_until_s, self._hushed_until_s, self._quiet_until_s)
+        if self._prompt or self.done or self.view.busy or waiting:
             return self._prompt
         turn = self.view.turn
-        if now_s >= self._deadline_s:
-            self.stop()
-        elif turn is None or self._misses >= MOST_MISSES:
+        if turn is None or self._tries.over:
             self._next_turn(take_set)
         elif self.view.phase == "meet_card":
             self._show(NEXT_PLAYER_S, "get_ready")
         else:
-            end_s = min(now_s + PATIENCE_S, self._deadline_s)
-            self._prompt = Prompt(turn.seat, turn.action, now_s, end_s, turn.stand_in)
+            self._prompt = Prompt(turn.seat, turn.action, now_s, now_s + PATIENCE_S, turn.stand_in)
             self.view = replace(self.view, phase="go")
         return self._prompt
 
     def answer(self, response: Response, take: CapturedTake | None, take_set: TakeSet) -> list[object]:
-        turn, self._prompt = self.view.turn, None
+        turn, tries, self._prompt = self.view.turn, self._tries, None
         assert turn is not None
         if take is None or response.fault:
-            return [self._missed(turn, response.fault or "silence", can_hear=take_set.quiet is not None)]
-        self._takes.append(take)
-        self._paces_s.append(response.ended_s - response.prompt.start_s + NEXT_CARD_S)
-        if len(self._takes) < turn.takes and self._has_time(turn):
+            return [self._missed(turn, response.fault or "silence", response.heard_as)]
+        tries.takes.append(take)
+        tries.misses_in_a_row = 0
+        self._present.add(turn.seat)
+        self._away.discard(turn.seat)
+        self._agenda.note_take(response.ended_s - response.prompt.start_s + NEXT_CARD_S)
+        count = len(tries.takes)
+        if count < self._plan.fewest_takes(turn) or (
+            count < turn.takes and self._agenda.has_time_for_a_take(turn, count)
+        ):
             answered = Answered(turn, None, turn_over=False)
-            self._show(NEXT_CARD_S, "get_ready", takes=len(self._takes), last=answered)
-        elif turn.stand_in and len(self._takes) >= FEWEST_EXAMPLES and (reason := take_set.objection(self._takes)):
+            self._show(NEXT_CARD_S, "get_ready", takes=count, last=answered)
+        elif turn.stand_in and (reason := take_set.objection(tries.takes)):
             answered = self._refused(turn, reason, take_set)
         else:
             answered = Answered(turn, None, turn_over=True)
@@ -162,26 +180,31 @@ class LiveHost:
         self.stop()
         return self._said
 
-    def _missed(self, turn: Turn, fault: Miss, *, can_hear: bool) -> Answered:
-        self._misses += 1
-        never = not self._takes and self._misses >= MISSES_FOR_A_STAND_IN
-        if never and can_hear and turn.action in (WHISTLE, RASPBERRY) and not (turn.stand_in or turn.pitch):
-            if fault != "two_at_once":
-                self.use_stand_in()
-                return Answered(turn, fault, turn_over=False)
-        elif (never and fault == "silence") or not self._has_time(turn):
-            self._misses = MOST_MISSES
-        answered = Answered(turn, fault, turn_over=self._misses >= MOST_MISSES)
-        self._show(REMARK_S, "get_ready", last=answered)
+    def _missed(self, turn: Turn, fault: Miss, heard_as: str | None) -> Answered:
+        tries = self._tries
+        tries.misses_in_a_row += 1
+        tries.failures += fault != "two_at_once"  # a failed whistle is often too faint to hear
+        if turn.offers_stand_in and self._can_hear and tries.failures >= len(tries.takes) + MISSES_FOR_A_STAND_IN:
+            self.use_stand_in()
+            return Answered(turn, fault, turn_over=False, heard_as=heard_as)
+        hasty = turn.seat in self._away or self._plan.kind == "check"
+        tries.over = tries.misses_in_a_row >= (MOST_MISSES_WHEN_AWAY if hasty else MOST_MISSES)
+        if tries.over and len(tries.takes) < self._plan.fewest_takes(turn):
+            self._agenda.put_off(turn)
+            if fault == "silence" and not tries.takes:
+                self._away.add(turn.seat)
+        answered = Answered(turn, fault, tries.over, heard_as=heard_as)
+        # After silence the next prompt opens at once, or a late answer would fall between the two.
+        self._show(NEXT_CARD_S if fault == "silence" and not tries.over else REMARK_S, "get_ready", last=answered)
         return answered
 
     def _refused(self, turn: Turn, reason: str, take_set: TakeSet) -> Answered:
-        again = self._second_chance
-        self._takes, self._misses, self._second_chance = [], 0 if again else MOST_MISSES, False
-        if not again:
+        refusals = self._tries.refusals + 1
+        self._tries = _Tries([], refusals=refusals, over=refusals >= MOST_REFUSALS)
+        if self._tries.over:
             self._give_up(turn, reason, take_set)
-        answered = Answered(turn, "refused", turn_over=not again, reason=reason)
-        self._show(REFUSAL_S, "get_ready", takes=0, last=answered)
+        answered = Answered(turn, "refused", self._tries.over, reason)
+        self._show(EXPLANATION_S, "get_ready", takes=0, last=answered)
         return answered
 
     def _give_up(self, asked: Turn | CapturedTake, reason: str, take_set: TakeSet) -> None:
@@ -190,25 +213,31 @@ class LiveHost:
 
     def _hand_in(self, take_set: TakeSet) -> None:
         """This turn's takes replace the player's earlier ones, as when they were asked to whistle higher."""
-        turn = self.view.turn
-        if turn and self._takes and not (turn.stand_in and len(self._takes) < FEWEST_EXAMPLES):
-            take_set.drop(take_set.of(turn.seat, turn.action))
-            take_set.kept += self._takes
-        self._takes = []
+        turn, takes, self._tries = self.view.turn, self._tries.takes, _Tries([])
+        if turn is None or not takes:
+            return
+        if turn.stand_in and all(take.heard_as == turn.action for take in takes):
+            takes = [replace(take, stand_in=None) for take in takes]  # they could do it after all
+        earlier = take_set.of(turn.seat, turn.action)
+        too_few = len(takes) < (
+            FEWEST_EXAMPLES if takes[0].stand_in else min(len(earlier), self._plan.fewest_takes(turn))
+        )
+        if not too_few:
+            take_set.drop(earlier)
+            take_set.kept += takes
 
     def _next_turn(self, take_set: TakeSet) -> None:
         self._hand_in(take_set)
         last = self.view.turn
-        self._turns_over += last is not None
-        self._misses, self._second_chance = 0, True
-        if last and last.action == WHISTLE and not any(turn.action == WHISTLE for turn in self._turns):
+        if last and last.action == WHISTLE and not self._agenda.has_more(WHISTLE):
             self._part_whistlers(take_set)
-        if not self._turns:
+        if (turn := self._agenda.next_turn(self._present)) is None:
+            if self._away and not self._present and self._plan.kind != "repeat":
+                self._said.append(NOBODY.format(device="microphone" if self._can_hear else "camera"))
             self.stop()
             return
-        turn = self._turns.popleft()
         new_card = self._plan.kind != "check" and (last is None or last.action != turn.action)
-        progress = max(self.view.progress, self._turns_over / (self._turns_over + 1 + len(self._turns)))
+        progress = max(self.view.progress, self._agenda.progress)
         wait_s = MEET_CARD_S if new_card else REMARK_S if turn.pitch else NEXT_PLAYER_S
         self._show(wait_s, "meet_card" if new_card else "get_ready", turn=turn, takes=0, progress=progress, last=None)
 
@@ -218,29 +247,18 @@ class LiveHost:
         self._pitches_asked = True
         asked: set[int] = set()
         for high, low in take_set.whistle_alike():
-            if asked.isdisjoint((high, low)) and self._spare_s(1.5) > 2 * (REMARK_S + 2 * self._pace_s):
+            # Only those who whistled just now: the others were promised a short check.
+            if asked.isdisjoint((high, low)) and take_set.of(high, WHISTLE) and take_set.of(low, WHISTLE):
                 asked |= {high, low}
-                self._turns.extendleft([Turn(low, WHISTLE, 2, "low"), Turn(high, WHISTLE, 2, "high")])
-
-    @property
-    def _pace_s(self) -> float:
-        return fmean(self._paces_s or [USUAL_TAKE_S])
-
-    def _has_time(self, turn: Turn) -> bool:
-        """Whether one more take would leave each later turn as many as this one has. A new sound needs all of its."""
-        return self._spare_s(1 if turn.stand_in else max(1, len(self._takes))) >= self._pace_s
-
-    def _spare_s(self, takes_each: float) -> float:
-        later_s = sum(NEXT_PLAYER_S + min(takes_each, turn.takes) * self._pace_s for turn in self._turns)
-        cards = {turn.action for turn in self._turns} - {self.view.turn.action if self.view.turn else ""}
-        return self._deadline_s - (self._now_s or 0) - later_s - MEET_CARD_S * len(cards)
+                self._agenda.part_whistlers(high, low)
 
     def _follow_clock(self, now_s: float) -> None:
-        jump_s = now_s - (self._now_s or 0)
-        if self._now_s is None or jump_s > STALL_S or self.view.busy:
-            self._deadline_s += jump_s
-            self._wait_until_s += jump_s
+        step_s = now_s - (self._now_s or 0)
+        if self._now_s is None or step_s > STALL_S or self.view.busy:
+            self._wait_until_s += step_s
             self._withdraw()
+        else:
+            self._agenda.left_s -= step_s
         self._now_s = now_s
         if self._lost_sound:
             self._lost_sound, self._mended_s = False, now_s + AFTER_LOST_SOUND_S

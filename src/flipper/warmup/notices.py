@@ -33,9 +33,9 @@ def about_sound(profile: Profile, take_set: TakeSet) -> list[str]:
     if found.doubled and len(profile.room.microphones) > 1:
         said.append("Two microphones carry the same sound. Choose each one once, and check that neither is a mix.")
     elif found.doubled:
-        said.append("Two of the microphone's channels carry the same sound, so they cannot tell me where you sit.")
+        said.append("Both sides of the microphone give the same sound, so it cannot tell me where you sit.")
     if found.dead:
-        said.append("A microphone channel is silent. If somebody was meant to use it, check its plug and its switch.")
+        said.append("One microphone is silent. If somebody was meant to use it, check its plug and its switch.")
     return said
 
 

@@ -1,101 +1,132 @@
-"""The report card. Each take is marked by a profile that was fitted without it."""
+"""The report card: the rehearsal in a child's words, and one cure for whoever the dealer follows worst."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 from flipper.events import ACTIONS, HAND_ACTIONS
-from flipper.fusion.clues import Clues
-from flipper.fusion.lag import USUAL_LAG_S
-from flipper.fusion.spotting import deed_of_sound
-from flipper.profile import Profile
-from flipper.warmup.plans import newcomers
-from flipper.warmup.takes import CapturedTake, TakeSet
-from flipper.words import action_words, listed
+from flipper.profile import Player, Profile
+from flipper.warmup.measurements import Score, rehearsed, shown_actions
+from flipper.warmup.rehearsal import Rehearsal
+from flipper.warmup.takes import TakeSet
+from flipper.words import action_words
 
-FOLDS = 3
-GOOD_SHARE = 0.7
+# The shares of their own wins that a player must be awarded, for two stars and for three.
+FAIR_SHARE, GOOD_SHARE = 0.4, 0.7
+NEARLY_ALL = 0.85
+MOSTLY = 0.5  # a sense that catches fewer of a player's takes than this is the cause of their trouble
+OWN_FIGURE_WORTH = 3  # races. An action is raced only a few times, so its stars lean on the player's whole figure
 
-MOUTHS_ALIKE = (
-    "I can't tell whose whistle or toot is whose. Sit closer to the camera, add a second microphone,"
-    " or play with slaps and claps only."
-)
+ALL_SET = "All set! Do it in the game just as you did it here."
 
 
 @dataclass(frozen=True)
 class Mark:
-    """One player's takes of one action."""
+    """One player's one action."""
 
-    takes: int
-    heard: int  # as that action; or seen, where there is no microphone
-    placed: int  # heard, and given to the right seat by sound or by sight
+    known: bool
+    stars: int | None = None  # 1 to 3; None if it has never been rehearsed
+    stand_in: bool = False
+
+
+@dataclass(frozen=True)
+class Cure:
+    words: str
+    kind: Literal["missing", "hands", "louder", "apart", "lift", "closer", "lips"]
+    retry: tuple[int, str] | None = None  # the seat and the action that are worth another try
 
 
 @dataclass(frozen=True)
 class ReportCard:
-    marks: Mapping[tuple[int, str], Mark]  # by seat and action
-    advice: str
-    mouths_alike: bool
+    actions: tuple[str, ...]
+    marks: Mapping[tuple[int, str], Mark]  # by seat and action, for every seat and all of `actions`
+    spotted: tuple[str, ...]  # by seat: ends the sentence "When you're first, I spot it"; empty if not rehearsed
+    cure: Cure | None  # None where all is well
+    mouths_alike: bool  # the table would do better with slaps and claps only
 
     @property
-    def actions(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(action for _, action in self.marks))
+    def advice(self) -> str:
+        return self.cure.words if self.cure else ALL_SET
+
+    def worth_repeating(self, seat: int) -> str | None:
+        """The action that this player is asked for again if they hold up a hand."""
+        if self.cure and self.cure.retry and self.cure.retry[0] == seat:
+            return self.cure.retry[1]
+        marks = ((action, self.marks[seat, action]) for action in self.actions)
+        return next((action for action, mark in marks if not mark.known or mark.stars == 1), None)
 
 
-def report_card(take_set: TakeSet, profile: Profile) -> ReportCard:
-    takes: Counter[tuple[int, str]] = Counter()
-    heard, placed = takes.copy(), takes.copy()
-    folds: list[list[CapturedTake]] = [[] for _ in range(FOLDS)]
-    for take in take_set.kept:
-        # Staggered by seat, so that a table with one take each is still fitted on some of them.
-        folds[(takes[take.seat, take.action] + take.seat) % FOLDS].append(take)
-        takes[take.seat, take.action] += 1
-    for fold in filter(None, folds):
-        fitted = take_set.learn([take for take in take_set.kept if take not in fold])
-        for take in fold:
-            was_heard, was_placed = _mark(take, fitted)
-            heard[take.seat, take.action] += was_heard
-            placed[take.seat, take.action] += was_placed
-    marks = {key: Mark(count, heard[key], placed[key]) for key, count in takes.items()}
-    mouths = [mark for (_, action), mark in marks.items() if action in ACTIONS and action not in HAND_ACTIONS]
-    alike = sum(mark.placed for mark in mouths) < GOOD_SHARE * sum(mark.heard for mark in mouths)
-    return ReportCard(marks, MOUTHS_ALIKE if alike else _advice(marks, take_set, profile), alike)
+def report_card(actions: Sequence[str], take_set: TakeSet, rehearsal: Rehearsal, profile: Profile) -> ReportCard:
+    """`profile` is the one that remembers this rehearsal."""
+    marks = {
+        (seat, action): _mark(player, action, profile)
+        for seat, player in enumerate(profile.players)
+        for action in actions
+    }
+    by_mouth = [score for (_, action), score in rehearsal.actions.items() if action in set(ACTIONS) - {*HAND_ACTIONS}]
+    mouths_alike = bool(by_mouth) and profile.seats > 1 and sum(by_mouth, Score()).right_share < FAIR_SHARE
+    cure = _missing(marks, profile) or _cure_for_weakest(take_set, rehearsal, profile, mouths_alike)
+    scores = rehearsal.seats if not set(actions) <= set(ACTIONS) else map(rehearsed, profile.players)
+    return ReportCard(tuple(actions), marks, tuple(map(_how_often, scores)), cure, mouths_alike)
 
 
-def _mark(take: CapturedTake, fitted: Profile) -> tuple[bool, bool]:
-    """Whether the take is heard, and whether it is given to its player, as the game would list it."""
-    if take.clip is None:
-        return True, take.seen is not None and take.seen.seat_seen == take.seat
-    actions = tuple(sorted({*ACTIONS, take.action}))
-    sounds = take.sounds(fitted)
-    clues = Clues(sounds)
-    if seen := take.seen:
-        lag_s = USUAL_LAG_S if fitted.room.camera_lag_s is None else fitted.room.camera_lag_s
-        clues = Clues(
-            sounds,
-            gestures=[replace(gesture, t=gesture.t - lag_s) for gesture in seen.gestures],
-            lips=[replace(lips, t=lips.t - lag_s) for lips in seen.lips],
-            seen_until_s=take.clip.end_s,
-        )
-    deeds = (deed_of_sound(sound, clues, fitted, actions) for sound in sounds)
-    seats = [deed.seat for deed in deeds if deed and deed.action == take.action]
-    return bool(seats), take.seat in seats
+def _mark(player: Player, action: str, profile: Profile) -> Mark:
+    if action not in (shown_actions(player) if action in ACTIONS else profile.room.taught):
+        return Mark(known=False)
+    score, stand_in = rehearsed(player, action), action in player.stand_ins
+    if score is None:
+        return Mark(True, None, stand_in)
+    usual = (rehearsed(player) or score).right_share
+    share = (score.right + OWN_FIGURE_WORTH * usual) / (score.races + OWN_FIGURE_WORTH)
+    return Mark(True, 1 + (share >= FAIR_SHARE) + (share >= GOOD_SHARE), stand_in)
 
 
-def _advice(marks: Mapping[tuple[int, str], Mark], take_set: TakeSet, profile: Profile) -> str:
-    """The one thing that would help most."""
-    (seat, action), worst = min(marks.items(), key=lambda item: (item[1].placed / item[1].takes, item[1].heard))
-    player = profile.players[seat]
+def _how_often(score: Score | None) -> str:
+    if score is None or not score.races:
+        return ""
+    words = ((NEARLY_ALL, "nearly always"), (GOOD_SHARE, "most times"), (FAIR_SHARE, "half the time"), (0, "not often"))
+    return next(said for least, said in words if score.right_share >= least)
+
+
+def _missing(marks: Mapping[tuple[int, str], Mark], profile: Profile) -> Cure | None:
+    for (seat, action), mark in marks.items():
+        if not mark.known:
+            return Cure(
+                f"I don't know {profile.players[seat].name}'s {action_words(action)} yet.", "missing", (seat, action)
+            )
+    return None
+
+
+def _cure_for_weakest(take_set: TakeSet, rehearsal: Rehearsal, profile: Profile, mouths_alike: bool) -> Cure | None:
+    """Hidden hands come first, since they cost a player most and are the easiest to mend."""
+    ranked = sorted((score.right_share, seat) for seat, score in enumerate(rehearsal.seats) if score.races)
+    for share, seat in ranked:
+        unseen = _unseen(take_set, seat, HAND_ACTIONS)
+        if unseen and share < NEARLY_ALL:
+            return Cure(
+                f"I can't see {profile.players[seat].name}'s hands. Sit on a cushion!", "hands", (seat, unseen[-1])
+            )
+    if not ranked or (ranked[0][0] >= GOOD_SHARE and not mouths_alike):
+        return None
+    seat = ranked[0][1]
+    _, action = min((score.right_share, action) for (own, action), score in rehearsal.actions.items() if own == seat)
+    player, retry = profile.players[seat], (seat, action)
     name, deed = player.name, "own noise" if action in player.stand_ins else action_words(action)
-    watched = any(take.seen for take in take_set.kept)
-    if absent := [profile.players[seat].name for seat in newcomers(profile)]:
-        return f"I hardly know {listed(absent)} yet. Do the warm-up when everybody is ready."
-    if worst.placed >= GOOD_SHARE * worst.takes or worst.placed >= max(2, worst.takes - 1):
-        return "All set! Do it in the game just as you did it here."
-    if worst.heard < GOOD_SHARE * worst.takes:
-        return f"{name}, make your {deed} big and sudden, or raise its sensitivity under Tuning."
-    if not watched:
-        return f"I can hear {name}'s {deed}, but may give it to another. A camera or a second microphone would help."
+    heard = rehearsal.records[retry].heard if retry in rehearsal.records else None
+    if take_set.has_sound and heard and heard.hits < MOSTLY * heard.trials:
+        return Cure(f"I can hardly hear {name}'s {deed}. Make it big and sudden!", "louder", retry)
+    if not take_set.has_picture:
+        whose = "whose whistle or toot is whose" if mouths_alike else f"{name}'s {deed} from the others"
+        return Cure(f"I can't always tell {whose}. Sit further apart, or add a microphone!", "apart")
     if action in HAND_ACTIONS and action not in player.stand_ins:
-        return f"{name}, lift your hands high when you {deed}, where the camera can see them."
-    return f"{name}, face the camera for your {deed}, and keep your hands away from your mouth."
+        return Cure(f"{name}, lift your hands high when you {deed}, where I can see them!", "lift", retry)
+    if mouths_alike:
+        return Cure("I can't tell whose whistle or toot is whose. Sit closer to the camera!", "closer", retry)
+    return Cure(f"I can't see {name}'s lips well. Look at me, and keep your hands down!", "lips", retry)
+
+
+def _unseen(take_set: TakeSet, seat: int, actions: Sequence[str]) -> list[str]:
+    """The actions of this player's takes, if the camera missed most of those takes."""
+    takes = [take for action in actions for take in take_set.of(seat, action) if take.seen and not take.stand_in]
+    missed = [take.action for take in takes if take.seen and take.seen.seat_seen != seat]
+    return missed if len(missed) > MOSTLY * len(takes) else []

@@ -1,11 +1,11 @@
 """Finds a player's response to one prompt: by ear, or by eye where there is no microphone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from flipper.events import ACTIONS, CALLS, HAND_ACTIONS, AudioBlock
+from flipper.events import ACTIONS, CALLS, HAND_ACTIONS, RASPBERRY, AudioBlock
 from flipper.formats.script import Prompt
 from flipper.hearing.learning import inspect
 from flipper.profile import Profile
@@ -101,14 +101,20 @@ class EarResponses:
         take = cut(clip, found.onset_s - BEFORE_S, found.onset_s + LONGEST_AFTER_S)
         response = Response(self.prompt, self._at_s, found.fault, found.onset_s, take, found.heard_as)
         if found.fault is None or not self._patient or found.fault == "two_at_once":
-            return response
+            return _own_toot(response)
         self._bad = self._bad or response
         self._after_s = max(found.onset_s + APART_S, self._at_s - SHORTEST_AFTER_S)
         self._peak_db = 0.0
         return None
 
     def _given_up(self) -> Response:
-        return self._bad or Response(self.prompt, self._at_s)
+        return _own_toot(self._bad) if self._bad else Response(self.prompt, self._at_s)
+
+
+def _own_toot(response: Response) -> Response:
+    """Whatever a player does when asked for a toot is their toot, unless it surely is one of the other actions."""
+    odd = response.fault == "wrong_action" and response.heard_as is None
+    return replace(response, fault=None) if odd and response.prompt.action == RASPBERRY else response
 
 
 class EyeResponses:

@@ -4,9 +4,10 @@ from collections import deque
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from flipper.events import ACTIONS, Source, inputs_of
+from flipper.events import Source, inputs_of
 from flipper.formats.script import OWN_SOUND, Prompt, Script
 from flipper.profile import Player, Profile
+from flipper.warmup.plans import STAND_IN_ACTIONS
 from flipper.warmup.responses import APART_S, Response
 from flipper.warmup.takes import FEWEST_FOR_A_STAND_IN, MOST_TAKES, CapturedTake, TakeSet
 from flipper.warmup.warmup import WarmUp, WarmUpResult
@@ -50,7 +51,7 @@ def fresh_start(seats: int, standing: Profile | None) -> Profile:
 
 class ScriptHost:
     recorded = True
-    has_report_card = False
+    card_actions = ()
 
     def __init__(self, script: Script) -> None:
         self._prompts = deque(script.prompts)
@@ -81,6 +82,9 @@ class ScriptHost:
             others += [replace(take, stand_in=OWN_SOUND)][: MOST_TAKES - len(others)]
         return []
 
+    def hand_raised(self, seat: int) -> None:
+        """Nobody in a recording is asking for anything."""
+
     def sound_lost(self) -> None:
         """A recording cannot ask again."""
 
@@ -102,7 +106,7 @@ class ScriptHost:
         for (seat, action), others in self._other_sounds.items():
             good = take_set.of(seat, action)
             usual = len(others) >= FEWEST_FOR_A_STAND_IN and len(others) > len(good)
-            if usual and action in ACTIONS and take_set.objection(others) is None:
+            if usual and action in STAND_IN_ACTIONS and take_set.objection(others) is None:
                 take_set.drop(good)
                 take_set.kept += others
                 said.append(f"Learned {_whose(seat, action)} as a stand-in: it is always some other sound.")

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from flipper.events import HAND_ACTIONS, Frame, Gesture, Lips
+from flipper.events import HAND_ACTIONS, RAISE_HAND, Frame, Gesture, Lips, Unseen
 
 if TYPE_CHECKING:
     from flipper.sight.eye import Eye
+
+Sign = Gesture | Lips | Unseen
 
 KEPT_S = 6.0
 EARLIEST_S, LATEST_S = -0.25, 0.6  # where a contact may be seen, counted from its sound
@@ -25,12 +27,24 @@ class SeenTake:
     onset_s: float
     gestures: list[Gesture] = field(default_factory=list)
     lips: list[Lips] = field(default_factory=list)
+    unseen: list[Unseen] = field(default_factory=list)
 
-    def note(self, sign: Gesture | Lips) -> None:
+    def note(self, sign: Sign) -> None:
         if isinstance(sign, Gesture) and EARLIEST_S <= sign.t - self.onset_s <= LATEST_S:
             self.gestures.append(sign)
         elif isinstance(sign, Lips) and abs(sign.t - self.onset_s) <= LIPS_SPAN_S:
             self.lips.append(sign)
+        elif isinstance(sign, Unseen) and max(sign.start_s - self.onset_s, self.onset_s - sign.end_s) <= LIPS_SPAN_S:
+            self.unseen.append(sign)
+
+    def read_again(self, taught: Sequence[Lips]) -> None:
+        """Takes in the lips as the player's taught shapes read them. In play the mesh still reads what those miss."""
+        looks = {(look.t, look.seat): look for look in self.lips}
+        for look in taught:
+            if abs(look.t - self.onset_s) <= LIPS_SPAN_S:
+                by_mesh = looks.get((look.t, look.seat), look)
+                looks[look.t, look.seat] = max(look, by_mesh, key=lambda one: one.pursed)
+        self.lips = [looks[key] for key in sorted(looks)]
 
     @property
     def signs(self) -> list[Gesture | Lips]:
@@ -53,12 +67,15 @@ class TakeWatcher:
     def __init__(self, eye: "Eye") -> None:
         self.eye = eye
         self.now_s = 0.0
-        self._recent: deque[Gesture | Lips] = deque()
+        self._recent: deque[Sign] = deque()
         self._filling: list[SeenTake] = []
 
-    def push(self, frame: Frame) -> None:
+    def push(self, frame: Frame) -> list[int]:
+        """Gives the seats that have just held up a hand."""
         self.now_s = frame.t
-        self._note(self.eye.push(frame))
+        signs = self.eye.push(frame)
+        self._note(signs)
+        return [sign.seat for sign in signs if _is_raised_hand(sign)]
 
     def finish(self) -> None:
         self._note(self.eye.finish())
@@ -74,7 +91,7 @@ class TakeWatcher:
         """When this seat's hands first made this action, or their lips were first pursed anew."""
         relaxed = False
         for sign in self._recent:
-            if sign.seat != seat or isinstance(sign, Gesture) != (action in HAND_ACTIONS):
+            if isinstance(sign, Unseen) or sign.seat != seat or isinstance(sign, Gesture) != (action in HAND_ACTIONS):
                 continue
             shown = sign.chances.get(action, 0) > SEEN_CHANCE if isinstance(sign, Gesture) else sign.pursed > FORMED
             if shown and sign.t >= after_s and (relaxed or isinstance(sign, Gesture)):
@@ -82,12 +99,20 @@ class TakeWatcher:
             relaxed = isinstance(sign, Lips) and (sign.pursed < RELAXED or (relaxed and not shown))
         return None
 
-    def _note(self, signs: Sequence[object]) -> None:
+    def _note(self, signs: Sequence[Sign]) -> None:
         for sign in signs:
-            if isinstance(sign, Gesture | Lips):
+            if not _is_raised_hand(sign):
                 self._recent.append(sign)
                 for seen in self._filling:
                     seen.note(sign)
         self._filling = [seen for seen in self._filling if seen.onset_s > self.now_s - KEPT_S]
-        while self._recent and self._recent[0].t < self.now_s - KEPT_S:
+        while self._recent and _end_s(self._recent[0]) < self.now_s - KEPT_S:
             self._recent.popleft()
+
+
+def _is_raised_hand(sign: Sign) -> bool:
+    return isinstance(sign, Gesture) and sign.chances.get(RAISE_HAND, 0) > SEEN_CHANCE
+
+
+def _end_s(sign: Sign) -> float:
+    return sign.end_s if isinstance(sign, Unseen) else sign.t

@@ -1,18 +1,20 @@
 """The takes of one warm-up, and the profile that they make."""
 
+import copy
 import itertools
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from flipper.events import ACTIONS, CALLS, HAND_ACTIONS, RASPBERRY, WHISTLE, AudioBlock, Sound
+from flipper.events import ACTIONS, CALLS, HAND_ACTIONS, RASPBERRY, WHISTLE, AudioBlock, Lips, Sound
 from flipper.formats.script import OWN_SOUND
 from flipper.fusion.timing import learn_timing
 from flipper.hearing import learning, seats, taught
 from flipper.hearing.ear import Ear
 from flipper.profile import USUAL_SENSITIVITY, Profile, Take
 from flipper.warmup.measurements import with_shown
+from flipper.warmup.plans import takes_to_be_known
 from flipper.warmup.responses import Response
 from flipper.warmup.seen_takes import SeenTake
 from flipper.words import action_words
@@ -52,10 +54,31 @@ class CapturedTake:
 class TakeSet:
     """The good takes so far. `before` is the profile that the warm-up began with, and `quiet` the room's noise."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, *, sound: bool = True, picture: bool = False) -> None:
         self.before = profile
+        self.has_sound, self.has_picture = sound, picture
         self.quiet: AudioBlock | None = None
         self.kept: list[CapturedTake] = []
+
+    def reopened(self, profile: Profile) -> "TakeSet":
+        """The same takes, for one more turn. Of `profile`, which they made, it keeps only what people have chosen."""
+        players = tuple(
+            replace(now, learned=then.learned, stand_ins=then.stand_ins, lips_lead_s=then.lips_lead_s)
+            for now, then in zip(profile.players, self.before.players, strict=True)
+        )
+        twin = copy.copy(self)
+        twin.before, twin.kept = replace(profile, players=players, room=self.before.room), self.kept.copy()
+        return twin
+
+    def stageable(self) -> list[CapturedTake]:
+        """The takes that can be mixed together. Those from before a change of microphone cannot."""
+        quiet = self.quiet
+        return [
+            take
+            for take in self.kept
+            if quiet is None
+            or (take.clip and (take.clip.rate, take.clip.samples.shape[1]) == (quiet.rate, quiet.samples.shape[1]))
+        ]
 
     def of(self, seat: int, action: str) -> list[CapturedTake]:
         return [take for take in self.kept if (take.seat, take.action) == (seat, action)]
@@ -113,10 +136,15 @@ class TakeSet:
         """What hearing makes of these takes, and how the picture is timed against them."""
         profile = self._fitted(learning.learn, kept)
         # Takes that are close in time hold some of the same gestures and lips, which must count once.
-        signs = {id(sign): sign for take in kept if take.seen for sign in take.seen.signs}
+        seen = (sign for take in kept if take.seen for sign in take.seen.signs)
+        signs = {(sign.t, sign.seat, isinstance(sign, Lips)): sign for sign in seen}
         if signs and sound_takes(kept):
-            profile = learn_timing(profile, sound_takes(kept), sorted(signs.values(), key=lambda sign: sign.t))
-        shown = ([take.action for take in kept if take.seat == seat] for seat in range(profile.seats))
+            profile = learn_timing(profile, sound_takes(kept), [signs[key] for key in sorted(signs)])
+        counts = Counter((take.seat, take.action) for take in kept)
+        shown = (
+            [action for action in ACTIONS if counts[seat, action] >= takes_to_be_known(action)]
+            for seat in range(profile.seats)
+        )
         return replace(profile, players=tuple(map(with_shown, profile.players, shown)))
 
     def whistle_alike(self) -> tuple[tuple[int, int], ...]:

@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING, Protocol
 
 from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Effort, Frame, Gap, Input
 from flipper.formats.script import Prompt
-from flipper.fusion.timing import learn_timing
 from flipper.profile import Profile
 from flipper.recent_sound import RecentSound
 from flipper.sight.view import SightView
 from flipper.warmup import notices
+from flipper.warmup.rehearsal import Rehearsal, rehearse
 from flipper.warmup.report import ReportCard, report_card
 from flipper.warmup.responses import EarResponses, EyeResponses, Response
 from flipper.warmup.seen_takes import TakeWatcher
-from flipper.warmup.takes import CapturedTake, TakeSet, sound_takes
+from flipper.warmup.takes import CapturedTake, TakeSet
 from flipper.words import listed
 
 if TYPE_CHECKING:
     from flipper.sight.models import Models
 
 SHORTEST_QUIET_S, LONGEST_QUIET_S = 0.3, 2.0
+KEPT_S = 12.0  # of sound: the quiet, and all that the dealer says between it and the first prompt
 
 
 class WarmUpHost(Protocol):
@@ -33,7 +34,8 @@ class WarmUpHost(Protocol):
         """Whether the input is a file, where nobody can be asked again and seats are equal columns."""
 
     @property
-    def has_report_card(self) -> bool: ...
+    def card_actions(self) -> tuple[str, ...]:
+        """The actions on the report card, or none for no card."""
 
     @property
     def done(self) -> bool: ...
@@ -43,6 +45,8 @@ class WarmUpHost(Protocol):
 
     def answer(self, response: Response, take: CapturedTake | None, take_set: TakeSet) -> list[object]:
         """Keeps the take or not, and gives events for the screens. There is no take where nothing was heard."""
+
+    def hand_raised(self, seat: int) -> None: ...
 
     def sound_lost(self) -> None:
         """There is a hole in the sound, so the open prompt may have been answered unheard."""
@@ -56,18 +60,28 @@ class WarmUpResult:
     profile: Profile
     takes: int
     notices: tuple[str, ...]
-    card: ReportCard | None  # None for a recording or a check, and where nothing was learned
+    card: ReportCard | None  # None for a recording or a check, and where there was no take
+    rehearsal: Rehearsal | None = None  # None where there was no take
 
 
 class WarmUp:
     """`push` gives the host's events, and last of all one WarmUpResult."""
 
-    def __init__(self, profile: Profile, host: WarmUpHost, *, sound: bool, models: "Models | None") -> None:
+    def __init__(
+        self,
+        profile: Profile,
+        host: WarmUpHost,
+        *,
+        sound: bool,
+        models: "Models | None",
+        earlier: TakeSet | None = None,
+    ) -> None:
+        """For a repeat, `earlier` is the `take_set` of the warm-up that made `profile`."""
         self.host = host
         self.outcome: WarmUpResult | None = None
         self.effort = Effort.FULL  # of sight; may be set between any two inputs
-        self._take_set = TakeSet(profile)
-        self._recent = RecentSound() if sound else None
+        self.take_set = earlier.reopened(profile) if earlier else TakeSet(profile, sound=sound, picture=bool(models))
+        self._recent = RecentSound(KEPT_S) if sound else None
         self._watcher: TakeWatcher | None = None
         self._responses: EarResponses | EyeResponses | None = None
         self._framing = notices.Framing()
@@ -97,7 +111,8 @@ class WarmUp:
             return []
         elif isinstance(item, Frame) and item.camera == "players" and self._watcher:
             self._watcher.eye.effort = self.effort
-            self._watcher.push(item)
+            for seat in self._watcher.push(item):
+                self.host.hand_raised(seat)
             self._framing.note(self.sight)
         else:
             return []
@@ -108,40 +123,54 @@ class WarmUp:
         if self.outcome is not None:
             return []
         events = self._advance(last=True) if self.host.recorded else []
-        take_set, watcher = self._take_set, self._watcher
+        take_set = self.take_set
         said = self.host.conclude(take_set)
-        if watcher:
-            watcher.finish()
         take_set.adopt_unheard()
-        moved = [] if self.host.recorded else take_set.follow_players()
-        profile = take_set.learn(take_set.kept)
-        if watcher and take_set.kept:
-            said += [f"I saw that {listed(moved)} have changed places, so I moved their names."] if moved else []
-            said += self._framing.changes(profile.room)
-            sighted = learn_timing(watcher.eye.learn(profile), sound_takes(take_set.kept), watcher.eye.taught_lips())
-            # If players moved, the eye was taught the wrong seat for each take. Only the room is kept then.
-            profile = self._framing.remembered(replace(profile, room=sighted.room) if moved else sighted)
+        if self._watcher and take_set.kept:
+            said += self._learn_by_sight(self._watcher)
+        profile, rehearsal, card = take_set.learn(take_set.kept), None, None
         said += notices.about_sound(profile, take_set)
-        card = report_card(take_set, profile) if take_set.kept and self.host.has_report_card else None
-        self.outcome = WarmUpResult(profile, len(take_set.kept), tuple(said), card)
+        if take_set.kept:
+            rehearsal = rehearse(take_set)
+            profile = rehearsal.remembered(profile)
+            if self.host.card_actions:
+                card = report_card(self.host.card_actions, take_set, rehearsal, profile)
+        self.outcome = WarmUpResult(profile, len(take_set.kept), tuple(said), card, rehearsal)
         return [*events, self.outcome]
 
     def close(self) -> None:
         if self._watcher:
             self._watcher.eye.close()
 
+    def _learn_by_sight(self, watcher: TakeWatcher) -> list[str]:
+        """Puts what the eye has learned into the profile that the takes are fitted on, and gives any notices."""
+        take_set = self.take_set
+        watcher.finish()
+        moved = [] if self.host.recorded else take_set.follow_players()
+        said = [f"I saw that {listed(moved)} have changed places, so I moved their names."] if moved else []
+        said += self._framing.changes(take_set.before.room)
+        sighted = watcher.eye.learn(take_set.before)
+        if moved:  # the eye was taught the wrong seat for each take, so only what it found of the room is true
+            sighted = replace(take_set.before, room=sighted.room)
+        else:
+            taught = watcher.eye.taught_lips()
+            for seen in (take.seen for take in take_set.kept if take.seen):
+                seen.read_again(taught)
+        take_set.before = self._framing.remembered(sighted)
+        return said
+
     def _advance(self, *, last: bool) -> list[object]:
         events: list[object] = []
-        while (prompt := self.host.prompt(self.now_s, self._take_set)) is not None:
+        while (prompt := self.host.prompt(self.now_s, self.take_set)) is not None:
             if self._responses is None or self._responses.prompt is not prompt:
                 self._responses = self._responses_to(prompt)
             if self._responses is None or (response := self._responses.poll(last=last)) is None:
                 break
-            events += self.host.answer(response, self._take_of(response), self._take_set)
+            events += self.host.answer(response, self._take_of(response), self.take_set)
         return events
 
     def _responses_to(self, prompt: Prompt) -> EarResponses | EyeResponses | None:
-        take_set, recent = self._take_set, self._recent
+        take_set, recent = self.take_set, self._recent
         if recent is None:
             return EyeResponses(prompt, self._watcher) if self._watcher else None
         if take_set.quiet is None:

@@ -16,7 +16,7 @@ from flipper.simulator.players import play_along
 from flipper.ui.menu import MenuScreen
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.playing import WarmUpScreen
-from flipper.warmup.plans import with_shown
+from flipper.warmup.measurements import with_shown
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "calibration-1"
 
@@ -91,7 +91,7 @@ def test_a_broken_profile_is_named_and_left_alone_and_the_evening_goes_on(app):
     assert (FamilyFolder().folder / "room.toml").read_text() == "version = 1\nsurenes = 0.9"
 
 
-@pytest.mark.parametrize("presses", [["Skip"], ["Warm up!", "Skip the rest"]])
+@pytest.mark.parametrize("presses", [["Skip"], ["Warm up!", *["Skip"] * 4, "Skip the rest"]])
 def test_nothing_stands_between_a_family_and_a_game(app, presses):
     app.runtime.use(heard_family())
     flow.begin(app, "sitting")

@@ -1,11 +1,15 @@
 """From sitting down to a game, through the real screens, with the simulated family."""
 
+import re
+
 import pytest
+from support.window import written
 
 from flipper.engine import open_engine
 from flipper.errors import FlipperError
 from flipper.events import Race, Verdict
 from flipper.formats.family_folder import FamilyFolder
+from flipper.profile import spoken_name
 from flipper.runtime.loading import ModelLoader
 from flipper.screenshots.warm_up_tour import tour
 from flipper.sight.models import fetch_models
@@ -38,19 +42,21 @@ def test_a_family_warms_up_with_a_bad_take_and_a_stand_in_and_plays_with_the_sav
 
     def look(name):
         app.draw()
-        shown[name] = getattr(app.screen, "view", None) or getattr(app.screen, "card", None)
+        shown[name] = next(filter(None, (getattr(app.screen, it, None) for it in ("view", "card", "verdict"))), None)
+        assert not re.search("sureness|handicap|channel", " ".join(text for text, _ in written(app)), re.IGNORECASE)
 
     family = tour(app, look, size=(480, 270))
     assert isinstance(app.screen, MenuScreen) and not app.notice
     bad = shown["warm-up-bad-take"].last
     assert (bad.turn.seat, bad.turn.action, bad.fault) == (1, "clap", "wrong_action")
     marks = shown["report-card"].marks
-    assert len(marks) == 8 and marks[1, "clap"].takes == 3
-    assert all(mark.placed >= mark.takes - 1 for mark in marks.values())
+    assert len(marks) == 8 and all(mark.known and mark.stars >= 2 for mark in marks.values())
+    assert shown["guided-race-won"].winner == 0
 
     saved = FamilyFolder().load()
     jill, jack = saved.players
     assert (jill.name, jill.animal, jill.stand_ins, list(jack.stand_ins)) == ("Jill", "rabbit", {}, ["whistle"])
+    assert (jill.age, jack.age) == ("little", "big") and all(spoken_name(one) is not None for one in saved.players)
     assert saved.room.camera_lag_s == pytest.approx(family.camera_lag_s, abs=0.04)
     assert family.stand_ins == {(1, "whistle"): "tweet"}
     races = [("clap", (1, 0)), ("whistle", (1, 0)), ("raspberry", (0, 1))]

@@ -73,6 +73,24 @@ def draw_mirror(
                 canvas.disc(point, 3, palette.PAPER)
 
 
+def draw_player(canvas: Canvas, app: App, seat: int, box: Box) -> None:
+    """Their own face if the camera has it, and else their animal."""
+    player, frame, sight = app.profile.players[seat], app.runtime.frame, app.snapshot.sight
+    if frame is None or seat >= len(sight.seats):
+        canvas.avatar(player, box.inset(20))
+        return
+    left, right = sight.seats[seat].span
+    rows, columns = frame.pixels.shape[:2]
+    height = min(1, (right - left) * columns / rows * box.h / box.w)
+    tops = [view.face[1] for view in sight.seats if view.face]
+    face = sight.seats[seat].face
+    # In steps, so that the picture does not sway with every nod.
+    top = round((face[1] if face else min(tops, default=0)) - height / 6, 1)
+    taken = canvas.picture(frame, box.inset(8), Box(left, min(1 - height, max(0, top)), right - left, height))
+    canvas.outline(taken.inset(-8), colour_of(player), 10, 16)
+    canvas.avatar(player, Box.around(taken.at(0.06, 0.94), 110, 110).moved(0, -20))
+
+
 def draw_level(canvas: Canvas, app: App, box: Box) -> None:
     """How loud the room is just now."""
     icon, bar = box.columns((box.h, box.w - box.h), 12)

@@ -21,7 +21,7 @@ class CardLesson:
 
 _LESSONS = {
     SLAP: CardLesson(("cockroach",), "A cockroach? SLAP!", "Slap the table with a flat hand."),
-    CLAP: CardLesson(("fly",), "A fly? CLAP!", "One big clap, where I can see it."),
+    CLAP: CardLesson(("fly",), "A fly? CLAP!", "One big clap, with your hands up high."),
     WHISTLE: CardLesson(("bird_red", "bird_blue"), "A bird? WHISTLE!", "One short whistle, or just have a try."),
     RASPBERRY: CardLesson(
         ("bean", "bean_cockroach", "bean_fly", "bean_bird"),
@@ -53,7 +53,7 @@ def headline(view: WarmUpView, turn: Turn, name: str) -> str:
     return f'{name}, say "{deed}"!' if turn.action in CALLS else f"{name}, {deed}!"
 
 
-def remark(view: WarmUpView, turn: Turn, name: str) -> str:
+def remark(view: WarmUpView, turn: Turn, name: str, *, sees: bool) -> str:
     deed = action_words(turn.action)
     if view.last and view.last.fault:
         return _complaint(view.last, name, deed)
@@ -65,6 +65,8 @@ def remark(view: WarmUpView, turn: Turn, name: str) -> str:
         return f'No {deed}? No problem! Blow, or say "tweet", the same way each time.'
     if turn.pitch:
         return f"Two of you whistle alike. Go {turn.pitch}, now and in the game!"
+    if turn.offers_stand_in and sees:
+        return "Can't whistle? Hold up your hand."
     return "Now!" if view.phase == "go" else "Go when the card turns over."
 
 
@@ -75,4 +77,8 @@ def _complaint(answer: Answered, name: str, deed: str) -> str:
         return "Never mind! On we go."
     if answer.fault == "two_at_once":
         return f"I heard two at once. Only {name}, and only one!"
-    return "I missed that. Big and loud!" if answer.fault == "silence" else f"That wasn't a {deed}. Try again!"
+    if answer.fault == "silence":
+        return f"I'm waiting for you, {name}. Make it big!"
+    if answer.heard_as:
+        return f"That was a {action_words(answer.heard_as)}. I need a {deed}!"
+    return f"That wasn't a {deed}. Try again!"

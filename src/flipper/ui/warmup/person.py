@@ -3,20 +3,26 @@
 from dataclasses import replace
 from functools import partial
 
+import pygame
+
 from flipper.errors import BadInput
-from flipper.profile import COLOURS, Player
+from flipper.profile import AGES, COLOURS, Age, Player, spoken_name
 from flipper.ui import art
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.canvas import colour_of
 from flipper.ui.controls import Page
+from flipper.ui.question import QuestionScreen
+from flipper.ui.warmup.introduction import AGE_WORDS, IntroductionScreen
 from flipper.warmup import seating
 
-PORTRAIT = Box(60, 130, 420, 300)
-NAME = Box(60, 450, 420, 76)
-COLOUR_ROW = Box(60, 550, 420, 62)
-ANIMAL_GRID = Box(530, 130, 1010, 482)
+PORTRAIT = Box(60, 130, 420, 220)
+NAME = Box(60, 366, 420, 76)
+COLOUR_ROW = Box(60, 462, 420, 62)
+SAY_NAME = Box(60, 550, 420, 70)
+ANIMAL_GRID = Box(530, 130, 1010, 394)
+AGE_ROW = Box(530, 550, 1010, 70)
 KNOWN = Box(60, 650, 1480, 96)
 ANIMALS_ACROSS = 10
 MOST_KNOWN = 5  # at a time
@@ -36,6 +42,14 @@ class PersonScreen(Screen):
     def enter(self) -> None:
         self.app.draw(visibly=False)
         self.controls.click(NAME.centre)  # so that typing goes straight to the name
+
+    def on_key(self, event: pygame.Event) -> bool:
+        """Enter after a name finishes it."""
+        focused = self.controls.focused
+        finished = event.key in (pygame.K_RETURN, pygame.K_KP_ENTER) and focused is not None and bool(focused.edit)
+        if finished:
+            self._done()
+        return finished
 
     def back(self) -> None:
         try:
@@ -60,6 +74,14 @@ class PersonScreen(Screen):
             page.area(animal, box, partial(self._choose, None, animal))
             page.panel(box, colour_of(self._player) if animal == self._player.animal else palette.PANEL, 16)
             page.figure(animal, box.inset(3))
+        for age, box in zip(AGES, AGE_ROW.columns(len(AGES), 12), strict=True):
+            page.area(AGE_WORDS[age], box, partial(self._choose_age, age))
+            chosen = age == self._player.age
+            page.panel(box, palette.PAPER if chosen else palette.PANEL, 16)
+            page.label(AGE_WORDS[age], box, 38, palette.INK if chosen else palette.PAPER, "tick" if chosen else None)
+        if self.app.snapshot.has_sound:
+            words = "Say my name" if spoken_name(self._player) is None else "Say my name again"
+            page.button(words, SAY_NAME, self._say_name, icon="microphone", size=32)
         self._draw_known(page)
         self._draw_buttons(page)
 
@@ -79,7 +101,7 @@ class PersonScreen(Screen):
 
     def _draw_buttons(self, page: Page) -> None:
         seats = self.app.profile.seats
-        left, right, leave, done = FOOT.columns(4, 20)
+        left, right, leave, forget, done = FOOT.columns(5, 20)
         # The picture is a mirror, so the higher seats are to the left.
         if self._seat < seats - 1:
             page.button("◀ Move left", left, partial(self._move, 1), size=32)
@@ -87,6 +109,8 @@ class PersonScreen(Screen):
             page.button("Move right ▶", right, partial(self._move, -1), size=32)
         if seats > 1:
             page.button("Leave the table", leave, self._leave_table, size=32)
+        if not seating.is_unnamed(self._player):
+            page.button("Forget me", forget, self._ask_to_forget, size=32)
         page.button("Done", done, self._done, primary=True)
 
     def _name_to_edit(self) -> str:
@@ -95,6 +119,30 @@ class PersonScreen(Screen):
     def _choose(self, colour: str | None, animal: str | None) -> None:
         player = replace(self._player, colour=colour or self._player.colour, animal=animal or self._player.animal)
         self.app.evening.players.change(seating.with_player(self.app.profile, self._seat, player))
+
+    def _choose_age(self, age: Age) -> None:
+        self._take_name()  # or somebody new would lose it with their name
+        self.app.evening.players.change(
+            seating.with_player(self.app.profile, self._seat, replace(self._player, age=age))
+        )
+
+    def _say_name(self) -> None:
+        self._take_name()
+        self.app.push(IntroductionScreen(self.app, [(self._seat, "name")], self.app.pop))
+
+    def _ask_to_forget(self) -> None:
+        question = f"Forget {self._player.name}?"
+        about = "Their sounds, their spoken name and their records will be deleted. Recordings of games stay."
+        self.app.push(QuestionScreen(self.app, question, about, yes="Yes, forget", no="No, keep", then=self._forget))
+
+    def _forget(self) -> None:
+        evening, name = self.app.evening, self._player.name
+        self.app.pop()
+        options = evening.options.now
+        handicaps_s = {other: delay_s for other, delay_s in options.handicaps_s.items() if other != name}
+        evening.options.change(handicaps_s=handicaps_s, key_players=options.key_players - {name})
+        evening.options.save()
+        evening.players.forget(self._seat)
 
     def _seat_known(self, person: Player) -> None:
         self.app.evening.players.change(seating.with_person(self.app.profile, self._seat, person))

@@ -1,10 +1,11 @@
 """The warm-up's game: one big card, and whose turn it is."""
 
 from collections import Counter
+from functools import partial
 
 import pygame
 
-from flipper.events import ACTIONS, CALLS, HAND_ACTIONS
+from flipper.events import CALLS, HAND_ACTIONS
 from flipper.runtime.commands import BeginWarmUp, EndWarmUp, Idle, SkipTurn, SpeakerSounds, UseStandIn
 from flipper.runtime.snapshot import Failure
 from flipper.ui import art, motion
@@ -14,16 +15,17 @@ from flipper.ui.box import Box
 from flipper.ui.canvas import SHADOW, colour_of, ink_on
 from flipper.ui.controls import Page
 from flipper.ui.warmup import common, lessons
+from flipper.ui.warmup.guided_race import GuidedRaceScreen
 from flipper.ui.warmup.report import ReportScreen
 from flipper.ui.words import action_icon
 from flipper.warmup.live_host import Answered, WarmUpView
-from flipper.warmup.plans import Plan, Turn
+from flipper.warmup.plans import STAND_IN_ACTIONS, Plan, Turn
 from flipper.warmup.warmup import WarmUpResult
 from flipper.words import action_words
 
 PROGRESS = Box(260, 14, 1080, 14)
 HEADLINE = Box(60, 40, 1480, 100)
-REMARK = Box(60, 138, 1480, 56)
+REMARK = Box(60, 136, 1480, 64)
 STAGE = Box(60, 206, 1480, 490)
 SEATS = Box(60, 714, 1480, 84)
 BUTTONS = Box(60, 818, 1480, 64)
@@ -32,13 +34,13 @@ SPEAKER_DELAY_S = 0.15  # from asking for an effect to its sounding
 
 
 class WarmUpScreen(Screen):
-    def __init__(self, app: App, plan: Plan) -> None:
+    def __init__(self, app: App, plan: Plan, *, guided: bool = False) -> None:
+        """With `guided`, a guided race follows the report card."""
         super().__init__(app)
-        self._plan = plan
+        self._plan, self._guided = plan, guided
         self.view = WarmUpView()
         self._started = False
         self._stars: Counter[int] = Counter()
-        self._tops: dict[int, float] = {}  # by seat: where their part of the picture begins
         self._phase = (self.view.phase, app.clock_s)
 
     def restarted(self) -> None:
@@ -107,7 +109,7 @@ class WarmUpScreen(Screen):
         faulted = view.last is not None and view.last.fault is not None
         page.text(lessons.headline(view, turn, player.name), HEADLINE, 80, palette.ACCENT)
         colour = palette.BAD if faulted else palette.GOOD if view.takes else palette.PAPER
-        page.text(lessons.remark(view, turn, player.name), REMARK, 44, colour)
+        page.text(lessons.remark(view, turn, player.name, sees=self.app.snapshot.sees), REMARK, 50, colour)
         faces = lessons.lesson_of(turn.action).faces
         who, middle, what = STAGE.columns((4, 6, 4), 20)
         if view.phase == "meet_card":
@@ -116,7 +118,7 @@ class WarmUpScreen(Screen):
             page.icon(action_icon(turn.action), icon.inset(0, 80).moved(0, 10 * motion.bob(self.age_s, 0.8)))
             return
         self._draw_cards(page, view, middle, faces if turn.action in CALLS else (faces[view.takes % len(faces)],))
-        self._draw_player(page, turn, who)
+        common.draw_player(page, self.app, turn.seat, who)
         icon, stars = what.rows((3, 1.2), 10)
         page.icon("microphone" if turn.stand_in else action_icon(turn.action), icon.inset(0, 30))
         for take, box in enumerate(stars.centred_row(turn.takes, 110, 8)):
@@ -134,22 +136,6 @@ class WarmUpScreen(Screen):
             else:
                 page.card(back, box)
 
-    def _draw_player(self, page: Page, turn: Turn, box: Box) -> None:
-        """Their own face if the camera has it, and else their animal."""
-        player, frame, sight = self.app.profile.players[turn.seat], self.app.runtime.frame, self.app.snapshot.sight
-        if frame is None or turn.seat >= len(sight.seats):
-            page.avatar(player, box.inset(20))
-            return
-        (left, right), face = sight.seats[turn.seat].span, sight.seats[turn.seat].face
-        rows, columns = frame.pixels.shape[:2]
-        height = min(1, (right - left) * columns / rows * box.h / box.w)
-        if face:  # in steps, so that the picture does not sway with every nod
-            self._tops[turn.seat] = round(face[1] - height / 6, 1)
-        top = min(1 - height, max(0, self._tops.get(turn.seat, 0)))
-        taken = page.picture(frame, box.inset(8), Box(left, top, right - left, height))
-        page.outline(taken.inset(-8), colour_of(player), 10, 16)
-        page.avatar(player, Box.around(taken.at(0.06, 0.94), 110, 110).moved(0, -20))
-
     def _draw_seats(self, page: Page, view: WarmUpView) -> None:
         players = self.app.profile.players
         up = view.turn.seat if view.turn and view.phase in ("get_ready", "go") else None
@@ -166,9 +152,12 @@ class WarmUpScreen(Screen):
         # "Skip the rest" is in the middle, where it stands alone before the first turn.
         cannot, rest, skip = BUTTONS.centred_row(3, 400, 24)
         send = self.app.runtime.send
-        if turn and turn.action in ACTIONS and not turn.stand_in and self.app.snapshot.has_sound:
+        if turn and turn.action in STAND_IN_ACTIONS and not turn.stand_in and self.app.snapshot.has_sound:
             words = "Use my own noise" if turn.action in HAND_ACTIONS else f"I can't {action_words(turn.action)}"
-            page.button(words, cannot, lambda: send(UseStandIn()), size=28)
+            if turn.offers_stand_in and self.app.snapshot.sees:
+                page.button(words, cannot, lambda: send(UseStandIn()), icon="raised_hand", size=40)
+            else:
+                page.button(words, cannot, lambda: send(UseStandIn()), size=40 if turn.offers_stand_in else 28)
         if turn:
             page.button("Skip this turn", skip, lambda: send(SkipTurn()), key=pygame.K_SPACE, size=28)
         page.button("Skip the rest", rest, self.back, size=28)
@@ -181,9 +170,23 @@ class WarmUpScreen(Screen):
         if outcome.takes:
             app.evening.players.change(outcome.profile)
             app.evening.players.save()
+        guided = self._guided and outcome.takes > 0
+
+        def repeat(plan: Plan) -> None:
+            app.replace(WarmUpScreen(app, plan, guided=guided))
+
         if outcome.card or outcome.notices:
-            app.replace(ReportScreen(app, outcome, "Done" if self._plan.kind == "teaching" else "Let's play!"))
+            way_out = "Let's race!" if guided else "Let's play!" if self._plan.marked else "Done"
+            then = partial(_go_on, app, guided=guided)
+            app.replace(ReportScreen(app, outcome, way_out, repeat=repeat, then=then))
             return
         if outcome.takes:
             app.play("good_take")
+        app.pop()
+
+
+def _go_on(app: App, *, guided: bool) -> None:
+    if guided:
+        app.replace(GuidedRaceScreen(app))
+    else:
         app.pop()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from flipper.events import ACTIONS, CALLS, HISS, WHISTLE
+from flipper.events import CALLS, HISS, WHISTLE
 from flipper.formats.script import OWN_SOUND
 from flipper.table.settings import NOISES
 from flipper.ui.app import App, Screen
@@ -12,7 +12,7 @@ from flipper.ui.box import FOOT, Box
 from flipper.ui.controls import Page
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.words import action_name
-from flipper.warmup.plans import stand_in_plan, teaching_plan
+from flipper.warmup.plans import STAND_IN_ACTIONS, stand_in_plan, teaching_plan
 
 WILDS = Box(60, 130, 900, 630)
 STAND_IN = Box(990, 130, 550, 390)
@@ -51,7 +51,7 @@ class TeachingScreen(Screen):
         page.text('Can\'t whistle? Blow, or say "tweet".', words, 26, palette.MUTED)
         names = [(seat, player.name) for seat, player in enumerate(self.app.profile.players)]
         page.choice("", who, names, self._seat, partial(setattr, self, "_seat"))
-        actions = [(action, f"instead of a {action_name(action).lower()}") for action in ACTIONS]
+        actions = [(action, f"instead of a {action_name(action).lower()}") for action in STAND_IN_ACTIONS]
         page.choice("", what, actions, self._action, partial(setattr, self, "_action"))
         plan = stand_in_plan(self._seat, self._action, OWN_SOUND)
         page.button("Teach my noise", button, lambda: self.app.push(WarmUpScreen(self.app, plan)), size=32)

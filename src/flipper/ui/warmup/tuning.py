@@ -124,7 +124,7 @@ class TuningScreen(common.SensingScreen):
             level = self._meters.get(action, 0)
             page.meter(meter, round(level, 2), palette.GOOD if level > 1 - value else palette.MUTED, 1 - value)
         dial, words = sure.rows((104, 30))
-        meter = self._dial(page, "Sureness", dial, profile.sureness, SURENESS_RANGE, None)
+        meter = self._dial(page, "How sure I must be", dial, profile.sureness, SURENESS_RANGE, None)
         chance = max(self.verdict.chances, default=0) if self.verdict else 0
         page.meter(meter, chance, palette.GOOD if chance >= profile.sureness else palette.MUTED, profile.sureness)
         page.text(self._verdict_words(chance), words.moved(0, 4), 26, palette.PAPER)
