@@ -9,7 +9,7 @@ from pathlib import Path
 
 from setting_up import PLAY_NEEDS, ROOT, set_up
 
-# By Debian package: a program or a library that shows that it is there.
+# By Debian package: a program, a library or a file that shows that it is there.
 TEST_NEEDS = {
     "pulseaudio": "pulseaudio",
     "pulseaudio-utils": "paplay",
@@ -19,11 +19,15 @@ TEST_NEEDS = {
     "strace": "strace",
     "poppler-utils": "pdftoppm",
     "git": "git",
+    "fonts-noto-core": "/usr/share/fonts/truetype/noto/NotoSansThai-Bold.ttf",
+    "fonts-noto-cjk": "/usr/share/fonts/opentype/noto/NotoSansCJK-Bold.ttc",
 }
 # These run against the clock or through PulseAudio. Beside a heavy test they would lose sound, so they run alone.
 REAL_TIME_TESTS = ("tests/devices", "tests/runtime", "tests/whole")
 # A file stays with one worker, so that its fixtures are built once. A worker may need 1 GB, which limits their number.
 IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=6", "--dist=loadfile")
+# Not by its own program, which holds the path that the checkout had when it was installed.
+LINT_IMPORTS = "from importlinter.cli import lint_imports_command; lint_imports_command()"
 ONE_THREAD_EACH = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # the workers already fill the cores
 
 
@@ -43,7 +47,7 @@ def static_checks(python: Path) -> dict[str, list[str]]:
     checks = {
         "ruff": [str(python), "-m", "ruff", "check", "."],
         "mypy": [str(python), "-m", "mypy"],
-        "lint-imports": [str(python.with_name("lint-imports"))],
+        "lint-imports": [str(python), "-c", LINT_IMPORTS],
     }
     if subprocess.check_output([python, "--version"], text=True).startswith("Python 3.10."):
         print("Leaving out mypy: the last numpy for Python 3.10 has type hints that refuse correct code.")
@@ -54,9 +58,10 @@ def static_checks(python: Path) -> dict[str, list[str]]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--quick", action="store_true", help="leave out the tests that are marked slow")
+    parser.add_argument("--tests-only", action="store_true", help="leave out ruff, mypy and the import contracts")
     options, arguments = parser.parse_known_args()
     python = set_up({**PLAY_NEEDS, **TEST_NEEDS}, extras=("dev", "bench"))
-    checks = static_checks(python)
+    checks = {} if options.tests_only else static_checks(python)
     for name, run in pytest_runs(options.quick, arguments).items():
         checks[name] = [str(python), "-m", "pytest", *run]
     failed = []

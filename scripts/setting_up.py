@@ -1,4 +1,4 @@
-"""What play.py and check.py do first. It uses the standard library alone, and loads on Pythons too old to play.
+"""What the other scripts do first. It uses the standard library alone, and loads on Pythons too old to play.
 
 It writes only to standard error, because standard output may be JSON that another program is reading.
 """
@@ -10,15 +10,18 @@ import hashlib
 import importlib.util
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import sysconfig
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 OLDEST_MINOR, NEWEST_MINOR = 10, 14
+WINDOWS_ARM = "win-arm64"  # OpenCV and MediaPipe have no wheel for it
 
 # By Debian package: a program or a library that shows that it is there.
 PLAY_NEEDS = {
@@ -40,36 +43,69 @@ def set_up(needs: Mapping[str, str], extras: Sequence[str] = (), root: Path = RO
         sys.exit(f"Setting up failed: {error}. Check that {root} can be written to, and that the disk has room.")
 
 
+def python_in(venv: Path) -> Path:
+    return venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+
+def install_system_needs(needs: Mapping[str, str]) -> None:
+    _install_system([package for package, sign in needs.items() if not _is_present(sign)], attempt=True)
+
+
 def _set_up(needs: Mapping[str, str], extras: Sequence[str], root: Path) -> Path:
     venv = root / ".venv"
-    python = venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    python = python_in(venv)
     record = venv / "flipper-setup.json"
     done = _read_record(record)
-    # A virtual environment holds its own path, so one that was moved or copied is made again.
-    usable = done.get("root", str(root)) == str(root) and _suits([str(python)], needs_pip=True)
-    if not usable:
-        done = {}
-        maker = _suitable_python()
+    _point_at_source(venv, root)
+    maker = None if _suits([str(python)], imports="pip") else suitable_python()
 
     missing = [package for package, sign in needs.items() if not _is_present(sign)]
     # Somebody who only wants to play is asked once. The checks cannot do without, so they try every time.
     _install_system(missing, attempt=bool(extras) or not set(missing) <= set(done.get("tried", ())))
 
-    if not usable:
+    if maker and not (done and _revive(venv, maker)):
+        done = {}
         _say("Making a place for Flipper's libraries in .venv")
         if _run([*maker, "-m", "venv", "--clear", str(venv)]):
             sys.exit("The folder .venv could not be made. On Debian and Ubuntu, install python3-venv.")
 
     project = hashlib.sha256((root / "pyproject.toml").read_bytes()).hexdigest()
-    all_extras = sorted({*done.get("extras", ()), *extras})
-    wanted = {"root": str(root), "project": project, "extras": all_extras, "tried": missing}
-    if any(done.get(key) != wanted[key] for key in ("project", "extras")):
-        _install_project(python, all_extras, root)
-        if _run([str(python), "-m", "flipper.sight.models"]):
-            _say("Going on without the camera's models. Flipper plays by ear, and tries for them again as it starts.")
-    if done != wanted:
-        record.write_text(json.dumps(wanted), encoding="utf-8")
+    wanted = {"project": project, "extras": sorted({*done.get("extras", ()), *extras})}
+    now = {**done, "tried": missing}
+    if any(done.get(key) != value for key, value in wanted.items()):
+        can_play = "project" in done and not extras
+        if _install_project(python, wanted["extras"], root, patient=not can_play):
+            now.update(wanted)
+            _point_at_source(venv, root)
+            if _run([str(python), "-m", "flipper.sight.models"]):
+                _say("Going on without sight, so Flipper plays by ear.")
+        elif can_play:
+            _say("The libraries could not be brought up to date. Playing with the ones that are here.")
+        else:
+            sys.exit(f"The libraries could not be installed. {_why_no_libraries()}")
+    if now != done:
+        record.write_text(json.dumps(now), encoding="utf-8")
     return python
+
+
+def _point_at_source(venv: Path, root: Path) -> None:
+    """pip notes the source's whole path. A relative one still holds when the checkout is moved or copied.
+
+    It also has no accents, which Python before 3.12 misreads there on Windows.
+    """
+    for folder in ("Lib/site-packages", "lib/python*/site-packages"):
+        for note in venv.glob(f"{folder}/*flipper_dealer*.pth"):
+            relative = os.path.relpath(root / "src", note.parent).encode()
+            if note.read_bytes() != relative:
+                note.write_bytes(relative)
+
+
+def _revive(venv: Path, maker: Sequence[str]) -> bool:
+    """Its Python has gone or moved. Another of the same version can use the libraries that are already here."""
+    for link in venv.glob("bin/python*"):
+        link.unlink()
+    remade = not _run([*maker, "-m", "venv", "--without-pip", str(venv)])
+    return remade and _suits([str(python_in(venv))], imports="pip, numpy")
 
 
 def _read_record(path: Path) -> dict[str, Any]:
@@ -79,17 +115,17 @@ def _read_record(path: Path) -> dict[str, Any]:
         return {}
 
 
-def _suits(python: Sequence[str], needs_pip: bool = False) -> bool:
-    """It runs, it is 64-bit, and its version has wheels for all that Flipper uses."""
+def _suits(python: Sequence[str], imports: str = "sys") -> bool:
+    """It runs, it has these modules, and there are wheels for its version and its processor."""
     test = f"(3, {OLDEST_MINOR}) <= sys.version_info[:2] <= (3, {NEWEST_MINOR}) and sys.maxsize > 2**32"
-    code = f"import sys{', pip' if needs_pip else ''}; sys.exit(not ({test}))"
+    code = f"import sys, sysconfig, {imports}; sys.exit(not ({test} and sysconfig.get_platform() != '{WINDOWS_ARM}'))"
     try:
         return not subprocess.run([*python, "-c", code], capture_output=True, check=False).returncode
     except OSError:
         return False
 
 
-def _suitable_python() -> list[str]:
+def suitable_python() -> list[str]:
     """This one if it will do. The `python3` that comes with macOS will not, but a newer one may stand beside it."""
     if _suits([sys.executable]):
         if importlib.util.find_spec("ensurepip") is None:  # Debian packs it apart
@@ -99,6 +135,11 @@ def _suitable_python() -> list[str]:
         other = ["py", f"-3.{minor}"] if sys.platform == "win32" else [f"python3.{minor}"]
         if _suits(other):
             return other
+    if sysconfig.get_platform() == WINDOWS_ARM:
+        sys.exit(
+            'Flipper\'s libraries are not made for the ARM64 Python. Install the "Windows installer (64-bit)" from'
+            " python.org, which runs on this computer too, and run this again."
+        )
     sys.exit(
         f"Flipper needs a 64-bit Python from 3.{OLDEST_MINOR} to 3.{NEWEST_MINOR}, and this is"
         f" {sys.version.split()[0]}. Install one from python.org, and run this again."
@@ -109,6 +150,8 @@ def _is_present(sign: str) -> bool:
     """Only on Debian and its kin. Elsewhere the wheels bring the libraries, or `flipper doctor` names them."""
     if not os.path.exists("/etc/debian_version"):
         return True
+    if sign.startswith("/"):
+        return os.path.exists(sign)
     return bool(glob.glob(f"/usr/lib/*-linux-gnu*/{sign}") if ".so" in sign else shutil.which(sign))
 
 
@@ -135,18 +178,29 @@ def _may_use_sudo(names: str) -> bool:
     return bool(answer) and answer.strip().lower() in ("", "y", "yes")
 
 
-def _install_project(python: Path, extras: Sequence[str], root: Path) -> None:
+def _install_project(python: Path, extras: Iterable[str], root: Path, patient: bool) -> bool:
+    """pip fetches everything before it changes anything, so a failure for want of a network spoils nothing."""
     _say("Installing Flipper's libraries. This happens once, and takes a minute or two.")
     pip = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary"]
-    if _run([*pip, "--editable", f".[{','.join(extras)}]" if extras else "."], cwd=root):
-        sys.exit(
-            "The libraries could not be installed. Check the internet connection, and run this again."
-            " They exist for 64-bit Windows, macOS 13 or later on Apple silicon, and Linux on x86-64."
-        )
+    # Not as arguments, because pip starts another pip to build Flipper.
+    settings = {} if patient else {"PIP_RETRIES": "1", "PIP_DEFAULT_TIMEOUT": "10"}
+    return not _run([*pip, "--editable", f".[{','.join(extras)}]" if extras else "."], root, settings)
 
 
-def _run(command: Sequence[str], cwd: Path | None = None) -> int:
-    return subprocess.call(command, cwd=cwd, stdout=2)
+def _why_no_libraries() -> str:
+    macos = platform.mac_ver()[0].split(".")[0]
+    if macos in ("11", "12"):
+        return f"They need macOS 13 or later, and this is macOS {macos}."
+    if sys.platform == "linux" and platform.machine() not in ("x86_64", "aarch64"):
+        return f"They are not made for Linux on {platform.machine()}."
+    return (
+        "Check the internet connection, and run this again."
+        " They exist for 64-bit Windows, macOS 13 or later, and Linux with glibc 2.28 or later."
+    )
+
+
+def _run(command: Sequence[str], cwd: Path | None = None, settings: Mapping[str, str] | None = None) -> int:
+    return subprocess.call(command, cwd=cwd, stdout=2, env={**os.environ, **(settings or {})})
 
 
 def _say(words: str) -> None:
