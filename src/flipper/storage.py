@@ -36,7 +36,7 @@ def home() -> Path:
 
 
 def bundled(name: str) -> Path:
-    """A folder that the downloadable game carries beside its code."""
+    """A file or folder that the downloadable game carries beside its code."""
     return Path(__file__).parents[1] / name
 
 

@@ -8,17 +8,22 @@ OLDEST_MACOS = (13, 3)  # MediaPipe's library calls a function that came with it
 DEBIAN_PACKAGES = "libegl1 libgles2 libgl1 libglib2.0-0"
 
 
+def has_mediapipe_wheel() -> bool:
+    """As in pyproject.toml."""
+    return sys.platform == "win32" or (sys.platform, platform.machine()) in (("darwin", "arm64"), ("linux", "x86_64"))
+
+
 def why_no_sight() -> str:
     """Why MediaPipe cannot run here. Empty if nothing is known against it."""
     if find_spec("mediapipe") is None:
-        if sys.platform == "darwin" and platform.machine() == "x86_64":
+        if has_mediapipe_wheel():
+            return "MediaPipe, the library that sees hands and faces, is not installed. Install Flipper again."
+        if sys.platform == "darwin":
             return (
                 "The library that sees hands and faces is not made for Intel Macs."
                 " If this Mac has an Apple chip, use a Python that is made for it."
             )
-        if sys.platform == "linux" and platform.machine() != "x86_64":
-            return f"The library that sees hands and faces is not made for Linux on {platform.machine()}."
-        return "MediaPipe, the library that sees hands and faces, is not installed. Install Flipper again."
+        return f"The library that sees hands and faces is not made for {sys.platform.title()} on {platform.machine()}."
     if sys.platform == "darwin" and _macos_is_too_old():
         return "The library that sees hands and faces needs macOS 13.3 or later. Update macOS."
     return ""

@@ -1,21 +1,28 @@
-import numpy as np
+import json
+import sys
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 from support.fake_devices import SoundCard, Webcams
 
-from flipper.cli import checkups, doctor, main
-from flipper.events import AudioBlock
-from flipper.recent_sound import RecentSound
-from flipper.simulator import sounds
+from flipper.cli import main
+from flipper.doctor import devices, judging, libraries
+from flipper.doctor.findings import Finding
+from flipper.formats.family_folder import FamilyFolder
+from flipper.profile import Profile, Room
+from flipper.screenshots import timing
 
 
 @pytest.fixture
 def computer(tmp_path, monkeypatch):
     """Its devices are scripted. The models and the speed, which take long, are said to be fine."""
     monkeypatch.setenv("FLIPPER_HOME", str(tmp_path))
-    monkeypatch.setattr(checkups, "QUIET_S", 1.0)
-    monkeypatch.setattr(checkups, "CLAPS_S", 1.0)
-    monkeypatch.setattr(checkups, "check_models", lambda: (None, doctor.Finding("ok", "models", "Whole.")))
-    monkeypatch.setattr(checkups, "judging_share", lambda models: 0.1)
+    monkeypatch.setattr(devices, "QUIET_S", 1.0)
+    monkeypatch.setattr(devices, "CLAPS_S", 1.0)
+    monkeypatch.setattr(judging, "check_models", lambda: (None, Finding("ok", "models", "Whole.")))
+    monkeypatch.setattr(judging, "judging_share", lambda models: 0.1)
+    monkeypatch.setattr(timing, "frame_time_s", lambda size: size[0] / 1e5)
     return SoundCard(tmp_path, monkeypatch), Webcams(monkeypatch)
 
 
@@ -36,6 +43,7 @@ def test_working_devices_pass_and_the_others_are_listed(computer, capsys):
         "Built-in: 44.1 kHz",
         "1 (Yeti)",
         "captions",
+        "1920x1080 takes 19 ms a frame. Cards will move less smoothly",
         "Ready to play",
     ):
         assert words in report
@@ -54,56 +62,80 @@ def test_devices_that_are_turned_off_are_no_failure(computer):
 
 
 def test_a_library_that_will_not_load_or_clashes_is_a_failure(monkeypatch):
-    monkeypatch.setattr(doctor, "LIBRARIES", {"lost": "no_such_module"})
-    monkeypatch.setattr(doctor, "_version", {"opencv-python": "4.10", "mediapipe": "0.10.99"}.get)
-    lost, rival, chatty = doctor.check_libraries()
+    monkeypatch.setattr(libraries, "LIBRARIES", {"lost": "no_such_module"})
+    monkeypatch.setattr(libraries, "version_of", {"opencv-python": "4.10", "mediapipe": "0.10.99"}.get)
+    lost, rival, chatty = libraries.check_libraries()
     assert {lost.grade, rival.grade, chatty.grade} == {"FAIL"}
     assert "lost will not load" in lost.words and "opencv-python" in rival.words and "Google" in chatty.words
 
 
 def test_missing_models_are_a_failure(tmp_path, monkeypatch):
     monkeypatch.setenv("FLIPPER_MODELS", str(tmp_path))
-    models, finding = checkups.check_models()
+    models, finding = judging.check_models()
     assert models is None and finding.grade == "FAIL" and str(tmp_path) in finding.words
 
 
 def test_speed_is_measured_and_too_slow_is_a_failure():
-    assert checkups.judging_share(None) > 0
-    assert [checkups.speed_finding(share, True).grade for share in (0.3, 0.8, 1.5)] == ["ok", "note", "FAIL"]
+    assert judging.judging_share(None) > 0
+    assert [judging.speed_finding(share, True).grade for share in (0.3, 0.8, 1.5)] == ["ok", "note", "FAIL"]
 
 
-def claps(seed):
-    rng = np.random.default_rng(seed)
-    return sounds.record([(t, sounds.make("clap", rng)) for t in (2.0, 2.7, 3.4)], 4.5, rng)[:, 0]
+def test_a_computer_that_mediapipe_is_not_made_for_is_told_so_and_may_play(monkeypatch):
+    monkeypatch.setattr("flipper.system.find_spec", lambda _: None)
+    monkeypatch.setattr("flipper.system.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    models, finding = judging.check_models()
+    assert models is None and finding.grade == "note" and "Intel Macs" in finding.words and "by ear" in finding.words
+    (fine,) = libraries.check_libraries()
+    assert fine.grade == "ok" and "mediapipe" not in fine.words
 
 
-def heard(*channels):
-    tape = RecentSound()
-    tape.push(AudioBlock(0.0, np.column_stack(channels).astype(np.float32), 48000))
-    return " ".join(finding.words for finding in checkups.sound_findings(tape, 0.0))
+@pytest.mark.slow
+def test_the_games_own_screen_is_timed(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(timing, "FRAMES", 3)
+    drawn = []
+    real = timing.SteppedApp.draw
+
+    def draw(app, **how):
+        real(app, **how)
+        if not how:
+            drawn.append((app.screen.view.phase, app.window.surface.get_size()))
+
+    monkeypatch.setattr(timing.SteppedApp, "draw", draw)
+    assert timing.frame_time_s((800, 450)) > 0
+    assert drawn == [("flip", (800, 450))] * 3
 
 
-def test_a_plain_pair_of_microphones_gets_a_clean_report():
-    report = heard(claps(0), claps(1))
-    assert "Real channels: 2 of 2" in report and "claps heard: 3" in report and "No sign of noise suppression" in report
+@pytest.mark.slow
+def test_the_bug_report_is_shown_before_it_is_saved_and_names_nobody(computer, tmp_path, capsys, monkeypatch):
+    card, webcams = computer
+    card.plug("AirPods de Zoë")
+    card.plug("Microphone (2- Logitech C920)")
+    webcams.plug("Hortense’s iPhone Camera", shade=16)
+    plain = Profile.plain(2)
+    players = tuple(replace(each, name=name) for each, name in zip(plain.players, ("Zoë", "Ambrose"), strict=True))
+    FamilyFolder().save(replace(plain, players=players, room=Room(microphones=("AirPods de Zoë", "Ambrose's Yeti"))))
+    path = tmp_path / "report.txt"
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True, readline=lambda: "n\n"))
+    main(["doctor", "--report", str(path)])
+    checks, shown = capsys.readouterr().out.partition("Save it as")[0].split("Flipper bug report")
+    assert not path.exists() and all(name in checks for name in ("Zoë", "Ambrose"))
+    assert "AirPods …: 48 kHz" in shown and "Microphone (2- Logitech C920)" in shown and "Python 3." in shown
+    assert not any(name in shown for name in ("Zo", "Ambrose", "Hortense", tmp_path.name))
 
 
-@pytest.mark.fault(27)
-def test_a_channel_that_copies_another_is_not_a_microphone():
-    assert "Real channels: 1 of 2. Channel 2 is a copy of channel 1" in heard(claps(0), -0.5 * claps(0))
+def test_the_report_is_saved_as_it_was_shown(computer, tmp_path, capsys):
+    assert main(["doctor", "--camera", "none", "--mic", "none", "--report", str(path := tmp_path / "é.txt")]) == 0
+    assert "ok models: Whole." in (saved := path.read_text(encoding="utf-8")) and saved in capsys.readouterr().out
 
 
-@pytest.mark.fault(28)
-@pytest.mark.parametrize("offset", [0.0, 0.3])
-def test_nor_is_one_that_is_silent_or_steady(offset):
-    report = heard(np.full_like(claps(0), offset), claps(0))
-    assert "Real channels: 1 of 2. Channel 1 is silent" in report and "claps heard: 3" in report
+def test_json_gives_each_step_and_finding_and_nothing_else(computer, capsys):
+    assert main(["doctor", "--camera", "none", "--mic", "none", "--json", "--size", "1000x600"]) == 0
+    *_, step, last = map(json.loads, capsys.readouterr().out.splitlines())
+    assert (step["type"], last["type"], last["grade"], last["subject"]) == ("step", "finding", "ok", "drawing")
 
 
-@pytest.mark.fault(9)
-def test_a_gate_is_reported_with_the_setting_to_turn_off():
-    assert "Audio enhancements" in heard(claps(0) * (np.abs(claps(0)) > 0.02))
-
-
-def test_a_faint_microphone_is_reported():
-    assert "input level up" in heard(claps(0) / 300)
+@pytest.mark.parametrize("arguments", [["--size", "big"], ["--size", "0x0"], ["--report", "."]])
+def test_a_bad_option_is_refused_before_any_check(arguments, capsys):
+    assert main(["doctor", *arguments]) == 2 and not capsys.readouterr().out

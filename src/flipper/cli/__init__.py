@@ -6,7 +6,7 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from flipper import __version__
@@ -38,7 +38,11 @@ class _Parser(argparse.ArgumentParser):
         raise BadInput(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def print_failure(words: str) -> None:
+    print("flipper:", *words.splitlines(), file=sys.stderr)
+
+
+def main(arguments: Sequence[str] | None = None, tell_failure: Callable[[str], None] = print_failure) -> int:
     for name, value in LIBRARY_SETTINGS.items():
         os.environ.setdefault(name, value)
     for stream in (sys.stdout, sys.stderr):
@@ -47,7 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return _run(list(sys.argv[1:] if arguments is None else arguments))
     except FlipperError as error:
-        print("flipper:", *str(error).splitlines(), file=sys.stderr)
+        tell_failure(str(error))
         return 2 if isinstance(error, BadInput) else 1
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -56,7 +60,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        print(f"flipper: {where}{error.strerror or error}. Check the disk and the permissions.", file=sys.stderr)
+        tell_failure(f"{where}{error.strerror or error}. Check the disk and the permissions.")
+        return 1
+    except ModuleNotFoundError as error:  # an update that needs a new library, on a computer with no network
+        if (error.name or "flipper").startswith("flipper"):
+            raise
+        tell_failure(f"The library {error.name} is missing. Connect to the internet, and install Flipper again.")
         return 1
 
 

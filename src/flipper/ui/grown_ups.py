@@ -16,6 +16,7 @@ from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.controls import Page
+from flipper.ui.doctor import DoctorScreen
 
 LIST = Box(250, 150, 1100, 600)
 ON_A_PAGE = 6
@@ -28,6 +29,7 @@ class GrownUpsScreen(Screen):
         ways = {
             "Watch a recording": lambda: app.push(RecordingsScreen(app)),
             "Print the cards": lambda: app.push(PrintingScreen(app)),
+            "Check-up": lambda: app.push(DoctorScreen(app)),
         }
         for (label, press), box in zip(ways.items(), LIST.inset(150, 50).rows(3, 40), strict=False):
             page.button(label, box, press, size=48)

@@ -45,9 +45,9 @@ def _open(size_px: int, file: str, script: str, rtl: bool) -> pygame.font.Font:
 
 @cache
 def _own_file() -> str:
-    """DejaVu Sans Bold, which comes with MediaPipe's matplotlib, or else pygame's font, which has fewer letters."""
+    """DejaVu Sans Bold, which comes with matplotlib, or else pygame's font, which has fewer letters."""
     spec = find_spec("matplotlib")  # Importing it would delay the first screen.
-    folder = Path(spec.origin).parent if spec and spec.origin else Path()
+    folder = Path(next(iter(spec.submodule_search_locations or ()), "")) if spec else Path()
     file = folder / "mpl-data" / "fonts" / "ttf" / "DejaVuSans-Bold.ttf"
     return str(file if file.is_file() else Path(pygame.__file__).parent / pygame.font.get_default_font())
 

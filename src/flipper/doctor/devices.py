@@ -1,69 +1,43 @@
-"""The doctor's checks of the models, the devices and the computer's speed."""
+"""The doctor's checks of the cameras, the microphones and the speaker."""
 
 import math
-import sys
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
 from typing import Any
 
 import numpy as np
 
-from flipper.cli.findings import DEBIAN_LIBRARIES, Finding
 from flipper.devices.choosing import Device, listing
 from flipper.devices.live import LiveDevices, list_cameras, list_microphones
 from flipper.devices.sound_link import SoundError, SoundLink
 from flipper.devices.status import DeviceStatus
-from flipper.engine import open_engine
-from flipper.errors import BadInput
-from flipper.events import ACTIONS, CLAP, AudioBlock, Frame, Gap, Race, Sound
-from flipper.formats.family_folder import FamilyFolder
+from flipper.doctor.findings import Finding, Progress, Step
+from flipper.events import CLAP, AudioBlock, Frame, Gap, Sound
 from flipper.hearing.ear import Ear
 from flipper.hearing.suppression import is_suppressed
 from flipper.profile import Profile, Room, Take
 from flipper.recent_sound import RecentSound, cut
-from flipper.sight.models import Models, models_folder, stored_models
-from flipper.simulator.family import Family
 from flipper.warmup.notices import SUPPRESSION
 
 QUIET_S, CLAPS_S = 2.0, 4.0
 FAINTEST_CLAP_DB = -40.0  # of full scale. Chosen, not measured: a quiet whistle is some 30 dB below a clap
 SAME_SIGNAL = 0.99  # the correlation of a channel with its copy
 NARROWEST_PX = 960  # with four at the table, a mouth is then about 20 px wide
-TRIAL_SEATS, TRIAL_SIZE, TRIAL_FPS = 4, (1280, 720), 30
-BUSY_SHARE = 0.6  # of real time; the window and the camera need the rest
 
 
-def check_all(camera: str | None, microphones: Sequence[str], table_camera: str | None) -> Iterator[Finding]:
-    models, finding = check_models()
-    yield finding
-    yield from check_devices(camera, microphones, table_camera)
-    yield check_speaker()
-    yield speed_finding(judging_share(models), models is not None)
-
-
-def check_models() -> tuple[Models | None, Finding]:
-    if (models := stored_models()) is None:
-        words = f"They are not in {models_folder()}, so Flipper would play by ear. Start the game while online."
-        return None, Finding("FAIL", "models", words)
-    try:
-        with closing(open_engine(Profile.plain(2), sound=False, models=models)) as engine:
-            engine.push(Frame(0.0, np.zeros((360, 640, 3), np.uint8)))
-            engine.finish()
-    except Exception as error:  # noqa: BLE001 - MediaPipe's own code is loaded only now
-        return None, Finding("FAIL", "models", f"They will not run ({error}). {DEBIAN_LIBRARIES}.")
-    return models, Finding("ok", "models", f"Whole, and they run. They are in {models_folder()}")
-
-
-def check_devices(camera: str | None, microphones: Sequence[str], table_camera: str | None) -> Iterator[Finding]:
-    room = Room()
-    with suppress(BadInput):  # the game reports a broken profile, and goes on with the default devices too
-        room = last.room if (last := FamilyFolder().load()) else room
+def check_devices(
+    camera: str | None, microphones: Sequence[str], table_camera: str | None, room: Room | None
+) -> Iterator[Progress]:
+    yield Step("microphone", "Starting the camera and the microphone…")
     cameras, all_microphones = list_cameras(), list_microphones()
     with LiveDevices(camera, microphones, table_camera, remembered=room) as devices:
         while devices.status.opening:
             devices.read()
-        tape, lost_s = _record(devices)
+        tape, lost_s = RecentSound(), 0.0
+        for prompt, length_s in (("Stay quiet for a moment…", QUIET_S), ("Now clap three times!", CLAPS_S)):
+            if devices.has_sound:
+                yield Step("microphone", prompt, asks=True)
+            lost_s += _record(devices, length_s, tape)
+        yield Step("microphone", "Listening to what I heard…")
         status = devices.status
         yield from _camera_findings("camera", status.camera, devices.latest_frame)
         if table_camera:
@@ -71,6 +45,9 @@ def check_devices(camera: str | None, microphones: Sequence[str], table_camera: 
     yield from _choices("camera", "--camera", cameras)
     for each in status.microphones:
         yield _status_finding("microphone", each, f"{each.name}: {each.rate / 1000:g} kHz")
+        if each.works and each.rate != each.stated_rate:
+            words = f"Its driver claims {each.stated_rate / 1000:g} kHz. Flipper uses the rate that it measured."
+            yield Finding("ok", "microphone", words)
     if not status.microphones:
         yield Finding("note", "microphone", "None is chosen, so whistles and toots cannot be judged.")
     if any(each.works for each in status.microphones):
@@ -78,26 +55,22 @@ def check_devices(camera: str | None, microphones: Sequence[str], table_camera: 
     yield from _choices("microphone", "--mic", all_microphones)
 
 
-def _record(devices: LiveDevices) -> tuple[RecentSound, float]:
-    """Some quiet, and then some claps if anybody obliges. Also how much sound was lost."""
-    tape, lost_s = RecentSound(), 0.0
-    for prompt, length_s in (("Stay quiet for a moment...", QUIET_S), ("Now clap three times...", CLAPS_S)):
-        if devices.has_sound:
-            print(prompt, file=sys.stderr, flush=True)
-        end_s = devices.now_s() + length_s
-        while devices.now_s() < end_s and (devices.has_sound or devices.has_picture):
-            for item in devices.read() or ():
-                if isinstance(item, AudioBlock):
-                    tape.push(item)
-                elif isinstance(item, Gap):
-                    lost_s += item.end_s - item.start_s
-    return tape, lost_s
+def _record(devices: LiveDevices, length_s: float, tape: RecentSound) -> float:
+    """Gives how much sound was lost."""
+    lost_s, end_s = 0.0, devices.now_s() + length_s
+    while devices.now_s() < end_s and (devices.has_sound or devices.has_picture):
+        for item in devices.read() or ():
+            if isinstance(item, AudioBlock):
+                tape.push(item)
+            elif isinstance(item, Gap):
+                lost_s += item.end_s - item.start_s
+    return lost_s
 
 
 def _status_finding(subject: str, status: DeviceStatus, facts: str) -> Finding:
     if not status.works:
-        return Finding("FAIL", subject, status.words)
-    return Finding("note" if status.words else "ok", subject, f"{facts}. {status.words}")
+        return Finding("FAIL", subject, status.words, (status.name, *status.quoted))
+    return Finding("note" if status.words else "ok", subject, f"{facts}. {status.words}".strip(), (status.name,))
 
 
 def _camera_findings(subject: str, status: DeviceStatus, frame: Frame | None) -> Iterator[Finding]:
@@ -112,7 +85,7 @@ def _camera_findings(subject: str, status: DeviceStatus, frame: Frame | None) ->
 
 def _choices(subject: str, option: str, devices: Sequence[Device]) -> Iterator[Finding]:
     if len(devices) > 1:
-        yield Finding("ok", subject, f"{option} can be {listing(devices)}.")
+        yield Finding("ok", subject, f"{option} can be {listing(devices)}.", tuple(each.name for each in devices))
 
 
 def sound_findings(tape: RecentSound, lost_s: float) -> Iterator[Finding]:
@@ -171,32 +144,3 @@ def check_speaker() -> Finding:
             return Finding("ok", "speaker", f"It opens at {link.play().rate / 1000:g} kHz.")
     except SoundError:
         return Finding("note", "speaker", "None will open. The game plays on, with captions.")
-
-
-def judging_share(models: Models | None) -> float:
-    """How much of real time the judging takes, while a simulated family races through each action in turn."""
-    family = Family(TRIAL_SEATS, size=TRIAL_SIZE if models else None, fps=TRIAL_FPS)
-    spent_s = 0.0
-    with closing(open_engine(Profile.plain(TRIAL_SEATS), sound=True, models=models)) as engine:
-        for item in family.until(0.5):  # finding the faces is done once, so it is not timed
-            engine.push(item)
-        start_s = family.reached_s
-        for number, action in enumerate(ACTIONS):
-            reveal_s = family.reached_s
-            engine.open(Race(number, reveal_s, reveal_s + 1.5, (action,), tuple(range(TRIAL_SEATS))))
-            for seat in range(TRIAL_SEATS):
-                family.do(reveal_s + 0.5 + 0.1 * seat, seat, action)
-            while family.reached_s < reveal_s + 1.5:
-                for item in family.read() or ():
-                    began_s = time.perf_counter()
-                    engine.push(item)
-                    spent_s += time.perf_counter() - began_s
-    return spent_s / (family.reached_s - start_s)
-
-
-def speed_finding(share: float, with_sight: bool) -> Finding:
-    words = f"Judging {TRIAL_SEATS} players {'at 720p' if with_sight else 'by ear'} takes {share:.0%} of real time."
-    if share < BUSY_SHARE:
-        return Finding("ok", "speed", words)
-    cure = "Close other programs and plug the laptop in, or play with --camera none."
-    return Finding("note" if share < 1 else "FAIL", "speed", f"{words} Verdicts will be late. {cure}")

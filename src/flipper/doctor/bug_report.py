@@ -1,0 +1,70 @@
+"""One short text that a parent may attach to a bug report. It has no name, picture or sound, and is sent nowhere."""
+
+import os
+import platform
+import sys
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+
+from flipper import __version__, storage
+from flipper.doctor.anonymous import shareable_words
+from flipper.doctor.findings import Finding
+from flipper.errors import BadInput
+from flipper.events import ACTIONS
+from flipper.profile import Profile
+from flipper.recording.tally import stored_agreement, tally_path
+from flipper.warmup.measurements import rehearsed
+
+VERSION = 1
+PROMISE = "It holds no name, picture or sound, and Flipper sends it nowhere."
+
+
+def bug_report(findings: Sequence[Finding], profile: Profile | None) -> str:
+    sections = {
+        "The computer": _system(),
+        "The check-up": (f"{each.grade} {each.subject}: {shareable_words(each).strip()}" for each in findings),
+        "The last rehearsal: races right, wrong, too close to call, and missed": _rehearsal(profile),
+        "The dealer and the table": [_agreement()],
+    }
+    lines = [f"Flipper bug report, version {VERSION}"]
+    for heading, facts in sections.items():
+        lines += ["", heading, *(f"- {fact}" for fact in facts)]
+    return "\n".join(lines) + "\n"
+
+
+def usual_path() -> Path:
+    """Where a parent can find it. The system's folder for a program's data is hidden."""
+    documents = platformdirs.user_documents_path()
+    folder = documents if storage.FROZEN and documents.is_dir() else storage.home()
+    return folder / f"flipper-report-{datetime.now().astimezone():%Y-%m-%d}.txt"
+
+
+def _system() -> Iterator[str]:
+    kind = "the downloaded game" if storage.FROZEN else "installed with pip"
+    yield f"Flipper {__version__}, {kind}, on Python {platform.python_version()}"
+    if sys.platform == "darwin":
+        system = f"macOS {platform.mac_ver()[0]}"
+    elif sys.platform == "win32":
+        system = f"Windows {platform.release()} ({platform.version()})"
+    else:  # a kernel's suffix can be its builder's own
+        system = f"{platform.system()} {platform.release().partition('-')[0]}, {' '.join(platform.libc_ver())}"
+    yield f"{system}, on {platform.machine()} with {os.cpu_count()} processors"
+
+
+def _rehearsal(profile: Profile | None) -> list[str]:
+    lines = []
+    for seat, player in enumerate(profile.players if profile else ()):
+        scores = {action or "all": score for action in (None, *ACTIONS) if (score := rehearsed(player, action))}
+        counts = [f"{action} {s.right}, {s.wrong}, {s.photo_finish}, {s.missed}" for action, s in scores.items()]
+        lines += [f"Seat {seat + 1}: {'; '.join(counts)}"] if counts else []
+    return lines or ["There has been none."]
+
+
+def _agreement() -> str:
+    try:
+        return stored_agreement(tally_path()).words()
+    except BadInput:
+        return "The file of counts is damaged."
