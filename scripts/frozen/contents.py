@@ -1,0 +1,61 @@
+"""What the downloadable game leaves out, and what it needs that no import shows."""
+
+import sys
+from collections.abc import Iterable
+from fnmatch import fnmatch
+from importlib import metadata
+from pathlib import Path
+
+from flipper.doctor.libraries import LIBRARIES, version_of
+
+Entry = tuple[str, str, str]  # PyInstaller's: the place in the game, the source, and the kind
+
+MACOS_DECLARATIONS = {
+    # Without these two, macOS ends the program as it opens the device.
+    "NSCameraUsageDescription": "Flipper watches who claps or slaps first. Pictures never leave this Mac.",
+    "NSMicrophoneUsageDescription": "Flipper listens for claps, whistles and toots. Sound never leaves this Mac.",
+    "NSCameraUseContinuityCameraDeviceType": True,
+    "NSCameraReactionEffectGesturesEnabledDefault": False,  # a thumb held up would draw balloons over the players
+    "NSHighResolutionCapable": True,
+    "LSMinimumSystemVersion": "13.3",
+    "LSApplicationCategoryType": "public.app-category.family-games",
+}
+
+UNUSED_MODULES = [
+    "matplotlib",  # MediaPipe names it, and is given a blank
+    *("tkinter", "readline", "curses", "sqlite3", "ssl", "_ssl", "pydoc", "pydoc_data", "doctest", "pdb", "xmlrpc"),
+    *("pip", "setuptools", "pkg_resources", "distutils", "numpy.f2py", "numpy.distutils"),
+    *(f"pygame.{name}" for name in ("mixer", "mixer_music", "sndarray", "midi", "pypm", "camera", "examples", "docs")),
+    *(f"PIL.{name}" for name in ("_avif", "_webp", "_imagingcms", "_imagingft", "_imagingtk", "ImageTk", "ImageQt")),
+]
+UNUSED_FILES = (
+    "cv2/data/*.xml",  # face detectors
+    "cv2/qt/*",  # for OpenCV's own windows
+    "*.pyi",
+    "*/direct_url.json",  # holds the builder's path
+    "*-asio.dll",
+    "*/libportaudio32bit.dll",
+    "*/libportaudioarm64.dll",
+)
+# Every Linux desktop has these, and its graphics and sound drivers work only with its own.
+LINUX_PROVIDES = ("libasound.so*", "libstdc++.so*", "libgcc_s.so*", "libX*", "libxcb*", "libz.so*")
+
+
+def kept(entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if not _is_unused(*entry[:2])]
+
+
+def _is_unused(place: str, source: str) -> bool:
+    if sys.platform == "linux" and source.startswith(("/lib", "/usr/lib")):
+        return any(fnmatch(place, pattern) for pattern in LINUX_PROVIDES)
+    return any(fnmatch(Path(place).as_posix(), pattern) for pattern in UNUSED_FILES)
+
+
+def versioned() -> list[str]:
+    """The doctor reports their versions."""
+    return [name for name in LIBRARIES if version_of(name)]
+
+
+def typeface() -> list[tuple[str, str]]:
+    folder = "matplotlib/mpl-data/fonts/ttf"
+    return [(str(metadata.distribution("matplotlib").locate_file(f"{folder}/DejaVuSans-Bold.ttf")), folder)]
