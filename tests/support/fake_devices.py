@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import threading
 import time
 from dataclasses import dataclass, field
@@ -55,7 +56,7 @@ class SoundCard:
         self._script = {"devices": [], "no_library": False}
         self._save()
         monkeypatch.setenv("FAKE_SOUND", str(self._path))
-        monkeypatch.setenv("PYTHONPATH", str(Path(__file__).with_name("fake_portaudio")))
+        monkeypatch.setenv("PYTHONPATH", str(Path(__file__).with_name("fake_portaudio")), prepend=os.pathsep)
 
     def plug(self, name, *, rate=48000, **traits):
         usual = {"channels": 1, "level": 0.1, "offset": 0.0, "api": "Core Audio", "default": False, "speaker": False}

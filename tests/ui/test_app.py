@@ -18,7 +18,6 @@ from flipper.simulator.family import Family
 from flipper.table.settings import Settings
 from flipper.ui import art
 from flipper.ui.app import App
-from flipper.ui.art import sounds
 from flipper.ui.box import STAGE, Box
 from flipper.ui.canvas import Canvas
 from flipper.ui.game.screen import GameScreen
@@ -27,6 +26,7 @@ from flipper.ui.menu import MenuScreen
 from flipper.ui.start import StartScreen
 from flipper.ui.warmup.sitting import SittingScreen
 from flipper.ui.window import Window
+from flipper.voice.lines import LINES
 
 
 def no_models(progress):
@@ -120,14 +120,13 @@ def test_a_click_in_points_finds_its_button_on_a_hidpi_display(app, monkeypatch)
 def test_with_no_speaker_the_game_plays_on_with_captions(app, tmp_path, monkeypatch):
     SoundCard(tmp_path, monkeypatch)
     with closing(Speaker()) as speaker:
-        app.speaker = speaker.play
+        app.sound.speaker = speaker
         director = Director(app, 2, Settings())
         app.click("Play")
+        app.run_until(lambda: says(app, "When you see a fly, clap!"))
         app.click("Start!")
-        for effect in ("deal", "flipper"):
-            app.run_until(lambda effect=effect: says(app, f"♪ {sounds.caption(effect)}"))
         director.win(0)
-        app.run_until(lambda: says(app, f"♪ {sounds.caption('award')}"))
+        app.run_until(lambda: any(says(app, wording.format(name="Dad")) for wording in LINES["winner"]), 2)
         assert not speaker.available and not pygame.mixer.get_init()
 
 

@@ -11,6 +11,7 @@ from flipper.errors import BadInput
 from flipper.evening.options import Options, OptionsKeeper, load_options, options_path
 from flipper.screenshots.director import Director
 from flipper.table.settings import Settings
+from flipper.ui import keys
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "options-1.json"
 
@@ -35,7 +36,7 @@ def test_the_options_are_there_at_the_next_start(app):
     assert kept == app.evening.options.now
     assert (kept.settings.ending, kept.settings.gentle, kept.settings.wilds) == ("short_cut", True, {"cobra": "hiss"})
     assert kept.handicaps_s["Dad"] > 0
-    assert (kept.keys[0][0], kept.keys[1][0]) == ("Q", "Y")  # swapped, so that no key has two uses
+    assert [keys.labels(row)[0] for row in kept.keys[:2]] == ["Q", "Y"]  # swapped, so that no key has two uses
 
 
 def test_a_seat_cannot_take_a_key_that_the_game_needs(app):

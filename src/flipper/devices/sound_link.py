@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -13,6 +14,7 @@ import numpy as np
 
 from flipper.devices import sound_process
 from flipper.devices.choosing import Device, unique_names
+from flipper.devices.mixer import Order
 from flipper.errors import FlipperError
 from flipper.events import Samples
 from flipper.storage import FROZEN
@@ -115,8 +117,9 @@ class SoundLink(AbstractContextManager["SoundLink"]):
         arrived_s, age_s, overflowed, size = sound_process.RECORDED.unpack(self._read(sound_process.RECORDED.size))
         return Packet(arrived_s, age_s, overflowed, np.frombuffer(self._read(size), np.float32).reshape(-1, channels))
 
-    def send(self, samples: Samples) -> None:
-        self._write(sound_process.TO_PLAY.pack(samples.nbytes) + samples.tobytes())
+    def send(self, order: Order, asked_s: float) -> None:
+        """`asked_s` is by `time.perf_counter`, which both processes share."""
+        self._write(pickle.dumps((order, asked_s)))
 
     @property
     def alive(self) -> bool:

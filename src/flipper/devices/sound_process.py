@@ -4,31 +4,31 @@ PortAudio lists devices only as it starts, and may hang or crash on a device tha
 be started afresh and killed, and its callback never waits for the game's interpreter lock.
 
 It prints a line of JSON that lists the devices, reads a line that says what to open, and prints a line that says
-what opened. Then sound flows, until the game ends. It imports nothing of Flipper, so that it starts quickly.
+what opened. Then a microphone's sound flows out, or the mixer's pickled orders flow in, until the game ends.
+For a microphone it imports nothing of Flipper, so that it starts quickly.
 """
 
 import json
 import os
+import pickle
 import queue
 import signal
 import struct
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
 # Before each packet of float32 samples: when it arrived, its first sample's age by the driver, whether sound was
 # lost before it, and its length in bytes.
 RECORDED = struct.Struct("<dd?I")
-# Before each sound to play: its length in bytes.
-TO_PLAY = struct.Struct("<I")
 
 FROZEN_FLAG = "--sound-process"  # the downloadable game has no Python to run this file with, so it runs itself
 BACKLOG_S = 60.0  # sound waits this long for a game that has fallen behind
 PARENT_CHECK_S = 0.2
 SPEAKER_STALL_S = 2.0
+DECODERS = 2  # so that a line does not wait for a piece of music
 
 
 def main(parent_id: int) -> None:
@@ -98,35 +98,35 @@ def _record(sounddevice: Any, ways: list[dict[str, Any]], out: BinaryIO) -> None
 
 
 def _play(sounddevice: Any, ways: list[dict[str, Any]], out: BinaryIO) -> None:
-    import numpy as np
+    from concurrent.futures import ThreadPoolExecutor
 
-    arrivals: deque[bytes] = deque()
-    playing: list[Any] = []
+    import av  # noqa: F401 - or the first line would wait for it
+
+    from flipper.devices.mixer import Mixer
+
+    mixer: Mixer | None = None
     called = threading.Event()
 
     def callback(speaker: Any, frames: int, _stamps: Any, _status: Any) -> None:
         called.set()
-        while arrivals:
-            playing.append(np.frombuffer(arrivals.popleft(), np.float32))
-        speaker.fill(0)
-        for samples in playing:
-            speaker[: len(samples)] += samples[:frames, None]
-        speaker.clip(-1, 1, out=speaker)
-        playing[:] = [samples[frames:] for samples in playing if len(samples) > frames]
+        speaker[:] = 0 if mixer is None else mixer.mix(frames, time.perf_counter())[:, None]
 
     stream = _open(sounddevice, sounddevice.OutputStream, ways, callback, out)
     if stream is not None:
-        threading.Thread(target=_receive, args=(arrivals,), daemon=True).start()
+        mixer = Mixer(round(stream.samplerate), ThreadPoolExecutor(DECODERS).submit)
+        threading.Thread(target=_receive, args=(mixer.obey,), daemon=True).start()
         while called.wait(SPEAKER_STALL_S):
             called.clear()
             time.sleep(SPEAKER_STALL_S / 4)
 
 
-def _receive(arrivals: deque[bytes]) -> None:
+def _receive(obey: Callable[[Any, float], None]) -> None:
     """Not before the stream is open: on Windows a thread that reads standard input can block a library's loading."""
-    while len(header := sys.stdin.buffer.read(TO_PLAY.size)) == TO_PLAY.size:
-        arrivals.append(sys.stdin.buffer.read(*TO_PLAY.unpack(header)))
-    os._exit(0)
+    try:
+        while True:
+            obey(*pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
 
 
 def _end_with(parent_id: int) -> None:

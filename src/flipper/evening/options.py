@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -24,6 +24,14 @@ USUAL_KEYS = tuple(tuple(row) for row in ("YUIOP", "QWERT", "ZXCVB", "NM,./", "A
 
 
 @dataclass(frozen=True)
+class SoundOptions:
+    voice: bool = True
+    music: bool = True
+    volume: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.9
+    mute: bool = False
+
+
+@dataclass(frozen=True)
 class Options:
     """Handicaps and the use of keys follow a player's name, so they survive a change of seats."""
 
@@ -32,6 +40,8 @@ class Options:
     key_players: frozenset[str] = frozenset()
     keys: tuple[tuple[str, ...], ...] = USUAL_KEYS  # by seat, in the order of KEYED_ACTIONS
     recording: bool = False
+    sound: SoundOptions = field(default_factory=SoundOptions)
+    rules_heard: frozenset[str] = frozenset()  # the speeches that the dealer need not give before a game again
 
     def settings_for(self, profile: Profile) -> Settings:
         """The settings, less whatever these players cannot use."""

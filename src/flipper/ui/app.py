@@ -1,26 +1,36 @@
 """The window's loop, and what it asks of a screen. Each frame: the runtime's news, input, and the top screen."""
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import pygame
 
+from flipper import logs
 from flipper.errors import FlipperError
 from flipper.evening.evening import Evening
 from flipper.events import CLAP, RAISE_HAND, Deed, Samples
 from flipper.profile import Profile
+from flipper.runtime.commands import SpeakerSounds
 from flipper.runtime.link import Link
 from flipper.runtime.load import Load
-from flipper.runtime.snapshot import Failure, Restarted, Snapshot
-from flipper.ui.art import sounds
-from flipper.ui.banners import Banners
+from flipper.runtime.snapshot import Failure, Restarted, SensingView, Snapshot
+from flipper.table.happenings import Cue
+from flipper.table.view import TableView
+from flipper.ui import keys
+from flipper.ui.banners import CAPTION, Banners
+from flipper.ui.box import Box
+from flipper.ui.commentary import Commentary
 from flipper.ui.controls import Controls, Page
+from flipper.ui.shaping import stand_ins
+from flipper.ui.sound import DealerSound
 from flipper.ui.window import Window
 
 FRAME_S, SLOW_FRAME_S = 1 / 60, 1 / 32
 DEAF_S = 1.2  # a new screen ignores hands and claps for this long, so that one cheer does not press two buttons
 POINTER_S = 3.0  # a pointer that lies still for this long is hidden, so that it covers no card
 SURE_SIGNAL = 0.6
+DEAF_AHEAD_S = 1.0  # the runtime is told of a long speech bit by bit, so that it hears again soon after a hush
 RESTARTED = "The dealer stopped, and I have started it again. Your game is safe."
 
 
@@ -28,6 +38,8 @@ class Screen:
     """Only the top screen of the app's stack is drawn, and gets keys and events."""
 
     takes_signals = True  # False where the runtime's activity itself acts on held-up hands and claps
+    music: str | None = None  # "menu" or "champion". Never where sounds are taught, measured or raced
+    caption_box: Box | None = CAPTION  # None where the screen itself shows what the dealer says
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -78,11 +90,14 @@ class App:
     def __init__(self, runtime: Link, size: tuple[int, int] | None = None, *, full_screen: bool = False) -> None:
         self.runtime = runtime
         self.window = Window(size, full_screen=full_screen)
-        self.speaker: Callable[[Samples, int], object] | None = None
         self.clock_s = 0.0  # for animation; it runs on when the source changes
         self.evening = Evening(runtime, self.say)
         self.screens: list[Screen] = []
         self._banners = Banners()
+        self.sound = DealerSound(self.evening.options, self._banners)
+        self.speaker: Callable[[Samples, int], object] | None = self.sound.play_recorded
+        self._commentary = Commentary(self.sound)
+        self._deaf_until = (0, 0.0)  # the activity that was last told of the speaker, and the time that it was given
         self._pointed_s = 0.0
         self._fatal: FlipperError | None = None
 
@@ -117,12 +132,19 @@ class App:
             self.screens.pop().leave()
 
     def play(self, effect: str) -> float:
-        """Sounds one of `sounds.EFFECT_NAMES` and captions it. Returns its length, which the engine must ignore."""
-        samples = sounds.effect(effect)
-        self._banners.caption(sounds.caption(effect), self.clock_s)
-        if self.speaker:
-            self.speaker(samples, sounds.RATE_HZ)
-        return len(samples) / sounds.RATE_HZ
+        """Sounds one of `clips.EFFECT_CAPTIONS`. Returns the time until the room is quiet again."""
+        self.sound.play(effect)
+        return self._deafen()
+
+    def speak(self, line: str, seat: int | Sequence[int] | None = None, *, after: bool = False) -> float:
+        """Says one of `lines.LINES` or `SPEECHES`, in place of what is being said or `after` it. Returns as `play`."""
+        seats = () if seat is None else (seat,) if isinstance(seat, int) else seat
+        self.sound.speak(line, [self.profile.players[each] for each in seats], after=after)
+        return self._deafen()
+
+    def hush(self) -> None:
+        self.sound.hush()
+        self._banners.clear_caption()
 
     def say(self, words: str) -> None:
         """Shows a notice at the top for a few seconds, whatever the screen."""
@@ -135,7 +157,8 @@ class App:
     @property
     def signals(self) -> tuple[str, ...]:
         """The ways to press a button from across the room that work now."""
-        ways = {RAISE_HAND: self.snapshot.sees and self.snapshot.load < Load.NO_SIGHT, CLAP: self.snapshot.has_sound}
+        hears = self.snapshot.has_sound and not self.sound.quiet_in_s
+        ways = {RAISE_HAND: self.snapshot.sees and self.snapshot.load < Load.NO_SIGHT, CLAP: hears}
         return tuple(way for way, works in ways.items() if works and self.snapshot.view is not None)
 
     def run(self) -> None:
@@ -152,16 +175,20 @@ class App:
 
     def step(self, by_s: float, *, draw: bool = True) -> None:
         self.clock_s += by_s
+        self.sound.update(self.clock_s)
         for event in pygame.event.get():
             if self.screens:
                 self.guarded(self._on_input, event)
-        for news in self.runtime.poll():
+        arrived = self.runtime.poll()
+        self._commentary.follow(self.snapshot.activity)
+        for news in arrived:
             if self.screens:
                 self.guarded(self._on_news, news)
         self._banners.note_load(self.snapshot.load, self.clock_s)
         if self.screens:
             self.guarded(self.screen.update)
         if self.screens:
+            self._update_sound()
             self.draw(visibly=draw)
             self.screen.shown()
 
@@ -171,9 +198,11 @@ class App:
         surface.set_clip(None if visibly else (0, 0, 0, 0))
         self.screen.controls.drawn = []
         page = Page(surface, self.screen.controls, self.signals)
+        page.stand_ins = stand_ins(self.profile.players)
         page.clear()
         self.screen.draw(page)
-        self._banners.draw(page, self.notice, self.clock_s)
+        self.window.take_text(bool((focused := self.screen.controls.focused) and focused.edit))
+        self._banners.draw(page, self.notice, self.screen.caption_box, self.clock_s)
         if visibly and on is None:
             self.window.show(pointer=self.clock_s < self._pointed_s + POINTER_S)
 
@@ -188,20 +217,51 @@ class App:
         self.quit()
         self.window.close()
 
+    def _update_sound(self) -> None:
+        view, music = self.snapshot.view, self.screen.music
+        if isinstance(view, TableView):
+            self._commentary.update(view, self.runtime.now_s, self.evening, sees=RAISE_HAND in self.signals)
+            music = self._commentary.music(view, music)
+        self.sound.loop(music)
+        self._deafen()
+
+    def _deafen(self) -> float:
+        """Tells the runtime's activity not to listen while the speaker sounds."""
+        quiet_in_s, activity = self.sound.quiet_in_s, self.snapshot.activity
+        told_s = self._deaf_until[1] - self.clock_s if self._deaf_until[0] == activity else 0.0
+        if quiet_in_s and told_s < min(quiet_in_s - 0.001, DEAF_AHEAD_S * 0.7):
+            ahead_s = min(quiet_in_s, DEAF_AHEAD_S)
+            self._deaf_until = (activity, self.clock_s + ahead_s)
+            self.runtime.send(SpeakerSounds(self.runtime.now_s + ahead_s))
+        return quiet_in_s
+
+    def _is_own_sound(self, event: object) -> bool:
+        """In the menus, that is. A game or a warm-up has been told not to listen."""
+        if not (isinstance(event, Deed) and isinstance(self.snapshot.view, SensingView)):
+            return False
+        return event.action != RAISE_HAND and self.sound.was_sounding(self.runtime.now_s - event.t)
+
     def _enter(self) -> None:
+        self.sound.hush(effects=False)
+        self.sound.keep_silent_in(math.inf)  # a game on show sets its own limit in every frame
+        self._banners.clear_caption()
         if self.screens:
             self.screen.entered_s = self.clock_s
             self.screen.enter()
 
     def _on_news(self, event: object) -> None:
         if isinstance(event, Restarted):
-            self.say(RESTARTED)
+            self.say(f"{RESTARTED} {logs.where_to_look()}")
             for screen in self.screens[::-1]:
                 screen.restarted()
             self._enter()
             return
         if isinstance(event, Failure):
             self.say(event.words)
+        elif isinstance(event, Cue):
+            self._commentary.note(event)
+        elif self._is_own_sound(event):
+            return
         screen = self.screen
         screen.on_event(event)
         signal = isinstance(event, Deed) and event.action in (RAISE_HAND, CLAP) and event.confidence >= SURE_SIGNAL
@@ -222,6 +282,8 @@ class App:
                 taken = screen.controls.key(event.key, bool(event.mod & pygame.KMOD_SHIFT))
                 if not taken and event.key == pygame.K_ESCAPE:
                     screen.back()
+        elif event.type == pygame.KEYMAPCHANGED:
+            keys.layout.cache_clear()
         elif event.type == pygame.TEXTINPUT:
             screen.controls.typed(event.text)
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):  # a touch arrives as these too

@@ -7,7 +7,8 @@ from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.canvas import Canvas
 
-CAPTION_S = 1.4
+CAPTION = Box(60, 106, 1480, 72)
+CAPTION_S, CAPTION_LINGERS_S = 1.4, 0.4
 NOTICE_S = 8.0
 EXPLAIN_BUSY_EVERY_S = 600.0
 BUSY = "The computer is busy"
@@ -22,8 +23,11 @@ class Banners:
     def say(self, words: str, now_s: float) -> None:
         self._notice = (words, now_s + NOTICE_S)
 
-    def caption(self, words: str, now_s: float) -> None:
-        self._caption = (words, now_s + CAPTION_S)
+    def caption(self, words: str, now_s: float, sounds_s: float) -> None:
+        self._caption = (words, now_s + max(CAPTION_S, sounds_s + CAPTION_LINGERS_S))
+
+    def clear_caption(self) -> None:
+        self._caption = ("", 0.0)
 
     def notice_at(self, now_s: float) -> str:
         return self._notice[0] if now_s < self._notice[1] else ""
@@ -34,10 +38,10 @@ class Banners:
             self._explained_s = now_s
             self.say(f"{BUSY}, so I see less. Close other programs, and plug it in.", now_s)
 
-    def draw(self, canvas: Canvas, notice: str, now_s: float) -> None:
+    def draw(self, canvas: Canvas, notice: str, caption_box: Box | None, now_s: float) -> None:
         if notice:
             canvas.pill(notice, Box(250, 6, 1100, 76), 28, palette.BAD, "warning")
-        if now_s < self._caption[1]:
-            canvas.text(f"♪ {self._caption[0]}", Box(1280, 8, 304, 44), 28, palette.MUTED, "right")
+        if caption_box and now_s < self._caption[1]:
+            canvas.pill(self._caption[0], caption_box, 48, palette.INK)
         if self._busy:
             canvas.pill(BUSY, Box(8, 96, 330, 36), 22, palette.ACCENT, "clock")

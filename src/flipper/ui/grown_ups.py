@@ -23,6 +23,8 @@ ON_A_PAGE = 6
 
 
 class GrownUpsScreen(Screen):
+    music = "menu"
+
     def draw(self, page: Page) -> None:
         app = self.app
         page.title("For grown-ups")
@@ -37,6 +39,8 @@ class GrownUpsScreen(Screen):
 
 
 class RecordingsScreen(Screen):
+    music = "menu"
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._recordings = folders.listing(folders.recordings_folder())
@@ -67,6 +71,8 @@ class RecordingsScreen(Screen):
 
 class PrintingScreen(Screen):
     """The pages are drawn in another process, since they take seconds and much memory."""
+
+    music = "menu"
 
     def __init__(self, app: App) -> None:
         super().__init__(app)

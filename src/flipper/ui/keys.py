@@ -88,7 +88,3 @@ def _by_action(keys: tuple[str, ...], view: TableView) -> dict[str, str]:
 def _by_key_code() -> pygame.key.ScancodeWrapper:
     """pygame's one way to SDL_GetScancodeFromKey: this looks a key code's scancode up in a tuple."""
     return pygame.key.ScancodeWrapper(range(_SCANCODES))  # type: ignore[arg-type]
-
-
-def key_name(key: int) -> str:
-    return pygame.key.name(key, use_compat=False).upper()

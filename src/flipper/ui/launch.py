@@ -1,10 +1,12 @@
 """Opens the window, with the runtime's process and the speaker behind it."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from flipper import logs
 from flipper.devices.camera_backends import ask_permission
 from flipper.devices.choosing import is_none
 from flipper.devices.speaker import Speaker
@@ -21,7 +23,7 @@ def live_app(*, full_screen: bool = False) -> Iterator[App]:
         closing(App(runtime, full_screen=full_screen)) as app,
         closing(Speaker()) as speaker,
     ):
-        app.speaker = speaker.play
+        app.sound.speaker = speaker
         yield app
 
 
@@ -44,6 +46,8 @@ def launch(
         app.runtime.send(OpenDevices(camera, tuple(microphones), table_camera, app.profile.room))
         ready = partial(open_menu, app, first_run=first_run, check_seats=profile_path is None, then=then)
         app.push(StartScreen(app, ready, partial(_watch_demo, app)))
+        app.draw()
+        logging.getLogger(__name__).info(logs.FIRST_SCREEN)
         app.run()
 
 

@@ -47,6 +47,8 @@ _LIMITS = {
 
 
 class MenuScreen(Screen):
+    music = "menu"
+
     def __init__(self, app: App, *, seats_unchecked: bool = False) -> None:
         super().__init__(app)
         self._seats_unchecked = seats_unchecked  # a saved game goes straight on, but a new one begins by sitting down

@@ -11,12 +11,11 @@ from flipper.evening.options import KEYED_ACTIONS, USUAL_KEYS
 from flipper.recording import folders
 from flipper.rules.cards import MOST_WILDS
 from flipper.table.settings import MOST_HANDICAP_S, SHORTEST_WAIT_S, Durations, Settings, known_wilds
-from flipper.ui import words
+from flipper.ui import keys, words
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.box import FOOT, Box
 from flipper.ui.controls import Page
-from flipper.ui.keys import is_free, key_name
 
 TABS = Box(40, 136, 320, 624)
 SHEET = Box(400, 136, 1160, 624)
@@ -49,11 +48,15 @@ _FACES_DURATIONS = {
 
 
 class OptionsScreen(Screen):
+    music = "menu"
+    caption_box = FOOT.columns(3, 40)[2].inset(0, 12)
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._evening = app.evening
         self.tabs: dict[str, Callable[[Page], None]] = {
             "The game": self._game,
+            "Sound": self._sound,
             "Wild cards": self._wilds,
             "Flip Flap Flop": self._faces,
             "Handicaps": self._handicaps,
@@ -72,12 +75,15 @@ class OptionsScreen(Screen):
 
     def leave(self) -> None:
         self._evening.options.save()
+        self.app.sound.options.save()
 
     def on_key(self, event: pygame.Event) -> bool:
         if self._binding is None:
             return False
-        if is_free(event.key):
-            self._prefer(keys=self._evening.options.now.with_key(*self._binding, key_name(event.key)).keys)
+        if keys.is_free(event.key):
+            options = self._evening.options.now
+            placed = replace(options, keys=tuple(map(keys.places, options.keys)))
+            self._prefer(keys=placed.with_key(*self._binding, keys.place_of(event.key)).keys)
         elif event.key != pygame.K_ESCAPE:
             self.app.say("The game needs that key itself. Choose a letter or a punctuation mark.")
         self._binding = None
@@ -117,6 +123,26 @@ class OptionsScreen(Screen):
         for (name, (label, said)), row, note in zip(_HOUSE_RULES.items(), rules[::2], rules[1::2], strict=True):
             page.toggle(label, row, getattr(settings, name), self._set(name))
             _explain(page, note, said)
+
+    def _sound(self, page: Page) -> None:
+        chosen, speaker = self.app.sound.options.now.sound, self.app.sound.speaker
+        volume, voice, music, mute, note, check, trouble = ROWS
+        change = partial(self._set_sound, "volume")
+        page.slider("Volume", volume, chosen.volume, change, low=0.1, step=0.1, shown=f"{chosen.volume:.0%}")
+        page.toggle("The dealer's voice", voice, chosen.voice, partial(self._set_sound, "voice"))
+        page.toggle("Music", music, chosen.music, partial(self._set_sound, "music"))
+        page.toggle("Mute everything", mute, chosen.mute, partial(self._set_sound, "mute"))
+        _explain(page, note, "What the dealer says is always written on the screen too.")
+        page.button("Say something", check.centred_row(1, 480)[0], lambda: self.app.speak("sound_check"))
+        if speaker and not speaker.available:
+            page.label("I can't find a speaker. Plug one in.", trouble, 34, icon="warning")
+
+    def _set_sound(self, name: str, value: Any) -> None:
+        options = self.app.sound.options
+        before = options.now.sound
+        options.change(sound=replace(before, **{name: value}))
+        if name == "volume" and value != before.volume and not self.app.sound.busy:
+            self.app.speak("sound_check")
 
     def _wilds(self, page: Page) -> None:
         settings, known = self._settings, known_wilds(self.app.profile)
@@ -197,8 +223,9 @@ class OptionsScreen(Screen):
             name, *cells = row.columns(shares, 12)
             in_use = seat in self._evening.key_seats
             page.toggle(players[seat].name, name, in_use, partial(self._use_keys, players[seat].name))
+            printed = keys.labels(self._evening.options.now.keys[seat])
             for index, cell in enumerate(cells if in_use else ()):
-                key = "?" if self._binding == (seat, index) else self._evening.options.now.keys[seat][index]
+                key = "?" if self._binding == (seat, index) else printed[index]
                 page.button(key, cell, partial(setattr, self, "_binding", (seat, index)), size=32)
         said = "Keys are for a player who cannot do the actions. Click one to change it."
         _explain(page, note, "Now press the new key." if self._binding else said)

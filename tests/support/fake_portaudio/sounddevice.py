@@ -91,7 +91,7 @@ class RawInputStream:
         assert dtype == "float32" and (latency < 0.1 or (wasapi and not self._device["speaker"]))
         self._gain = 1 if raw else self._device.get("filtered_to", 1)
         SCRIPT.with_suffix(".opened").write_text(json.dumps({"api": self._device["api"], "latency": latency}))
-        self.latency, self._rate, self._channels, self._callback = latency, samplerate, channels, callback
+        self.latency, self.samplerate, self._channels, self._callback = latency, samplerate, channels, callback
 
     def start(self):
         threading.Thread(target=self._run, daemon=True).start()
@@ -102,10 +102,10 @@ class RawInputStream:
     close = abort = stop
 
     def _run(self):
-        frames, due_s = self._rate // 50, time.perf_counter()
+        frames, due_s = self.samplerate // 50, time.perf_counter()
         self._noise = [random.uniform(-1, 1) for _ in range(frames * self._channels)]
         while True:
-            due_s += frames / self._device.get("true_rate", self._rate)
+            due_s += frames / self._device.get("true_rate", self.samplerate)
             time.sleep(max(0, due_s - time.perf_counter()))
             now = [device for device in _script()["devices"] if device["id"] == self._device["id"]]
             if not now:

@@ -1,0 +1,1 @@
+"""Makes the recordings in src/flipper/voice. Players never run this."""
