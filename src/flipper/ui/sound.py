@@ -111,6 +111,7 @@ class DealerSound:
     def call(self, room_s: float) -> None:
         """It has no caption, since the game shows "FLIPPER!" large."""
         self.hush()
+        self._banners.clear_caption()
         if self.speaks and (call := self._phrasing.utter("flipper")):
             self._add("speech", call.parts, "", self._now_s, min(room_s, call.length_s + START_S))
             self._begin_due()
