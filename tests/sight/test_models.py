@@ -77,3 +77,21 @@ def test_models_load_from_a_folder_with_letters_beyond_ascii(tmp_path, monkeypat
     monkeypatch.setenv("FLIPPER_MODELS", str(folder))
     with closing(Nets(models.fetch_models(pytest.fail))) as nets:
         assert len(nets.faces(filming.film([filming.puppet(1)], [], 0.04)[0].pixels)) == 1
+
+
+def test_where_mediapipe_is_missing_the_reason_is_given_and_nothing_is_fetched(shelf, monkeypatch):
+    monkeypatch.setattr("flipper.system.find_spec", lambda name: None)
+    with pytest.raises(FlipperError, match="sees hands and faces"):
+        models.fetch_models(pytest.fail)
+
+
+def test_the_downloadable_game_reads_its_own_models_and_never_runs_pip(shelf, tmp_path, monkeypatch):
+    fetched = models.fetch_models()
+    monkeypatch.delenv("FLIPPER_MODELS")
+    monkeypatch.setattr(models, "FROZEN", True)
+    monkeypatch.setattr(models, "bundled", lambda name: tmp_path / "kept")
+    monkeypatch.setattr(models.subprocess, "Popen", pytest.fail)
+    assert models.fetch_models(pytest.fail) == fetched
+    (tmp_path / "kept" / "face_landmark.tflite").unlink()
+    with pytest.raises(FlipperError, match="Download Flipper again"):
+        models.fetch_models(pytest.fail)
