@@ -17,6 +17,9 @@ class Window:
         os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches and blurs it
         try:
             pygame.display.init()  # not pygame.init(): its mixer would claim a speaker, and fail where there is none
+            if pygame.display.get_driver() == "x11":
+                # Else SDL shows each frame through OpenGL, which with no graphics card takes 19 ms and 100 MB more.
+                os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
             self._window = pygame.Window("Flipper", size or _roomy_size(), resizable=True, allow_high_dpi=True)
         except pygame.error as error:
             raise FlipperError(
