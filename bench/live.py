@@ -146,7 +146,7 @@ def main() -> None:
         loop = [stack.enter_context(one_shared_core(room))] if options.pinned else []
         runtime = stack.enter_context(closing(ProcessLink()))
         app = stack.enter_context(closing(WatchedApp(runtime, room, options.races)))
-        app.speaker = stack.enter_context(closing(Speaker())).play
+        app.sound.speaker = stack.enter_context(closing(Speaker()))
         runtime.send(LoadModels())
         runtime.send(OpenDevices(room.camera, (room.microphone,)))
         while runtime.poll() or not (runtime.settled and runtime.snapshot.sees and runtime.snapshot.has_sound):

@@ -17,7 +17,7 @@ MOUTH_S = 0.45  # the longest whistle or toot
 @dataclass
 class LiveRace:
     number: int
-    finishes_s: dict[int, float]  # by seat, on `time.monotonic`
+    finishes_s: dict[int, float]  # by seat, on `time.monotonic`, with any handicap
     verdict: Verdict | None = None
     winner: int | None = None
     shown_s: float | None = None  # when the first frame with its outcome was in the window
@@ -56,7 +56,8 @@ class Racers:
         last, flip = self.races[-1] if self.races else None, view.flip
         if view.phase == "flip" and flip and flip.needs and now_s >= flip.reveal_s:
             if last is None or last.number != flip.number:
-                self.races.append(LiveRace(flip.number, {seat: self._race(seat, flip) for seat in flip.racers}))
+                finishes_s = {seat: self._race(seat, flip) + view.seats[seat].handicap_s for seat in flip.racers}
+                self.races.append(LiveRace(flip.number, finishes_s))
         elif view.phase != "flip" and last and last.shown_s is None:
             last.shown_s, last.winner = time.monotonic(), view.award.seat if view.award else None
 

@@ -29,7 +29,7 @@ class ModelLoader:
         except FlipperError as error:
             problem = str(error)
         except (ImportError, OSError) as error:
-            problem = f"A library will not load ({error}). Run `flipper doctor`."
+            problem = f"A library will not load ({error}). Choose Check-up, under For grown-ups."
         finally:
             self.state = ModelsState(ready=self.models is not None, problem=problem)
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from flipper import logs
 from flipper.devices.live import LiveDevices, list_cameras, list_microphones
 from flipper.devices.status import Status
 from flipper.engine import Conditions
@@ -270,4 +271,4 @@ def _failure(error: Exception, **kind: bool) -> Failure:
     if isinstance(error, FlipperError):
         return Failure(str(error), bad_input=isinstance(error, BadInput), **kind)
     log.error("Flipper met a fault of its own.", exc_info=error)
-    return Failure(f"Something went wrong inside Flipper: {error!r}", **kind)
+    return Failure(f"Something went wrong inside Flipper: {error!r}. {logs.where_to_look()}", **kind)
