@@ -17,7 +17,7 @@ from pathlib import Path
 
 from setting_up import ROOT
 
-PYTHON_VERSION = "3.12"
+PYTHON_VERSION = "3.11"  # later ones call functions that Wine 8 lacks
 CHECKOUT = "Jeux de Zoë/Flipper à nous"
 PACKAGE = "Jeux de Zoë/Téléchargé hier"
 PLAY = ("python", "scripts/play.py")
@@ -54,7 +54,6 @@ def make_windows(folder: Path, environment: Mapping[str, str]) -> None:
     fetch += ["--override-channels", "--channel", "conda-forge", f"python={PYTHON_VERSION}"]
     subprocess.run(fetch, env={**environment, "CONDA_OVERRIDE_WIN": "10"}, check=True)
     shutil.rmtree(python / "lib", ignore_errors=True)  # pip, laid out for Linux. Wine would take it for Lib
-    (python / "DLLs/_wmi.pyd").unlink()  # Wine 8 lacks a function that it calls, and Python can do without
     subprocess.run(["wine", "winecfg", "-v", "win10"], env=environment, check=True)
     subprocess.run(["wineserver", "--wait"], env=environment, check=True)
     shutil.copy(python / "ucrtbase.dll", folder / "prefix/drive_c/windows/system32")  # for the packaged game
