@@ -1,117 +1,150 @@
-"""Fits fusion's parameters on race scenes of the bench's `train` split, or measures the dealer on any scenes."""
+"""Fits fusion's parameters to what the senses reported on bench scenes, and writes them into the package.
+
+Each group of parameters maximises the likelihood of what really happened, under a prior about its assumed value.
+Sound is fitted only on scenes of the `train` split. Sight is fitted on every scene that has a picture.
+"""
 
 import argparse
 import json
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit
 
-from bench import score
-from flipper.dealer.counting import outcomes_of
-from flipper.engine import Engine
-from flipper.engine.senses import Senses
-from flipper.engine.steps import Stepper
-from flipper.events import ACTIONS, Race, Ruling, Verdict
-from flipper.fusion.accounts import RaceFilter
-from flipper.fusion.clues import Clues
-from flipper.fusion.parameters import FITTED, Parameters
-from flipper.profile import Profile
-from training.fusion_tapes import Scene, load_scene
+from flipper.events import ACTIONS, HAND_ACTIONS, RASPBERRY, WHISTLE
+from flipper.fusion.clues import Floats
+from flipper.fusion.parameters import CHANCES, FITTED, FITTED_FILE, Parameters
+from flipper.fusion.sight_likelihood import sight_ratios
+from flipper.fusion.sound_likelihood import miss_chances, seat_ratios, sound_weights_s
+from training.fusion_labels import LabelledRace, labelled_races
+from training.fusion_tapes import add_scene_options, scenes_from
 
-LOOKS_AFTER_FINISH_S = (0.05, 0.2, -0.1, 0.4)  # taken in turn, as the dealer weighs a race before and after
-LEAST_CHANCE = 0.003
-LEAST_GAIN = 1.0  # in log-likelihood over all races, for a number to move
-SIGHT_FIELDS = ("gesture", "forming", "held", "lips", "toot")
+Races = Sequence[LabelledRace]
+Loss = Callable[[Races, Parameters], float]
 
-
-@dataclass(frozen=True)
-class Case:
-    race: Race
-    clues: Clues
-    profile: Profile
-    until_s: float
-    winner: int | None  # so far
-
-    def loss(self, parameters: Parameters) -> float:
-        accounts = RaceFilter(self.race, self.profile, ACTIONS, self.race.reveal_s, parameters).accounts(
-            self.clues, self.until_s
-        )
-        chances = outcomes_of(self.race, accounts, []).wins.mean(axis=0)
-        return -float(np.log(LEAST_CHANCE + (1 - chances.sum() if self.winner is None else chances[self.winner])))
+PRIOR_SIGMA = 0.5  # of a parameter's logarithm, or of a chance's log odds
+MOST_RACES = 100  # are what any number are worth against the prior, since they share a few people and recordings
+MOST_ITERATIONS = 12
+GRID_S = 0.01
+TINY = 1e-4
 
 
-def cases_of(scene: Scene) -> Iterator[Case]:
-    senses = Senses(scene.profile, *scene.senses())
-    stepper = Stepper(sound=True, picture=bool(scene.seen))
-    steps = (step for item in scene.inputs() for step in stepper.push(item))
-    for race, truth in zip(scene.races, scene.truths, strict=True):
-        after_s = LOOKS_AFTER_FINISH_S[race.number % len(LOOKS_AFTER_FINISH_S)]
-        until_s = race.deadline_s if truth["finish"] is None else min(truth["finish"] + after_s, race.deadline_s)
-        while min(senses.heard_until_s(ACTIONS), senses.seen_until_s()) < until_s:
-            senses.take(next(steps))
-        winner = truth["winner"] if after_s > 0 else None
-        yield Case(race, senses.clues(race.reveal_s, until_s), scene.profile, until_s, winner)
+def sound_loss(races: Races, parameters: Parameters) -> float:
+    """Of which action each sound was, if any."""
+    counts = [sum(deed.action == action for race in races for deed, _ in race.deeds) for action in ACTIONS]
+    per_s, loss = np.array(counts) / sum(race.end_s - race.start_s for race in races), 0.0
+    for race in races:
+        labelled = [(sound, deed.action) for deed, sound in race.deeds if sound] + [(one, "") for one in race.noises]
+        for sound, action in labelled:
+            odds = per_s * sound_weights_s(sound, race.clues.sounds, ACTIONS, parameters)
+            loss -= np.log(TINY + (odds[ACTIONS.index(action)] if action else 1) / (1 + odds.sum()))
+    return float(loss)
 
 
-def fit(cases: Sequence[Case], parameters: Parameters, factors: Sequence[float]) -> Parameters:
-    """Scales each number in turn, up or down, while that makes the true winners likelier."""
-    losses = np.array([case.loss(parameters) for case in cases])
-    sighted = np.array([case.clues.seen_until_s is not None for case in cases])
-    for factor in factors:
-        for name in (field.name for field in fields(Parameters)):
-            touched = np.flatnonzero(sighted | (not name.startswith(SIGHT_FIELDS)))
-            step = factor ** (0.3 if name.endswith(("power", "scale")) else 1)
-            for scale in (step, 1 / step):
-                start = parameters
-                while (value := float(f"{getattr(parameters, name) * scale:.2g}")) <= 1 or not _is_chance(name):
-                    trial = replace(parameters, **{name: value})
-                    tried = np.array([cases[index].loss(trial) for index in touched])
-                    if tried.sum() > losses[touched].sum() - LEAST_GAIN:
-                        break
-                    parameters, losses[touched] = trial, tried
-                if parameters != start:
-                    break
-            print(f"{name} = {getattr(parameters, name)}: mean loss {losses.mean():.4f}", flush=True)
-    return parameters
+def seat_loss(races: Races, parameters: Parameters) -> float:
+    """Of who made each sound, by ear."""
+    loss = 0.0
+    for race in races:
+        for deed, sound in race.deeds:
+            if sound:
+                ratios = seat_ratios(sound, race.profile, [deed.action], parameters)[:, 0]
+                loss -= np.log(ratios[deed.seat] / ratios.sum())
+    return float(loss)
 
 
-def _is_chance(name: str) -> bool:
-    return any(word in name for word in ("miss", "under", "doubt", "mix_up", "masked"))
+def miss_loss(races: Races, parameters: Parameters) -> float:
+    """Of whether each deed was heard, given the other sounds."""
+    loss = 0.0
+    for race in races:
+        for deed, own in race.deeds:
+            others = [sound for sound in race.clues.sounds if sound is not own and -0.1 < deed.t - sound.t < 1]
+            masked = [one for one in race.clues.masked if one.start_s <= deed.t < one.end_s]
+            clues = replace(race.clues, sounds=others, masked=masked)
+            alone = replace(race.profile, players=(race.profile.players[deed.seat or 0],))
+            missed = miss_chances(clues, alone, [deed.action], np.array([deed.t]), parameters).item()
+            loss -= np.log(TINY + (1 - missed if own else missed))
+    return float(loss)
 
 
-def rulings_on(scene: Scene, parameters: Parameters = FITTED) -> list[Ruling]:
-    engine = Engine(scene.profile, *scene.senses(), parameters=parameters)
-    for race in scene.races:
-        engine.open(race)
-    return [ruling for item in scene.inputs() for ruling in engine.push(item)] + engine.finish()
+def sight_loss(actions: Sequence[str]) -> Loss:
+    """Of whether and when each seat did one of these, by sight. A race is cut so that a piece holds one deed at most."""
+
+    def loss(races: Races, parameters: Parameters) -> float:
+        found: list[float] = []  # the ratio at each true deed
+        around: list[float] = []  # its integral over that deed's piece
+        idle: list[float] = []  # and over a race in which the seat did none
+        for race in races:
+            deeds = sorted((deed for deed, _ in race.deeds if deed.action in actions), key=lambda deed: deed.t)
+            grid_s = np.arange(race.start_s, race.end_s, GRID_S)
+            times_s = np.concatenate([[deed.t for deed in deeds], grid_s])
+            clues = replace(race.clues, lips=()) if actions == HAND_ACTIONS else race.clues
+            ratios = sight_ratios(clues, race.profile, actions, times_s, np.zeros_like(times_s), parameters)
+            for seat, by_action in enumerate(ratios):
+                own = [index for index, deed in enumerate(deeds) if deed.seat == seat]
+                pieces = np.searchsorted((times_s[own][1:] + times_s[own][:-1]) / 2, grid_s)
+                masses = np.bincount(pieces, by_action[:, len(deeds) :].sum(axis=0) * GRID_S, len(own))
+                found += [by_action[actions.index(deeds[index].action), index] for index in own]
+                (around if own else idle).extend(masses)
+        watched_s = sum((race.end_s - race.start_s) * race.profile.seats for race in races)
+        per_s = len(found) / max(len(idle), 1) * (len(found) + len(idle)) / watched_s / len(actions)
+        return float(np.log1p(per_s * np.array(around + idle)).sum() - np.log(TINY + per_s * np.array(found)).sum())
+
+    return loss
 
 
-def measure(scenes: Sequence[Scene], parameters: Parameters) -> None:
-    by_track = defaultdict(list)
-    for scene in scenes:
-        verdicts = [ruling for ruling in rulings_on(scene, parameters) if isinstance(ruling, Verdict)]
-        by_track[scene.folder.parent.name] += [(one.as_json(), scene.truths[one.round]) for one in verdicts]
-    for track, pairs in by_track.items():
-        print(json.dumps({"track": track, **score.races(pairs)}), flush=True)
+BY_EAR: dict[Loss, str] = {
+    sound_loss: "impact_power impact_weight_s impact_doubt mouth_power mouth_weight_s mouth_doubt sputter_doubt mix_up",
+    seat_loss: "impact_seat_power mouth_seat_power seat_doubt",
+    miss_loss: "miss_in_quiet impact_under_impact impact_under_mouth mouth_under_impact mouth_under_like"
+    " mouth_under_unlike impact_merges_s mouth_covers_s masked_weight",
+}
+BY_EYE: dict[Loss, str] = {
+    sight_loss(HAND_ACTIONS): "gesture_power gesture_weight_s gesture_miss gesture_sigma_scale",
+    sight_loss((WHISTLE, RASPBERRY)): "forming_weight_s held_ratio lips_miss lips_sigma_scale toot_power",
+}
+
+
+def fit(loss: Loss, names: Sequence[str], races: Races, parameters: Parameters) -> Parameters:
+    """Starts from the assumed values, so that fitting twice gives the same."""
+    is_chance, assumed = np.isin(names, CHANCES), np.array([getattr(Parameters(), name) for name in names])
+    centre = np.where(is_chance, logit(np.minimum(assumed, 1)), np.log(assumed))
+
+    def moved(by: Floats) -> Parameters:
+        values = np.where(is_chance, expit(centre + by), np.exp(centre + by))
+        return replace(parameters, **dict(zip(names, values.tolist(), strict=True)))
+
+    def cost(by: Floats) -> float:
+        return loss(races, moved(by)) * min(1, MOST_RACES / len(races)) + float(by @ by) / (2 * PRIOR_SIGMA**2)
+
+    zeros, bounds = np.zeros(len(names)), [(-4, 4)] * len(names)
+    best = minimize(cost, zeros, method="L-BFGS-B", bounds=bounds, options={"maxiter": MOST_ITERATIONS, "ftol": 1e-4})
+    values = {name: float(f"{getattr(moved(best.x), name):.2g}") for name in names}
+    print(f"{len(races)} races: cost {cost(zeros):.1f} to {best.fun:.1f} with {values}", flush=True)
+    return replace(parameters, **values)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tracks", nargs="+", type=Path, help="folders that the bench's --build-only printed")
-    parser.add_argument("--cache", type=Path, required=True, help="a folder for what the senses report")
-    parser.add_argument("--fit", type=float, nargs="+", metavar="FACTOR", help="the step of each pass, such as 2.5 1.5")
+    add_scene_options(parser)
+    parser.add_argument("--out", type=Path, default=str(files("flipper.fusion") / FITTED_FILE))
     options = parser.parse_args()
-    if options.fit and not all(track.resolve().parent.name.startswith("train") for track in options.tracks):
-        parser.error("fit only on scenes of the train split")
-    folders = [truth.parent for track in options.tracks for truth in sorted(track.glob("*/truth.json"))]
-    scenes, parameters = [load_scene(folder, options.cache) for folder in folders], FITTED
-    if options.fit:
-        parameters = fit([case for scene in scenes for case in cases_of(scene)], parameters, options.fit)
-        print(json.dumps(asdict(parameters)))
-    measure(scenes, parameters)
+    heard: list[LabelledRace] = []
+    seen: list[LabelledRace] = []
+    for scene in scenes_from(options):
+        races = list(labelled_races(scene))
+        heard += races if scene.folder.resolve().parts[-3].startswith("train") else []
+        seen += races if scene.seen else []
+    if not heard and not seen:
+        parser.error("give scenes of the train split, or scenes with a picture and --eye")
+    parameters = FITTED  # a sense with no scenes keeps its values
+    for groups, races in ((BY_EAR, heard), (BY_EYE, seen)):
+        for loss, names in groups.items() if races else ():
+            parameters = fit(loss, names.split(), races, parameters)
+    options.out.write_text(json.dumps(asdict(parameters), indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,45 +1,61 @@
 """Runs the senses over a bench scene once, and keeps what they said, so that fusion can be tried many times."""
 
+import argparse
 import json
+import math
 import pickle
+from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from flipper.dealer.race_dealer import RaceDealer
 from flipper.devices.media import MediaFile
+from flipper.engine import open_engine
 from flipper.engine.engine import ATTEND_BEFORE_S
-from flipper.engine.steps import STEP_S, Stepper
-from flipper.events import ACTIONS, AudioBlock, Evidence, Frame, Input, Race
+from flipper.engine.steps import ROUNDING_S, STEP_S, Stepper
+from flipper.events import ACTIONS, BLOW, AudioBlock, Evidence, Frame, Input, Race, end_of
 from flipper.formats.rounds import read_rounds
 from flipper.formats.script import read_script
+from flipper.hearing.ear import Ear
 from flipper.profile import Profile
 from flipper.sight.models import fetch_models
 from flipper.warmup.script_host import calibrate_from
 
-SOUND_CONDITIONS = ("party", "clatter", "gate")
-PICTURE_CONDITIONS = ("hidden", "slump", "shadow", "dim", "flicker", "exposure", "grey")
-WATCHED_AFTER_S = 1.0  # past the true finish, by when the dealer has ruled and the eye rests
+SOUND_CONDITIONS = {"party", "clatter", "gate"}
+PICTURE_CONDITIONS = {"hidden", "slump", "shadow", "dim", "flicker", "exposure", "grey"}
+AFTER_THE_WARM_UP = {"party", "clatter", "slump"}
+WATCHED_AFTER_S = 0.9  # past the true finish, by when the dealer has ruled and the eye rests
 RATE = 100  # of the stand-in sound, which only keeps time
-# For each push: its time, what was reported, and the watermark. The ear has one for each action.
+# For each push: when it ended, what was reported, and the watermark. The ear has one for each action.
 Tape = list[tuple[float, list[Evidence], Any]]
+Kept = TypeVar("Kept")
 
 
 class Playback:
     """Stands in for the ear or the eye."""
 
     def __init__(self, tape: Tape) -> None:
-        self._tape, self.watermark_s = iter(tape), -np.inf
+        self._tape = deque(tape)
+        self._watermarks_s: Any = -math.inf
+
+    @property
+    def watermark_s(self) -> float:
+        return min(self._watermarks_s.values()) if isinstance(self._watermarks_s, dict) else self._watermarks_s
 
     def push(self, item: Input) -> list[Evidence]:
-        _, reported, self.watermark_s = next(self._tape)
-        return reported
+        found = []
+        while self._tape and self._tape[0][0] <= end_of(item) + ROUNDING_S:
+            _, reported, self._watermarks_s = self._tape.popleft()
+            found += reported
+        return found
 
     def watermark_of(self, action: str) -> float:
-        return self.watermark_s[action] if isinstance(self.watermark_s, dict) else self.watermark_s
+        return self._watermarks_s[action] if isinstance(self._watermarks_s, dict) else self._watermarks_s
 
     def finish(self) -> list[Evidence]:
         return []
@@ -59,79 +75,92 @@ class Scene:
 
     def inputs(self) -> Iterator[Input]:
         noise, pixels = np.ones((round(STEP_S * RATE), 1), np.float32), np.zeros((1, 1, 3), np.uint8)
-        blocks = [(t, AudioBlock(t, noise, RATE)) for t, _, _ in self.heard]
+        blocks = [(t - STEP_S, AudioBlock(t - STEP_S, noise, RATE)) for t, _, _ in self.heard]
         frames = [(t, Frame(t, pixels)) for t, _, _ in self.seen]
         return (item for _, item in sorted(blocks + frames, key=lambda timed: timed[0]))
 
 
-def load_scene(folder: Path, cache: Path) -> Scene:
-    """Empty the cache's `heard` or `seen` folder when that sense changes."""
-    races = read_rounds(folder / "rounds.json")[1]
+def add_scene_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scenes", nargs="+", type=Path, help="scenes, or the tracks that --build-only printed")
+    parser.add_argument("--ear", type=Path, required=True, help="a folder for the tapes of this version of hearing")
+    parser.add_argument("--eye", type=Path, help="the same for sight. Without it there is no camera")
+
+
+def scenes_from(options: argparse.Namespace) -> Iterator[Scene]:
+    truths = (truth for folder in options.scenes for truth in sorted(folder.glob("**/truth.json")))
+    return (load_scene(truth.parent, options.ear, options.eye) for truth in truths)
+
+
+def load_scene(folder: Path, ear_cache: Path, eye_cache: Path | None) -> Scene:
+    """Runs only a sense that has no tape in its cache, so empty that when the sense changes. None is no camera."""
+    seats, races = read_rounds(folder / "rounds.json")
     truths = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
-    profile, heard = _cached(cache / "heard", _clean_unless(SOUND_CONDITIONS, folder), _listen)
-    seen: Tape = []
-    if (folder / "races.mkv").exists():
-        spans_s = [
-            (race.reveal_s - ATTEND_BEFORE_S, min(race.deadline_s, truth["finish"] or np.inf) + WATCHED_AFTER_S)
-            for race, truth in zip(races, truths, strict=True)
-        ]
-        watched, seen = _cached(
-            cache / "seen", _clean_unless(PICTURE_CONDITIONS, folder), lambda scene: _watch(scene, spans_s)
-        )
-        players = [
-            replace(seer, learned={**hearer.learned, **seer.learned})
-            for seer, hearer in zip(watched.players, profile.players, strict=True)
-        ]
-        profile = Profile(tuple(players), watched.room)
-    return Scene(folder, profile, races, truths, heard, seen)
+
+    def warmed_up(cache: Path, conditions: set[str], picture: bool) -> Profile:
+        scene = _clean_unless(conditions - AFTER_THE_WARM_UP, folder)
+        if not (scene / "script.json").exists():
+            return Profile.plain(seats)
+        return _cached(cache, scene, "profile", lambda: _warm_up(scene, picture))
+
+    profile, scene = warmed_up(ear_cache, SOUND_CONDITIONS, picture=False), _clean_unless(SOUND_CONDITIONS, folder)
+    heard = _cached(ear_cache, scene, "tape", lambda: _listen(scene, profile))
+    if eye_cache is None or not (folder / "races.mkv").exists():
+        return Scene(folder, profile, races, truths, heard, [])
+
+    watched, scene = warmed_up(eye_cache, PICTURE_CONDITIONS, picture=True), _clean_unless(PICTURE_CONDITIONS, folder)
+    spans_s = [
+        (RaceDealer(race).start_s - ATTEND_BEFORE_S, (truth["finish"] or race.deadline_s) + WATCHED_AFTER_S)
+        for race, truth in zip(races, truths, strict=True)
+    ]
+    seen = _cached(eye_cache, scene, "tape", lambda: _watch(scene, watched, spans_s))
+    players = [
+        replace(hearer, lips_lead_s=seer.lips_lead_s, learned={**hearer.learned, **seer.learned})
+        for seer, hearer in zip(watched.players, profile.players, strict=True)
+    ]
+    return Scene(folder, Profile(tuple(players), watched.room), races, truths, heard, seen)
 
 
 def _clean_unless(conditions: Collection[str], folder: Path) -> Path:
     """A condition of the picture leaves the sound as it was, and the reverse, so the clean scene's tape serves."""
     track, condition, *_ = (*folder.parent.name.split("-"), "")
     clean = folder.parent.parent / track / folder.name
-    return clean if condition in {*SOUND_CONDITIONS, *PICTURE_CONDITIONS} - {*conditions} and clean.exists() else folder
+    harmless = condition in SOUND_CONDITIONS | PICTURE_CONDITIONS and condition not in conditions
+    return clean if harmless and clean.exists() else folder
 
 
-def _cached(cache: Path, folder: Path, make: Callable[[Path], tuple[Profile, Tape]]) -> tuple[Profile, Tape]:
-    path = cache / "-".join(folder.resolve().parts[-3:])
+def _cached(cache: Path, scene: Path, suffix: str, make: Callable[[], Kept]) -> Kept:
+    path = cache / f"{'-'.join(scene.resolve().parts[-3:])}.{suffix}"
     if not path.exists():
         cache.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pickle.dumps(make(folder)))
+        path.write_bytes(pickle.dumps(make()))
     return pickle.loads(path.read_bytes())
 
 
-def _media(folder: Path, stem: str, picture: bool) -> MediaFile:
-    return MediaFile(next(folder.glob(f"{stem}.*")), picture=picture)
+def _media(scene: Path, stem: str, picture: bool) -> MediaFile:
+    return MediaFile(next(scene.glob(f"{stem}.*")), picture=picture)
 
 
-def _warmed_up(folder: Path, picture: bool) -> Profile:
-    with _media(folder, "warm-up", picture) as media:
-        return calibrate_from(media, read_script(folder / "script.json"), fetch_models() if picture else None).profile
+def _warm_up(scene: Path, picture: bool) -> Profile:
+    with _media(scene, "warm-up", picture) as media:
+        return calibrate_from(media, read_script(scene / "script.json"), fetch_models() if picture else None).profile
 
 
-def _listen(folder: Path) -> tuple[Profile, Tape]:
-    from flipper.hearing.ear import Ear
-
-    profile, stepper, tape = _warmed_up(folder, picture=False), Stepper(sound=True, picture=False), []
-    ear = Ear(profile, ACTIONS)
-    with _media(folder, "races", picture=False) as media:
+def _listen(scene: Path, profile: Profile) -> Tape:
+    ear, stepper, tape = Ear(profile, (*ACTIONS, BLOW)), Stepper(sound=True, picture=False), []
+    with _media(scene, "races", picture=False) as media:
         for step in (step for item in media for step in stepper.push(item)):
-            reported = [found for block in step.blocks for found in ear.push(block)]
-            tape.append((step.end_s - STEP_S, reported, {action: ear.watermark_of(action) for action in ACTIONS}))
-    return profile, tape
+            reported: list[Evidence] = [found for block in step.blocks for found in ear.push(block)]
+            watermarks_s = {action: ear.watermark_of(action) for action in ACTIONS}
+            tape.append((step.end_s, reported, watermarks_s | {"any": ear.watermark_s}))
+    return tape
 
 
-def _watch(folder: Path, racing_s: list[tuple[float, float]]) -> tuple[Profile, Tape]:
-    from flipper.sight.eye import Eye
-
-    profile = _warmed_up(folder, picture=True)
-    with (
-        _media(folder, "races", picture=True) as media,
-        closing(Eye(profile, fetch_models(), equal_columns=True)) as eye,
-    ):
-        tape: Tape = []
+def _watch(scene: Path, profile: Profile, racing_s: list[tuple[float, float]]) -> Tape:
+    engine = open_engine(profile, sound=False, models=fetch_models(), equal_columns=True)
+    assert engine.eye
+    tape: Tape = []
+    with _media(scene, "races", picture=True) as media, closing(engine):
         for frame in (item for item in media if isinstance(item, Frame)):
-            eye.racing = any(start_s <= frame.t <= end_s for start_s, end_s in racing_s)
-            tape.append((frame.t, [*eye.push(frame)], eye.watermark_s))
-        return profile, tape
+            engine.eye.racing = any(start_s <= frame.t <= end_s for start_s, end_s in racing_s)
+            tape.append((frame.t, [*engine.eye.push(frame)], engine.eye.watermark_s))
+    return tape

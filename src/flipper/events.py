@@ -203,6 +203,14 @@ class Deed:
         }
 
 
+class Support(IntEnum):
+    """What the senses alone say of a deed in an account, with no help from what the cards lead one to expect."""
+
+    SUPPOSED = 0  # little or nothing
+    WITNESSED = 1  # that it is likelier than not to have been done
+    NAMED = 2  # that too, and that it was this seat's
+
+
 @dataclass(frozen=True, eq=False)
 class Accounts:
     """Samples from the posterior of one race. Each account says what every seat did and when, and all weigh alike."""
@@ -210,6 +218,8 @@ class Accounts:
     actions: tuple[str, ...]
     kinds: NDArray[np.int8]  # shape (accounts, seats, deeds): an index into `actions`, or -1 for no deed
     times_s: NDArray[np.float64]  # the same shape; infinite for no deed
+    support: NDArray[np.int8]  # the same shape: a `Support`
+    unseen: tuple[int, ...] = ()  # the seats at which the camera would most likely miss a deed that the race needs
 
 
 # What the dealer is asked, and what it answers.
@@ -229,6 +239,8 @@ class Race:
     handicaps_s: Mapping[int, float] = field(default_factory=dict)  # by seat
     reveal_known: bool = True  # if not, `reveal_s` only says where to start looking, and there are no false starts
     lock_out_s: float | None = None  # None for the rulings' own
+    gentle_seats: tuple[int, ...] = ()  # these are never locked out
+    look_s: float | None = None  # nothing counts until this long after the reveal. None for the rulings' own
 
 
 @dataclass(frozen=True)
@@ -279,6 +291,7 @@ class Verdict:
     margin_s: float | None = None  # the lead over the next to finish, if one had
     call: str | None = None  # in a CallRace, the call that won
     sound_lost: bool = False  # a Gap made it a photo finish
+    unseen: tuple[int, ...] = ()  # the racers whom the camera could not follow
 
     def as_json(self) -> dict[str, object]:
         """The line that `flipper judge`, `demo` and `replay` print."""

@@ -142,3 +142,15 @@ def test_the_long_call_goes_first_and_equal_calls_go_from_the_turn_player(calls,
 def test_the_table_may_shorten_the_lock_out():
     verdict = play(race("clap", lock_out_s=0.2), [(1.3, 0, "slap"), (1.6, 0, "clap"), (1.7, 1, "clap")])[-1]
     assert verdict.winner == 0
+
+
+def test_a_gentle_seat_is_not_locked_out_where_the_others_are():
+    found = play(
+        race("clap", gentle_seats=(0,)), [(1.4, 0, "slap"), (1.4, 1, "slap"), (1.6, 1, "clap"), (1.7, 0, "clap")]
+    )
+    assert ([lock_out.seat for lock_out in found[:-1]], found[-1].winner) == ([1], 0)
+
+
+@pytest.mark.parametrize("gentle", [False, True])
+def test_nothing_counts_before_there_has_been_time_to_look(gentle):
+    assert play(race("clap", look_s=0.6, gentle=gentle), [(1.5, 0, "clap"), (1.7, 1, "clap")])[-1].winner == 1

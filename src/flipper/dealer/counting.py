@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flipper.dealer import timing
-from flipper.events import HAND_ACTIONS, Accounts, CallRace, LockOut, Race
+from flipper.events import HAND_ACTIONS, Accounts, CallRace, LockOut, Race, Support
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -40,10 +40,15 @@ def has_false_starts(race: Race) -> bool:
     return race.reveal_known and not race.gentle
 
 
+def opens_s(race: Race) -> float:
+    """What is done before this does not count, and is a false start where there are any."""
+    usual_s = timing.FALSE_START_AFTER_S if has_false_starts(race) else 0.0
+    return race.reveal_s + (usual_s if race.look_s is None else race.look_s)
+
+
 def outcomes_of(race: Race, accounts: Accounts, lock_outs: Sequence[LockOut]) -> Outcomes:
     times_s, seats = accounts.times_s, range(accounts.times_s.shape[1])
-    opens_s = race.reveal_s + (timing.FALSE_START_AFTER_S if has_false_starts(race) else 0)
-    counted = (times_s >= opens_s) & (times_s <= race.deadline_s)
+    counted = (times_s >= opens_s(race)) & (times_s <= race.deadline_s)
     counted[:, [seat not in race.racers for seat in seats]] = False
     for lock_out in lock_outs:
         own_s = times_s[:, lock_out.seat]
@@ -55,12 +60,19 @@ def outcomes_of(race: Race, accounts: Accounts, lock_outs: Sequence[LockOut]) ->
             return np.full(times_s.shape[:2], np.inf)
         return np.asarray(nth_times_s(accounts, counted & of_action(accounts, action))[..., count - 1] + handicaps_s)
 
+    # Where the senses never witnessed a needed action, from anybody, a finish is mere supposition and ends nothing.
+    witnessed = counted & (accounts.support >= Support.WITNESSED)
+    witnessed_s = [
+        np.where(witnessed & of_action(accounts, need), times_s, np.inf).min(axis=(1, 2)) for need in race.needs
+    ]
     if isinstance(race, CallRace):
-        return _first_call(race, nth_s(race.needs[0], 1), nth_s(race.needs[1], 1), counted)
+        calls = _first_call(race, nth_s(race.needs[0], 1), nth_s(race.needs[1], 1), counted)
+        return replace(calls, final_at_s=np.maximum(calls.final_at_s, np.min(witnessed_s, axis=0)))
     finishes_s = np.max([nth_s(action, count) for action, count in Counter(race.needs).items()], axis=0)
     first_s = finishes_s.min(axis=1, keepdims=True)
     level = (finishes_s == first_s) & np.isfinite(first_s)
-    return Outcomes(finishes_s, level / np.maximum(level.sum(axis=1, keepdims=True), 1), first_s[:, 0], counted)
+    final_at_s = np.max([first_s[:, 0], *witnessed_s], axis=0)
+    return Outcomes(finishes_s, level / np.maximum(level.sum(axis=1, keepdims=True), 1), final_at_s, counted)
 
 
 def _first_call(race: CallRace, short_s: Floats, long_s: Floats, counted: Mask) -> Outcomes:

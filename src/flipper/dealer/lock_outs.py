@@ -3,27 +3,30 @@
 import numpy as np
 
 from flipper.dealer import timing
-from flipper.dealer.counting import has_false_starts, nth_times_s, of_action
-from flipper.events import Accounts, CallRace, LockOut, Race
+from flipper.dealer.counting import has_false_starts, nth_times_s, of_action, opens_s
+from flipper.events import Accounts, CallRace, LockOut, Race, Support
 
 SURE = 0.99
 SAME_FAULT_S = 0.1
 
 
 def sure_lock_outs(race: Race, accounts: Accounts) -> list[LockOut]:
-    """A seat's nth fault is sure when nearly every account gives it that many, whichever actions they were."""
+    """A seat's nth fault is sure when nearly every account gives it that many, whichever actions they were.
+
+    Only deeds that the senses pin on the seat count. That everybody must have clapped, in applause, is not enough.
+    """
     if race.gentle:
         return []
     asked = np.any([of_action(accounts, action) for action in race.needs], axis=0)
     since_s = accounts.times_s - race.reveal_s
-    early = (since_s >= -timing.FALSE_START_BEFORE_S) & (since_s < timing.FALSE_START_AFTER_S) & has_false_starts(race)
+    early = (since_s >= -timing.FALSE_START_BEFORE_S) & (accounts.times_s < opens_s(race)) & has_false_starts(race)
     # In a race of calls, claps and whistles mean nothing.
     faults = early & asked if isinstance(race, CallRace) else early | (~asked & (since_s >= 0))
-    nth_s = nth_times_s(accounts, faults)
+    nth_s = nth_times_s(accounts, faults & (accounts.support == Support.NAMED))
 
     lock_outs = []
     for seat, nth in np.argwhere(np.isfinite(nth_s).mean(axis=0) >= SURE):
-        if seat not in race.racers:
+        if seat not in race.racers or seat in race.gentle_seats:
             continue
         t = float(np.median(nth_s[:, seat, nth]))
         it = accounts.times_s[:, seat] == nth_s[:, seat, nth, None]

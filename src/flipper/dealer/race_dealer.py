@@ -1,6 +1,7 @@
 """Decides, each time that a race is weighed, whether to award the pile, to wait, or to call a photo finish."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,16 +9,19 @@ from flipper.dealer import timing
 from flipper.dealer.counting import Floats, Outcomes, has_false_starts, outcomes_of
 from flipper.dealer.lock_outs import is_new, sure_lock_outs
 from flipper.dealer.results import likely_time_s, seat_results
-from flipper.events import Accounts, CallRace, Gap, LockOut, Race, SeatResult, Verdict, Why
+from flipper.events import Accounts, CallRace, Gap, LockOut, Race, SeatResult, Support, Verdict, Why
 
-# The runner-up's sound and gesture help to tell who the winner was, so a winner who is less than certain must wait
-# for them. Chosen on the bench's `train` scenes, to keep the median delay under 350 ms.
-CERTAIN = 0.97
+# A certain winner takes the pile as soon as hearing has passed the finish. Any other waits until both senses are a
+# little further, since the runner-up's sound and gesture help to tell who the winner was.
+CERTAIN = 0.95
 SECOND_LOOK_S = 0.075
 PATIENCE_S = 0.4  # after the likely finish. With the senses' own delay, that makes less than a second
-WEIGH_AGAIN_S = 0.075  # with no new clue, while somebody may have finished
+WEIGH_AGAIN_S = 0.035  # with no new clue, while somebody may have finished
 WEIGH_IDLY_S = 0.4
 IN_DOUBT = 0.05
+# Wrong awards would fall on whoever the camera cannot follow, so their chance weighs this many times against one.
+UNSEEN_RIVAL_WEIGHT = 3.0
+UNSEEN_RIVAL_WAITS = 0.01  # the chance for which the dealer waits as long as it can
 
 
 def unraced(race: Race, seats: int, now_s: float) -> Verdict:
@@ -37,32 +41,42 @@ class RaceDealer:
         self._lock_outs: list[LockOut] = []
 
     def weigh(
-        self, accounts: Accounts, gaps: Sequence[Gap], *, known_s: float, now_s: float, sureness: float
+        self, accounts: Accounts, gaps: Sequence[Gap], *, known_s: float, whole_s: float, now_s: float, sureness: float
     ) -> list[LockOut | Verdict]:
-        """The accounts are whole up to the watermark `known_s`, which is infinite when no more will come."""
+        """The accounts reach to `known_s`, and both senses to `whole_s`. Both are infinite when no more will come."""
         fresh = [found for found in sure_lock_outs(self.race, accounts) if is_new(found, self._lock_outs)]
         self._lock_outs += fresh
         outcomes = outcomes_of(self.race, accounts, self._lock_outs)
-        over = known_s >= self.race.deadline_s
+        over = whole_s >= self.race.deadline_s
         final = np.isfinite(outcomes.final_at_s) & (over | (outcomes.final_at_s <= known_s))
         chances = (outcomes.wins * final[:, None]).mean(axis=0)
         final_at_s = float(np.median(outcomes.final_at_s))
-        waited_s = np.inf if over else known_s - final_at_s
+        waited_s = np.inf if over else whole_s - final_at_s
+
+        leader = int(chances.argmax())
+        owed = float(chances[self._worse_seen(accounts.unseen, leader)].sum())
+        # An unseen rival's sound may lie under the leader's. Only hearing it later shows that it does not.
+        looked_s = PATIENCE_S if owed > UNSEEN_RIVAL_WAITS else SECOND_LOOK_S
+        bar = max(sureness, CERTAIN if waited_s < looked_s else 0)
 
         why: Why
-        if chances.max() >= max(sureness, CERTAIN if waited_s < SECOND_LOOK_S else 0):
+        if chances[leader] / (1 + (UNSEEN_RIVAL_WEIGHT - 1) * owed) >= bar:
             why = "first"
         elif waited_s >= PATIENCE_S:
             why = "photo_finish" if final.mean() >= 0.5 else "nobody"
         else:
             soon = np.isfinite(outcomes.final_at_s).mean() > 0.3
-            again_s = WEIGH_AGAIN_S if waited_s < SECOND_LOOK_S else 2 * WEIGH_AGAIN_S
+            again_s = WEIGH_AGAIN_S if waited_s < SECOND_LOOK_S else 3 * WEIGH_AGAIN_S
             self.due_s = min(known_s + (again_s if soon else WEIGH_IDLY_S), self.race.deadline_s)
             return [*fresh]
 
         until_s = min(final_at_s, self.race.deadline_s)
         in_gap = any(gap.end_s > self.race.reveal_s and gap.start_s < until_s for gap in gaps)
         return [*fresh, self._verdict("photo_finish" if in_gap else why, chances, accounts, outcomes, now_s, in_gap)]
+
+    def _worse_seen(self, unseen: Sequence[int], leader: int) -> list[int]:
+        """Where nobody can be seen, nobody is at a disadvantage."""
+        return [] if set(self.race.racers) <= set(unseen) else [seat for seat in unseen if seat != leader]
 
     def _verdict(
         self, why: Why, chances: Floats, accounts: Accounts, outcomes: Outcomes, now_s: float, in_gap: bool
@@ -77,6 +91,9 @@ class RaceDealer:
         winner = likeliest if why == "first" or close_call else None
 
         agreeing = np.ones(len(outcomes.wins), bool) if winner is None else outcomes.wins[:, winner] > 0
+        if why == "nobody":
+            accounts = replace(accounts, kinds=np.where(accounts.support >= Support.WITNESSED, accounts.kinds, -1))
+            outcomes = replace(outcomes, finishes_s=np.full_like(outcomes.finishes_s, np.inf))
         seats = seat_results(race, accounts, outcomes, agreeing, self._lock_outs)
         finish_s = likely_time_s(outcomes.finishes_s.min(axis=1)) if winner is None else seats[winner].finish_s
         rivals_s = [one.finish_s for seat, one in enumerate(seats) if seat != winner and one.finish_s is not None]
@@ -97,6 +114,7 @@ class RaceDealer:
             margin_s=max(0.0, min(rivals_s) - finish_s) if winner is not None and finish_s and rivals_s else None,
             call=call,
             sound_lost=in_gap,
+            unseen=tuple(seat for seat in accounts.unseen if seat in race.racers),
         )
 
     def _likeliest(self, chances: Floats) -> int:

@@ -32,8 +32,7 @@ if TYPE_CHECKING:
     from flipper.sight.eye import Eye
 
 
-# The eye attends from this long before a race's first moment until this long after its verdict.
-ATTEND_BEFORE_S, ATTEND_AFTER_S = 0.3, 0.4
+ATTEND_BEFORE_S = 0.3  # a resting eye wakes this long before a race's first moment
 
 
 class CardSense(Protocol):
@@ -55,6 +54,7 @@ class Engine:
         self._senses = Senses(profile, ear, eye)
         # Set while every race is opened ahead of its reveal, so that the eye may look less in between.
         self.rests_between_races = False
+        self.attends_after_s = 0.3  # how long after a verdict it then goes on looking
         self._attend_until_s = -math.inf
         self.card_watcher: CardSense | None = None  # set while the table plays with the printed deck
         self._cards: list[Cards] = []
@@ -121,7 +121,7 @@ class Engine:
         rulings: list[Ruling] = []
         for step in steps:
             if any(race.start_s - ATTEND_BEFORE_S <= step.end_s for race in self._races.values()):
-                self._attend_until_s = step.end_s + ATTEND_AFTER_S
+                self._attend_until_s = step.end_s + self.attends_after_s
             if self.eye:
                 self.eye.racing = not self.rests_between_races or step.end_s <= self._attend_until_s
             rulings += self._rule(self._senses.take(step), ended=False)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from flipper.events import Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
+from flipper.events import MOST_SEATS, Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
 
 KEPT_S = 30.0
 
@@ -29,7 +29,21 @@ class EvidenceStore:
 
     def add(self, evidence: Iterable[Evidence]) -> None:
         for item in evidence:
-            self._kept[type(item)].append(item)
+            self._kept[type(item)].append(self._joined(item) if isinstance(item, Unseen) else item)
+
+    def _joined(self, new: Unseen) -> Unseen:
+        """Sight gives a stretch for every frame. Those that touch are kept as one."""
+        kept = self._kept[Unseen]
+        for index in range(len(kept) - 1, max(len(kept) - MOST_SEATS, 0) - 1, -1):
+            old = kept[index]
+            if (
+                isinstance(old, Unseen)
+                and old.seat == new.seat
+                and old.start_s <= new.start_s <= old.end_s <= new.end_s
+            ):
+                del kept[index]
+                return Unseen(old.start_s, new.end_s, new.seat)
+        return new
 
     def forget(self, now_s: float) -> None:
         if now_s - self._tidied_s >= 1:

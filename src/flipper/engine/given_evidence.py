@@ -11,13 +11,14 @@ import numpy as np
 from flipper.engine.evidence_store import SEEN, span_of
 from flipper.engine.open_race import OpenRace
 from flipper.engine.senses import CONTEXT_S, Senses
-from flipper.engine.steps import STEP_S, Step
+from flipper.engine.steps import Step
 from flipper.events import ACTIONS, AudioBlock, Effort, Evidence, Frame, Gesture, Race, Sound, Verdict, end_of
 from flipper.fusion.parameters import FITTED
 from flipper.profile import Profile
 
 # About how long after an action the real senses report it.
 HEARD_AFTER_S, SEEN_AFTER_S = 0.15, 0.15
+STEP_S = 0.04  # longer than the engine's, since nobody waits for these verdicts
 _NOISE, _PIXELS = np.ones((1, 1), np.float32), np.zeros((1, 1, 3), np.uint8)
 
 

@@ -2,13 +2,16 @@
 
 import math
 
+import numpy as np
+
 from flipper.dealer.race_dealer import RaceDealer, unraced
 from flipper.engine.evidence_store import KEPT_S
 from flipper.engine.senses import CONTEXT_S, Senses
 from flipper.events import CallRace, LockOut, Race, Verdict
-from flipper.fusion.accounts import RaceFilter
+from flipper.fusion.accounts import WITNESS_ODDS, RaceFilter
 from flipper.fusion.clues import Clues
 from flipper.fusion.parameters import Parameters
+from flipper.fusion.sound_likelihood import sensitivities, sound_odds
 from flipper.profile import Profile
 
 LONGEST_FILTER_S = 40.0  # an account holds only so many deeds, so a longer race starts afresh on what is still kept
@@ -30,7 +33,10 @@ class OpenRace:
         now_s = max(senses.now_s, 0.0)
         if now_s < dealer.start_s:
             return [unraced(race, profile.seats, now_s)] if ended else []
-        known_s = math.inf if ended else min(senses.heard_until_s(race.needs), senses.seen_until_s())
+        heard_s = senses.heard_until_s(race.needs)
+        whole_s = math.inf if ended else min(heard_s, senses.seen_until_s())
+        # Sound says when, so a race is weighed as far as it has been heard, with whatever has been seen by then.
+        known_s = max(whole_s, heard_s) if senses.hears_since(dealer.start_s) else whole_s
         if known_s < dealer.start_s:
             return []
         until_s = min(known_s, race.deadline_s, now_s)
@@ -42,10 +48,13 @@ class OpenRace:
 
         race_filter = self._filter_for(profile, start_s, until_s)
         clues = senses.clues(race_filter.unsettled_s, until_s, start_s)
-        if known_s < race.deadline_s and self._too_soon(clues, start_s, until_s):
+        if whole_s < race.deadline_s and self._too_soon(clues, profile, start_s, until_s):
+            dealer.due_s = race.deadline_s
             return []
-        accounts = race_filter.accounts(clues, until_s, senses.heard_until_s(self._actions))
-        return dealer.weigh(accounts, clues.gaps, known_s=known_s, now_s=now_s, sureness=profile.sureness)
+        accounts = race_filter.accounts(clues, until_s, senses.all_heard_until_s(self._actions))
+        return dealer.weigh(
+            accounts, clues.gaps, known_s=known_s, whole_s=whole_s, now_s=now_s, sureness=profile.sureness
+        )
 
     def _filter_for(self, profile: Profile, start_s: float, until_s: float) -> RaceFilter:
         premises = (profile, self._senses.hears_since(start_s), self._senses.conditions.key_seats)
@@ -54,11 +63,14 @@ class OpenRace:
             self._premises = premises
         return self._filter
 
-    def _too_soon(self, clues: Clues, start_s: float, until_s: float) -> bool:
-        """Saves weighing a race, by ear alone, in which nobody can have finished or done wrong."""
+    def _too_soon(self, clues: Clues, profile: Profile, start_s: float, until_s: float) -> bool:
+        """Saves weighing a race, by ear alone, in which nobody can have finished or be locked out."""
         if clues.seen_until_s is not None or clues.presses:
             return False
         race, sounds = self.race, self._senses.sounds(start_s, until_s)
-        if not race.gentle or isinstance(race, CallRace):
-            return not sounds
-        return any(sum(need in sound.chances for sound in sounds) < race.needs.count(need) for need in race.needs)
+        alone = profile.seats - len(clues.key_seats) <= 1
+        if not race.gentle and any(alone or sound.seat_chances for sound in sounds):
+            return False
+        surest = np.max([np.zeros(len(race.needs)), *(sound_odds(sound, race.needs) for sound in sounds)], axis=0)
+        witnessed = surest * sensitivities(profile, race.needs).max(axis=0) >= WITNESS_ODDS
+        return not (witnessed.any() if isinstance(race, CallRace) else witnessed.all())

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from flipper.engine.engine import Engine
-from flipper.events import ACTIONS
+from flipper.events import ACTIONS, BLOW, WHISTLE
 from flipper.profile import Profile
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def open_engine(
     if sound:
         from flipper.hearing.ear import Ear
 
-        ear = Ear(profile, listen_for)
+        ear = Ear(profile, {*listen_for, BLOW} if WHISTLE in listen_for and models else listen_for)
     if models is not None:
         from flipper.sight.eye import Eye
 

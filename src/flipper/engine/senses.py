@@ -7,7 +7,21 @@ from typing import TYPE_CHECKING
 from flipper.engine.conditions import Conditions
 from flipper.engine.evidence_store import KEPT_S, EvidenceStore
 from flipper.engine.steps import Step
-from flipper.events import HAND_ACTIONS, RAISE_HAND, Effort, Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
+from flipper.events import (
+    ACTIONS,
+    HAND_ACTIONS,
+    RAISE_HAND,
+    Effort,
+    Evidence,
+    Gap,
+    Gesture,
+    Lips,
+    Masked,
+    Press,
+    Sound,
+    Unseen,
+)
+from flipper.fusion.blindness import BlindnessTracker
 from flipper.fusion.clues import Clues
 from flipper.fusion.lag import LAGS_S, LagTracker
 from flipper.profile import Profile
@@ -19,6 +33,8 @@ if TYPE_CHECKING:
 CONTEXT_S = 0.7  # how far outside a stretch its evidence may lie: lips form early, and sounds ring on
 STALLED_S = 0.25  # a sense that has had no input for this long holds nothing up
 MUTED_S = 3.0  # of pure zeros, after which hands are judged by sight alone
+SURE_SOUND = 0.9  # so likely to be a deed that sight should have seen somebody do it
+SHOWN_WITHIN_S = 0.15
 
 
 class Senses:
@@ -30,6 +46,8 @@ class Senses:
         self._store = EvidenceStore()
         self._lag = LagTracker(profile.room.camera_lag_s)
         self._unpaired: list[Gesture] = []
+        self._hands, self._lips = BlindnessTracker(profile.seats), BlindnessTracker(profile.seats)
+        self._unchecked: list[Sound] = []
         self._ignored: list[tuple[float, float]] = []
         self._last_block_s = self._last_noise_s = self._last_frame_s = self._last_deaf_s = -math.inf
 
@@ -79,6 +97,7 @@ class Senses:
         self._store.forget(self.now_s)
         if self.hearing and self.eye:
             self._track_lag([item for item in kept if isinstance(item, Gesture)])
+            self._track_blindness([item for item in kept if isinstance(item, Sound)])
         return kept
 
     def _is_play(self, item: Evidence) -> bool:
@@ -94,12 +113,24 @@ class Senses:
             gesture = self._unpaired.pop(0)
             self._lag.observe(gesture, self._store.recall(Sound, gesture.t - LAGS_S[-1], gesture.t - LAGS_S[0]))
 
+    def _track_blindness(self, sounds: list[Sound]) -> None:
+        self._unchecked += [one for one in sounds if any(one.chances.get(a, 0.0) >= SURE_SOUND for a in ACTIONS)]
+        while self._unchecked and self._unchecked[0].t + SHOWN_WITHIN_S < self.seen_until_s():
+            sound = self._unchecked.pop(0)
+            action = max(sound.chances, key=lambda name: sound.chances[name])
+            tracker = self._hands if action in HAND_ACTIONS else self._lips
+            tracker.observe(sound, action, self.clues(sound.t, sound.t), self._profile)
+
     def heard_until_s(self, actions: Collection[str]) -> float:
         if self.ear is None or not self.hearing:
             return self.now_s
         if self.now_s - self._last_block_s > STALLED_S:
             return self.now_s - STALLED_S
         return min(self.ear.watermark_of(action) for action in actions)
+
+    def all_heard_until_s(self, actions: Collection[str]) -> float:
+        """Not even a faint sound is still to come from before this."""
+        return min(self.heard_until_s(actions), self.ear.watermark_s if self.ear and self.hearing else math.inf)
 
     def seen_until_s(self) -> float:
         stalled = self.now_s - self._last_frame_s > STALLED_S
@@ -108,8 +139,10 @@ class Senses:
         return min(self.now_s, (self.now_s - STALLED_S if stalled else self.eye.watermark_s) - self.lag_s)
 
     def count(self, start_s: float, end_s: float) -> int:
-        """How many sounds, gestures and presses a stretch has so far."""
-        return sum(len(self._store.recall(kind, start_s, end_s, self.lag_s)) for kind in (Sound, Gesture, Press))
+        """How many sounds and presses a stretch has so far, and how many gestures there have been since it began."""
+        recall = self._store.recall
+        gestures = recall(Gesture, start_s + self.lag_s, math.inf)
+        return len(recall(Sound, start_s, end_s)) + len(gestures) + len(recall(Press, start_s, end_s))
 
     def sounds(self, start_s: float, end_s: float) -> list[Sound]:
         return self._store.recall(Sound, start_s, end_s)
@@ -135,6 +168,8 @@ class Senses:
             key_seats=self.conditions.key_seats,
             seen_until_s=self.seen_until_s() if self.eye else None,
             lag_sigma_s=self._lag.sigma_s if self.lag_s else 0.0,
+            blind_to_hands=self._hands.by_seat,
+            blind_to_lips=self._lips.by_seat,
         )
 
     def evidence(self, start_s: float, end_s: float) -> list[Evidence]:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from flipper.events import AudioBlock, Effort, Frame, Gap, Input, Press, Tick, start_of
 
-STEP_S = 0.04
+STEP_S = 0.02
 # How long a step waits for a stream that has fallen behind the clock, or behind the other stream.
 BEHIND_CLOCK_S = 0.5
 BEHIND_STREAM_S = 1.5
+LOST_AFTER_S = 0.08  # of steps with no sound
 ROUNDING_S = 1e-6
 
 
@@ -64,7 +65,7 @@ class Stepper:
             yield self._step(round((self._number - 1) * STEP_S, 6))
 
     def finish(self) -> Iterator[Step]:
-        presses_s = [note.t for note in self._notes if isinstance(note, Press)]
+        presses_s = [note.t + 2 * ROUNDING_S for note in self._notes if isinstance(note, Press)]
         end_s = max(self._sound_s, self._picture_s + 2 * ROUNDING_S, self._clock_s, *presses_s)
         while self._number is not None and (self._number - 1) * STEP_S < end_s - ROUNDING_S:
             self._number += 1
@@ -89,10 +90,10 @@ class Stepper:
             self._given_s = block.end_s
         if not self._sound:
             self._given_s = end_s
-        elif end_s - self._given_s > 2 * STEP_S:
-            step.notes.append(Gap(max(self._given_s, end_s - 3 * STEP_S), end_s))
+        elif end_s - self._given_s > LOST_AFTER_S:
+            step.notes.append(Gap(max(self._given_s, end_s - LOST_AFTER_S - STEP_S), end_s))
         while self._frames and self._frames[0][0].t < end_s - ROUNDING_S:
             step.frames.append(self._frames.popleft())
-        step.notes += [note for note in self._notes if isinstance(note, Gap) or note.t <= end_s]
-        self._notes = [note for note in self._notes if isinstance(note, Press) and note.t > end_s]
+        step.notes += [note for note in self._notes if isinstance(note, Gap) or note.t < end_s - ROUNDING_S]
+        self._notes = [note for note in self._notes if isinstance(note, Press) and note.t >= end_s - ROUNDING_S]
         return step

@@ -8,15 +8,17 @@ pace themselves (`reaction_times.py`), and `beam.py` keeps the likely combinatio
 import math
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from flipper.events import CALLS, Accounts, Press, Race
+from flipper.events import BLOW, CALLS, WHISTLE, Accounts, Press, Race, Sound, Support
 from flipper.fusion.beam import Beam, Candidates
 from flipper.fusion.clues import Clues, Floats
 from flipper.fusion.parameters import FITTED, Parameters
-from flipper.fusion.sight_likelihood import sight_ratios
-from flipper.fusion.sound_likelihood import miss_chances, seat_ratios, sensitivities, sound_weights_s
+from flipper.fusion.sight_likelihood import DEEDS_PER_S, sight_ratios, unseen_seats
+from flipper.fusion.sound_likelihood import miss_chances, seat_ratios, sensitivities, sound_odds, sound_weights_s
 from flipper.profile import Profile
 
 GRID_S = 0.005
@@ -29,6 +31,11 @@ UNHEARD_DEFERRED_S = 0.1
 UNHEARD_AND_UNASKED_ODDS = 0.05
 NEGLIGIBLE_S = 1e-4  # of a weight
 NEGLIGIBLE_SHARE = 1e-5  # of the best of the same candidates
+# What makes a deed's `Support`.
+WITNESS_ODDS = 1.0
+LEAST_SEEN_RATIO = 0.25  # a sure sound is a witness, even if sight saw nobody make it
+NAMING_RATIO, NAMING_SHARE = 3.0, 0.9  # sight points at the seat, or no other seat is a suspect
+LATELY_S = np.arange(-0.4, -0.05, 0.05)  # before sight's watermark: when it matters who is in view
 
 
 class RaceFilter:
@@ -42,7 +49,6 @@ class RaceFilter:
         self._sliders = sensitivities(profile, actions)
         self._beam = Beam(race, profile.seats, actions)
         self._settled_s = start_s  # the beam holds every candidate whose turn came before this
-        self._traced = False  # whether the race has had a microphone, or somebody has been seen to act
 
     @property
     def unsettled_s(self) -> float:
@@ -58,18 +64,19 @@ class RaceFilter:
         settled_s = min(until_s, heard_until_s - SOUND_REACH_S)
         if clues.seen_until_s is not None:
             calls = any(action in CALLS for action in self._actions)
-            settled_s = min(settled_s, clues.seen_until_s - (SPEECH_REACH_S if calls else SIGHT_REACH_S))
-        turns = self._turns(clues, until_s)
+            reach_s = SPEECH_REACH_S if calls else SIGHT_REACH_S
+            settled_s = min(settled_s, clues.seen_until_s - reach_s, until_s - SIGHT_REACH_S)
+        turns = self._turns(replace(clues, weighed_until_s=until_s), until_s)
         self._settled_s = max(self._settled_s, settled_s)
         beam = self._beam
         for turn_s, candidates in turns:
             if turn_s >= self._settled_s and beam is self._beam:
                 beam = copy(beam)
             beam.extend(candidates)
-        if not self._traced:
-            beam = Beam(self._race, self._profile.seats, self._actions)
         presses = [one for one in clues.presses if self.start_s <= one.t <= until_s and one.action in self._actions]
-        return _with_presses(beam.accounts(until_s), presses)
+        lately_s = min(until_s, clues.seen_until_s or 0.0) + LATELY_S
+        unseen = unseen_seats(clues, self._profile, self._race.needs, lately_s, self._parameters)
+        return replace(_with_presses(beam.accounts(until_s), presses), unseen=unseen)
 
     def _turns(self, clues: Clues, until_s: float) -> list[tuple[float, Candidates]]:
         """The candidates that are not yet settled, in the order in which the beam takes them."""
@@ -81,17 +88,12 @@ class RaceFilter:
         sigmas_s = np.concatenate([[sound.sigma_s for sound in sounds], np.zeros_like(grid_s)])
         seen = sight_ratios(clues, profile, actions, times_s, sigmas_s, parameters)
 
-        turns = []
-        for index, sound in enumerate(sounds):
-            heard = sound_weights_s(sound, clues.sounds, actions, parameters)
-            weights_s = (
-                heard * seat_ratios(sound, profile.seats, actions, parameters) * self._sliders * seen[..., index]
-            )
-            when = np.full_like(weights_s, sound.t), np.full_like(weights_s, sound.sigma_s)
-            turns.append((sound.t, _candidates(weights_s, *when)))
+        turns = [
+            (sound.t, self._heard_candidates(sound, clues, seen[..., index])) for index, sound in enumerate(sounds)
+        ]
 
-        unheard = seen[..., len(sounds) :] * miss_chances(clues, actions, grid_s, parameters) * (grid_s <= until_s)
-        self._traced |= clues.hears or bool(unheard.max() > 1)
+        unheard = seen[..., len(sounds) :] * miss_chances(clues, profile, actions, grid_s, parameters)
+        unheard *= grid_s <= until_s
         if clues.hears:
             unheard[:, [action not in self._race.needs for action in actions]] *= UNHEARD_AND_UNASKED_ODDS
         else:
@@ -99,11 +101,30 @@ class RaceFilter:
         turns += _unheard_candidates(unheard, grid_s)
         return sorted((turn for turn in turns if len(turn[1].seats)), key=lambda turn: turn[0])
 
+    def _heard_candidates(self, sound: Sound, clues: Clues, seen: Floats) -> Candidates:
+        weights_s, own_odds = self._weigh(sound, clues, seen)
+        # A mere breath is a whistle only where one is wanted, and only from lips that are seen to be pursed.
+        if WHISTLE in self._race.needs and sound.chances.get(BLOW):
+            cues = {WHISTLE: sound.seat_chances.get(BLOW, ())}
+            blow = replace(sound, chances={WHISTLE: sound.chances[BLOW]}, seat_chances=cues)
+            pursed = (seen > 1) * np.equal(self._actions, WHISTLE)
+            weights_s, own_odds = np.add((weights_s, own_odds), np.multiply(self._weigh(blow, clues, seen), pursed))
+        witnessed = own_odds * np.maximum(seen, LEAST_SEEN_RATIO) >= WITNESS_ODDS
+        named = (seen >= NAMING_RATIO) | (weights_s >= NAMING_SHARE * weights_s.sum(axis=0))
+        when = np.full_like(weights_s, sound.t), np.full_like(weights_s, sound.sigma_s)
+        return _candidates(weights_s, *when, witnessed * np.where(named, Support.NAMED, Support.WITNESSED))
 
-def _candidates(weights_s: Floats, times_s: Floats, sigmas_s: Floats) -> Candidates:
+    def _weigh(self, sound: Sound, clues: Clues, seen: Floats) -> tuple[Floats, Floats]:
+        """By seat and action: the weight of all the evidence, and the odds by hearing alone."""
+        heard = sound_weights_s(sound, clues.sounds, self._actions, self._parameters)
+        voiced = seat_ratios(sound, self._profile, self._actions, self._parameters)
+        return heard * voiced * seen * self._sliders, sound_odds(sound, self._actions) * self._sliders
+
+
+def _candidates(weights_s: Floats, times_s: Floats, sigmas_s: Floats, support: NDArray[np.intp]) -> Candidates:
     """Each array has shape (seats, actions)."""
-    seats, kinds = np.nonzero(weights_s > max(NEGLIGIBLE_S, NEGLIGIBLE_SHARE * weights_s.max()))
-    return Candidates(seats, kinds, times_s[seats, kinds], sigmas_s[seats, kinds], weights_s[seats, kinds])
+    kept = np.nonzero(weights_s > max(NEGLIGIBLE_S, NEGLIGIBLE_SHARE * weights_s.max()))
+    return Candidates(kept[0], kept[1], times_s[kept], sigmas_s[kept], weights_s[kept], support[kept])
 
 
 def _unheard_candidates(ratios: Floats, grid_s: Floats) -> list[tuple[float, Candidates]]:
@@ -115,14 +136,15 @@ def _unheard_candidates(ratios: Floats, grid_s: Floats) -> list[tuple[float, Can
     times_s = (shares * grid_s).sum(axis=-1)
     sigmas_s = np.sqrt((shares * (grid_s - times_s[..., None]) ** 2).sum(axis=-1) + GRID_S**2 / 12)
     weights_s = sums * GRID_S
+    support = np.where(weights_s * DEEDS_PER_S >= WITNESS_ODDS, Support.NAMED, Support.SUPPOSED)
 
     timed = []
     for moment, middle_s in enumerate(grid_s.mean(axis=1)):
-        weights, when = weights_s[..., moment], (times_s[..., moment], sigmas_s[..., moment])
+        weights, rest = weights_s[..., moment], (times_s[..., moment], sigmas_s[..., moment], support[..., moment])
         # One set of candidates allows one deed, which is too few where several seats may well have acted at once.
         likely = weights.sum(axis=1) > MOMENT_S
         for group in (*np.diag(likely)[likely], ~likely):
-            timed.append((middle_s + UNHEARD_DEFERRED_S, _candidates(weights * group[:, None], *when)))
+            timed.append((middle_s + UNHEARD_DEFERRED_S, _candidates(weights * group[:, None], *rest)))
     return timed
 
 
@@ -134,4 +156,6 @@ def _with_presses(accounts: Accounts, presses: Sequence[Press]) -> Accounts:
     kinds, times_s = np.full(shape, -1, np.int8), np.full(shape, np.inf)
     for column, press in enumerate(presses):
         kinds[:, press.seat, column], times_s[:, press.seat, column] = accounts.actions.index(press.action), press.t
-    return Accounts(accounts.actions, np.dstack([accounts.kinds, kinds]), np.dstack([accounts.times_s, times_s]))
+    support = np.where(kinds < 0, Support.SUPPOSED, Support.NAMED).astype(np.int8)
+    pairs = (accounts.kinds, kinds), (accounts.times_s, times_s), (accounts.support, support)
+    return Accounts(accounts.actions, *map(np.dstack, pairs))

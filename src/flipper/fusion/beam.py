@@ -17,6 +17,7 @@ MOST_DEEDS = 12  # for each seat
 LEAST_GAP_S = np.array([0.12, 0.17])  # between two deeds of the same hands, and of the same mouth
 REPEAT_ODDS = 0.1  # of doing an action once more than is asked, before finishing
 ONLOOKER_ODDS = 0.2  # of a seat that is not in the race acting
+IDLE_RACE_ODDS = 0.05  # of the whole table letting a race go by, as when all are laughing
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Candidates:
     times_s: Floats
     sigmas_s: Floats
     weights_s: Floats
+    support: NDArray[np.intp]
 
 
 class Beam:
@@ -38,7 +40,7 @@ class Beam:
         self._needed = np.array([race.needs.count(action) for action in actions])
         self._by_mouth = np.array([action not in HAND_ACTIONS for action in actions], np.intp)
         self._eagerness = np.array([1.0 if seat in race.racers else ONLOOKER_ODDS for seat in range(seats)])
-        self._offered = np.array([[-1.0], [np.inf], [0.0]])  # kind, time and sigma: of no deed, and of each candidate
+        self._offered = np.array([[-1], [np.inf], [0], [0]])  # kind, time, sigma, support: no deed, then each candidate
         self._offset = 0.5  # of the systematic resampling
         searching = isinstance(race, CallRace) or not race.reveal_known
         to_do = 1 if isinstance(race, CallRace) else len(race.needs)
@@ -77,7 +79,7 @@ class Beam:
             setattr(self, name, getattr(self, name).take(parents, axis=0))
         (rows,) = (choices < len(seats)).nonzero()
         self._record(rows, candidates, choices[rows])
-        self._offered = np.hstack([self._offered, [kinds, times_s, candidates.sigmas_s]])
+        self._offered = np.hstack([self._offered, [kinds, times_s, candidates.sigmas_s, candidates.support]])
 
     def _record(self, rows: NDArray[np.intp], candidates: Candidates, choices: NDArray[np.intp]) -> None:
         seats, kinds, times_s = candidates.seats[choices], candidates.kinds[choices], candidates.times_s[choices]
@@ -105,12 +107,13 @@ class Beam:
 
     def accounts(self, until_s: float) -> Accounts:
         """Draws accounts by their weight, given that nobody did anything else before `until_s`."""
-        weights = self._weights * reaction_times.chance_still(self._after, until_s - self._since_s).prod(axis=1)
+        still = reaction_times.chance_still(self._after, until_s - self._since_s).prod(axis=1)
+        weights = self._weights * (still + IDLE_RACE_ODDS * ~self._done.any(axis=1))
         drawn = np.searchsorted(np.cumsum(weights / weights.sum()), (np.arange(ACCOUNTS) + 0.5) / ACCOUNTS)
         deeds = self._deeds[drawn, :, : max(1, int(self._done[drawn].max()))]
-        kinds, times_s, sigmas_s = self._offered.take(deeds, axis=1)
+        kinds, times_s, sigmas_s, support = self._offered.take(deeds, axis=1)
         noise = _timing_noise()[:, : deeds.shape[1], : deeds.shape[2]]
-        return Accounts(self._actions, kinds.astype(np.int8), times_s + sigmas_s * noise)
+        return Accounts(self._actions, kinds.astype(np.int8), times_s + sigmas_s * noise, support.astype(np.int8))
 
 
 @cache

@@ -1,5 +1,6 @@
 """The evidence of one stretch of time, sorted by kind."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -29,7 +30,11 @@ class Clues:
     hears: bool = True
     key_seats: frozenset[int] = frozenset()  # no sound or movement is theirs
     seen_until_s: float | None = None  # sight's watermark, or None with no camera
+    weighed_until_s: float = math.inf  # deeds after this are not yet in the accounts
     lag_sigma_s: float = 0.0  # how well the camera's lag is known
+    # By seat, or empty: the share of deeds that sight has lately been missing without knowing it.
+    blind_to_hands: Sequence[float] = ()
+    blind_to_lips: Sequence[float] = ()
 
 
 def timing_density(error_s: Floats, sigma_s: Floats | float) -> Floats:

@@ -1,9 +1,14 @@
 """How far fusion trusts each sense.
 
-`python -m training.fusion` fits these on races built from the bench's `train` split. See models/fusion.md.
+The defaults are assumptions, and the centre of the fit's prior. `python -m training.fusion` writes the fitted values
+to `fitted.json`. See models/fusion.md.
 """
 
+import json
 from dataclasses import dataclass
+from importlib.resources import files
+
+FITTED_FILE = "fitted.json"
 
 
 @dataclass(frozen=True)
@@ -44,8 +49,21 @@ class Parameters:
     forming_weight_s: float = 5.0  # about the time between two formings of the lips that lead to nothing
     held_ratio: float = 0.6  # the evidence of lips that were pursed already
     lips_miss: float = 0.05
-    lips_sigma_scale: float = 0.7  # the fit says 0.58, but real lips surely keep worse time than puppets'
+    lips_sigma_scale: float = 0.7
     toot_power: float = 1.0
 
 
-FITTED = Parameters()
+CHANCES = (
+    "mix_up",
+    "seat_doubt",
+    "miss_in_quiet",
+    "impact_under_impact",
+    "impact_under_mouth",
+    "mouth_under_impact",
+    "mouth_under_like",
+    "mouth_under_unlike",
+    "masked_weight",
+    "gesture_miss",
+    "lips_miss",
+)
+FITTED = Parameters(**json.loads((files("flipper.fusion") / FITTED_FILE).read_text(encoding="utf-8")))

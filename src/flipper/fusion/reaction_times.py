@@ -12,8 +12,8 @@ REVEAL, SEARCH, HANDS, MOUTH, FINISHED = range(5)
 
 STEP_S = 0.01
 EARLIEST_S, LATEST_S = -1.0, 8.0
-FREEZES = 0.2  # the chance that a player does no more
-ANY_TIME = 0.2  # the share of deeds that keep to no pace: a false start, a clap during a whistle, a long think
+FREEZES = 0.15  # the chance that a player does no more
+ANY_TIME = 0.15  # the share of deeds that keep to no pace: a false start, a clap during a whistle, a long think
 ANY_TIME_FADES_S = 1.5
 SEARCHING_PER_S = 0.2  # with no known reveal, or a match to look for
 EXTRAS_PER_S = 0.15  # once a player has finished

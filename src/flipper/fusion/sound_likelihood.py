@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from flipper.events import HAND_ACTIONS, Sound
+from flipper.events import BLOW, HAND_ACTIONS, Sound
 from flipper.fusion.clues import Clues, Floats, odds
 from flipper.fusion.parameters import Parameters
+from flipper.fusion.trust import trust_in
 from flipper.profile import Profile
 
 # A deed a little before a reported onset may be part of the same report.
 IMPACT_BLUR_S = 0.004
 MOUTH_BLUR_S = 0.03
 SPUTTER_S = 0.25
+SUREST = 0.999
 
 
 def sensitivities(profile: Profile, actions: Sequence[str]) -> Floats:
@@ -20,15 +22,21 @@ def sensitivities(profile: Profile, actions: Sequence[str]) -> Floats:
     return np.array([[odds(profile.sensitivity_of(a, seat)) for a in actions] for seat in range(profile.seats)])
 
 
-def seat_ratios(sound: Sound, seats: int, actions: Sequence[str], parameters: Parameters) -> Floats:
-    """Shape (seats, actions). Each column averages 1, and is all ones where the sound does not tell."""
-    ratios = np.ones((seats, len(actions)))
+def sound_odds(sound: Sound, actions: Sequence[str]) -> Floats:
+    """For each action: hearing's own odds that this sound is one."""
+    return np.array([odds(min(sound.chances.get(action, 0.0), SUREST)) for action in actions])
+
+
+def seat_ratios(sound: Sound, profile: Profile, actions: Sequence[str], parameters: Parameters) -> Floats:
+    """Shape (seats, actions). Each column averages about 1, and is all ones where the sound does not tell."""
+    ratios = np.ones((profile.seats, len(actions)))
     for column, action in enumerate(actions):
-        if len(chances := sound.seat_chances.get(action, ())) == seats:
+        if len(chances := sound.seat_chances.get(action, ())) == profile.seats:
             tempered = np.array(chances) ** (
                 parameters.impact_seat_power if action in HAND_ACTIONS else parameters.mouth_seat_power
             )
-            ratios[:, column] = (1 - parameters.seat_doubt) * tempered / tempered.mean() + parameters.seat_doubt
+            doubts = np.array([trust_in(player, action, parameters).seat_doubt for player in profile.players])
+            ratios[:, column] = (1 - doubts) * tempered / tempered.mean() + doubts
     return ratios
 
 
@@ -46,26 +54,29 @@ def sound_weights_s(sound: Sound, others: Sequence[Sound], actions: Sequence[str
         )
     chances = np.array([sound.chances.get(action, 0.0) for action in actions])
     acted = chances.sum()
-    strength = (acted / (max(0.0, 1 - sum(sound.chances.values())) + doubt)) ** power
+    noise = 1 - sum(chance for action, chance in sound.chances.items() if action != BLOW)
+    strength = (acted / (max(0.0, noise) + doubt)) ** power
     return np.asarray(weight_s * strength * (chances / max(acted, 1e-12) + parameters.mix_up))
 
 
-def miss_chances(clues: Clues, actions: Sequence[str], times_s: Floats, parameters: Parameters) -> Floats:
-    """The chance that a deed would go unheard, shape (actions, times)."""
+def miss_chances(
+    clues: Clues, profile: Profile, actions: Sequence[str], times_s: Floats, parameters: Parameters
+) -> Floats:
+    """The chance that a deed would go unheard, shape (seats, actions, times)."""
     if not clues.hears:
         # With neither sense the players use keys, which miss nothing.
-        return np.full((len(actions), len(times_s)), float(clues.seen_until_s is not None))
-    heard = np.full((len(actions), len(times_s)), 1 - parameters.miss_in_quiet)
+        return np.full((profile.seats, len(actions), len(times_s)), float(clues.seen_until_s is not None))
+    heard = np.ones((len(actions), len(times_s)))
     for sound in clues.sounds:
         heard *= 1 - _covered_by(sound, actions, times_s - sound.t, parameters)
-    for stretch in clues.masked:
-        chances = np.array([stretch.miss_chances.get(action, 0.0) for action in actions])
-        heard[:, (times_s >= stretch.start_s) & (times_s < stretch.end_s)] *= (
-            1 - parameters.masked_weight * chances[:, None]
-        )
+    if clues.masked:
+        within = np.array([(times_s >= one.start_s) & (times_s < one.end_s) for one in clues.masked])
+        warned = np.array([[one.miss_chances.get(action, 0.0) for one in clues.masked] for action in actions])
+        heard *= 1 - parameters.masked_weight * np.minimum(warned @ within, 1)
     for gap in clues.gaps:
         heard[:, (times_s >= gap.start_s) & (times_s < gap.end_s)] = 0
-    return np.asarray(1 - heard)
+    in_quiet = np.array([[trust_in(one, action, parameters).unheard for action in actions] for one in profile.players])
+    return np.asarray(1 - heard * (1 - in_quiet[..., None]))
 
 
 def _covered_by(sound: Sound, actions: Sequence[str], since_s: Floats, parameters: Parameters) -> Floats:

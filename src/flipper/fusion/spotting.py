@@ -19,7 +19,7 @@ def deed_of_sound(sound: Sound, clues: Clues, profile: Profile, actions: tuple[s
         return None
     chances = np.array([sound.chances.get(action, 0.0) for action in actions])
     # Sight may raise a sound's odds, but not veto it: whoever made it may be out of the picture.
-    weights = chances * seat_ratios(sound, profile.seats, actions, FITTED) * seen / np.minimum(seen.mean(axis=0), 1)
+    weights = chances * seat_ratios(sound, profile, actions, FITTED) * seen / np.minimum(seen.mean(axis=0), 1)
     kind = int((weights * sensitivities(profile, actions)).sum(axis=0).argmax())
     if not weights[:, kind].any():
         return None
@@ -35,7 +35,9 @@ def deed_of_gesture(gesture: Gesture, clues: Clues, profile: Profile) -> Deed | 
     if action in HAND_ACTIONS and clues.hears:
         if any(abs(s.t - gesture.t) < SAME_DEED_S and s.chances.get(action, 0) > 0.1 for s in clues.sounds):
             return None
-        unheard = chance * float(miss_chances(clues, [action], np.array([gesture.t]), FITTED)[0, 0])
+        unheard = chance * float(
+            miss_chances(clues, profile, [action], np.array([gesture.t]), FITTED)[gesture.seat, 0, 0]
+        )
         chance = unheard / (unheard + 1.02 - chance)
     return _if_over_threshold(Deed(gesture.t, gesture.seat, action, chance), profile)
 
