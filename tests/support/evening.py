@@ -12,19 +12,21 @@ from flipper.table.table import Table
 NAMES = ("Jack", "Jill", "Dad", "Zoë", "Gran", "Ηλίας")
 
 
-def family(seats, names=NAMES):
-    plain = Profile.plain(seats)
-    return Profile(tuple(replace(player, name=name) for player, name in zip(plain.players, names, strict=False)))
+def family(seats, names=NAMES, ages=(None,) * 6):
+    people = zip(Profile.plain(seats).players, names, ages, strict=False)
+    return Profile(tuple(replace(player, name=name, age=age) for player, name, age in people))
 
 
 class ScriptedEngine:
     """Gives the rulings put in `due`, and "nobody" to a race that reaches its deadline."""
 
     camera_lag_s = 0.0
+    eye = None
 
     def __init__(self, profile, listen_for):
         self.seats, self.listen_for = profile.seats, listen_for
         self.race, self.due, self.ignored, self.closed = None, [], [], False
+        self.found = []
 
     def push(self, item):
         t = getattr(item, "end_s", None) or item.t
@@ -45,6 +47,9 @@ class ScriptedEngine:
 
     def ignore(self, start_s, end_s):
         self.ignored = [*self.ignored[-20:], (start_s, end_s)]
+
+    def evidence(self, start_s, end_s):
+        return [item for item in self.found if start_s <= item.t <= end_s]
 
     def new_cards(self):
         return []

@@ -15,7 +15,7 @@ GAMES = ("birds", "flip-flap-flop", "practice")
 
 
 def any_settings(luck):
-    switches = ("gentle", "easy", "hand_calls", "hands_only", "auto_handicaps")
+    switches = ("gentle", "prove_it", "cup", "hand_calls", "hands_only", "auto_handicaps")
     return Settings(
         game=luck.choice(GAMES),
         ending=luck.choice(("party", "regular", "short_cut")),
@@ -38,6 +38,7 @@ def any_command(luck, evening):
         commands.Pause(),
         commands.Undo(),
         commands.Overrule(seat),
+        *(commands.Overrule(seat, pile.number) for pile in evening.view.disputables),
         commands.DeviceFault("Unplugged"),
         commands.Configure(any_settings(luck)),
         commands.Busy(luck.random() < 0.5),

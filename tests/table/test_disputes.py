@@ -80,17 +80,19 @@ def test_the_replay_holds_the_very_frames_and_sound_around_the_finish():
     evening = Evening().start()
     evening.next_race(after_s=0)
     frames = []
-    for _ in range(20):
-        frames.append(Frame(evening.t, np.zeros((4, 4, 3), np.uint8)))
+    for index in range(20):
+        frames.append(Frame(evening.t, np.full((4, 4, 3), 10 * index, np.uint8)))
         evening.push(frames[-1])
-        evening.push(AudioBlock(evening.t, np.zeros((800, 1), np.float32), 8000))
+        evening.push(AudioBlock(evening.t, np.full((800, 2), 0.25, np.float32), 8000))
         evening.tick()
     t = evening.t - 0.6
     evening.photo_finish(0, 2, seats={seat: SeatResult((Deed(t, seat, "clap"),), (), t) for seat in range(3)})
     replay = evening.view.photo_finish.replay
     assert replay.start_s < t < replay.end_s and [mark.seat for mark in replay.marks] == [0, 2]
-    assert len(replay.frames) >= 8 and all(frame in frames for frame in replay.frames)
-    assert replay.sound[0].start_s <= replay.start_s and replay.sound[-1].end_s >= replay.end_s
+    nearest = min(frames, key=lambda frame: abs(frame.t - t))
+    assert len(replay.stills) >= 8 and np.array_equal(replay.frame_at(t).pixels, nearest.pixels)
+    assert (replay.sound.start_s, replay.sound.end_s) == pytest.approx((replay.start_s, replay.end_s), abs=1e-3)
+    assert (replay.sound.samples == 0.25).mean() > 0.99
 
 
 @pytest.mark.fault(29)
@@ -99,9 +101,24 @@ def test_the_replay_buffer_is_bounded_and_still_covers_the_last_second(shape):
     pixels, kept = np.zeros(shape, np.uint8), replay_buffer.ReplayBuffer()
     for index in range(301):
         kept.push(Frame(index / 30, pixels))
-    frames = kept.replay([8.5, 10], [], 10, 0).frames
-    assert sum(frame.pixels.nbytes for frame in frames) <= replay_buffer.MOST_PICTURE_BYTES
-    assert sum(frame.t >= 9 for frame in frames) >= 15
+    assert sum(frame.pixels.nbytes for frame in kept._frames) <= replay_buffer.MOST_PICTURE_BYTES
+    assert sum(still.t >= 9 for still in kept.replay([8.5, 10], [], 10, 0).stills) >= 15
+
+
+def test_a_pause_shows_the_last_three_piles_and_an_earlier_one_can_change_hands():
+    evening, piles = Evening().start(), []
+    for seat in (2, 0, 1, 2):
+        faces = tuple(card.face for card in evening.win(seat).cards)
+        piles.insert(0, (seat, evening.view.award.cards, faces))
+    evening.do(Pause())
+    assert [(pile.seat, pile.cards, pile.faces) for pile in evening.view.disputables] == piles[:3]
+    before, disputed = evening.cards, evening.view.disputables[1]
+    evening.do(Overrule(0, disputed.number))
+    assert evening.cards == [before[0] + disputed.cards, before[1] - disputed.cards, before[2]]
+    assert [score.piles for score in evening.view.scoreboard] == [2, 0, 2]
+    evening.until("paused")
+    assert [(pile.seat, pile.undoable) for pile in evening.view.disputables] == [(2, False), (0, False), (0, False)]
+    assert evening.do(Overrule(1, disputed.number)).cards == before
 
 
 def test_overruling_moves_the_pile_and_the_score_even_in_the_next_race():

@@ -3,7 +3,7 @@ import random
 import pytest
 from support.evening import Evening
 
-from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, SLAP, CallRace, Deed, SeatResult, Verdict
+from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, SLAP, CallRace, Deed, Press, SeatResult, Verdict
 from flipper.rules.common import Chance
 from flipper.rules.flip_flap_flop import FlipFlapFlop
 from flipper.table.commands import Choose, DeviceFault, Overrule, Pause, Pick, Undo
@@ -25,8 +25,57 @@ def results(evening):
     return [(judged.seat, judged.result) for judged in evening.seen(CallJudged)]
 
 
-def test_at_a_call_the_faces_hide_and_the_caller_shows_the_cards(dealt):
-    evening = dealt("01", "12", "03")
+def test_at_a_call_the_faces_stay_in_view_and_the_dealer_takes_the_oldest_match(dealt):
+    evening = dealt("04", "15", "06", "17")
+    evening.win(1, call=FLIP_FLAP)
+    assert evening.cards == [0, 2, 0, 0] and evening.view.judged.numbers == (1, 3)
+    while len(evening.view.centre) == 4:
+        assert all(card.face and not card.fresh for card in evening.view.centre)
+        evening.tick()
+
+
+def test_a_new_card_in_the_place_of_a_set_is_face_down_until_the_turn(dealt):
+    evening = dealt("01", "02", "03")
+    evening.win(1, call=FLIP_FLAP_FLOP)
+    evening.until(lambda: evening.view.centre)
+    assert evening.view.phase == "flip" and all(card.fresh for card in evening.view.centre)
+
+
+def call_at(evening, after_s, seat, call):
+    flip = evening.next_race(after_s)
+    evening.push(Press(flip.reveal_s + after_s, seat, call))
+
+
+@pytest.mark.parametrize("gentle", [False, True])
+def test_a_call_too_soon_to_have_looked_loses_to_a_later_one_and_says_so(dealt, gentle):
+    evening = dealt("01", "02", real=True, step_s=0.05, gentle=gentle)
+    call_at(evening, 0.4, 0, FLIP_FLAP)
+    call_at(evening, 1.5, 1, FLIP_FLAP)
+    evening.until("result")
+    assert evening.cards == [0, 2] and evening.view.seats[0].report.reason == "too soon: look first"
+
+
+def test_cards_that_have_been_in_view_can_be_called_at_once(dealt):
+    evening = dealt("04", "05", "16", "17", real=True, step_s=0.05)
+    call_at(evening, 1, 0, FLIP_FLAP)
+    evening.until("result")
+    call_at(evening, 0.1, 1, FLIP_FLAP)
+    evening.until("result")
+    assert evening.cards == [2, 2, 0, 0]
+
+
+def test_one_wrong_call_is_forgiven_and_more_make_the_caller_slower(dealt):
+    evening, delays_s = dealt("01234567", "12345670"), []
+    for _ in range(3):
+        evening.until(lambda: evening.racing and 0 in evening.view.flip.racers)
+        evening.win(0, call=FLIP_FLAP_FLOP)
+        delays_s.append(evening.view.seats[0].handicap_s)
+    evening.until(lambda: evening.racing and 0 in evening.view.flip.racers)
+    assert delays_s == [0, 1.5, 3] and evening.engine.race.handicaps_s == {0: 3}
+
+
+def test_to_prove_it_the_faces_hide_and_the_caller_shows_the_cards(dealt):
+    evening = dealt("01", "12", "03", prove_it=True)
     evening.next_race()
     assert isinstance(evening.engine.race, CallRace) and evening.engine.race.needs == CALLS
     evening.win(1, call=FLIP_FLAP)
@@ -39,7 +88,7 @@ def test_at_a_call_the_faces_hide_and_the_caller_shows_the_cards(dealt):
 
 
 def test_a_round_stays_open_until_five_seconds_pass_with_no_call(dealt):
-    evening = dealt("04", "05", "16", "17", easy=True)
+    evening = dealt("04", "05", "16", "17")
     evening.win(0, call=FLIP_FLAP)
     assert evening.win(1, call=FLIP_FLAP).call_s is None and evening.cards == [2, 2, 0, 0]
     flip = evening.next_race()
@@ -50,7 +99,7 @@ def test_a_round_stays_open_until_five_seconds_pass_with_no_call(dealt):
 
 
 def test_showing_nothing_in_five_seconds_is_a_wrong_call_and_a_pause_buys_no_time(dealt):
-    evening = dealt("0123", "0456")
+    evening = dealt("0123", "0456", prove_it=True)
     evening.win(0, call=FLIP_FLAP)
     evening.do(Pause()).wait(5.1)
     assert results(evening) == [(0, "wrong")] and evening.view.cue.effect == "wrong"
@@ -63,7 +112,7 @@ def test_showing_nothing_in_five_seconds_is_a_wrong_call_and_a_pause_buys_no_tim
 
 
 def test_rounds_go_on_when_everybody_is_silent(dealt):
-    evening = dealt("012", "345", easy=True)
+    evening = dealt("012", "345")
     evening.win(0, call=FLIP_FLAP)
     evening.win(1, call=FLIP_FLAP)
     evening.next_race()
@@ -72,7 +121,7 @@ def test_rounds_go_on_when_everybody_is_silent(dealt):
 
 @pytest.mark.parametrize(("last", "result"), [("2", "void"), ("1", "right")])
 def test_a_later_caller_is_heard_next_unless_beaten_to_the_only_match(dealt, last, result):
-    evening = dealt("0", "0", "1", last, easy=True)
+    evening = dealt("0", "0", "1", last)
     evening.next_race()
     seats = {seat: SeatResult((Deed(evening.t + seat / 20, seat, FLIP_FLAP),)) for seat in (0, 2)}
     evening.win(0, call=FLIP_FLAP, seats=seats)
@@ -81,14 +130,14 @@ def test_a_later_caller_is_heard_next_unless_beaten_to_the_only_match(dealt, las
 
 
 def test_a_clap_and_a_slap_may_stand_for_the_calls(dealt):
-    evening = dealt("01", "01", "01", easy=True, hand_calls=True)
+    evening = dealt("01", "01", "01", hand_calls=True)
     assert evening.win(0, call=CLAP).needs == (CLAP, SLAP) and evening.cards == [2, 0, 0]
     evening.win(2, call=SLAP)
     assert evening.cards == [0, 0, 3] and evening.view.seats[2].sets == 1
 
 
 def test_the_table_picks_an_unknown_caller_with_the_faces_hidden(dealt):
-    evening = dealt("01", "02")
+    evening = dealt("01", "02", prove_it=True)
     evening.photo_finish(0, 1)
     assert all(card.face is None for card in evening.view.centre)
     evening.do(Pick(1))
@@ -96,15 +145,15 @@ def test_the_table_picks_an_unknown_caller_with_the_faces_hidden(dealt):
 
 
 def test_a_slap_off_settles_who_called(dealt):
-    evening = dealt("01", "02", "03", easy=True)
+    evening = dealt("01", "02", "03")
     evening.photo_finish(0, 1, call=FLIP_FLAP_FLOP)
-    assert evening.next_race().slap_off and all(card.face is None for card in evening.view.centre)
+    assert evening.next_race().slap_off
     evening.win(1)
     assert evening.cards == [0, 3, 0]
 
 
 def test_a_call_can_be_overruled_and_a_wrong_one_undone(dealt):
-    evening = dealt("01", "02", easy=True)
+    evening = dealt("01", "02")
     evening.win(0, call=FLIP_FLAP)
     assert evening.do(Overrule(1)).cards == [0, 2]
     evening.win(0, call=FLIP_FLAP)
@@ -113,7 +162,7 @@ def test_a_call_can_be_overruled_and_a_wrong_one_undone(dealt):
 
 
 def test_a_device_fault_neither_closes_the_round_nor_costs_the_caller_time(dealt):
-    evening = dealt("01", "02")
+    evening = dealt("01", "02", prove_it=True)
     evening.next_race()
     evening.do(DeviceFault("Unplugged"), DeviceFault(None)).win(0, call=FLIP_FLAP)
     evening.do(DeviceFault("Unplugged")).wait(10)
@@ -132,7 +181,7 @@ def test_only_rounds_with_a_match_count_as_unanswered(dealt):
 
 @pytest.mark.parametrize("seats", [2, 4])
 def test_a_whole_game_is_played_to_its_end(seats):
-    evening, luck = Evening(seats, game="flip-flap-flop", easy=True, step_s=0.25).start(), random.Random(0)
+    evening, luck = Evening(seats, game="flip-flap-flop", step_s=0.25).start(), random.Random(0)
     while evening.view.phase != "over":
         faces = [card.face for card in evening.view.centre]
         if evening.racing and any(faces.count(face) >= 3 for face in faces):

@@ -1,13 +1,17 @@
 """The pace of a game: flips, the speaker, riding piles, pauses and signals."""
 
-import pytest
-from support.evening import Evening
+from dataclasses import replace
+from itertools import pairwise
 
-from flipper.events import CLAP, RAISE_HAND, SLAP, Tick, Verdict
-from flipper.table.announcements import EFFECT_LENGTHS_S
+import pytest
+from support.evening import Evening, family
+
+from flipper.events import CLAP, RAISE_HAND, SLAP, LockOut, SeatResult, Tick, Verdict
 from flipper.table.commands import DeviceFault, Pause, Shown, Start
 from flipper.table.happenings import Awarded, Cue, Flipped, GameStarted, Paused, RaceCancelled, RaceOpened
-from flipper.table.settings import Durations
+from flipper.table.pace import upgraded
+from flipper.table.settings import Durations, Settings
+from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
 
 
 def flips_of(evening, count):
@@ -22,12 +26,65 @@ def flips_of(evening, count):
 
 
 def test_flips_come_by_themselves_after_a_random_wait_and_are_published_ahead():
-    flips = flips_of(Evening().start(), 50)
-    waits = [flip.reveal_s - flip.call_s - EFFECT_LENGTHS_S["flipper"] for _, flip in flips]
-    assert 0.6 <= min(waits) < 0.7 and 1.3 < max(waits) <= 1.4
-    assert all(t < flip.call_s for t, flip in flips)
+    flips = flips_of(Evening(step_s=0.02).start(), 80)
+    waits = sorted(flip.reveal_s - flip.call_s for _, flip in flips)
+    assert 1.3 <= waits[0] < 1.35 and 2.0 < waits[-1] <= 2.05
+    assert max(sum(low <= wait < low + 0.2 for wait in waits) for low in waits) < 0.45 * len(waits)
+    assert all(t < flip.reveal_s - 0.57 for t, flip in flips)
     for _, flip in flips:
-        assert flip.deadline_s - flip.reveal_s == pytest.approx(2.5 + 1.5 * len(flip.needs) if flip.needs else 1.5)
+        assert flip.deadline_s - flip.reveal_s == pytest.approx(2.5 + 1.5 * len(flip.needs) if flip.needs else 1.1)
+
+
+def plain_flips(evening):
+    """For each flip with no special: the time to the next reveal, and how long its cards were on show."""
+    flips = flips_of(evening.start(), 80)
+    pairs = [(flip, *following) for (_, flip), following in pairwise(flips) if not flip.needs]
+    return [after.reveal_s - flip.reveal_s for flip, _, after in pairs], [t - flip.reveal_s for flip, t, _ in pairs]
+
+
+def test_a_plain_flip_takes_at_most_two_and_a_half_seconds_and_is_on_show_for_one():
+    whole_s, on_show_s = plain_flips(Evening())
+    assert len(whole_s) > 15 and max(whole_s) <= 2.5 and min(on_show_s) > 1
+
+
+def test_the_pace_is_calmer_with_a_little_one_unless_the_table_has_its_own():
+    children = family(3, ages=("little", "big", "grown_up"))
+    assert min(plain_flips(Evening(profile=children))[1]) > 1.5
+    for own in ({"by_age": False}, {"durations": Durations(race_s=3)}):
+        assert max(plain_flips(Evening(profile=children, **own))[0]) <= 2.5
+
+
+def test_stored_times_become_the_new_ones_unless_the_table_had_changed_them():
+    first = Durations(party_s=120, least_wait_s=0.6, most_wait_s=1.4, plain_flip_s=1.5, result_s=2.5)
+    assert upgraded(Settings(durations=first)).durations == Durations(party_s=120)
+    own = upgraded(Settings(durations=replace(first, plain_flip_s=3))).durations
+    assert own == replace(first, plain_flip_s=3, overlap_s=0)
+    whole_s, on_show_s = plain_flips(Evening(durations=own))
+    assert min(on_show_s) >= 3 - 1e-6 and 4.35 <= min(whole_s) < max(whole_s) <= 5.2
+
+
+def test_the_next_flip_is_called_while_the_award_is_still_on_show():
+    evening = Evening().start()
+    evening.win(1)
+    evening.until(lambda: evening.view.cue.effect == "flipper" and evening.t >= evening.view.cue.at_s, 1)
+    assert evening.view.award.seat == 1 and sum(evening.cards) == 55
+
+
+def test_the_dealer_stops_to_say_why_somebody_lost_but_not_every_time():
+    evening, rooms_s = Evening().start(), []
+    for _ in range(3):
+        flip = evening.next_race()
+        early = LockOut(flip.reveal_s, flip.reveal_s + 0.75, 0, CLAP, "too_early")
+        evening.win(1, seats={0: SeatResult(lock_out=early)})
+        assert evening.view.seats[0].report.cause == "too_early"
+        rooms_s.append(evening.view.cue.end_s - evening.view.cue.at_s - SPEAKER_LATE_S)
+    assert rooms_s == pytest.approx([3, 0.8, 0.8])
+
+
+def test_no_race_begins_while_the_rules_are_still_being_read_out():
+    evening = Evening()
+    evening.table.note_speaker(9.0)
+    assert evening.start().next_race().reveal_s > 9.5 and evening.engine.ignored[0] == (0, 9)
 
 
 def test_durations_can_be_changed():
@@ -48,17 +105,12 @@ def test_the_speaker_is_silent_from_the_false_start_window_to_the_verdict(durati
     cues = evening.seen(Cue)
     assert {cue.effect for cue in cues} == {"deal", "flipper", "award", "photo_finish", "slap_off", "nobody"}
     for cue in cues:
-        assert cue.at_s + 0.09 < cue.latest_s <= cue.end_s - EFFECT_LENGTHS_S[cue.effect] + 1e-9
+        assert cue.at_s + 0.049 < cue.latest_s < cue.end_s
+        if cue.effect == "flipper":
+            assert cue.latest_s + CALL_S + SPEAKER_LATE_S <= cue.end_s + 1e-9
         for verdict in evening.seen(Verdict):
-            assert cue.end_s <= reveals[verdict.round] - 0.5 + 1e-9 or cue.at_s >= verdict.decided_at_s
+            assert cue.end_s <= reveals[verdict.round] - 0.5 + 1e-9 or cue.at_s >= verdict.decided_at_s - 1e-9
     assert evening.engine.ignored[-1] == (cues[-1].at_s, cues[-1].end_s)
-
-
-def test_no_effect_is_longer_than_the_table_allows_for():
-    from flipper.ui.art import sounds
-
-    for effect, length_s in EFFECT_LENGTHS_S.items():
-        assert len(sounds.effect(effect)) / sounds.RATE_HZ <= length_s, effect
 
 
 def test_the_drawn_frame_is_the_reveal():

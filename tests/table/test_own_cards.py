@@ -66,7 +66,7 @@ def test_a_late_tap_still_gets_the_photo_finish_with_its_sound():
     evening.do(Tap("cockroach")).until("photo_finish")
     photo = evening.view.photo_finish
     assert photo.seats == (0, 2)
-    assert photo.replay.sound[0].start_s < finish_s < photo.replay.sound[-1].end_s
+    assert photo.replay.sound.start_s < finish_s < photo.replay.sound.end_s
     assert evening.do(Pick(2)).cards == [0, 0, 1]
 
 

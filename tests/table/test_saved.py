@@ -91,7 +91,7 @@ def test_a_saved_game_can_say_which_it_is(path):
 
 
 def test_flip_flap_flop_resumes_within_its_round(path):
-    evening = Evening(game="flip-flap-flop", easy=True, options={"save_path": path}).start()
+    evening = Evening(game="flip-flap-flop", options={"save_path": path}).start()
     evening.until(lambda: len(evening.view.centre) == 9)
     evening.win(1, call=FLIP_FLAP)
     again = resumed(path).start()

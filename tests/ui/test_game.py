@@ -15,8 +15,9 @@ from flipper.recording import folders
 from flipper.screenshots.director import Director
 from flipper.table.happenings import RaceOpened
 from flipper.table.settings import Durations, Settings
+from flipper.ui.box import Box
 from flipper.ui.canvas import Canvas
-from flipper.ui.game import centre, places
+from flipper.ui.game import centre, hints, places
 from flipper.ui.menu import MenuScreen
 
 
@@ -94,6 +95,9 @@ def test_the_last_award_can_be_given_to_another_or_taken_back(app):
     director.win(0)
     pile, before = director.view.award.cards, cards(director)
     tap(app, "space")
+    app.click("Overrule")
+    assert says(app, "The last pile") and says(app, f"took {pile} cards") and says(app, "Slow motion")
+    assert [label for label in labels(app) if "Give" in label] == ["Give them to Jack", "Give them to Jill"]
     app.click("Give them to Jack")
     assert cards(director) == [before[0] - pile, before[1], before[2] + pile]
     director.wait(lambda view: view.phase == "paused")
@@ -133,7 +137,7 @@ def test_a_player_who_keeps_losing_is_offered_handicaps_which_then_show_on_the_s
     while director.view.struggling is None:
         director.win(0)
     tap(app, pygame.K_ESCAPE)
-    app.click("Help Jill with handicaps")
+    app.click("Give Jill a head start")
     app.click("Play on")
     director.win(0)
     assert says(app, "+0.08 s")
@@ -180,12 +184,12 @@ def test_a_wild_card_is_announced_and_has_a_key(app):
 
 
 def test_a_caller_shows_cards_by_typing_their_numbers_while_the_faces_hide(app, monkeypatch):
-    director = begin(app, 4, game="flip-flap-flop", durations=Durations(open_round_s=1))
+    director = begin(app, 4, game="flip-flap-flop", prove_it=True, durations=Durations(open_round_s=1))
     while len(director.view.centre) < 20:
         director.next_race()
     laid = director.view.centre
     pair = next((a, b) for a, b in combinations(laid, 2) if a.face == b.face and a.number < 3 and b.number > 9)
-    app.run_for(0.3)
+    app.run_for(0.6)
     do(app, 2, [CLAP])
     director.wait(lambda view: view.choice)
     figures = []
@@ -206,6 +210,38 @@ def test_the_centre_stays_readable(count):
     assert len(boxes) == count and pygame.FRect(places.TABLE).inflate(1, 1).unionall(rects).size == (1553, 549)
     assert not any(one.colliderect(other) for one, other in combinations(rects, 2))
     assert min(boxes[0].w, boxes[0].h) > 115
+
+
+def test_cards_keep_their_places_for_as_long_as_they_fit():
+    layouts = [centre.places_for(count) for count in range(49)]
+    assert all(len(boxes) >= count for count, boxes in enumerate(layouts))
+    assert [count for count in range(1, 49) if layouts[count] != layouts[count - 1]] == [13, 25]
+
+
+@pytest.mark.parametrize(
+    ("real", "bean"), [("cockroach", "bean_cockroach"), ("fly", "bean_fly"), ("bird_red", "bean_bird")]
+)
+def test_a_hint_does_not_give_away_a_costume(app, real, bean):
+    def hint(face):
+        canvas = Canvas(pygame.Surface((400, 225)))
+        hints.draw_hint(canvas, face, {}, Box(0, 0, 400, hints.HEIGHT))
+        return pygame.image.tobytes(canvas.surface, "RGB")
+
+    assert hint(real) == hint(bean) and len({hint(face) for face in (real, "bean", "lion")}) == 3
+
+
+def test_hints_show_from_the_reveal_until_everybody_has_finished_a_game(app):
+    app.evening.remember()
+    director = begin(app, hands_only=True, durations=Durations(party_s=0.1))
+    for hinted in (True, False):
+        director.wait(lambda view: view.phase == "flip" and view.flip.needs)
+        assert not (says(app, "Slap!") or says(app, "Clap!"))
+        flip = director.next_race()
+        assert says(app, f"{flip.needs[0].capitalize()}!") == hinted
+        app.run_for(0.4)
+        director.press(0, *flip.needs)
+        director.wait(lambda view: view.over)
+        app.click("Play again")
 
 
 def test_a_game_that_does_not_suit_the_players_says_why(app):

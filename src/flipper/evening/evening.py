@@ -1,19 +1,28 @@
 """What lasts from one game to the next, and what follows from it and from the dealer's senses."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from flipper.errors import BadInput
 from flipper.evening.options import OptionsKeeper
 from flipper.evening.players import Players
+from flipper.evening.records import GamePlayed, RecordKeeper
 from flipper.events import CALLS
 from flipper.recording.folders import recordings_folder
 from flipper.runtime.commands import BeginGame, Record
 from flipper.runtime.link import Link
 from flipper.table.saved import SavedGame, load_game, saved_game_path
-from flipper.table.settings import Settings
+from flipper.table.settings import GameName, Settings
 from flipper.table.view import Score, TableView
+
+# By game: those that teach it.
+_LEARNED_IN: dict[GameName, tuple[GameName, ...]] = {
+    "birds": ("birds", "printed-deck", "any-deck"),
+    "flip-flap-flop": ("flip-flap-flop",),
+}
 
 
 class Evening:
@@ -23,15 +32,19 @@ class Evening:
         self._runtime, self._say = runtime, say
         self.players = Players(say)
         self.options = OptionsKeeper(say)
+        self.records = RecordKeeper(say)
         self.seed: int | None = None
         self.record_into: Path | None = None  # for a simulated family, whatever the options say
         self.save_path: Path | None = None
         self._scores: tuple[Score, ...] = ()
+        self._visit = ""  # tells this visit's games from all others in the records
+        self._noted: object = None  # the totals and the ending that the records have
 
     def remember(self) -> None:
-        """Takes up the family's options and saved game."""
+        """Takes up the family's options, records and saved game."""
         self.save_path = saved_game_path()
         self.options.load()
+        self.records.load()
 
     @property
     def senses(self) -> tuple[bool, bool]:
@@ -45,8 +58,20 @@ class Evening:
     @property
     def settings(self) -> Settings:
         """What a game would be played under. Calls that the dealer could not hear are made with hands."""
-        settings = self.options.now.settings_for(self.players.profile)
+        settings = replace(self.options.now.settings_for(self.players.profile), first_time=self._first_time, cup=False)
         return replace(settings, hand_calls=True) if any(self.senses) and not self.knows_calls else settings
+
+    @property
+    def _first_time(self) -> tuple[GameName, ...]:
+        """A simulated family has no records, and needs no teaching."""
+        if self.save_path is None:
+            return ()
+        people = [self.records.now.of(player.name) for player in self.players.profile.players]
+        return tuple(
+            game
+            for game, teachers in _LEARNED_IN.items()
+            if not all(any(played.finished and played.game in teachers for played in person.games) for person in people)
+        )
 
     @property
     def key_seats(self) -> frozenset[int]:
@@ -61,7 +86,31 @@ class Evening:
         return self._scores
 
     def note_scores(self, view: TableView) -> None:
+        """The records are written only while no race is on."""
         self._scores = view.scoreboard
+        if view.phase in ("paused", "over"):
+            self.keep_records(view)
+
+    def keep_records(self, view: TableView) -> None:
+        if self._noted == (view.totals, view.over) or view.phase == "ready":
+            return
+        self._noted = (view.totals, view.over)
+        key, day, game = f"{self._visit}-{view.totals.number}", datetime.now().astimezone().date(), view.settings.game
+        champions = view.over.champions if view.over and game != "practice" else ()
+        games = {
+            seated.player.name: GamePlayed(
+                key, day, game, bool(champions), seat in champions, totals.piles, totals.times
+            )
+            for seat, (seated, totals) in enumerate(zip(view.seats, view.totals.seats, strict=True))
+        }
+        if any(played.finished or played.piles or played.times for played in games.values()) or self._has_record_of(
+            key
+        ):
+            self.records.add({name: played for name, played in games.items() if game != "practice" or played.times})
+
+    def _has_record_of(self, key: str) -> bool:
+        """Whether the records hold this game already, as when its only pile has been taken back."""
+        return any(person.games[-1].key == key for person in self.records.now.people if person.games)
 
     def saved_game(self) -> SavedGame | None:
         """The game that was left unfinished, by these players or by others."""
@@ -71,8 +120,9 @@ class Evening:
             self._say(str(error))
             return None
 
-    def game_command(self, saved: SavedGame | None) -> BeginGame:
-        return BeginGame(self.players.profile, self.settings, self.seed, self.save_path, saved, bool(self._scores))
+    def game_command(self, settings: Settings, saved: SavedGame | None) -> BeginGame:
+        self._visit, self._noted = os.urandom(6).hex(), None
+        return BeginGame(self.players.profile, settings, self.seed, self.save_path, saved, bool(self._scores))
 
     def record_command(self) -> Record:
         if self.record_into:

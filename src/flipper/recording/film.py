@@ -45,8 +45,11 @@ class Film:
         if shape.sound:
             rate, channels = shape.sound
             codec = "pcm_s16le" if path.suffix == ".wav" or channels > MOST_FLAC_CHANNELS else "flac"
+            codec = "aac" if path.suffix == ".mp4" else codec  # what a phone can play
             layout = f"{channels}c" if channels <= MOST_FLAC_CHANNELS else f"{channels} channels"
-            self._audio = self._media.add_stream(codec, rate, layout=layout)
+            self._audio = self._media.add_stream(
+                codec, rate, layout="mono" if codec == "aac" and channels == 1 else layout
+            )
 
     def add(self, item: Input) -> None:
         """Blocks must follow on from each other, and all must have the file's shape."""

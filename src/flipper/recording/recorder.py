@@ -16,7 +16,7 @@ from flipper.formats.profile_file import save_profile
 from flipper.profile import Profile
 from flipper.recording import folders, lines
 from flipper.recording.lines import Line
-from flipper.storage import MOST_TEXT_BYTES
+from flipper.storage import MOST_TEXT_BYTES, cure_for
 
 MOST_BYTES = 2_000_000_000  # of all the recordings in one folder
 SPARE_BYTES = 200_000_000  # left free on the disk, for the saved game and for everything else
@@ -72,7 +72,8 @@ class Recorder:
         except FlipperError as error:
             self._fail(str(error))
         except (OSError, av.FFmpegError) as error:
-            self._fail(f"{self._folder} cannot be written ({error.strerror or error}). Free some space there.")
+            cure = cure_for(error) if isinstance(error, OSError) else "Free some space there."
+            self._fail(f"{self._folder} cannot be written ({error.strerror or error}). {cure}")
         except Exception as error:
             self._fail(f"something went wrong inside Flipper ({error!r}).")
             raise

@@ -120,6 +120,13 @@ class Birds(Game):
     def overrule(self, seat: int) -> "Birds":
         return self.undo().award(seat)
 
+    def hand_over(self, giver: int, taker: int, count: int) -> "Birds":
+        """Mends an earlier award: so many cards, or all that there are, go from under one stack to under another."""
+        self._require(not self.tied and taker in self.still_in, "It is too late to hand those cards over.")
+        kept = max(0, len(self.stacks[giver]) - count)
+        stacks = with_item(self.stacks, giver, self.stacks[giver][:kept])
+        return replace(self, stacks=with_item(stacks, taker, stacks[taker] + self.stacks[giver][kept:]), earlier=None)
+
     def call_time(self) -> "Birds":
         """A party game's time is up. It ends with the pile in play, or now if there is none."""
         self._require(self.ending == "party", "Only a party game is played against the clock.")

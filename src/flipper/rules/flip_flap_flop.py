@@ -11,6 +11,11 @@ from flipper.rules.common import Cards, Chance, Game, IllegalMove, Outcome, Reas
 CARDS_TO_SHOW = {FLIP_FLAP: 2, FLIP_FLAP_FLOP: 3}
 SETS_TO_END = 6
 MOST_PLAYERS = 4
+# The dealer finds the match, so a player who calls at every turn without looking is right about half the time, and
+# sitting out a round does not stop them winning (bench/blind_calls.py). Each wrong call after a player's first
+# therefore slows their later calls.
+GUESS_DELAY_S = 1.5
+MOST_GUESS_DELAY_S = 3.0
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class FlipFlapFlop(Game):
     pairs: tuple[Pair, ...] = ()
     round: int = 1  # the open round, or else the next
     is_open: bool = False
+    wrong_callers: tuple[int, ...] = ()  # a seat for each wrong call so far
 
     @classmethod
     def new(cls, seats: int, seed: int) -> "FlipFlapFlop":
@@ -74,6 +80,9 @@ class FlipFlapFlop(Game):
     def all_cards(self) -> Cards:
         unplayed = (face for stack in self.stacks for face in stack)
         return (*unplayed, *(card.face for card in self.laid), *(face for sets in self.sets for face in sets * 3))
+
+    def guess_delay_s(self, seat: int) -> float:
+        return min(GUESS_DELAY_S * max(0, self.wrong_callers.count(seat) - 1), MOST_GUESS_DELAY_S)
 
     def is_sound(self) -> bool:
         """Whether the game hangs together, as after any legal moves."""
@@ -128,7 +137,8 @@ class FlipFlapFlop(Game):
         self._require(seat in self.racers, "That seat may not call in this round.")
         game = self._remembered()
         if not self.is_match(call, numbers):
-            return replace(game, silent_through=with_item(self.silent_through, seat, self.round + 1))
+            silent_through = with_item(self.silent_through, seat, self.round + 1)
+            return replace(game, silent_through=silent_through, wrong_callers=(*self.wrong_callers, seat))
         if call == FLIP_FLAP:
             return replace(game, pairs=(*self.pairs, Pair(seat, tuple(sorted(numbers)))))
         face = next(card.face for card in self.laid if card.number in numbers)

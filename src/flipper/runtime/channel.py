@@ -10,9 +10,10 @@ from typing import Any, Protocol
 
 from flipper.events import AudioBlock, Frame
 from flipper.profile import Player
+from flipper.table.replay import Replay
 
 # These are large and never change, and one snapshot after another holds the same ones. Each crosses once, by itself.
-_BULKY = (Player, Frame, AudioBlock)
+_BULKY = (Player, Frame, AudioBlock, Replay)
 _CLOSE = object()
 
 

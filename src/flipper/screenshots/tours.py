@@ -9,13 +9,13 @@ from flipper.events import ACTIONS, FLIP_FLAP
 from flipper.rules.cards import BIRDS_DECK
 from flipper.runtime.loading import ModelLoader
 from flipper.runtime.snapshot import ModelsState
-from flipper.screenshots import warm_up_tour
+from flipper.screenshots import doctor_tour, ending_tour, warm_up_tour
 from flipper.screenshots.director import MOST_WAIT_S, Director
 from flipper.screenshots.stepping import SteppedApp
 from flipper.simulator.cast import BRISK
 from flipper.simulator.family import Family
 from flipper.simulator.own_cards import CardPlayers
-from flipper.table.commands import DeviceFault, Pause, Start
+from flipper.table.commands import Configure, DeviceFault, Pause, Start
 from flipper.table.settings import Settings
 from flipper.ui.deck import face_pixels
 from flipper.ui.menu import MenuScreen
@@ -43,8 +43,8 @@ def _warm_up(app: SteppedApp, shoot: Shoot) -> None:
 
 
 def _birds(app: SteppedApp, shoot: Shoot) -> None:
-    family = Family(3, app.evening.seed or 0, rig="stereo")
-    director = Director(app, 3, Settings(durations=replace(BRISK, party_s=25, result_s=2.5)), family)
+    family = Family(3, app.evening.seed or 0, rig="stereo", at_home=True)
+    director = Director(app, 3, Settings(durations=replace(BRISK, party_s=25, result_s=2.5, overlap_s=0)), family)
     shoot("menu")
     with tempfile.TemporaryDirectory() as scratch:
         app.evening.record_into = recording = Path(scratch) / "game"
@@ -54,13 +54,18 @@ def _birds(app: SteppedApp, shoot: Shoot) -> None:
         app.click("Start!")
         app.run_for(0.8)
         shoot("birds-dealing")
-        director.wait(lambda view: view.flip and view.flip.call_s and app.runtime.now_s > view.flip.call_s + 0.25)
+        director.wait(lambda view: view.flip and view.flip.call_s and app.runtime.now_s > view.flip.call_s + 0.4)
         shoot("birds-call")
         _race(director, shoot)
+        ending_tour.toot(director, family)
         _photo_finish(director, family, shoot)
         director.send(Pause())
         director.wait(lambda view: view.phase == "paused" and view.hands_free)
         shoot("birds-paused")
+        app.click("Overrule")
+        app.click("← Earlier pile")
+        shoot("overrule")
+        app.click("The dealer was right")
         director.send(Start())
         app.run_for(0.1)
         director.send(DeviceFault("The microphone is unplugged. Plug it in again."))
@@ -76,6 +81,7 @@ def _birds(app: SteppedApp, shoot: Shoot) -> None:
                 director.wait(lambda view: view.phase != "flip")
         director.wait(lambda view: view.hands_free)
         shoot("birds-champion")
+        ending_tour.show_ending(director, shoot)
         app.click("Menu")
         app.click("Scores")
         shoot("scoreboard")
@@ -130,7 +136,7 @@ def _photo_finish(director: Director, family: Family, shoot: Shoot) -> None:
 
 def _faces(app: SteppedApp, shoot: Shoot) -> None:
     app.runtime.inner.loader = ModelLoader()
-    durations = replace(BRISK, open_round_s=1.0, most_wait_s=0.6, result_s=2.5)
+    durations = replace(BRISK, open_round_s=1.5, most_wait_s=0.6)
     family = Family(4, app.evening.seed or 0, fps=2, rate=16_000)
     director = Director(app, 4, Settings("flip-flap-flop", durations=durations, hand_calls=True), family)
     app.click("Play")
@@ -141,27 +147,27 @@ def _faces(app: SteppedApp, shoot: Shoot) -> None:
     shoot("flip-flap-flop-first-round")
     while len(director.view.centre) < 12:
         director.next_race()
-    faces = [card.face for card in director.view.centre]
-    pair = [card.number for card in director.view.centre if card.face == max(faces, key=faces.count)][:2]
-    app.run_for(0.4)
-    director.press(1, FLIP_FLAP)
-    director.wait(lambda view: view.choice)
-    app.click(str(pair[0]))
-    app.run_for(1)
-    shoot("flip-flap-flop-showing")
-    app.click(str(pair[1]))
+    app.run_for(0.1)
+    director.press(0, FLIP_FLAP)
     app.run_for(0.5)
+    shoot("flip-flap-flop-too-soon")
+    app.run_for(0.1)
+    director.press(1, FLIP_FLAP)
+    director.wait(lambda view: view.judged, 0.4)
     shoot("flip-flap-flop-pair")
     director.next_race()
-    app.run_for(0.4)
+    shoot("flip-flap-flop-12-cards")
+    director.send(Configure(replace(director.view.settings, prove_it=True)))
+    pair = [card.number for card in director.view.centre if card.seat is not None]
+    app.run_for(0.2)
     director.press(0, FLIP_FLAP)
     director.wait(lambda view: view.choice)
-    for number in (pair[0], 1 + (pair[0] == 1)):  # a card in a pair cannot make another
-        app.click(str(number))
+    app.click(str(pair[0]))
+    shoot("flip-flap-flop-proving")
+    app.click(str(pair[1]))  # a card in a pair cannot make another
     app.run_for(0.5)
     shoot("flip-flap-flop-wrong-call")
-    director.next_race()
-    shoot("flip-flap-flop-12-cards")
+    director.send(Configure(replace(director.view.settings, prove_it=False)))
     while len(director.view.centre) < 48:
         director.next_race()
     shoot("flip-flap-flop-48-cards")
@@ -254,4 +260,12 @@ def _own_cards(app: SteppedApp, shoot: Shoot) -> None:
     shoot("printed-deck-missed-card")
 
 
-TOURS: tuple[Callable[[SteppedApp, Shoot], object], ...] = (_starting, _warm_up, _keys, _birds, _faces, _own_cards)
+TOURS: tuple[Callable[[SteppedApp, Shoot], object], ...] = (
+    _starting,
+    _warm_up,
+    _keys,
+    _birds,
+    _faces,
+    _own_cards,
+    ending_tour.cup_and_records, doctor_tour.tour,
+)

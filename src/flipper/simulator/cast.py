@@ -12,7 +12,7 @@ from flipper.warmup.plans import Plan, Turn, teaching_plan
 
 NAMES = ("Dad", "Jill", "Jack")
 TAKES = 2  # fewer than a real warm-up asks for, to get on with the game
-BRISK = Durations(party_s=50, plain_flip_s=1.0, race_s=3.0, result_s=1.8, open_round_s=2.4, most_wait_s=1.0, pace_s=3.0)
+BRISK = Durations(party_s=50, open_round_s=2.4, pace_s=3.0)  # a short game, at the usual pace
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Demo:
 
             seating = partial(CardPlayers, self.deck)
         if self.sight:
-            return seating(len(NAMES), self.seed, rig="stereo")
+            return seating(len(NAMES), self.seed, rig="stereo", at_home=True)
         return seating(len(NAMES), self.seed, size=None, rig="mics")
 
     @property

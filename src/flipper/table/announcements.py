@@ -4,20 +4,24 @@ import math
 
 from flipper.table.happenings import Cue, Effect, Notice
 from flipper.table.stage import Stage
+from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
 
-EFFECT_LENGTHS_S: dict[Effect, float] = {
-    "flipper": 0.5,
-    "deal": 0.6,
-    "award": 0.7,
-    "photo_finish": 0.8,
-    "slap_off": 0.6,
-    "nobody": 0.8,
-    "wrong": 0.4,
-    "champion": 2.0,
+# How long the dealer may speak. It chooses words that fit.
+ROOM_S: dict[Effect, float] = {
+    "deal": 1.8,
+    "award": 1.4,
+    "photo_finish": 3.0,
+    "slap_off": 1.8,
+    "nobody": 1.6,
+    "wrong": 1.8,
+    "champion": 4.4,
 }
+NAME_ROOM_S = 0.8  # enough for the winner's name alone
+WHY_ROOM_S = 3.0  # enough to say also why somebody lost
+LAST_FINISH_S = 0.6  # how long after a verdict the slower players are still heard, at a pace that allows it
 LEAD_S = 0.3  # the table runs a little behind the window's clock, so whatever must be on time is set this far ahead
-LATE_CUE_S = 0.3  # how late an effect may still begin
-ECHO_S = 0.15  # the speaker's own delay, and the room's reverberation
+LATE_CUE_S = 0.3  # how late a cue may still begin
+LATE_CALL_S = 0.1  # the same for a call with the table's own cards, where a race may follow at once
 
 
 class Announcer:
@@ -25,6 +29,7 @@ class Announcer:
         self._stage = stage
         self._cue: Cue | None = None
         self._notice: Notice | None = None
+        self._quiet_s = -math.inf
 
     @property
     def last_cue(self) -> Cue | None:
@@ -35,16 +40,52 @@ class Announcer:
         return self._notice
 
     @property
-    def free_s(self) -> float:
-        """The earliest time for which another cue, or a flip, can be scheduled."""
-        return max(self._stage.now_s + LEAD_S, self._cue.end_s - LATE_CUE_S if self._cue else 0.0)
+    def quiet_s(self) -> float:
+        """From then on the room is free of the dealer's voice, and the engine listens again."""
+        return self._quiet_s
 
-    def sound(self, effect: Effect, silent_from_s: float = math.inf) -> Cue:
-        at_s, length_s = self.free_s, EFFECT_LENGTHS_S[effect]
-        latest_s = min(at_s + LATE_CUE_S, silent_from_s - length_s)
-        self._cue = Cue(effect, at_s, latest_s, min(latest_s + length_s + ECHO_S, silent_from_s))
-        self._stage.emit(self._cue)
-        return self._cue
+    @property
+    def free_s(self) -> float:
+        """The earliest time for which a call can be set."""
+        return max(self._stage.now_s + LEAD_S, self._quiet_s - SPEAKER_LATE_S)
+
+    def sound(
+        self,
+        effect: Effect,
+        *,
+        room_s: float | None = None,
+        after_s: float = 0.0,
+        line: str = "",
+        seats: tuple[int, ...] = (),
+    ) -> Cue:
+        """It cuts off whatever the dealer was saying."""
+        at_s = self._stage.now_s + after_s
+        return self._give(
+            Cue(effect, at_s, at_s + LATE_CUE_S, at_s + (room_s or ROOM_S[effect]) + SPEAKER_LATE_S, line, seats)
+        )
+
+    def winner(self, *, then_call: bool, why: bool) -> Cue:
+        """Fills the time before the next call. The engine is deaf meanwhile, so any time to spare comes first."""
+        durations = self._stage.settings.durations
+        spare_s = durations.result_s + durations.overlap_s * (-1 if then_call else 1)
+        room_s = WHY_ROOM_S if why else min(max(spare_s, NAME_ROOM_S), ROOM_S["award"])
+        return self.sound("award", room_s=room_s, after_s=min(max(0.0, spare_s - room_s), LAST_FINISH_S))
+
+    def call(self, at_s: float, silent_from_s: float | None = None) -> Cue:
+        """Calls "FLIPPER!"."""
+        lasts_s = CALL_S + SPEAKER_LATE_S
+        latest_s = at_s + LATE_CALL_S if silent_from_s is None else min(at_s + LATE_CUE_S, silent_from_s - lasts_s)
+        return self._give(Cue("flipper", at_s, latest_s, latest_s + lasts_s))
+
+    def note_sound(self, until_s: float) -> None:
+        """The speaker sounds until then, so no race may begin."""
+        self._quiet_s = max(self._quiet_s, until_s)
+
+    def _give(self, cue: Cue) -> Cue:
+        self._cue = cue
+        self.note_sound(cue.end_s)
+        self._stage.emit(cue)
+        return cue
 
     def notify(self, words: str) -> None:
         self._notice = Notice(self._stage.now_s, words)

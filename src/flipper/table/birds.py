@@ -1,16 +1,19 @@
 """The host of Birds, Bugs and Beans."""
 
+from functools import partial
+
 from flipper.events import ACTIONS
 from flipper.profile import Profile
 from flipper.rules.birds import Birds
 from flipper.rules.common import Game, Outcome
+from flipper.table.announcements import ROOM_S
 from flipper.table.disputes import settle
 from flipper.table.flips import Flip, play_flip, show_pile_rides
 from flipper.table.host import Host
 from flipper.table.settings import Settings, known_wilds
 from flipper.table.stage import Flow, Stage
 from flipper.table.view import Board, CardView
-from flipper.table.waiting import show_result
+from flipper.table.waiting import let_it_be_seen, show_result
 
 
 def time_left_s(game: Birds, stage: Stage) -> float | None:
@@ -45,23 +48,24 @@ class BirdsHost(Host):
                 return self.game.outcome
             if self.game.tied != tied:
                 yield from self._announce_tie()
-            self._before_flip = self.game
-            self.game = game = self.game.flip()
+            self._before_flip, game = self.game, self.game.flip()
             cards = tuple(CardView(face, seat, fresh=True) for seat, face in game.showing)
-            verdict = yield from play_flip(self.parts, Flip(cards, game.needs, game.racers))
+            verdict = yield from play_flip(self.parts, Flip(cards, game.needs, game.racers), partial(self._lay, game))
             self._before_flip = None
             if verdict and verdict.why != "nobody":
                 win = yield from settle(self.parts, verdict)
                 self._mind_the_clock()
                 self.game = self.game.award(win.seat)
-                award = self.award(win, len(game.pile), game.racers)
+                award = self.award(win, len(game.pile), game.racers, [face for _, face in game.showing])
                 self.save(self.game)
-                yield from self.show_award(award)
+                yield from self.show_award(award, then_call=not self.game.outcome and self.game.tied == game.tied)
                 if self.game.tied != game.tied:
                     yield from self._announce_tie()
                 continue
             if verdict:
                 yield from show_pile_rides(self.parts)
+            if not game.needs and not any(game.stacks):
+                yield from let_it_be_seen(self.parts)
             self.game = game.ride()
             if game.needs:
                 self.save(self.game)
@@ -74,10 +78,18 @@ class BirdsHost(Host):
         self._before_flip = None
         self.save(self.game)
 
+    def takers(self) -> tuple[int, ...]:
+        return () if self.game.outcome or self.game.tied else self.game.still_in
+
+    def hand_over(self, giver: int, taker: int, cards: int) -> None:
+        self.game = (self._before_flip or self.game).ride().hand_over(giver, taker, cards)
+        self._before_flip = None
+        self.save(self.game)
+
     def board(self) -> Board:
         flip = self.stage.scene.flip
         game = self._before_flip if self._before_flip and flip is None else self.game
-        middle = game.middle if flip and not flip.slap_off else game.pile
+        middle = game.pile[: len(game.pile) - len(flip.cards)] if flip and not flip.slap_off else game.pile
         seats = (
             self.seat(seat, cards=count, stack=count, out=seat in game.out) for seat, count in enumerate(game.counts)
         )
@@ -85,12 +97,16 @@ class BirdsHost(Host):
             tuple(seats), middle, wilds=game.wilds, time_left_s=time_left_s(self.game, self.stage), tie_break=game.tied
         )
 
+    def _lay(self, game: Birds) -> None:
+        self.game = game
+
     def _mind_the_clock(self) -> None:
         if time_left_s(self.game, self.stage) == 0 and not self.game.outcome:
             self.game = self.game.call_time()
 
     def _announce_tie(self) -> Flow[None]:
         self.parts.races.clear()
+        self.parts.announcer.sound("photo_finish", room_s=ROOM_S["slap_off"], line="tie")
         yield from show_result(
             self.parts, "A tie!", hint=f"{self.stage.named(self.game.tied)} race for one more", flip=None
         )

@@ -35,9 +35,10 @@ class Pick:
 
 @dataclass(frozen=True)
 class Overrule:
-    """The last award goes to this seat instead."""
+    """The last award goes to this seat instead. In a pause, `number` may name the race of an earlier one."""
 
     seat: int
+    number: int | None = None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from flipper.table.waiting import pause_if_wanted, show_result
 
 WATCH_FIRST_S = 1.5  # a hand that goes up before the replay has been seen can object, but cannot win
 TIME_TO_OBJECT_S = 3.0
-_ASK = "Hold up a hand if you were first. Two hands mean a slap-off"
+DISAGREED_S = 1.5  # once two hands are up, there is nothing more to wait for
+_ASK = "Were you first? Hold up a hand!"
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ def _photo_finish(parts: Parts, results: RaceResults, verdict: Verdict, seats: t
                 photo = _with_hand(photo, message)
                 if photo.claimant is not None and not claimed:
                     until_s = max(until_s, stage.now_s + TIME_TO_OBJECT_S)
+                elif len(photo.hands) > 1:
+                    until_s = min(until_s, stage.now_s + DISAGREED_S)
                 stage.amend(photo_finish=photo, until_s=until_s, hint=_hint(stage, photo))
         yield from pause_if_wanted(parts)
 
@@ -89,10 +92,10 @@ def _with_hand(photo: PhotoFinish, hand: Deed) -> PhotoFinish:
 
 def _hint(stage: Stage, photo: PhotoFinish) -> str:
     if photo.claimant is not None:
-        return f"{stage.names[photo.claimant]} claims it. If you disagree, hold up a hand"
+        return f"{stage.names[photo.claimant]} claims it. If not, hands up!"
     if len(photo.hands) > 1 or not set(photo.hands) <= set(photo.seats):
-        return "You do not agree, so get ready for a slap-off"
-    return "Watch first! Then hold up a hand if you were first" if photo.hands else _ASK
+        return "You don't agree, so it's a slap-off!"
+    return "Watch first! Then hold up a hand" if photo.hands else _ASK
 
 
 def _slap_off(parts: Parts, seats: tuple[int, ...]) -> Flow[Verdict]:

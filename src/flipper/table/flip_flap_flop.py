@@ -1,8 +1,9 @@
 """The host of Flip Flap Flop."""
 
 from dataclasses import replace
+from functools import partial
 
-from flipper.dealer.timing import FALSE_START_AFTER_S
+from flipper.dealer.counting import opens_s
 from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, SLAP, Input, Press, Verdict
 from flipper.profile import Profile
 from flipper.rules.common import Game, Outcome
@@ -15,7 +16,7 @@ from flipper.table.host import Correctable, Host
 from flipper.table.race_results import RaceResults
 from flipper.table.settings import Settings
 from flipper.table.stage import Flow
-from flipper.table.view import Board, CardView, Choice
+from flipper.table.view import Board, CardView, Choice, Disputable
 from flipper.table.waiting import pause_if_wanted, show_result
 from flipper.words import action_words
 
@@ -41,22 +42,30 @@ class FlipFlapFlopHost(Host):
         self._unclaimed = True
 
     def play(self) -> Flow[Outcome]:
-        stage = self.stage
+        stage, seen = self.stage, False
         while not self.game.outcome:
             opening = not self.game.is_open
-            if opening:
-                self.game, self._unclaimed = self.game.flip(), True
-            game = self.game
-            needs = tuple(_BY_HAND.values()) if stage.settings.hand_calls else CALLS
-            cards = tuple(CardView(card.face) for card in game.laid)
+            game = self.game.flip() if opening else self.game
+            self._unclaimed |= opening
             if not game.laid:
                 self.game = game.close()
                 continue
-            verdict = yield from play_flip(self.parts, Flip(cards, needs, game.racers, called=opening, calls=True))
-            self._in_view = set()
+            flip = Flip(
+                tuple(CardView(card.face) for card in game.laid),
+                tuple(_BY_HAND.values()) if stage.settings.hand_calls else CALLS,
+                game.racers,
+                called=opening,
+                calls=True,
+                seen=seen and not opening,
+                delays_s={seat: self._delay_s(seat) for seat in game.racers},
+            )
+            verdict = yield from play_flip(self.parts, flip, partial(self._lay, game))
+            seen = False
+            self._in_view = set() if stage.settings.prove_it else {card.number for card in game.laid}
             if verdict and verdict.why != "nobody":
                 self._unclaimed = False
                 yield from self._hear_calls(verdict)
+                seen = not stage.settings.prove_it
             elif verdict or not game.racers:
                 # A round with nothing to call is no sign that the players have gone.
                 if verdict and self._unclaimed and any(game.oldest_match(call) for call in CALLS):
@@ -75,18 +84,22 @@ class FlipFlapFlopHost(Host):
 
     def take_back(self, seat: int | None) -> None:
         self.game = self.game.undo() if seat is None else self.game.undo().call(seat, *self._claim)
-        self._in_view, self._chosen = set(), []
+        self._in_view, self._chosen = {card.number for card in self.game.laid} & self._in_view, []
         self.save(self.game)
 
     def board(self) -> Board:
         game, scene = self.game, self.stage.scene
         looking = scene.phase == "flip" and scene.flip is not None and not scene.flip.slap_off
+        stay_in_view = not self.stage.settings.prove_it and scene.phase != "paused"
         owners = game.owners
+
+        def shows(number: int) -> bool:
+            called = scene.judged is not None and number in self._chosen
+            return looking or scene.phase == "over" or called or (stay_in_view and number in self._in_view)
+
         centre = (
             CardView(
-                card.face
-                if looking or scene.phase == "over" or (scene.judged and card.number in self._chosen)
-                else None,
+                card.face if shows(card.number) else None,
                 owners.get(card.number),
                 card.number,
                 fresh=looking and card.number not in self._in_view,
@@ -97,6 +110,7 @@ class FlipFlapFlopHost(Host):
         seats = (
             self.seat(
                 seat,
+                self._delay_s(seat),
                 cards=count,
                 stack=len(game.stacks[seat]),
                 sets=len(game.sets[seat]),
@@ -107,8 +121,15 @@ class FlipFlapFlopHost(Host):
         )
         return Board(tuple(seats), centre=tuple(centre))
 
+    def _lay(self, game: FlipFlapFlop) -> None:
+        self._in_view &= {card.number for card in self.game.laid}  # a new card may take the number of one just won
+        self.game = game
+
+    def _delay_s(self, seat: int) -> float:
+        return 0.0 if self.stage.settings.prove_it else self.game.guess_delay_s(seat)
+
     def _hear_calls(self, verdict: Verdict) -> Flow[None]:
-        """The first caller, and then whoever else had called before the faces hid."""
+        """The first caller, and then whoever else had called before the verdict."""
         called_on, results = self.game, self.parts.races.current
         assert results is not None
         later = _later_calls(results, verdict)
@@ -132,26 +153,29 @@ class FlipFlapFlopHost(Host):
 
     def _hear(self, win: Win, call: str) -> Flow[None]:
         stage, game, name = self.stage, self.game, self.stage.names[win.seat]
-        if stage.settings.easy:
-            self._chosen = list(game.oldest_match(call))
-        else:
+        if proving := stage.settings.prove_it:
             yield from self._choose(Choice(win.seat, call, CARDS_TO_SHOW[call]))
+        else:
+            self._chosen = list(game.oldest_match(call))
         self._claim = (call, tuple(self._chosen))
         right = game.is_match(call, self._chosen)
         judged = self._judged(win.number, win.seat, call, "right" if right else "wrong")
         self.game = game.call(win.seat, *self._claim)
         if right:
-            award = self.award(win, len(self._chosen), game.racers)
+            award = self.award(win, len(self._chosen), game.racers, judged.faces)
             self.save(self.game)
             prize = "pair" if call == FLIP_FLAP else "set"
             yield from self.show_award(award, f"{name} takes a {prize}", judged=judged)
         else:
-            self.correctable = Correctable(win.number, game.racers, self.parts.scores.ledger, None)
+            shown = Disputable(win.number, win.seat, 0, judged.faces, game.racers)
+            self.correctable = Correctable(shown, self.parts.scores.ledger, self.reel, None)
             self.save(self.game)
             self.parts.announcer.sound("wrong")
-            late = len(self._chosen) < CARDS_TO_SHOW[call] and not stage.settings.easy
-            hint = f"{name} may not call in this round or the next"
+            late = proving and len(self._chosen) < CARDS_TO_SHOW[call]
+            slowed = not proving and self.game.guess_delay_s(win.seat) > game.guess_delay_s(win.seat)
+            hint = f"{name} sits out a round" + ", and guessing makes you slower" * slowed
             yield from show_result(self.parts, "Out of time" if late else "No match", hint=hint, judged=judged)
+            self.keep_replay()
         self._chosen = []
 
     def _choose(self, choice: Choice) -> Flow[None]:
@@ -173,8 +197,9 @@ class FlipFlapFlopHost(Host):
             yield from pause_if_wanted(self.parts)
 
     def _judged(self, number: int, seat: int, call: str, result: CallResult) -> CallJudged:
-        faces = tuple(card.face for card in self.game.laid if card.number in self._chosen)
-        judged = CallJudged(self.stage.now_s, number, seat, call, faces, result)
+        shown = {card.number: card.face for card in self.game.laid if card.number in self._chosen}
+        judged = CallJudged(self.stage.now_s, number, seat, call, tuple(shown.values()), result, tuple(shown))
+        self.parts.scores.log.add(judged)
         self.stage.emit(judged)
         return judged
 
@@ -185,7 +210,7 @@ def _later_calls(results: RaceResults, verdict: Verdict) -> list[tuple[int, str]
         return []
     calls = []
     for place, (seat, result) in enumerate(results.by_seat.items()):
-        free_s = result.lock_out.until_s if result.lock_out else results.race.reveal_s + FALSE_START_AFTER_S
+        free_s = max(opens_s(results.race), result.lock_out.until_s if result.lock_out else 0.0)
         heard = [
             (_CALL_OF[deed.action] == FLIP_FLAP, deed.t + results.race.handicaps_s.get(seat, 0.0), place, seat)
             for deed in result.deeds

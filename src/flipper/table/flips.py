@@ -1,11 +1,12 @@
 """One flip: the call, the random wait, the reveal, and the race if there is one."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from flipper.dealer.timing import FALSE_START_BEFORE_S
 from flipper.events import CallRace, Race, Verdict
-from flipper.table.announcements import EFFECT_LENGTHS_S, LATE_CUE_S
+from flipper.table.announcements import LEAD_S, WHY_ROOM_S
 from flipper.table.commands import Shown
 from flipper.table.happenings import Flipped
 from flipper.table.parts import Parts
@@ -13,11 +14,15 @@ from flipper.table.replay_buffer import ReplayBuffer
 from flipper.table.stage import Flow
 from flipper.table.view import CardView, FlipView
 from flipper.table.waiting import pause_if_wanted, show_result
+from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
 
 COMPUTER_WAS_BUSY = "Sorry, the computer was busy"
-SURELY_UNSEEN_S = 0.6  # this long before the reveal, even a window far ahead of the table has not drawn it
+SURELY_UNSEEN_S = 0.55  # this long before the reveal, even a window far ahead of the table has not drawn it
 SHOWN_RANGE_S = (-0.1, 10.0)  # a reported reveal further than this from the scheduled one is not believed
 SLAP_OFF_SUSPENSE_S = 1.0  # added to the longest wait
+# Flip Flap Flop: a call sooner than this after the turn was made without looking. It is an assumption: people take
+# about 0.5 s to say whether two faces in full view are the same.
+LOOK_S = 0.6
 
 
 @dataclass(frozen=True)
@@ -30,20 +35,30 @@ class Flip:
     called: bool = True  # with "FLIPPER!"
     slap_off: bool = False
     calls: bool = False  # a race to call, with `cards` lying in the centre
+    seen: bool = False  # the cards are in view already, so there is no wait and no false start
+    delays_s: Mapping[int, float] = field(default_factory=dict)  # by seat, besides the handicaps
 
 
-def play_flip(parts: Parts, flip: Flip) -> Flow[Verdict | None]:
-    """Gives None where there was no race, or a device failed in it. A flip that nobody has seen waits out a pause."""
+def play_flip(parts: Parts, flip: Flip, on_laid: Callable[[], object] = lambda: None) -> Flow[Verdict | None]:
+    """Gives None where there was no race, or a device failed in it. A flip that nobody has seen waits out a pause.
+
+    `on_laid` is called as these cards take the place of what was on show. A flip with no race returns while it is still
+    on show, in time for the next to be called.
+    """
     stage = parts.stage
     while True:
         yield from pause_if_wanted(parts)
-        view = _schedule(parts, flip)
+        call_s, reveal_s = yield from _call(parts, flip)
+        if parts.pause.wanted:
+            continue
+        on_laid()
+        view = _lay(parts, flip, call_s, reveal_s)
         is_race = bool(flip.needs and flip.racers)
         revealed = reported = False
         if is_race:
             _open(parts, flip, view)
-        while is_race or stage.now_s < view.deadline_s:
-            message = yield (math.inf if is_race else view.deadline_s) if revealed else view.reveal_s
+        while is_race or not revealed or stage.now_s < _leave_s(parts, view):
+            message = yield (math.inf if is_race else _leave_s(parts, view)) if revealed else view.reveal_s
             if isinstance(message, Shown) and message.number == view.number and not reported:
                 late_s = message.t - view.reveal_s
                 if reported := SHOWN_RANGE_S[0] <= late_s <= SHOWN_RANGE_S[1]:
@@ -86,17 +101,35 @@ def count_unanswered(parts: Parts) -> None:
 
 def show_pile_rides(parts: Parts) -> Flow[None]:
     count_unanswered(parts)
-    parts.announcer.sound("nobody")
+    parts.announcer.sound("nobody", room_s=WHY_ROOM_S if parts.coach.explains(parts.races.current) else None)
     headline = COMPUTER_WAS_BUSY if was_busy(parts) else "Nobody got it"
     yield from show_result(parts, headline, hint="The pile stays for the next race")
 
 
-def _schedule(parts: Parts, flip: Flip) -> FlipView:
-    stage, durations = parts.stage, parts.stage.settings.durations
-    start_s = parts.announcer.free_s
+def _leave_s(parts: Parts, view: FlipView) -> float:
+    early_s = 0.0 if parts.pause.wanted else parts.stage.settings.durations.overlap_s + LEAD_S
+    return view.deadline_s - early_s
+
+
+def _call(parts: Parts, flip: Flip) -> Flow[tuple[float | None, float]]:
+    """Gives the times of the call and of the reveal, once what is on show has had its time or a pause is wanted."""
+    stage, announcer, durations = parts.stage, parts.announcer, parts.stage.settings.durations
     wait_s = stage.luck.uniform(durations.least_wait_s, durations.most_wait_s + flip.slap_off * SLAP_OFF_SUSPENSE_S)
-    # Without a call, the wait begins once the last effect has surely ended, however late it began.
-    reveal_s = start_s + (EFFECT_LENGTHS_S["flipper"] if flip.called else LATE_CUE_S) + wait_s
+    if flip.seen:
+        return None, max(stage.now_s + LEAD_S, announcer.quiet_s)
+    if not flip.called:
+        return None, max(stage.now_s + LEAD_S, announcer.quiet_s) + wait_s
+    call_s = announcer.free_s
+    reveal_s = call_s + CALL_S + SPEAKER_LATE_S + wait_s
+    announcer.call(call_s, silent_from_s=reveal_s - FALSE_START_BEFORE_S)
+    clear_s = min(stage.scene.until_s or 0.0, call_s + durations.overlap_s)
+    while stage.now_s < clear_s and not parts.pause.wanted:
+        yield clear_s
+    return call_s, max(reveal_s, stage.now_s + LEAD_S)  # later only if the clock has leapt
+
+
+def _lay(parts: Parts, flip: Flip, call_s: float | None, reveal_s: float) -> FlipView:
+    durations = parts.stage.settings.durations
     if not (flip.needs and flip.racers):
         length_s = durations.plain_flip_s
     elif flip.calls:
@@ -105,7 +138,7 @@ def _schedule(parts: Parts, flip: Flip) -> FlipView:
         length_s = durations.race_s + durations.extra_action_s * (len(flip.needs) - 1)
     view = FlipView(
         number=parts.races.begin_flip(),
-        call_s=start_s if flip.called else None,
+        call_s=call_s,
         reveal_s=reveal_s,
         cards=() if flip.calls else flip.cards,
         needs=flip.needs,
@@ -113,12 +146,19 @@ def _schedule(parts: Parts, flip: Flip) -> FlipView:
         deadline_s=reveal_s + length_s,
         slap_off=flip.slap_off,
     )
-    stage.show("flip", flip=view, until_s=view.deadline_s)
-    if flip.called:
-        parts.announcer.sound("flipper", silent_from_s=reveal_s - FALSE_START_BEFORE_S)
+    parts.stage.show("flip", flip=view, until_s=view.deadline_s)
     return view
 
 
 def _open(parts: Parts, flip: Flip, view: FlipView) -> None:
-    race = (CallRace if flip.calls else Race)(view.number, view.reveal_s, view.deadline_s, flip.needs, flip.racers)
+    race = (CallRace if flip.calls else Race)(
+        view.number,
+        view.reveal_s,
+        view.deadline_s,
+        flip.needs,
+        flip.racers,
+        handicaps_s=flip.delays_s,
+        reveal_known=not flip.seen,
+        look_s=LOOK_S if flip.calls and not flip.seen else None,
+    )
     parts.races.open(race, tuple(card.face for card in flip.cards if card.face))

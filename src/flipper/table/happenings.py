@@ -27,15 +27,17 @@ class GameStarted:
 
 @dataclass(frozen=True)
 class Cue:
-    """Play this effect at `at_s`, or as soon after as may be, but never begin it after `latest_s`.
+    """The speaker's turn. Begin at `at_s`, or as soon after as may be, but never after `latest_s`.
 
-    The engine ignores the sound from `at_s` to `end_s`.
+    The engine ignores the sound from `at_s` to `end_s`, by when even a late speaker must be silent.
     """
 
     effect: Effect
     at_s: float
     latest_s: float
     end_s: float
+    line: str = ""  # what the dealer says, in place of the effect's usual words
+    seats: tuple[int, ...] = ()  # whom that line names
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class CallJudged:
     call: str
     faces: tuple[str, ...]  # of the cards shown
     result: CallResult
+    numbers: tuple[int, ...] = ()  # of those cards
 
 
 @dataclass(frozen=True)
@@ -128,6 +131,13 @@ class Notice:
     words: str
 
 
+@dataclass(frozen=True)
+class LearnedInPlay:
+    """The players, with all that this visit to the table has taught the dealer. It holds from the next visit."""
+
+    profile: Profile
+
+
 GameEvent = (
     Ruling
     | GameStarted
@@ -142,4 +152,5 @@ GameEvent = (
     | Resumed
     | GameOver
     | Notice
+    | LearnedInPlay
 )

@@ -1,8 +1,8 @@
 """What a kind of game gives the table. Flips, disputes, pauses, scores and saving are shared."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from flipper.events import ACTIONS, Cards, Input
@@ -12,19 +12,23 @@ from flipper.table.disputes import Win
 from flipper.table.happenings import Awarded, Corrected
 from flipper.table.ledger import Ledger
 from flipper.table.parts import Parts
+from flipper.table.reel import Reel
+from flipper.table.replay import Replay
 from flipper.table.settings import Settings
 from flipper.table.stage import Flow
-from flipper.table.view import Board, SeatView
+from flipper.table.view import Board, Disputable, SeatView
 from flipper.table.waiting import show_result
+
+EARLIER_PILES = 2  # by the time a raised hand has paused the game, so many more may have been won
 
 
 @dataclass(frozen=True)
 class Correctable:
     """The last award or wrong call, which the table may correct."""
 
-    number: int  # of its race
-    racers: tuple[int, ...]
+    shown: Disputable
     ledger: Ledger  # before it
+    reel: Reel
     award: Awarded | None  # None for a wrong call
 
 
@@ -37,6 +41,8 @@ class Host(ABC):
     def __init__(self, parts: Parts, save: Callable[[Game], None], game: Game | None = None) -> None:
         self.parts, self.stage, self.save = parts, parts.stage, save
         self.correctable: Correctable | None = None
+        self._earlier: list[tuple[Disputable, Awarded]] = []  # the latest first
+        self.reel = Reel()
         self.begin(game)
 
     @staticmethod
@@ -66,51 +72,108 @@ class Host(ABC):
         """Undoes the last award or wrong call in the cards, and gives the award to `seat`, if any."""
         raise NotImplementedError
 
-    def seat(self, seat: int, **cards: Any) -> SeatView:
+    def takers(self) -> Collection[int]:
+        """The seats to which an earlier pile could be handed just now. In most games there are none."""
+        return ()
+
+    def hand_over(self, giver: int, taker: int, cards: int) -> None:
+        raise NotImplementedError
+
+    def seat(self, seat: int, delay_s: float = 0.0, **cards: Any) -> SeatView:
         stage, results = self.stage, self.parts.races.current
         return SeatView(
             stage.players[seat],
-            handicap_s=self.parts.scores.handicap_s(seat),
+            handicap_s=self.parts.scores.handicap_s(seat) + delay_s,
             locked_until_s=results.locked_until_s(seat, stage.now_s) if results else None,
             report=results.report(seat, stage.now_s) if results else None,
             **cards,
         )
 
-    def award(self, win: Win, cards: int, racers: Sequence[int]) -> Awarded:
-        award = win.of(cards, self.stage.now_s)
-        self.correctable = Correctable(win.number, tuple(racers), self.parts.scores.ledger, award)
-        self.parts.scores.add_pile(award.seat, racers)
+    def award(self, win: Win, cards: int, racers: Sequence[int], faces: Sequence[str]) -> Awarded:
+        """`faces` are what was raced for."""
+        award, scores = win.of(cards, self.stage.now_s), self.parts.scores
+        shown = Disputable(win.number, win.seat, cards, tuple(faces), tuple(racers))
+        self._retire_last()
+        self.correctable = Correctable(shown, scores.ledger, self.reel, award)
+        scores.add_pile(award, racers)
         self.stage.emit(award)
-        self.parts.announcer.sound("award")
-        self.parts.scores.add_reactions(self.parts.races.current)
+        scores.add_reactions(self.parts.races.current)
         return award
 
-    def show_award(self, award: Awarded, headline: str = "", **details: Any) -> Flow[None]:
+    def show_award(self, award: Awarded, headline: str = "", *, then_call: bool = False, **details: Any) -> Flow[None]:
+        """See `show_result` for `then_call`."""
+        parts = self.parts
         headline = headline or f"{self.stage.names[award.seat]} takes {award.cards} card{'s' * (award.cards != 1)}"
         hint = "That was a close call" if award.how == "close_call" else ""
-        yield from show_result(self.parts, headline, hint=hint, award=award, **details)
-        self.parts.scores.add_reactions(self.parts.races.current)  # the slower players have finished by now
+        parts.announcer.winner(then_call=then_call, why=parts.coach.explains(parts.races.current))
+        yield from show_result(parts, headline, then_call=then_call, hint=hint, award=award, **details)
+        parts.scores.add_reactions(parts.races.current)  # the slower players have finished by now
+        parts.scores.recount()
+        if replay := self.keep_replay():
+            self.reel = self.reel.with_race(parts.races, award, replay)
 
-    def may_correct(self, seat: int | None) -> bool:
+    def keep_replay(self) -> Replay | None:
+        """Of the race that is on the seats, in case the table disputes it."""
+        races, last = self.parts.races, self.correctable
+        if last is None or races.current is None:
+            return None
+        replay = races.replay(races.current, races.current.race.racers)
+        self.correctable = replace(last, shown=replace(last.shown, replay=replay))
+        return replay
+
+    def disputables(self) -> tuple[Disputable, ...]:
+        takers = self.takers() if self.stage.scene.phase == "paused" else ()
+        earlier = (
+            replace(shown, racers=tuple(seat for seat in shown.racers if seat in takers))
+            for shown, _ in self._earlier
+            if takers
+        )
+        return (*([self.correctable.shown] if self.correctable else []), *earlier)[: 1 + EARLIER_PILES]
+
+    def correction(self, seat: int | None, number: int | None) -> Flow[None] | None:
+        """Gives the award of race `number`, or else the last, to `seat`; or with None undoes it. None if it cannot."""
         last = self.correctable
-        if last is None or seat is None:
-            return last is not None
-        return last.award is not None and seat in last.racers and seat != last.award.seat
+        if last and number in (None, last.shown.number):
+            fits = seat is None or (last.award is not None and seat in last.shown.racers and seat != last.shown.seat)
+            return self._correct_last(last, seat) if fits else None
+        for shown in self.disputables():
+            if shown.number == number and seat is not None and seat in shown.racers and seat != shown.seat:
+                return self._correct_earlier(shown.number, seat)
+        return None
 
-    def correct(self, seat: int | None) -> Flow[None]:
-        """Overrules the last award, or with None undoes it."""
-        stage, last = self.stage, self.correctable
-        assert last is not None
-        self.parts.scores.go_back_to(last.ledger)
-        self.correctable = None
-        stage.emit(Corrected(stage.now_s, last.number, seat))
+    def _correct_last(self, last: Correctable, seat: int | None) -> Flow[None]:
+        stage, scores, number = self.stage, self.parts.scores, last.shown.number
+        scores.go_back_to(last.ledger)
+        scores.log.strike(number, last.award)
+        self.correctable, self.reel = None, last.reel
+        stage.emit(Corrected(stage.now_s, number, seat))
         award = None
         if seat is not None and last.award:
-            award = self.award(Win(seat, "overruled", last.number), last.award.cards, last.racers)
+            award = self.award(Win(seat, "overruled", number), last.award.cards, last.shown.racers, ())
+            self.correctable = replace(last, shown=replace(last.shown, seat=seat), award=award)
         self.take_back(seat)
+        scores.recount()
         if award:
             yield from self.show_award(award, flip=None)
         else:
-            yield from show_result(
-                self.parts, "Taken back", hint="The cards are in the middle again" if last.award else "", flip=None
-            )
+            hint = "The cards are in the middle again" if last.award else ""
+            yield from show_result(self.parts, "Taken back", hint=hint, flip=None)
+
+    def _correct_earlier(self, number: int, seat: int) -> Flow[None]:
+        """The piles since then stand, so as many cards change hands. After that the last can no longer be undone."""
+        place = next(place for place, (shown, _) in enumerate(self._earlier) if shown.number == number)
+        shown, old = self._earlier[place]
+        award = Win(seat, "overruled", number).of(old.cards, self.stage.now_s)
+        self._earlier[place] = (replace(shown, seat=seat), award)
+        self._retire_last()
+        self.reel = self.reel.without(shown.replay)
+        self.parts.scores.move_pile(old, award)
+        self.hand_over(old.seat, seat, old.cards)
+        self.stage.emit(Corrected(self.stage.now_s, number, seat))
+        self.stage.emit(award)
+        yield from self.show_award(award, flip=None)
+
+    def _retire_last(self) -> None:
+        last, self.correctable = self.correctable, None
+        if last and last.award:
+            self._earlier = [(replace(last.shown, undoable=False), last.award), *self._earlier][: 1 + EARLIER_PILES]

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from flipper.rules.common import with_item
+from flipper.table.cup import Cup
 from flipper.table.settings import MOST_HANDICAP_S
 from flipper.table.view import Score
 
@@ -22,6 +23,7 @@ class Ledger:
     scores: tuple[Score, ...]  # by seat, and then those who have left
     leads_s: tuple[float, ...]  # by seat: how far ahead of the table they seem to be
     dry_runs: tuple[int, ...]  # by seat: the piles raced for since their last
+    cup: Cup = Cup()  # noqa: RUF009 - it is frozen
 
     @classmethod
     def new(cls, names: Sequence[str]) -> "Ledger":
@@ -53,6 +55,11 @@ class Ledger:
         score = replace(self.scores[winner], piles=self.scores[winner].piles + 1)
         return Ledger(with_item(self.scores, winner, score), tuple(leads_s), tuple(dry_runs))
 
+    def with_pile_moved(self, giver: int, taker: int) -> "Ledger":
+        moved = {giver: -1, taker: 1}
+        scores = (replace(score, piles=score.piles + moved.get(seat, 0)) for seat, score in enumerate(self.scores))
+        return replace(self, scores=tuple(scores))
+
     def with_reaction(self, seat: int, reaction_s: float) -> "Ledger":
         score = self.scores[seat]
         if score.fastest_s is not None and score.fastest_s <= reaction_s:
@@ -63,8 +70,10 @@ class Ledger:
         scores = (replace(score, games=score.games + (seat in champions)) for seat, score in enumerate(self.scores))
         return replace(self, scores=tuple(scores))
 
-    def handicap_s(self, seat: int) -> float:
-        return min(self.leads_s[seat] - min(self.leads_s), MOST_HANDICAP_S)
+    def handicap_s(self, seat: int, assumed_s: Sequence[float] | None = None) -> float:
+        """`assumed_s` is how far ahead each seat was taken to be before any pile."""
+        leads_s = [lead_s + (assumed_s[other] if assumed_s else 0.0) for other, lead_s in enumerate(self.leads_s)]
+        return min(leads_s[seat] - min(leads_s), MOST_HANDICAP_S)
 
     @property
     def struggling(self) -> int | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from flipper.table.announcements import Announcer
+from flipper.table.coach import Coach
 from flipper.table.pause import PauseState
 from flipper.table.races import Races
 from flipper.table.scorekeeper import Scorekeeper
@@ -18,3 +19,4 @@ class Parts:
     signals: Signals
     races: Races
     scores: Scorekeeper
+    coach: Coach

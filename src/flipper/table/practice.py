@@ -2,6 +2,7 @@
 
 from flipper.rules.cards import birds_deck, needs_of
 from flipper.rules.common import Game, Outcome
+from flipper.table.announcements import NAME_ROOM_S
 from flipper.table.birds import BirdsHost
 from flipper.table.flips import COMPUTER_WAS_BUSY, Flip, count_unanswered, play_flip, was_busy
 from flipper.table.host import Host
@@ -35,7 +36,8 @@ class PracticeHost(Host):
                 best = all(earlier_s is None or time_s < earlier_s for earlier_s in self._times_s)
                 self._times_s.append(time_s)
                 self.parts.scores.add_reactions(self.parts.races.current)
-                self.parts.announcer.sound("award")
+                self.parts.scores.recount()
+                self.parts.announcer.sound("award", room_s=NAME_ROOM_S)
                 yield from show_result(self.parts, f"{time_s:.2f} s", hint="Your best so far!" if best else "")
             elif was_busy(self.parts):
                 if verdict.why == "nobody":

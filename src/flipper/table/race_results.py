@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
+from flipper.dealer.timing import FALSE_START_AFTER_S
 from flipper.events import CallRace, Deed, LockOut, Race, SeatResult, Verdict
 from flipper.rules.cards import COSTUMES
-from flipper.table.view import Report
+from flipper.table.view import Cause, Report
 from flipper.words import action_words
 
 SURE = 0.8  # the confidence from which the table acts on a deed outside a verdict
 SAME_DEED_S = 0.05
+QUICKEST_S = 0.25  # nobody chooses an action this quickly, so a time under it was a lucky guess and is no record
+_NO_REASON: tuple[str, Cause] = ("", "")
 _NUMBERS = ("one", "two", "three", "four", "five", "six")
 
 
@@ -67,6 +70,52 @@ class RaceResults:
         finishes_s = sorted(result.finish_s for result in self.by_seat.values() if result.finish_s is not None)
         return finishes_s[1] - finishes_s[0] if len(finishes_s) > 1 and not isinstance(self.race, CallRace) else None
 
+    @property
+    def of_calls(self) -> bool:
+        return isinstance(self.race, CallRace)
+
+    @property
+    def has_trick(self) -> bool:
+        """Whether a bean in costume invited an action that no card asked for."""
+        return bool(self._tricks)
+
+    @property
+    def runner_up(self) -> int | None:
+        behind = [(behind_s, seat) for seat in self.by_seat if (behind_s := self.behind_s(seat)) is not None]
+        return min(behind)[1] if behind else None
+
+    def behind_s(self, seat: int) -> float | None:
+        """How long after the winner they finished."""
+        verdict, result = self.verdict, self.by_seat.get(seat, SeatResult())
+        if verdict is None or verdict.winner in (None, seat) or verdict.finish_s is None or result.finish_s is None:
+            return None
+        return max(0.0, result.finish_s - verdict.finish_s)
+
+    def tried(self, seat: int) -> bool:
+        result = self.by_seat.get(seat, SeatResult())
+        return bool(result.deeds or result.lock_out or result.finish_s is not None)
+
+    def was_fooled(self, seat: int) -> bool:
+        result = self.by_seat[seat]
+        wrong = result.lock_out.action if result.lock_out else None
+        return wrong in self._tricks or any(deed.action in self._tricks for deed in result.deeds)
+
+    def was_early(self, seat: int) -> bool:
+        result = self.by_seat.get(seat, SeatResult())
+        early = any(deed.t < self.race.reveal_s + FALSE_START_AFTER_S for deed in result.deeds)
+        return early or (result.lock_out is not None and result.lock_out.fault == "too_early")
+
+    def first_deed(self, seat: int) -> Deed | None:
+        """How they answered the reveal, if that was right and the dealer is sure of it and of its time."""
+        race, result = self.race, self.by_seat.get(seat, SeatResult())
+        if self.verdict is None or self.verdict.why == "photo_finish" or self.verdict.close_call or self.busy:
+            return None
+        if not race.reveal_known or not result.deeds or result.lock_out:
+            return None
+        deed = result.deeds[0]
+        looked = deed.t >= race.reveal_s + (race.look_s or QUICKEST_S)
+        return deed if looked and deed.action in race.needs and deed.confidence >= SURE else None
+
     def finished_s(self, seat: int) -> float | None:
         """When they really finished, without their handicap."""
         finish_s = self.by_seat[seat].finish_s
@@ -82,13 +131,13 @@ class RaceResults:
             return None
         if self.verdict is None:
             locked = result.lock_out and self.locked_until_s(seat, now_s)
-            return Report(reason=self._fault(result)) if locked else None
+            return Report((), None, *self._fault(result)) if locked else None
         time_s = None if result.finish_s is None or not self.race.reveal_known else result.finish_s - self.race.reveal_s
         contends = seat == self.verdict.winner or (self.verdict.winner is None and seat in self.verdict.in_doubt)
         if self.busy and result.finish_s is None and not contends:  # the dealer may have missed what they did
             done = tuple(tick for tick in self._ticks(result) if tick[1])
-            return Report(done, None, self._fault(result) if result.lock_out else "")
-        return Report(self._ticks(result), time_s, "" if contends else self._reason(result, self.verdict))
+            return Report(done, None, *(self._fault(result) if result.lock_out else _NO_REASON))
+        return Report(self._ticks(result), time_s, *(_NO_REASON if contends else self._reason(result, self.verdict)))
 
     def _ticks(self, result: SeatResult) -> tuple[tuple[str, bool], ...]:
         needs = self.race.needs
@@ -97,27 +146,33 @@ class RaceResults:
         done = Counter(needs) - Counter(result.missing)
         return tuple((action, needs[:place].count(action) < done[action]) for place, action in enumerate(needs))
 
-    def _fault(self, result: SeatResult) -> str:
-        if result.lock_out and result.lock_out.fault == "too_early":
-            return "too early"
-        wrong = result.lock_out.action if result.lock_out else None
+    def _fault(self, result: SeatResult) -> tuple[str, Cause]:
+        lock_out = result.lock_out
+        if lock_out and lock_out.fault == "too_early":
+            blind = self.of_calls and lock_out.t > self.race.reveal_s
+            return ("too soon: look first", "too_soon") if blind else ("too early", "too_early")
+        wrong = lock_out.action if lock_out else None
         if wrong in self._tricks or (wrong is None and any(deed.action in self._tricks for deed in result.deeds)):
-            return "that was a bean"
-        return f"no {action_words(wrong)} needed" if wrong else ""
+            return "that was a bean", "bean"
+        return (f"no {action_words(wrong)} needed", "wrong_action") if wrong else _NO_REASON
 
-    def _reason(self, result: SeatResult, verdict: Verdict) -> str:
-        if fault := self._fault(result):
+    def _reason(self, result: SeatResult, verdict: Verdict) -> tuple[str, Cause]:
+        if (fault := self._fault(result)) != _NO_REASON:
             return fault
-        if isinstance(self.race, CallRace):
-            called = [action for action, _ in self._ticks(result)]
-            outranked = called and verdict.call and called != [verdict.call]
-            return f"{action_words(self.race.needs[1])} goes first" if outranked else "called later" if called else ""
+        if self.of_calls:
+            if not (called := [deed for deed in result.deeds if deed.action in self.race.needs]):
+                return _NO_REASON
+            if called[-1].t < self.race.reveal_s + (self.race.look_s or 0.0):  # a gentle seat is not locked out
+                return "too soon: look first", "too_soon"
+            outranked = verdict.call and called[-1].action != verdict.call
+            return f"{action_words(self.race.needs[1])} goes first" if outranked else "called later", "slower"
         if result.finish_s is not None and verdict.finish_s is not None:
             behind_s = result.finish_s - verdict.finish_s
-            return f"{behind_s:.2f} s slower" if behind_s >= 0.005 else "only just slower"
+            return f"{behind_s:.2f} s slower" if behind_s >= 0.005 else "only just slower", "slower"
         if not result.missing or (len(result.missing) == len(self.race.needs) and verdict.why != "nobody"):
-            return "too late"
-        return " and ".join(_counted(action, count) for action, count in Counter(result.missing).items()) + " missing"
+            return "too late", "too_late"
+        missing = " and ".join(_counted(action, count) for action, count in Counter(result.missing).items())
+        return f"{missing} missing", "missing"
 
 
 def _counted(action: str, count: int) -> str:

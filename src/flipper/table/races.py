@@ -5,22 +5,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-from flipper.events import Cards, Deed, Gap, Input, LockOut, Race, Ruling, Verdict
+from flipper.events import Cards, Deed, Evidence, Gap, Input, Lips, LockOut, Race, Ruling, Verdict
+from flipper.sight.view import SeatSight
+from flipper.table.ages import little_seats
 from flipper.table.happenings import RaceCancelled, RaceOpened
 from flipper.table.race_results import RaceResults
+from flipper.table.replay import Replay
 from flipper.table.replay_buffer import ReplayBuffer
 from flipper.table.scorekeeper import Scorekeeper
 from flipper.table.stage import Stage
-from flipper.table.view import Replay
 
 if TYPE_CHECKING:
     from flipper.engine.engine import CardSense
+    from flipper.sight.eye import Eye
+
+FILM_ON_S = 0.4  # after the verdict, for the slower players and for the faces
+TOOT_S = 0.4  # how long lips are watched from the start of a toot
 
 
 class RaceEngine(Protocol):
     """The part of `engine.Engine` that the table uses."""
 
     card_watcher: "CardSense | None"
+    eye: "Eye | None"
 
     @property
     def camera_lag_s(self) -> float | None: ...
@@ -32,6 +39,8 @@ class RaceEngine(Protocol):
     def cancel(self) -> None: ...
 
     def ignore(self, start_s: float, end_s: float) -> None: ...
+
+    def evidence(self, start_s: float, end_s: float) -> list[Evidence]: ...
 
     def new_cards(self) -> list[Cards]: ...
 
@@ -88,12 +97,14 @@ class Races:
             self._current.move(race.reveal_s, race.deadline_s)
         else:
             settings = self._stage.settings
+            delays_s = {seat: race.handicaps_s.get(seat, 0.0) + self._scores.handicap_s(seat) for seat in race.racers}
             race = replace(
                 race,
                 gentle=settings.gentle,
+                gentle_seats=little_seats(settings, self._stage.profile),
                 dealer_decides=settings.dealer_decides,
                 lock_out_s=settings.durations.lock_out_s,
-                handicaps_s={seat: delay_s for seat in race.racers if (delay_s := self._scores.handicap_s(seat))},
+                handicaps_s={seat: delay_s for seat, delay_s in delays_s.items() if delay_s},
             )
             self._current = RaceResults(race, faces, busy=self._busy)
         self._engine.open(self._current.race)
@@ -104,6 +115,7 @@ class Races:
         self._buffer = buffer or self._buffer
         if self._current:
             self._current.close(verdict)
+            self._scores.log.add(self._current)
             if self._sound_lost_s > self._current.race.reveal_s:
                 self._current.note_busy()
 
@@ -121,7 +133,9 @@ class Races:
     def keep(self, item: Input) -> None:
         if isinstance(item, Gap):
             self._sound_lost_s = max(self._sound_lost_s, item.end_s)
-        elif self._open:
+        elif (race := self._current) and (
+            not race.verdict or self._stage.now_s < race.verdict.decided_at_s + FILM_ON_S
+        ):
             self._buffer.push(item)
 
     def lock_out(self, lock_out: LockOut) -> None:
@@ -139,7 +153,20 @@ class Races:
         """The moments around these seats' finishes."""
         marks = [deed for seat in seats for deed in results.by_seat[seat].deeds]
         finishes_s = [t for seat in seats if (t := results.finished_s(seat)) is not None] or [deed.t for deed in marks]
-        return self._buffer.replay(finishes_s, marks, self._stage.now_s, self._engine.camera_lag_s or 0.0)
+        return self.replay_around(finishes_s, marks)
+
+    def replay_around(self, moments_s: Sequence[float], marks: Sequence[Deed]) -> Replay:
+        return self._buffer.replay(moments_s, marks, self._stage.now_s, self._engine.camera_lag_s or 0.0)
+
+    def pursed(self, seat: int, t: float) -> float:
+        """How pursed this seat's lips were seen to be, on average, from then on. 0 if they were not seen."""
+        looks = [item for item in self._engine.evidence(t, t + TOOT_S) if isinstance(item, Lips) and item.seat == seat]
+        return sum(look.pursed for look in looks) / max(1, len(looks))
+
+    def sight_of(self, seat: int) -> SeatSight:
+        seats, eye = self._stage.profile.seats, self._engine.eye
+        seen = eye.view.seats if eye else ()
+        return seen[seat] if len(seen) == seats else SeatSight((seat / seats, (seat + 1) / seats))
 
     def free_memory(self) -> None:
         self._buffer.clear()

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from flipper.dealer.timing import EACH_MORE_ACTION_S, LOCK_OUT_S, RACE_S
@@ -23,8 +23,9 @@ SEATS: Mapping[GameName, range] = {
 }
 MOST_HANDICAP_S = 2.0
 MOST_DURATION_S = 3600.0
-SHORTEST_WAIT_S = 0.6  # keeps the dealer's call out of the false-start window
-_FIXED_FOR_A_GAME = ("game", "ending", "hands_only", "wilds", "dealer_wilds", "hand_calls", "practice_seat")
+SHORTEST_WAIT_S = 0.55  # keeps the dealer's call out of the false-start window
+MOST_OVERLAP_S = 0.7  # with more, the next cards could not be laid before the false-start window
+_FIXED_FOR_A_GAME = ("game", "ending", "hands_only", "wilds", "dealer_wilds", "hand_calls", "practice_seat", "cup")
 
 # The noises that a table may teach, and the animal that makes each. Any other animal goes by its own name.
 NOISES = {
@@ -46,17 +47,18 @@ NOISES = {
 class Durations:
     party_s: float = 300.0
     deal_s: float = 2.0
-    least_wait_s: float = SHORTEST_WAIT_S  # from the end of "FLIPPER!" to the reveal
-    most_wait_s: float = 1.4
-    plain_flip_s: float = 1.5  # a flip with no special
+    least_wait_s: float = SHORTEST_WAIT_S  # from when "FLIPPER!" has ended, even on a late speaker, to the reveal
+    most_wait_s: float = 1.3
+    plain_flip_s: float = 1.1  # a flip with no special is on show
     race_s: float = RACE_S
     extra_action_s: float = EACH_MORE_ACTION_S  # added to a race for each action after the first
-    result_s: float = 2.5  # who won, and why
+    result_s: float = 1.5  # who won, and why
     pick_s: float = 5.0  # a photo finish, before the slap-off
-    show_cards_s: float = 5.0  # Flip Flap Flop: for the caller to show the cards
+    show_cards_s: float = 5.0  # Flip Flap Flop: for the caller to prove a call
     open_round_s: float = 5.0  # Flip Flap Flop: without a call, before the round closes
     lock_out_s: float = LOCK_OUT_S
     pace_s: float = 4.0  # with the table's own cards: from one "FLIPPER!" to the next
+    overlap_s: float = MOST_OVERLAP_S  # "FLIPPER!" begins this long before a plain flip or an award leaves the screen
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,13 @@ class Settings:
     dealer_wilds: int = 0  # how many more the dealer picks, afresh for each game
     handicaps_s: Mapping[int, float] = field(default_factory=dict)  # by seat, set by hand
     auto_handicaps: bool = False  # added to those set by hand
-    easy: bool = False  # Flip Flap Flop: the dealer shows the cards
+    by_age: bool = True  # see ages.py
+    prove_it: bool = False  # Flip Flap Flop: the faces hide at a call, and the caller shows the cards
     hand_calls: bool = False  # Flip Flap Flop: a clap for "Flip Flap" and a slap for "Flip Flap Flop"
     stays_quiet: bool = False  # with the table's own cards: the family calls its own flips
     practice_seat: int = 0
+    cup: bool = False  # three games, which the cup chooses
+    first_time: tuple[GameName, ...] = ()  # the games that somebody at the table has never finished
     durations: Durations = field(default_factory=Durations)
 
     def problem(self, profile: Profile) -> str | None:
@@ -94,7 +99,10 @@ class Settings:
                 return f"The dealer does not know the noise {noise!r}. Teach it in the warm-up."
         if not all(0 <= delay_s <= MOST_HANDICAP_S for delay_s in self.handicaps_s.values()):
             return f"A handicap is from 0 to {MOST_HANDICAP_S:g} s. Choose one in that range."
-        if not all(math.isfinite(span_s) and 0 < span_s <= MOST_DURATION_S for span_s in astuple(self.durations)):
+        spans_s = asdict(self.durations)
+        if not 0 <= spans_s.pop("overlap_s") <= MOST_OVERLAP_S:
+            return f"The overlap is from 0 to {MOST_OVERLAP_S} s. Choose one in that range."
+        if not all(math.isfinite(span_s) and 0 < span_s <= MOST_DURATION_S for span_s in spans_s.values()):
             return "A duration is above 0 and at most an hour. Choose one in that range."
         if not SHORTEST_WAIT_S <= self.durations.least_wait_s <= self.durations.most_wait_s:
             return f"The wait for a flip is at least {SHORTEST_WAIT_S} s. Put the shortest before the longest."

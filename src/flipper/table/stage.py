@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from flipper.events import Deed, Verdict
 from flipper.profile import Profile
+from flipper.table.ages import paced
 from flipper.table.commands import Command
 from flipper.table.happenings import GameEvent
 from flipper.table.settings import Settings
@@ -32,7 +33,7 @@ class Stage:
         self.names = tuple(player.name for player in profile.players)
         # For views, which cross between processes many times a second.
         self.players = tuple(replace(player, learned={}) for player in profile.players)
-        self._settings = settings
+        self._settings = paced(settings, profile)
         self._now_s = self._played_s = 0.0
         self._scene = Scene(phase="ready", since_s=0.0)
         self._events: list[GameEvent] = []
@@ -58,7 +59,7 @@ class Stage:
         return listed([self.names[seat] for seat in seats])
 
     def adopt(self, settings: Settings) -> None:
-        self._settings = settings
+        self._settings = paced(settings, self.profile)
 
     def begin_game(self, played_s: float) -> None:
         self._played_s = played_s

@@ -3,18 +3,23 @@
 import math
 import random
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from flipper.errors import BadInput
 from flipper.events import RAISE_HAND, Deed, Input, LockOut, Ruling, end_of, start_of
 from flipper.profile import Profile
-from flipper.rules.common import Game, Outcome
+from flipper.rules.common import Game
+from flipper.table import cup
+from flipper.table.ages import wants_hints
 from flipper.table.announcements import Announcer
 from flipper.table.birds import BirdsHost
+from flipper.table.celebration import celebrate
+from flipper.table.coach import Coach
 from flipper.table.commands import Busy, Command, Configure, DeviceFault, Overrule, Pause, Start, Undo
 from flipper.table.flip_flap_flop import FlipFlapFlopHost
-from flipper.table.happenings import Cue, GameEvent, GameOver, GameStarted
+from flipper.table.happenings import Cue, GameEvent, GameStarted
 from flipper.table.host import Host
 from flipper.table.ledger import Ledger
 from flipper.table.own_cards.any_deck import AnyDeckHost
@@ -70,7 +75,11 @@ class Table(Generic[_E]):
                 f"The saved game needs {', '.join(saved.names)} in that order, and any wild noises that they taught."
                 " Set the table as it was, or start a new game."
             )
-        self._settings = settings = settings.within_game(saved.settings) if saved else settings  # for the next deal
+        self._settings = settings.within_game(saved.settings) if saved else settings  # for the next deal
+        if self._settings.cup:
+            self._settings = replace(settings, cup=True)  # the cup's other games have cards of their own
+        settings = _for_next_game(self._settings, saved.ledger.cup if saved else cup.Cup(), profile)
+        settings = settings.within_game(saved.settings) if saved else settings
         if problem := settings.problem(profile):
             raise BadInput(problem)
         self._open_engine = open_engine
@@ -80,7 +89,7 @@ class Table(Generic[_E]):
         ledger = after._parts.scores.ledger.reseated(stage.names) if after else Ledger.new(stage.names)
         scores = Scorekeeper(stage, saved.ledger.merged(ledger) if saved else ledger)
         races = Races(stage, scores, self.engine, after._parts.races.next_number if after else 0)
-        self._parts: Parts = Parts(stage, Announcer(stage), PauseState(), Signals(stage), races, scores)
+        self._parts: Parts = Parts(stage, Announcer(stage), PauseState(), Signals(stage), races, scores, Coach(stage))
         self._slot = SaveSlot(self._parts, save_path, resumed=saved is not None)
         self._host: Host | None = None
         self._clock_s: float | None = None  # the latest time of any input
@@ -112,14 +121,20 @@ class Table(Generic[_E]):
                 pause.set_fault(words)
             case Busy(busy):
                 self._parts.races.set_busy(busy)
-            case Overrule(seat):
-                self._correct(seat)
+            case Overrule(seat, number):
+                self._correct(seat, number)
             case Undo():
-                self._correct(None)
+                self._correct(None, None)
             case Configure(settings):
                 self._configure(settings)
         self._send(command)
         return self._take([])
+
+    def note_speaker(self, until_s: float) -> None:
+        """The speaker sounds from now until then, as when it reads out the rules. No race begins before that."""
+        if self._stage.scene.phase in ("ready", "paused", "over"):
+            self.engine.ignore(self._stage.now_s, until_s)
+            self._parts.announcer.note_sound(until_s)
 
     def finish(self) -> list[GameEvent]:
         """The input has ended."""
@@ -183,12 +198,19 @@ class Table(Generic[_E]):
     # The evening.
 
     def _ready(self) -> Flow[None]:
+        yield from self._wait_until_ready()
+        yield from self._games(self._deal())
+
+    def _wait_until_ready(self) -> Flow[None]:
         self._host = None
+        if self._parts.scores.ledger.cup.is_over:
+            self._parts.scores.begin_cup()
         self._parts.pause.lift()
         self._adopt_settings()
-        self._stage.show("ready", "Ready?", hint=f"{GO_ON}, to start")
+        played = len(self._parts.scores.ledger.cup.games)
+        headline = f"The Cup: game {played + 1} of {cup.GAMES}" if self._settings.cup else "Ready?"
+        self._stage.show("ready", headline, hint=f"{GO_ON}, to start")
         yield from wait_for_go(self._parts, SITTING_DOWN_S)
-        yield from self._games(self._deal())
 
     def _resume(self, saved: SavedGame) -> Flow[None]:
         self._parts.pause.ask("saved_game")
@@ -199,8 +221,12 @@ class Table(Generic[_E]):
         while True:
             yield from opening
             assert self._host is not None
-            self._celebrate(self._host, (yield from self._host.play()))
+            celebrate(self._parts, self._host, (yield from self._host.play()))
+            if self._host.counts_games:
+                self._slot.discard()
             yield from wait_for_go(self._parts, APPLAUSE_S)
+            if self._settings.cup:  # its next game has other rules to show
+                yield from self._wait_until_ready()
             opening = self._deal()
 
     def _deal(self) -> Flow[None]:
@@ -217,6 +243,7 @@ class Table(Generic[_E]):
         stage.begin_game(played_s)
         parts.pause.reset_unanswered()
         parts.races.clear()
+        parts.scores.begin_game()
         stage.emit(GameStarted(stage.now_s, stage.settings, stage.profile, self._listen_for))
         self._host = HOSTS[stage.settings.game](parts, self._slot.save, game)
         if self._host.reads_cards:
@@ -224,43 +251,27 @@ class Table(Generic[_E]):
 
             self.engine.card_watcher = CardWatcher()
 
-    def _celebrate(self, host: Host, outcome: Outcome) -> None:
-        stage, parts, board = self._stage, self._parts, host.board()
-        over = GameOver(stage.now_s, outcome.winners, tuple(seat.cards for seat in board.seats), outcome.reason)
-        names = stage.named(outcome.winners)
-        if host.counts_games:
-            parts.scores.add_game(outcome.winners)
-            headline = f"{names} is the Champion!" if len(outcome.winners) == 1 else f"{names} share the win!"
-            self._slot.discard()
-        else:
-            best_s = min((time_s for time_s in board.practice_s if time_s is not None), default=None)
-            headline = "Better luck next time" if best_s is None else f"Best for {names}: {best_s:.2f} s"
-        parts.races.clear()
-        parts.pause.lift()
-        stage.emit(over)
-        stage.show("over", headline, hint=f"{GO_ON}, to play again", over=over)
-        parts.announcer.sound("champion")
-
-    def _correct(self, seat: int | None) -> None:
-        if self._host and self._host.may_correct(seat):
-            self._run(self._games(self._host.correct(seat)))
+    def _correct(self, seat: int | None, number: int | None) -> None:
+        if self._host and (correction := self._host.correction(seat, number)):
+            self._run(self._games(correction))
 
     # Settings.
 
     def _configure(self, settings: Settings) -> None:
         stage = self._stage
-        if problem := settings.problem(stage.profile):
+        coming = _for_next_game(settings, self._parts.scores.ledger.cup, stage.profile)
+        if problem := coming.problem(stage.profile):
             self._parts.announcer.notify(problem)
             return
         self._settings = settings
-        if not self._playing and (self._host is None or settings.game != stage.settings.game):
+        if not self._playing and (self._host is None or (coming.game != stage.settings.game and not settings.cup)):
             self._run(self._ready())
         else:
-            stage.adopt(settings.within_game(stage.settings))
+            stage.adopt(coming.within_game(stage.settings))
 
     def _adopt_settings(self) -> None:
         stage = self._stage
-        stage.adopt(self._settings)
+        stage.adopt(_for_next_game(self._settings, self._parts.scores.ledger.cup, stage.profile))
         self.engine.card_watcher = None
         listen_for = HOSTS[stage.settings.game].listen_for(stage.settings, stage.profile)
         if listen_for != self._listen_for:
@@ -276,6 +287,7 @@ class Table(Generic[_E]):
         else:
             players = enumerate(stage.players)
             board = Board(tuple(SeatView(player, handicap_s=parts.scores.handicap_s(seat)) for seat, player in players))
+        at_rest = stage.scene.phase in ("paused", "over")
         return TableView(
             **vars(stage.scene),
             **vars(board),
@@ -284,9 +296,17 @@ class Table(Generic[_E]):
             pause="device" if parts.pause.fault is not None and self._playing else parts.pause.reason,
             fault=parts.pause.fault,
             busy=parts.races.busy,
-            can_correct=host is not None and host.may_correct(None),
+            can_correct=host is not None and host.correctable is not None,
+            disputables=host.disputables() if host and at_rest else (),
+            hints=wants_hints(stage.settings, stage.profile),
+            cup=parts.scores.ledger.cup if stage.settings.cup else None,
+            totals=parts.scores.totals,
             cue=parts.announcer.last_cue,
             scoreboard=parts.scores.ledger.scores,
-            struggling=None if stage.settings.auto_handicaps else parts.scores.ledger.struggling,
+            struggling=None if parts.scores.evens_up else parts.scores.ledger.struggling,
             notice=parts.announcer.last_notice,
         )
+
+
+def _for_next_game(chosen: Settings, so_far: cup.Cup, profile: Profile) -> Settings:
+    return so_far.next_game(chosen, profile) if chosen.cup else chosen

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from flipper.events import AudioBlock, Deed, Frame
+from flipper.events import Deed
 from flipper.profile import Player
+from flipper.table.cup import Cup
 from flipper.table.happenings import Awarded, CallJudged, Cue, GameOver, Notice, PauseReason
+from flipper.table.replay import Replay
 from flipper.table.settings import Settings
 
 Phase = Literal[
@@ -19,6 +21,9 @@ Phase = Literal[
     "paused",
     "over",
 ]
+Cause = Literal["", "too_early", "too_soon", "bean", "wrong_action", "missing", "slower", "too_late"]
+MomentKind = Literal["closest", "fastest", "toot"]
+Part = tuple[float, float, float, float]  # left, top, right and bottom, as shares of the unmirrored picture
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class FlipView:
     """A flip is published before it happens. The window keeps to these times by its own clock, and sends Shown."""
 
     number: int
-    call_s: float | None  # when "FLIPPER!" is called. None where it is not: before a slap-off, or within a round
+    call_s: float | None  # when "FLIPPER!" is called. It may be past. None before a slap-off, or within a round
     reveal_s: float
     cards: tuple[CardView, ...]  # none in a round of Flip Flap Flop, which has TableView.centre
     needs: tuple[str, ...]  # a secret until the reveal. In Flip Flap Flop, the short call and the long one
@@ -51,6 +56,7 @@ class Report:
     ticks: tuple[tuple[str, bool], ...] = ()  # each action needed, and whether it was done
     time_s: float | None = None  # from the reveal to their finish, with their handicap
     reason: str = ""  # for a loss: "too early", "one toot missing", "that was a bean", "0.08 s slower"
+    cause: Cause = ""  # the kind of that reason
 
 
 @dataclass(frozen=True)
@@ -67,18 +73,6 @@ class SeatView:
     report: Report | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Replay:
-    """The moments around a close finish. Frames may be unevenly spaced, and either kind may be missing."""
-
-    start_s: float
-    end_s: float
-    frames: tuple[Frame, ...]  # a frame shows the moment `t - camera_lag_s`
-    camera_lag_s: float
-    sound: tuple[AudioBlock, ...]  # in order; the first and last may overhang
-    marks: tuple[Deed, ...]  # what the seats in doubt did
-
-
 @dataclass(frozen=True)
 class PhotoFinish:
     """Whoever was first holds up a hand. If it stays the only hand, they win; any other hand means a slap-off."""
@@ -89,6 +83,58 @@ class PhotoFinish:
     hands_from_s: float  # a hand that goes up before this cannot win
     hands: tuple[int, ...] = ()  # the seats that have held one up
     claimant: int | None = None  # who wins if nobody objects
+
+
+@dataclass(frozen=True)
+class Disputable:
+    """An award or a wrong call, as the table sees it before overruling."""
+
+    number: int  # of its race
+    seat: int  # who has the pile, or who called
+    cards: int  # 0 for a wrong call
+    faces: tuple[str, ...]  # of the flip that was raced for, or of the cards that were called
+    racers: tuple[int, ...]
+    replay: Replay | None = None
+    undoable: bool = True  # only the last is
+
+
+@dataclass(frozen=True)
+class Times:
+    """From the reveal to an action, without any handicap."""
+
+    best_s: float
+    usual_s: float  # the median
+    count: int
+
+
+@dataclass(frozen=True)
+class SeatTotals:
+    piles: int = 0
+    times: Mapping[str, Times] = field(default_factory=dict)  # by action
+
+
+@dataclass(frozen=True)
+class GameTotals:
+    number: int  # of the game, in this visit to the table
+    seats: tuple[SeatTotals, ...]
+
+
+@dataclass(frozen=True)
+class Badge:
+    title: str
+    detail: str
+    picture: str  # an icon, or a card's face
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One of a game's best."""
+
+    kind: MomentKind
+    figure: float  # the margin or the time in seconds, or how pursed the lips were
+    seats: tuple[int, ...]  # any winner first
+    parts: tuple[Part, ...]  # where each of those seats is in the picture
+    replay: Replay
 
 
 @dataclass(frozen=True)
@@ -146,6 +192,8 @@ class Scene:
     photo_finish: PhotoFinish | None = None
     choice: Choice | None = None
     over: GameOver | None = None
+    badges: tuple[Badge, ...] = ()  # by seat, once the game is over
+    reel: tuple[Moment, ...] = ()
     hands_free: bool = False  # a held-up hand or one clap would start, resume or rematch now
 
 
@@ -157,6 +205,10 @@ class TableView(Scene, Board):
     fault: str | None  # a device's fault, until it is back or the table chooses to play on without it
     busy: bool  # the computer cannot keep up
     can_correct: bool  # there is something to undo or overrule
+    disputables: tuple[Disputable, ...]  # in a pause and after the game: what may be overruled, the latest first
+    hints: bool  # a beginner plays, so each card shows its action
+    cup: Cup | None
+    totals: GameTotals  # of the game on show, for the players' records
     cue: Cue | None  # the latest, for its caption
     scoreboard: tuple[Score, ...]  # the seated players in order, then those who have left
     struggling: int | None  # a seat that keeps losing: offer automatic handicaps

@@ -4,11 +4,13 @@ import math
 from typing import Any
 
 from flipper.events import Deed
+from flipper.table.announcements import LEAD_S
 from flipper.table.commands import Start
 from flipper.table.happenings import Paused, PauseReason, Resumed
 from flipper.table.parts import Parts
 from flipper.table.signals import HANDS_DOWN_S
 from flipper.table.stage import GO_ON, Flow
+from flipper.voice.timing import SPEAKER_LATE_S
 
 GET_READY_S = 1.5
 
@@ -20,13 +22,31 @@ _PAUSE_WORDS: dict[PauseReason, str] = {
 }
 
 
-def show_result(parts: Parts, headline: str, span_s: float | None = None, **details: Any) -> Flow[None]:
-    """Leaves the flip and the seats' results on show for a while, under these words."""
-    stage = parts.stage
-    until_s = stage.now_s + (span_s or stage.settings.durations.result_s)
+def show_result(
+    parts: Parts, headline: str, span_s: float | None = None, *, then_call: bool = False, **details: Any
+) -> Flow[None]:
+    """Leaves the flip and the seats' results on show for a while, under these words, and lets the dealer finish.
+
+    With `then_call` it returns while they are still on show, in time for the next flip to be called over them.
+    """
+    stage, durations = parts.stage, parts.stage.settings.durations
+    overlap_s = durations.overlap_s if then_call else 0.0
+    span_s = span_s or durations.result_s + durations.overlap_s - overlap_s
+    spoken_s = parts.announcer.quiet_s - SPEAKER_LATE_S
+    until_s = max(stage.now_s + span_s, spoken_s + overlap_s)
     stage.show("result", headline, until_s=until_s, **{"flip": stage.scene.flip, **details})
     already_asked = parts.pause.reason is not None
-    while stage.now_s < until_s and not parts.pause.interrupts(already_asked=already_asked):
+    while not parts.pause.interrupts(already_asked=already_asked):
+        leave_s = until_s - overlap_s - LEAD_S if then_call and not parts.pause.wanted else until_s
+        if stage.now_s >= leave_s:
+            return
+        yield leave_s
+
+
+def let_it_be_seen(parts: Parts) -> Flow[None]:
+    """Waits out a flip with no race, where no call is to follow it."""
+    stage = parts.stage
+    while (until_s := stage.scene.until_s or 0.0) > stage.now_s and parts.pause.fault is None:
         yield until_s
 
 

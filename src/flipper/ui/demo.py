@@ -15,7 +15,7 @@ from flipper.ui.own_cards.game import OwnCardsScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.warmup.warmup import WarmUpResult
 
-CURTAIN_S = 10.0  # how long the champion stays on show
+CURTAIN_S = 27.0  # how long the champion, the reel and the awards stay on show
 
 OnEvent = Callable[[object], object]
 

@@ -169,8 +169,8 @@ class OptionsScreen(Screen):
         )
 
     def _faces(self, page: Page) -> None:
-        page.toggle("Easy", ROWS[0], self._settings.easy, self._set("easy"))
-        _explain(page, ROWS[1], "The dealer shows the cards for the caller, so nobody needs the keyboard.")
+        page.toggle("Prove it", ROWS[0], self._settings.prove_it, self._set("prove_it"))
+        _explain(page, ROWS[1], "After a call the faces hide, and the caller shows the cards by key or click.")
         page.toggle("Call with hands", ROWS[2], self._evening.options.now.settings.hand_calls, self._set("hand_calls"))
         _explain(
             page,

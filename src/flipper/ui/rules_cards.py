@@ -24,10 +24,11 @@ _BIRDS = (
     "Too early, or the wrong action? You are locked out for a moment.",
 )
 _FACES = (
-    "After you call, the faces hide. Show your cards by their numbers, so remember where they are!",
+    "Look first, and then call. A call too soon after the turn does not count.",
     "Three go before two, and the third card can take somebody else's pair.",
     "After a wrong call you sit out a round. Six sets end the game, and most cards wins.",
 )
+_PROVE_IT = "After you call, the faces hide. Show your cards by their numbers, so remember where they are!"
 
 
 def draw_rules(canvas: Canvas, box: Box, settings: Settings, wilds: Mapping[str, str]) -> None:
@@ -63,8 +64,9 @@ class RulesScreen(Screen):
         page.title(words.GAME_NAMES[settings.game])
         pictures, lines = BODY.rows((2, 1), 16)
         draw_rules(page, pictures, settings, settings.wilds)
-        for line, row in zip(_FACES if faces else _BIRDS, lines.rows(3), strict=True):
-            page.text(line, row, 30)
+        said = (_PROVE_IT, *_FACES[1:]) if settings.prove_it else _FACES
+        for line, row in zip(said if faces else _BIRDS, lines.rows(3), strict=True):
+            page.text(line, row, 36)
         other = replace(settings, game="birds" if faces else "flip-flap-flop")
         left, right = FOOT.centred_row(2, 560, 30)
         page.button(words.GAME_NAMES[other.game], left, lambda: setattr(self, "_settings", other))

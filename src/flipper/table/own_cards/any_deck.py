@@ -30,7 +30,7 @@ class AnyDeckHost(Referee):
             start_s = yield from self._taps()
             if start_s is not None and (win := (yield from self.rule(start_s, racers))):
                 self.game = self.game.award(win.seat)
-                award = self.award(win, 1, racers)
+                award = self.award(win, 1, racers, self.faces)
                 self.save(self.game)
                 yield from self.show_award(award, f"{stage.names[win.seat]} wins the pile")
         return self.game.outcome

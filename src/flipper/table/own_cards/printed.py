@@ -53,7 +53,7 @@ class PrintedDeckHost(Referee):
                 if time_left_s(game, stage) == 0:
                     self.game = game.call_time()
                 self.game = self.game.award(win.seat)
-                award = self.award(win, len(game.pile), game.racers)
+                award = self.award(win, len(game.pile), game.racers, self.faces)
                 self.save(self.game)
                 self._middle.give(win.seat, game.counts[win.seat], stage.now_s)
                 yield from self.show_award(award, f"{stage.names[win.seat]}, take the pile!")

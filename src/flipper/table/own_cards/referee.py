@@ -57,7 +57,7 @@ class Referee(Host):
         """Waits a moment, and calls "FLIPPER!" if it is time."""
         stage = self.stage
         if may_call and not stage.settings.stays_quiet and stage.now_s >= self._next_call_s:
-            self._call = self.parts.announcer.sound("flipper")
+            self._call = self.parts.announcer.call(self.parts.announcer.free_s)
             self.recent.forget_if_over(stage.now_s)
             self._next_call_s = stage.now_s + stage.settings.durations.pace_s
         message = yield stage.now_s + LOOK_EVERY_S

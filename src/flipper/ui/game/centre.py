@@ -1,19 +1,23 @@
-"""The centre of Flip Flap Flop. A card's place follows from its number, so it stays put while the faces hide."""
+"""The centre of Flip Flap Flop. A card's place follows from its number, so it stays put as others are added."""
 
 import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from flipper.events import FLIP_FLAP_FLOP
+from flipper.rules.cards import FACES_DECK
+from flipper.table.happenings import CallJudged
 from flipper.table.view import CardView, TableView
 from flipper.ui import art, motion
 from flipper.ui.art import palette
 from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, Canvas, colour_of, mix
+from flipper.ui.canvas import Canvas, colour_of, mix
 from flipper.ui.controls import Page
 from flipper.ui.game import flips, places
 
 GAP = 14
+ROOMS = (12, 24, len(FACES_DECK))  # how many cards each layout holds
 HIDDEN = mix(palette.SEAT_COLOURS["purple"], palette.INK, 0.25)
 AREA = places.TABLE.inset(0, 6)
 
@@ -31,12 +35,23 @@ def grid(count: int, area: Box = AREA) -> list[Box]:
     return [box for line in lines for box in line.centred_row(math.ceil(count / rows), w, GAP)][:count]
 
 
+def places_for(count: int) -> list[Box]:
+    """Room for at least so many cards, from the middle outwards. No card moves until that room is full."""
+    boxes = grid(next(room for room in ROOMS if count <= room))
+    x, y = AREA.centre
+    return sorted(boxes, key=lambda box: (round(abs(box.centre[0] - x)), round(abs(box.centre[1] - y)), box.y, box.x))
+
+
 class Centre:
     def __init__(self) -> None:
         self._frames = 0
+        self._game, self._most = 0, 0  # the highest number in that game, so that the cards never move back
 
     def draw(self, page: Page, view: TableView, now_s: float, choose: Callable[[int], object]) -> None:
-        boxes = grid(max([2, *(card.number or 0 for card in view.centre)]))
+        most = self._most if self._game == view.totals.number else 0
+        self._game, self._most = view.totals.number, max([most, *(card.number or 0 for card in view.centre)])
+        boxes = places_for(self._most)
+        judged = view.judged if view.phase == "result" else None
         waiting_s = view.flip.reveal_s - now_s if view.flip and view.phase == "flip" else 0
         for card in view.centre:
             number = card.number or 1
@@ -52,8 +67,8 @@ class Centre:
             fresh = [card for card in view.centre if card.fresh] or view.centre
             if face := fresh[self._frames % len(fresh)].face:
                 art.figure(face, page.px(_face_box(boxes[0]).h))
-        if view.judged and view.phase == "result":
-            _draw_shown(page, view, now_s)
+        if judged:
+            _draw_called(page, view, judged, boxes, now_s)
 
 
 def _face_box(box: Box) -> Box:
@@ -62,40 +77,40 @@ def _face_box(box: Box) -> Box:
 
 
 def _draw_card(canvas: Canvas, view: TableView, card: CardView, box: Box) -> None:
+    """Cards have numbers only where the caller has to show them."""
     owner = None if card.seat is None else view.seats[card.seat].player
     edge = colour_of(owner) if owner else palette.INK
-    badge = min(64, max(38, box.w * 0.25))
+    badge, numbered = min(64, max(38, box.w * 0.25)), view.settings.prove_it
     if card.face is None:
         canvas.panel(box.inset(4), palette.ACCENT if card.chosen else HIDDEN, 14, edge)
         number = Box.around(box.centre, box.h * 0.6, box.h * 0.6)
-        if box.w > number.w:  # not while it turns
+        if numbered and box.w > number.w:  # not while it turns
             canvas.text(str(card.number), number, box.h * 0.4, palette.INK if card.chosen else palette.PAPER)
     else:
         canvas.panel(box.inset(4), mix(palette.PAPER, edge, 0.5 if owner else 0), 14, edge)
         canvas.figure(card.face, _face_box(box))
-        corner = Box(box.x - 5, box.y - 5, badge * 1.1, badge * 0.9)
-        canvas.panel(corner, palette.ACCENT if card.chosen else palette.INK, 12)
-        canvas.text(str(card.number), corner, badge * 0.68, palette.INK if card.chosen else palette.PAPER)
+        if numbered:
+            corner = Box(box.x - 5, box.y - 5, badge * 1.1, badge * 0.9)
+            canvas.panel(corner, palette.ACCENT if card.chosen else palette.INK, 12)
+            canvas.text(str(card.number), corner, badge * 0.68, palette.INK if card.chosen else palette.PAPER)
     if owner:
         canvas.avatar(owner, Box(box.right - badge * 1.1, box.y - 8, badge * 1.25, badge * 1.25))
 
 
-def _draw_shown(canvas: Canvas, view: TableView, now_s: float) -> None:
-    """The cards that the caller showed, large, so that everybody can check the dealer."""
-    judged = view.judged
-    if judged is None or not judged.faces:
-        return
+def _draw_called(canvas: Canvas, view: TableView, judged: CallJudged, boxes: list[Box], now_s: float) -> None:
+    """Rings the called cards where they lie, so that everybody can check the dealer. A set then flies to its seat."""
     right = judged.result == "right"
-    share = flips.flight_share(view, now_s) if right else 0
-    tray = Box.around(places.TABLE.at(0.5, 0.42), 290 * len(judged.faces) + 40, 420)
-    if share == 0:
-        canvas.panel(tray, SHADOW, 28, palette.GOOD if right else palette.BAD)
+    share = flips.flight_share(view, now_s) if right and judged.call == FLIP_FLAP_FLOP else 0
     home = places.stack_box(places.seat_boxes(len(view.seats))[judged.seat])
-    for face, box in zip(judged.faces, tray.inset(24).columns(len(judged.faces), 20), strict=True):
-        if share < 1:
+    owners = {card.number: card.seat for card in view.centre}
+    for number, face in zip(judged.numbers, judged.faces, strict=True):
+        box = boxes[number - 1]
+        if share == 0:
+            canvas.panel(box.inset(-12), palette.GOOD if right else palette.BAD, 24)
+            _draw_card(canvas, view, CardView(face, owners.get(number), number), box)
+            canvas.icon("tick" if right else "cross", Box.around(box.at(0.1, 0.88), box.h * 0.34, box.h * 0.34))
+        elif share < 1:
             motion.fly(canvas, face, box.fit(art.CARD_ASPECT), home, share)
-    if share == 0:
-        canvas.icon("tick" if right else "cross", Box.around(tray.at(1, 0.08), 120, 120))
 
 
 class NumberPad:

@@ -4,16 +4,17 @@ import random
 
 import pygame
 
-from flipper.table.view import FlipView, TableView
+from flipper.table.view import TableView
 from flipper.ui import art, motion, words
 from flipper.ui.art import palette
 from flipper.ui.box import Box
 from flipper.ui.canvas import Canvas
-from flipper.ui.game import places
+from flipper.ui.game import hints, places
 
 SLIDE_S = 0.35
 TURN_S = 0.1  # the backs narrow for this long. The faces then appear whole, so that all are readable at one moment
 LOGO_S = 0.75
+CALL_SHOWN_S = 1.1
 FLIGHT_S = 0.5
 OLD_CARD_H = 250
 OLD_BRIGHTNESS = 0.2
@@ -34,10 +35,15 @@ def draw_deal(canvas: Canvas, view: TableView, now_s: float, back: str) -> None:
         motion.fly(canvas, back, deck, places.stack_box(boxes[card % len(boxes)]), motion.eased(dealt - card, 4))
 
 
-def draw_call(canvas: Canvas, flip: FlipView, now_s: float) -> None:
-    """Shows the dealer's "FLIPPER!", and is out of the way well before the reveal."""
-    if flip.call_s is not None and now_s < flip.reveal_s - 0.3:
-        draw_logo(canvas, now_s - flip.call_s)
+def is_calling(view: TableView, now_s: float) -> bool:
+    return view.cue is not None and view.cue.effect == "flipper" and 0 <= now_s - view.cue.at_s < CALL_SHOWN_S
+
+
+def draw_call(canvas: Canvas, view: TableView, now_s: float) -> None:
+    """Shows the dealer's "FLIPPER!" over the table, where it hides no card. It goes before the earliest reveal."""
+    if view.cue and is_calling(view, now_s):
+        size = 0.6 + 0.4 * motion.eased(now_s - view.cue.at_s, 0.15)
+        motion.stretch(canvas, art.icon("logo", canvas.px(120)), Box.around((800, 60), 360 * size, 120 * size))
 
 
 def draw_logo(canvas: Canvas, age_s: float) -> None:
@@ -70,7 +76,7 @@ class Flips:
             return
         seats = places.seats_in_play(view)
         cards = sorted(flip.cards, key=lambda card: card.seat or 0)
-        boxes = places.card_boxes(len(cards))
+        boxes = places.card_boxes(len(cards), hints.HEIGHT * view.hints)
         if view.phase == "flip" and now_s < flip.reveal_s:
             slid = motion.eased(now_s - view.since_s, SLIDE_S)
             for card, box in zip(cards, boxes, strict=True):
@@ -89,6 +95,10 @@ class Flips:
         else:
             for card, box in zip(cards, boxes, strict=True):
                 canvas.card(card.face or "back", box)
+                if view.hints and view.phase == "flip" and card.face:
+                    beans = not (view.settings.hands_only or flip.slap_off)
+                    under = Box(box.x, box.bottom + 10, box.w, hints.HEIGHT)
+                    hints.draw_hint(canvas, card.face, view.wilds, under, beans=beans)
 
     def _draw_pile(self, canvas: Canvas, view: TableView, now_s: float, count: int, home: Box) -> None:
         for index in range(min(count, 8)):

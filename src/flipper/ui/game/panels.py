@@ -1,14 +1,12 @@
 """What lies on the table when no cards do: the pause, the champion, and the times of a practice."""
 
-from collections.abc import Callable
-from functools import partial
 
+from flipper.table.cup import GAMES, Cup
 from flipper.table.view import TableView
 from flipper.ui import motion, words
 from flipper.ui.art import palette
 from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, Canvas
-from flipper.ui.controls import Page
+from flipper.ui.canvas import Canvas
 from flipper.ui.game.seats import Portraits, name_plate
 from flipper.ui.scoreboard import draw_scoreboard
 
@@ -16,26 +14,32 @@ from flipper.ui.scoreboard import draw_scoreboard
 def draw_standings(canvas: Canvas, view: TableView, box: Box) -> None:
     if view.settings.game == "practice":
         _draw_practice(canvas, view, box)
+    elif view.cup:
+        _draw_cup(canvas, view, view.cup, box)
     else:
         draw_scoreboard(canvas, box, view.scoreboard, [seat.player for seat in view.seats])
 
 
-def draw_corrections(
-    page: Page, view: TableView, box: Box, overrule: Callable[[int], object], undo: Callable[[], object]
-) -> None:
-    page.panel(box, SHADOW)
-    title, seats, last = box.inset(24, 16).rows((2, 7, 2.4), 10)
-    page.text("Was the dealer wrong? Give the last cards to…", title, 32)
-    cells = [cell for row in seats.rows(3, 14) for cell in row.columns(2, 18)]
-    for seat, cell in zip(reversed(range(len(view.seats))), cells, strict=False):
-        player = view.seats[seat].player
-        page.area(f"Give them to {player.name}", cell, partial(overrule, seat))
-        name_plate(page, player, cell)
-    page.button("Nobody: undo it", last, undo, size=32)
+def _draw_cup(canvas: Canvas, view: TableView, cup: Cup, box: Box) -> None:
+    """The points from each game, the leader first."""
+    canvas.panel(box)
+    points = cup.points or (0,) * len(view.seats)
+    head, *rows = box.inset(20, 10).rows(max(5, len(points) + 1))
+    size, shares = min(48, head.h * 0.6), (5, *[2.2] * GAMES, 3)
+    titles = ("The Cup", *(f"Game {number + 1}" for number in range(GAMES)), "Points")
+    for said, cell in zip(titles, head.columns(shares), strict=True):
+        canvas.text(said, cell, size * 0.65, palette.MUTED)
+    for seat, row in zip(sorted(range(len(points)), key=lambda seat: -points[seat]), rows, strict=False):
+        name, *games, total = row.columns(shares)
+        name_plate(canvas, view.seats[seat].player, name.inset(0, 5), size)
+        for number, cell in enumerate(games):
+            canvas.text(str(cup.games[number][seat]) if number < len(cup.games) else "·", cell, size)
+        canvas.label(str(points[seat]), total, size, palette.ACCENT, "trophy" if seat in cup.winners else None)
 
 
 def draw_champions(canvas: Canvas, view: TableView, box: Box, portraits: Portraits, age_s: float) -> None:
-    champions = sorted(view.over.champions, reverse=True) if view.over else []
+    cup_winners = view.cup.winners if view.cup else ()
+    champions = sorted(cup_winners or (view.over.champions if view.over else ()), reverse=True)
     rise = 60 * (1 - motion.eased(age_s, 0.6))
     for seat, column in zip(champions, box.centred_row(max(1, len(champions)), 640, 20), strict=False):
         player = view.seats[seat].player
@@ -48,7 +52,7 @@ def draw_champions(canvas: Canvas, view: TableView, box: Box, portraits: Portrai
             canvas.panel(picture, palette.ACCENT, 16)
             portraits.draw(canvas, seat, picture.inset(8))
         canvas.avatar(player, animal)
-        canvas.icon("crown", Box.around(animal.at(0.5, -0.03), side * 0.5, side * 0.5))
+        canvas.icon("trophy" if cup_winners else "crown", Box.around(animal.at(0.5, -0.03), side * 0.5, side * 0.5))
         name_plate(canvas, player, plate, 56)
 
 

@@ -10,6 +10,8 @@ TABLE = Box(24, 112, 1552, 548)
 PANEL = Box(24, 116, 1552, 436)  # the table, while there are buttons under it
 BUTTONS = Box(24, 568, 1552, 100)
 SEATS = Box(20, 694, 1560, 192)
+SHOW = Box(24, 116, 1552, 650)  # after a game, over buttons at the foot
+LOW_BUTTONS = Box(24, 784, 1552, 100)
 PILE = Box(222, 14, 56, 78)
 
 
@@ -30,7 +32,8 @@ def stack_box(seat_box: Box) -> Box:
     return Box.around(seat_box.at(0.6, 0.6), 70 * art.CARD_ASPECT, 70)
 
 
-def card_boxes(count: int) -> list[Box]:
-    """As large as they can be, from right to left like the seats."""
-    columns = TABLE.inset(0, 8).centred_row(count, (TABLE.h - 16) * art.CARD_ASPECT, 18)
+def card_boxes(count: int, spare_h: float = 0) -> list[Box]:
+    """As large as they can be with `spare_h` beneath them, from right to left like the seats."""
+    row = TABLE._replace(h=TABLE.h - spare_h).inset(0, 8)
+    columns = row.centred_row(count, row.h * art.CARD_ASPECT, 18)
     return [column.fit(art.CARD_ASPECT) for column in columns][::-1]

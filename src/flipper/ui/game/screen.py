@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import pygame
@@ -9,7 +10,7 @@ import pygame
 from flipper.runtime.commands import Cover, Idle, UseKeys
 from flipper.runtime.snapshot import Failure
 from flipper.table import commands
-from flipper.table.happenings import Awarded, CallJudged, Cue, GameOver, Notice
+from flipper.table.happenings import Awarded, CallJudged, Cue, GameOver, LearnedInPlay, Notice
 from flipper.table.saved import SavedGame
 from flipper.table.settings import Settings
 from flipper.table.view import Report, TableView
@@ -19,8 +20,9 @@ from flipper.ui.art import palette
 from flipper.ui.box import STAGE, Box
 from flipper.ui.canvas import SHADOW
 from flipper.ui.controls import PRESS_KEYS, Controls, Page
-from flipper.ui.game import flips, panels, places, seats
+from flipper.ui.game import ending, flips, panels, places, seats
 from flipper.ui.game.centre import Centre, NumberPad
+from flipper.ui.game.overrule import Overruling
 from flipper.ui.game.photo_finish import draw_photo_finish
 from flipper.ui.game.top import AT_REST, draw_recording_light, draw_top, waits_for_device
 from flipper.ui.options import OptionsScreen
@@ -30,19 +32,21 @@ from flipper.ui.rules_cards import RulesScreen, draw_rules
 class GameScreen(Screen):
     takes_signals = False
 
-    def __init__(self, app: App, saved: SavedGame | None = None) -> None:
+    def __init__(self, app: App, saved: SavedGame | None = None, *, cup: bool = False) -> None:
         super().__init__(app)
         self._evening = app.evening
         self._saved = saved
+        self._cup = cup or (saved is not None and saved.settings.cup)
         self._resumable = saved is not None  # the saved game is this one
         self._told: Settings | None = None  # the settings that the table has; None until it has been laid
         self._key_seats: frozenset[int] = frozenset()
-        self._waits_for_devices = False
+        self._waits_for_devices = self._unsaved_lessons = False
         self.view: TableView | None = None  # one snapshot for a whole frame; None until the table is laid
         self._now_s = 0.0
         self._cues: list[Cue] = []
         self._revealed: int | None = None  # the flip last reported as shown
-        self._correcting = False  # at the game's end: the corrections stand in the scoreboard's place
+        self._overruling: Overruling | None = None
+        self._ending = ending.Ending(app)
         self._tops: dict[int, float] = {}
         self._wilds_done: Counter[int] = Counter()
         self._cards, self._centre, self._pad = flips.Flips(), Centre(), NumberPad()
@@ -59,9 +63,15 @@ class GameScreen(Screen):
 
     def leave(self) -> None:
         self.app.runtime.send(Idle())
+        self._ending.close()
+        self._save_lessons()
+        if self.view:
+            self._evening.keep_records(self.view)
 
     def back(self) -> None:
-        if self.view is None or self.view.phase in AT_REST:
+        if self._overruling:
+            self._overrule(None)
+        elif self.view is None or self.view.phase in AT_REST:
             self.app.pop()
         else:
             self._send(commands.Pause())
@@ -70,7 +80,10 @@ class GameScreen(Screen):
         if isinstance(event, Cue):
             self._cues.append(event)
         elif isinstance(event, Awarded | CallJudged | GameOver):
-            self._resumable = not isinstance(event, GameOver) and self._evening.settings.game != "practice"
+            self._resumable = not isinstance(event, GameOver) and self._settings.game != "practice"
+        elif isinstance(event, LearnedInPlay):
+            self._evening.players.keep_lessons(event.profile)
+            self._unsaved_lessons = True
         elif isinstance(event, Notice):
             self.app.say(event.words)
         elif isinstance(event, Failure) and event.stopped:
@@ -108,7 +121,14 @@ class GameScreen(Screen):
             self._key_seats = self._evening.key_seats
             runtime.send(UseKeys(self._key_seats))
         if before is None or before.phase != self.view.phase:
-            self.controls, self._correcting = Controls(), False
+            self._overrule(None)
+            self._ending.close()
+            self._ending = ending.Ending(self.app)
+        if self.view.over:
+            self._save_lessons()
+            self._ending.update(self.view, self._now_s - self.view.since_s)
+            if self._told and self._told.first_time != self._settings.first_time:
+                self._tell_options()
         self._choose_typed(self.view)
         for cue in [cue for cue in self._cues if cue.at_s <= self._now_s]:
             self._cues.remove(cue)
@@ -131,7 +151,13 @@ class GameScreen(Screen):
             page.text("Shuffling the cards…", STAGE, 64, palette.ACCENT)
             return
         portraits = seats.Portraits(self.app.runtime.frame, self.app.profile, self.app.snapshot.sight, self._tops)
-        if view.photo_finish:
+        if self._overruling and view.disputables:
+            self._overruling.draw(page, view, self._now_s)
+            return
+        title = ""
+        if view.over:
+            title = self._draw_ending(page, view, portraits)
+        elif view.photo_finish:
             players = [seat.player for seat in view.seats]
             draw_photo_finish(page, view.photo_finish, players, portraits, self._now_s - view.since_s, self._pick)
         else:
@@ -140,23 +166,32 @@ class GameScreen(Screen):
                 self._draw_rest(page, view, portraits)
             else:
                 self._draw_play(page, view)
-        draw_top(page, view, self._now_s, self.app.signals, partial(self._toggle_pause, view))
+        draw_top(page, view, self._now_s, self.app.signals, partial(self._toggle_pause, view), title)
         if self.app.snapshot.filming:
             draw_recording_light(page)
+
+    @property
+    def _settings(self) -> Settings:
+        return replace(self._evening.settings, game="birds", cup=True) if self._cup else self._evening.settings
 
     def _send(self, command: commands.Command) -> None:
         self.app.runtime.send(command)
 
     def _tell_options(self) -> None:
         """Lays the table the first time. After that, it takes up any change in the options."""
-        runtime, settings = self.app.runtime, self._evening.settings
+        runtime, settings = self.app.runtime, self._settings
         if self._told is None:
-            runtime.send(self._evening.game_command(self._saved))
+            runtime.send(self._evening.game_command(settings, self._saved))
         elif self._told != settings:
             runtime.send(commands.Configure(settings))
         self._told = settings
         runtime.send(Cover(False))
         runtime.send(self._evening.record_command())
+
+    def _save_lessons(self) -> None:
+        if self._unsaved_lessons:
+            self._unsaved_lessons = False
+            self._evening.players.save()
 
     def _toggle_pause(self, view: TableView) -> None:
         """A pause waits for the race to end, and can be called off until then."""
@@ -186,14 +221,14 @@ class GameScreen(Screen):
         self.controls = Controls()  # so that Enter starts the game afterwards, and does not come here again
         self.app.push(screen)
 
-    def _draw_seats(self, page: Page, view: TableView, portraits: seats.Portraits) -> None:
+    def _draw_seats(self, page: Page, view: TableView, portraits: seats.Portraits, down: float = 0) -> None:
         in_flight = view.award if view.phase == "result" and flips.flight_share(view, self._now_s) < 1 else None
         for seat, box in places.seats_in_play(view).items():
             seated = view.seats[seat]
             count = seated.cards - (in_flight.cards if in_flight and in_flight.seat == seat else 0)
             shown = "" if view.phase in ("ready", "dealing") or view.settings.game == "practice" else str(max(0, count))
             own = keys.legend(self._evening.options.now.keys[seat], view) if seat in self._evening.key_seats else {}
-            seats.draw_seat(page, box, seat, seated, portraits, count=shown, keys=own)
+            seats.draw_seat(page, box.moved(0, down), seat, seated, portraits, count=shown, keys=own)
             if seated.turn and view.phase == "flip":
                 page.icon("star", Box.around((box.right - 14, box.y + 4), 52, 52))
 
@@ -207,8 +242,8 @@ class GameScreen(Screen):
             self._centre.draw(page, view, now_s, self._choose)
         else:
             self._cards.draw(page, view, now_s)
-        if view.phase == "flip" and view.flip:
-            flips.draw_call(page, view.flip, now_s)
+        if view.phase == "flip":
+            flips.draw_call(page, view, now_s)
 
     def _draw_play(self, page: Page, view: TableView) -> None:
         now_s = self._now_s
@@ -226,47 +261,55 @@ class GameScreen(Screen):
                 page.pill("sits out", Box(box.x, box.y - 34, box.w, 44), 28, palette.BAD, "lock")
 
     def _draw_rest(self, page: Page, view: TableView, portraits: seats.Portraits) -> None:
-        left, right = places.PANEL.columns(2, 24)
-        corrections = partial(
-            panels.draw_corrections,
-            overrule=lambda seat: self._send(commands.Overrule(seat)),
-            undo=partial(self._send, commands.Undo()),
-        )
         others: dict[str, Callable[[], object]] = {"Menu": self.app.pop}
         if view.phase == "ready":
             draw_rules(page, places.PANEL, view.settings, view.settings.wilds)
         elif waits_for_device(view):
             page.panel(places.PANEL, SHADOW)
             page.label(view.headline, places.PANEL.inset(80), 48, icon="warning")
-        elif view.phase == "paused":
-            panels.draw_standings(page, view, right if view.can_correct else places.PANEL.inset(300, 0))
-            if view.can_correct:
-                corrections(page, view, left)
-            others["Rules"] = lambda: self._visit(RulesScreen(self.app, view.settings))
         else:
-            motion.confetti(page, Box(0, 100, 1600, places.SEATS.y - 120), self._now_s - view.since_s)
-            if self._correcting and view.can_correct:
-                corrections(page, view, right)
-            else:
-                panels.draw_standings(page, view, right)
-                if view.can_correct:
-                    others["Overrule"] = partial(setattr, self, "_correcting", True)
-            panels.draw_champions(page, view, left, portraits, self._now_s - view.since_s)
+            panels.draw_standings(page, view, places.PANEL.inset(300, 0))
+            others["Rules"] = lambda: self._visit(RulesScreen(self.app, view.settings))
+        self._draw_buttons(page, view, others, places.BUTTONS)
+
+    def _draw_ending(self, page: Page, view: TableView, portraits: seats.Portraits) -> str:
+        """Gives the title of what is on show."""
+        shown, age_s = ending.showing(view, self._now_s - view.since_s)
+        if shown is None:
+            left, right = places.PANEL.columns(2, 24)
+            motion.confetti(page, Box(0, 100, 1600, places.SHOW.h), age_s)
+            panels.draw_standings(page, view, right)
+            panels.draw_champions(page, view, left, portraits, age_s)
+            self._draw_seats(page, view, portraits, places.SHOW.bottom - places.SEATS.bottom)
+        else:
+            ending.draw_showing(page, view, shown, age_s)
+        others: dict[str, Callable[[], object]] = {"Menu": self.app.pop}
+        if view.reel:
+            share = self._ending.saved_share
+            label = "Save the film" if share is None else "Film is saved" if share == 1 else f"Saving… {share:.0%}"
+            others[label] = partial(self._ending.save_film, view)
+        self._draw_buttons(page, view, others, places.LOW_BUTTONS)
+        return ending.title_of(shown)
+
+    def _draw_buttons(self, page: Page, view: TableView, others: dict[str, Callable[[], object]], row: Box) -> None:
+        if view.disputables and not waits_for_device(view):
+            others["Overrule"] = partial(self._overrule, Overruling(self._send, partial(self._overrule, None)))
         others["Options"] = lambda: self._visit(OptionsScreen(self.app))
-        if view.struggling is not None and not view.settings.auto_handicaps:
-            others[f"Help {view.seats[view.struggling].player.name} with handicaps"] = self._even_up
-        self._draw_buttons(page, view, others)
+        if view.struggling is not None:
+            others[f"Give {view.seats[view.struggling].player.name} a head start"] = self._even_up
+        *boxes, main = row.columns([*(1.6 if len(label) > 9 else 1 for label in others), 2.4], 18)
+        for (label, press), box in zip(others.items(), boxes, strict=True):
+            page.button(label, box, press, size=32)
+        again = "Play again" if view.cup is None else "Another Cup" if view.cup.is_over else "Next game"
+        labels = {"ready": "Start!", "paused": "Play on", "over": again}
+        label = "Play on without it" if waits_for_device(view) else labels[view.phase]
+        start = partial(self._send, commands.Start())
+        page.button(label, main, start, primary=True, hands_free=view.hands_free, size=44)
+
+    def _overrule(self, overruling: Overruling | None) -> None:
+        self.controls, self._overruling = Controls(), overruling
 
     def _even_up(self) -> None:
         self._evening.options.choose(auto_handicaps=True)
         self._evening.options.save()
         self._tell_options()
-
-    def _draw_buttons(self, page: Page, view: TableView, others: dict[str, Callable[[], object]]) -> None:
-        *boxes, main = places.BUTTONS.columns([*(1.6 if len(label) > 10 else 1 for label in others), 2.4], 18)
-        for (label, press), box in zip(others.items(), boxes, strict=True):
-            page.button(label, box, press, size=32)
-        labels = {"ready": "Start!", "paused": "Play on", "over": "Play again"}
-        label = "Play on without it" if waits_for_device(view) else labels[view.phase]
-        start = partial(self._send, commands.Start())
-        page.button(label, main, start, primary=True, hands_free=view.hands_free, size=44)

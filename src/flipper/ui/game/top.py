@@ -12,6 +12,8 @@ from flipper.ui.box import Box
 from flipper.ui.canvas import Canvas
 from flipper.ui.controls import Page
 from flipper.ui.game import places
+from flipper.ui.game.flips import is_calling
+from flipper.ui.game.photo_finish import INSTRUCTION
 
 AT_REST = ("ready", "paused", "over")
 
@@ -20,11 +22,17 @@ def waits_for_device(view: TableView) -> bool:
     return view.phase == "paused" and view.pause == "device"
 
 
-def draw_top(page: Page, view: TableView, now_s: float, signals: Collection[str], pause: Callable[[], object]) -> None:
-    page.text(_headline(view), places.HEADLINE, 56, palette.ACCENT)
-    if hint := _hint(view, signals):
-        page.text(hint, places.HINT, 30)
-    elif view.phase == "flip":
+def draw_top(
+    page: Page, view: TableView, now_s: float, signals: Collection[str], pause: Callable[[], object], title: str = ""
+) -> None:
+    """`title` takes the place of the table's headline."""
+    page.text(title or _headline(view), places.HEADLINE, 56, palette.ACCENT)
+    hint = _hint(view, signals)
+    if view.phase == "photo_finish":
+        page.pill(hint, INSTRUCTION, 68, palette.PAPER, "raised_hand" if RAISE_HAND in signals else None)
+    elif hint:
+        page.text(hint, places.HINT, 34)
+    elif view.phase == "flip" and not is_calling(view, now_s):
         for (animal, noise), box in zip(view.wilds.items(), places.HINT.centred_row(2, 240), strict=False):
             box = box.moved(120 * (2 - len(view.wilds)), -16).inset(0, -14)
             page.figure(animal, box._replace(w=box.h))
@@ -64,7 +72,9 @@ def _hint(view: TableView, signals: Collection[str]) -> str:
         return "Hold up a hand to pause"
     if view.phase == "flip" and view.pause == "asked":
         return "Pausing after this flip"
+    if view.phase == "flip" and view.centre and view.flip and view.flip.call_s is None and not view.flip.slap_off:
+        return "Any more?"
     if view.phase == "photo_finish" and not sees:
-        return "Click whoever was first, or press their number. Or wait for a slap-off"
+        return "Who was first? Press their number"
     ways = GO_ON if sees and hears else "Hold up a hand" if sees else "Clap once" if hears else "Press Enter"
     return view.hint.replace(f"{GO_ON},", f"{ways}," if ways == GO_ON else ways)

@@ -1,0 +1,80 @@
+"""The shots of what follows a game: the reel, the awards, the cup and the records. Also a beginner's hints."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+
+from flipper.evening.records import GamePlayed
+from flipper.events import ACTIONS, RASPBERRY
+from flipper.screenshots.director import Director
+from flipper.screenshots.stepping import SteppedApp
+from flipper.simulator.family import Family
+from flipper.table.settings import Durations, Settings
+from flipper.table.view import Moment, Times
+from flipper.ui.game import ending
+from flipper.ui.game.screen import GameScreen
+from flipper.ui.records import RecordsScreen
+
+Shoot = Callable[[str], None]
+
+
+def toot(director: Director, family: Family) -> None:
+    """One player toots, whatever the cards say, and another wins."""
+    flip = director.next_race()
+    family.do(family.reached_s + 0.4, 2, RASPBERRY)
+    director.app.run_for(0.9)
+    director.press(1, *flip.needs)
+    director.wait(lambda view: view.award)
+
+
+def show_ending(director: Director, shoot: Shoot, name: str = "awards") -> None:
+    app, view = director.app, director.view
+
+    def has_shown(wanted: ending.Showing) -> bool:
+        shown, age_s = ending.showing(view, app.runtime.now_s - view.since_s)
+        return shown is wanted and age_s > (2.6 if isinstance(wanted, Moment) else 3.2)
+
+    for moment in view.reel:
+        app.run_until(lambda moment=moment: has_shown(moment))  # type: ignore[misc]
+        shoot(f"reel-{moment.kind}")
+    app.run_until(lambda: has_shown(view.badges))
+    shoot(name)
+
+
+def cup_and_records(app: SteppedApp, shoot: Shoot) -> None:
+    """Six play by keys, and one of them is little."""
+    director = Director(app, 6, Settings(durations=Durations(party_s=40)))
+    players = [
+        replace(player, age="little" if seat == 2 else "grown_up") for seat, player in enumerate(app.profile.players)
+    ]
+    app.evening.players.change(replace(app.profile, players=tuple(players)))
+    app.push(GameScreen(app, cup=True))
+    app.run_for(0.3)
+    shoot("cup-ready")
+    app.click("Start!")
+    luck, hinted = random.Random(0), False
+    while not director.view.over:
+        director.wait(lambda view: view.over or (view.phase == "flip" and view.flip and view.flip.needs))
+        if (flip := director.view.flip) and not director.view.over:
+            app.run_for(max(0, flip.reveal_s - app.runtime.now_s) + luck.uniform(0.4, 0.8))
+            if len(flip.needs) > 1 and not hinted:
+                hinted = True
+                shoot("birds-hints")
+            director.press(luck.randrange(6), *flip.needs)
+            director.wait(lambda view: view.phase != "flip")
+    app.run_for(2)
+    shoot("cup-standings")
+    show_ending(director, shoot, "awards-six-players")
+    app.click("Menu")
+    for game in range(12):  # a player who has been getting quicker
+        usual_s = {
+            action: 1.1 + 0.1 * slower - 0.03 * game + luck.uniform(0, 0.1) for slower, action in enumerate(ACTIONS)
+        }
+        times = {action: Times(time_s - 0.15, time_s, 5) for action, time_s in usual_s.items()}
+        app.evening.records.add(
+            {"Jack": GamePlayed(str(game), date(2026, 1, 1), "birds", True, game % 3 == 0, 9, times)}
+        )
+    app.push(RecordsScreen(app))
+    app.click("Jack")
+    shoot("records")

@@ -1,0 +1,39 @@
+"""The end of a game: its champion, a badge for everybody, the reel, and the cup."""
+
+from flipper.rules.common import Outcome
+from flipper.table.badges import badges
+from flipper.table.cup import GAMES
+from flipper.table.happenings import GameOver
+from flipper.table.host import Host
+from flipper.table.parts import Parts
+from flipper.table.stage import GO_ON
+
+
+def celebrate(parts: Parts, host: Host, outcome: Outcome) -> None:
+    stage, scores, board = parts.stage, parts.scores, host.board()
+    over = GameOver(stage.now_s, outcome.winners, tuple(seat.cards for seat in board.seats), outcome.reason)
+    names, again = stage.named(outcome.winners), "to play again"
+    if host.counts_games:
+        scores.add_game(outcome.winners, over.cards)
+        headline = f"{names} is the Champion!" if len(outcome.winners) == 1 else f"{names} share the win!"
+    else:
+        best_s = min((time_s for time_s in board.practice_s if time_s is not None), default=None)
+        headline = "Better luck next time" if best_s is None else f"Best for {names}: {best_s:.2f} s"
+    cup = scores.ledger.cup
+    if cup.winners:
+        headline = f"{stage.named(cup.winners)} {'wins' if len(cup.winners) == 1 else 'share'} the Cup!"
+    elif stage.settings.cup:
+        again = f"for game {len(cup.games) + 1} of {GAMES}"
+    parts.races.clear()
+    parts.pause.lift()
+    scores.recount()
+    stage.emit(over)
+    stage.show(
+        "over",
+        headline,
+        hint=f"{GO_ON}, {again}",
+        over=over,
+        badges=badges(scores.log) if host.counts_games else (),
+        reel=host.reel.moments,
+    )
+    parts.announcer.sound("champion", line="cup_champion" if cup.winners else "", seats=cup.winners)

@@ -1,0 +1,50 @@
+"""A second or two of a race, small enough to keep and to send to the window."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from flipper.events import AudioBlock, Deed, Frame
+
+JPEG_QUALITY = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    t: float  # the moment that it shows, on the microphone's clock
+    jpeg: bytes
+
+    @classmethod
+    def of(cls, frame: Frame, camera_lag_s: float) -> "Still":
+        import cv2  # a game by ear should not wait for it
+
+        _, jpeg = cv2.imencode(".jpg", frame.pixels, (cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY))
+        return cls(frame.t - camera_lag_s, jpeg.tobytes())
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """Stills may be unevenly spaced, and there may be none."""
+
+    start_s: float
+    end_s: float
+    stills: tuple[Still, ...]
+    sound: AudioBlock | None  # one channel, from the start to the end
+    marks: tuple[Deed, ...]  # what the players did
+
+    def moment_at(self, share: float) -> float:
+        return self.start_s + share * (self.end_s - self.start_s)
+
+    def frame_at(self, t: float) -> Frame | None:
+        still = min(self.stills, key=lambda still: abs(still.t - t), default=None)
+        return _decoded(still) if still else None
+
+
+@lru_cache(maxsize=1)  # in slow motion each still is drawn several times
+def _decoded(still: Still) -> Frame:
+    import cv2
+
+    pixels: Any = cv2.imdecode(np.frombuffer(still.jpeg, np.uint8), cv2.IMREAD_COLOR)
+    return Frame(still.t, pixels)

@@ -1,0 +1,110 @@
+"""A game's best moments in slow motion: on the screen, and saved as a film."""
+
+import os
+from collections.abc import Generator, Sequence
+from contextlib import closing, suppress
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from flipper import storage
+from flipper.errors import FlipperError
+from flipper.events import AudioBlock, Frame, Samples
+from flipper.profile import Player
+from flipper.recording.folders import recordings_folder
+from flipper.table.view import Moment, MomentKind
+from flipper.ui import words
+from flipper.ui.art import palette
+from flipper.ui.box import Box
+from flipper.ui.canvas import Canvas, colour_of
+from flipper.ui.game.seats import name_plate
+
+MOMENT_S = 4.0
+PLAY_S = 3.4  # the rest holds the last picture
+TITLES: dict[MomentKind, str] = {
+    "closest": "The closest finish",
+    "fastest": "The fastest reaction",
+    "toot": "The best toot face",
+}
+FILM_SIZE = (960, 540)
+FILM_FPS = 25
+FILM_HZ = 48_000
+
+
+def draw_moment(canvas: Canvas, box: Box, moment: Moment, players: Sequence[Player], age_s: float) -> None:
+    replay = moment.replay
+    t = replay.moment_at(min(1.0, age_s / PLAY_S))
+    frame = replay.frame_at(t)
+    assert frame is not None
+    height, width = frame.pixels.shape[:2]
+    shown = sorted(zip(moment.seats, moment.parts, strict=True), reverse=True)
+    for (seat, (left, top, right, bottom)), column in zip(shown, box.centred_row(len(shown), 640, 60), strict=True):
+        picture, plate = column.rows((5.4, 1), 14)
+        inside = picture.inset(10)
+        wide = min(1.0, (bottom - top) * inside.w / inside.h * height / width)  # as much as fills the frame
+        wide = min(wide, 1.3 * (right - left)) if moment.kind != "toot" else wide
+        part = Box(min(max(0.0, (left + right - wide) / 2), 1 - wide), top, wide, bottom - top)
+        canvas.panel(inside.fit(part.w * width / (part.h * height)).inset(-10), colour_of(players[seat]), 20)
+        taken = canvas.picture(frame, inside, part)
+        name_plate(canvas, players[seat], plate.inset(60, 0), 56)
+        done = [deed for deed in replay.marks if deed.seat == seat and deed.t <= t]
+        for index, deed in enumerate(done):
+            spot = Box(taken.right - 70, taken.y + 10 + 104 * index, 100, 100)
+            canvas.disc(spot.centre, 50, palette.PAPER)
+            canvas.icon(words.action_icon(deed.action), spot.inset(10))
+        if seat == moment.seats[0] and moment.kind != "toot" and (done or age_s >= PLAY_S):
+            said = (
+                f"first by {words.seconds(max(0.01, moment.figure))}"
+                if moment.kind == "closest"
+                else words.seconds(moment.figure)
+            )
+            canvas.pill(said, Box(column.x, taken.bottom - 96, column.w, 84), 56, palette.GOOD)
+
+
+def save_film(moments: Sequence[Moment], players: Sequence[Player]) -> Generator[float, None, Path]:
+    """Writes a frame at each step, and yields the share done, so that the window goes on. Raises FlipperError."""
+    import av  # slow to import, and most tables never save a film
+
+    path = recordings_folder() / f"best-moments_{datetime.now().astimezone():%Y-%m-%d_%H-%M-%S}.mp4"
+    scratch = path.with_name(f".{path.name}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield from _write(scratch, moments, players)
+        os.replace(scratch, path)
+    except (OSError, av.FFmpegError) as error:
+        cure = storage.cure_for(error) if isinstance(error, OSError) else "Try again."
+        raise FlipperError(f"The film could not be saved in {path.parent}: {error.strerror or error}. {cure}") from None
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+    return path
+
+
+def _write(path: Path, moments: Sequence[Moment], players: Sequence[Player]) -> Generator[float, None, None]:
+    from flipper.recording.film import Film, Shape
+
+    canvas, frames = Canvas(pygame.Surface(FILM_SIZE, depth=32)), round(MOMENT_S * FILM_FPS)
+    with closing(Film(path, Shape((FILM_HZ, 1), FILM_SIZE), fps=FILM_FPS)) as film:
+        for index, moment in enumerate(moments):
+            film.add(AudioBlock(index * MOMENT_S, _slowed(moment.replay.sound), FILM_HZ))
+            for step in range(frames):
+                canvas.clear()
+                canvas.title(TITLES[moment.kind])
+                draw_moment(canvas, Box(24, 140, 1552, 730), moment, players, step / FILM_FPS)
+                rgb = np.frombuffer(pygame.image.tobytes(canvas.surface, "RGB"), np.uint8)
+                pixels = np.ascontiguousarray(rgb.reshape(FILM_SIZE[1], FILM_SIZE[0], 3)[..., ::-1])
+                film.add(Frame(index * MOMENT_S + step / FILM_FPS, pixels))
+                yield (index + step / frames) / len(moments)
+
+
+def _slowed(sound: AudioBlock | None) -> Samples:
+    """As slow as the pictures, and so as much deeper."""
+    import soxr
+
+    slowed = np.zeros((round(MOMENT_S * FILM_HZ), 1), np.float32)
+    if sound is not None and len(sound.samples):
+        stretched = soxr.resample(sound.samples, len(sound.samples) / PLAY_S, FILM_HZ)
+        slowed[: len(stretched)] = stretched
+    return slowed
