@@ -34,14 +34,14 @@ def as_script(prompts):
 
 @pytest.fixture
 def calibrate(tmp_path, capsys):
-    def run(*steps, edit=lambda prompts: None):
+    def run(*steps, edit=lambda prompts: None, flags=()):
         family = heard_family()
         prompts = prompted(family, *steps)
         family.film(tmp_path / "warm-up.wav", family.length_s)
         edit(prompts)
         (tmp_path / "S.json").write_text(json.dumps({"version": 1, "seats": 2, "prompts": prompts}))
         files = {"--from": "warm-up.wav", "--script": "S.json", "--out": "P.toml"}
-        status = main(["calibrate", *(f"{flag}={tmp_path / name}" for flag, name in files.items())])
+        status = main(["calibrate", *flags, *(f"{flag}={tmp_path / name}" for flag, name in files.items())])
         return status, *capsys.readouterr()
 
     return run
@@ -125,3 +125,12 @@ def test_a_picture_alone_will_do(models):
     outcome = calibrate_from(family, as_script(prompted(family, (0, "clap", "clap"), (1, "clap", None))), models)
     assert (outcome.takes, outcome.profile.room.camera_lag_s) == (1, None)
     assert "seat 1's clap" in outcome.notices[0]
+
+
+@pytest.mark.slow
+def test_with_json_it_ends_with_the_rehearsal(calibrate):
+    _, out, _ = calibrate(*[(seat, "clap", "clap") for seat in (0, 0, 1, 1)], flags=["--json"])
+    figures = json.loads(out)
+    assert figures["races"] == 20 and [set(seat) for seat in figures["seats"]] == [{"right", "robbed"}] * 2
+    assert sum(figures[share] for share in ("right", "wrong", "photo_finish", "missed")) == pytest.approx(1)
+    assert figures["right"] == pytest.approx(sum(seat["right"] for seat in figures["seats"]) / 2)

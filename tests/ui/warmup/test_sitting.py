@@ -12,7 +12,9 @@ from flipper.devices.status import DeviceStatus
 from flipper.events import ACTIONS
 from flipper.formats.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
+from flipper.screenshots import warm_up_tour
 from flipper.simulator.players import play_along
+from flipper.ui.warmup.sitting import SittingScreen
 from flipper.ui.menu import MenuScreen
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.playing import WarmUpScreen
@@ -154,3 +156,32 @@ def test_an_invisible_mark_in_a_name_is_drawn_without_harm(app, mark, rest):
     app.evening.players.change(replace(app.profile, players=(odd, app.profile.players[1])))
     app.draw()
     assert says(app, mark + rest)
+
+
+def test_enter_after_a_name_finishes_it(app):
+    flow.begin(app, "sitting")
+    app.click("Seat 1")
+    warm_up_tour.type_name(app, "Mary Ann")
+    assert isinstance(app.screen, SittingScreen) and names(app.profile) == ["Mary Ann", "Seat 2"]
+
+
+def test_typed_names_fill_the_seats_from_the_left_of_the_screen_until_the_table_is_full(app):
+    flow.begin(app, "sitting")
+    for name in ("A", "B", "b", "C", "D", "E", "F", "G"):
+        warm_up_tour.type_name(app, name)
+    assert names(app.profile) == list("FEDCBA") and "full" in app.notice
+    assert len({player.colour for player in app.profile.players}) == 6
+
+
+def test_forgetting_somebody_leaves_their_name_in_none_of_the_familys_files(app, tmp_path):
+    shutil.copytree(SAMPLE, FamilyFolder().folder)
+    app.evening.remember()
+    app.evening.players.load()
+    app.evening.options.change(handicaps_s={"Jill": 0.1, "Jack": 0.2})
+    app.evening.options.save()
+    flow.begin(app, "sitting")
+    for label in ("Jill", "Forget me", "Yes, forget"):
+        app.click(label)
+    stored = " ".join(path.read_text() for path in tmp_path.rglob("*") if path.is_file())
+    assert "Jill" not in stored and "Jack" in stored
+    assert app.profile.seats == FamilyFolder().load().seats and not app.notice
