@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from flipper.events import AudioBlock, CallRace, Evidence, Input, Race, Verdict
 from flipper.fusion.reliability import Record, record_from, record_of, with_record
-from flipper.hearing import learning
+from flipper.hearing import seats
 from flipper.profile import Profile, Take
 from flipper.recent_sound import RecentSound, cut
 from flipper.table.happenings import Awarded, Corrected, RaceOpened
@@ -13,7 +13,6 @@ from flipper.warmup.play_takes import PlayTake, RaceEvidence, play_takes
 from flipper.warmup.responses import BEFORE_S, LONGEST_AFTER_S
 
 CONTEXT_S = 1.0  # of evidence before the reveal
-ONSET_MARGIN_S = 0.05
 MOST_OPEN_RACES = 8  # whose lessons can be taken back, if no award comes to close them
 
 
@@ -107,8 +106,6 @@ def _taught(profile: Profile, take: PlayTake, raced: _Raced) -> Profile:
     )
     profile = replace(profile, players=tuple(players))
     if teaches_ear and raced.sound and raced.sound.start_s < deed.t - BEFORE_S:
-        clip = cut(raced.sound, deed.t - BEFORE_S, deed.t + LONGEST_AFTER_S)
-        profile = learning.learn(
-            profile, cut(clip, clip.start_s, deed.t - ONSET_MARGIN_S), [Take(deed.seat, deed.action, deed.t, clip)]
-        )
+        clip = cut(raced.sound, raced.sound.start_s, deed.t + LONGEST_AFTER_S)
+        profile = seats.add_take(profile, Take(deed.seat, deed.action, deed.t, clip))
     return profile

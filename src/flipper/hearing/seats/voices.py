@@ -12,7 +12,8 @@ from flipper.hearing.seats.cells import Cells, gaps_s, power_of, spectrogram
 from flipper.hearing.seats.excerpt import TOP_HZ, decibels
 from flipper.hearing.seats.scorer import Clue
 
-TAKES = 3  # kept of each action
+TAKES = 3  # of each action in a warm-up, as the scorer was trained
+MOST_TAKES = 12  # kept of each action, with those from play
 BANDS = VOICE_BANDS
 SPANS_S = (-0.010, 0.006, 0.026, 0.062, 0.114)  # edges, from the onset
 PITCH_SPANS_S = (0.0, 0.04, 0.075, 0.11)
@@ -54,9 +55,12 @@ class Timbres:
     """How the players at one table make one action."""
 
     def __init__(self, takes: Sequence[Floats | None]) -> None:
-        self._takes_db = _filled(takes).reshape(len(takes), TAKES, _SPANS, BANDS)
+        # Everybody is given as many examples, or the nearest would more often belong to whoever has the most takes.
+        examples = [None if own is None else _examples(own) for own in takes]
+        self._takes_db = _filled(examples, TAKES).reshape(len(takes), TAKES, _SPANS, BANDS)
         self._takes_db = np.concatenate([self._takes_db, self._takes_db.mean(axis=1, keepdims=True)], axis=1)
         known = [own for own in takes if own is not None]
+        self._count = max(TAKES, float(np.median([len(own) for own in known])))
         loud = np.mean([own.mean(axis=0) for own in known], axis=0)
         loud = np.clip(loud - loud.max() + 35, 0, 15)
         loud /= loud.sum()
@@ -90,7 +94,7 @@ class Timbres:
             -np.abs(miss_db - broad_db) / 3,
         ]
         loudness = np.exp(-((gains_db[:, -1] / 4) ** 2) / 2) * np.ones_like(miss_db)
-        matches = np.stack([*(_trust(self.separation) * shape for shape in shapes), loudness], axis=1)
+        matches = np.stack([*(_trust(self.separation, self._count) * shape for shape in shapes), loudness], axis=1)
         traits = np.broadcast_arrays(
             np.tanh(rise_db / 15),
             (added_db - added_db.max()) / 20,
@@ -120,7 +124,7 @@ class Pitches:
 
     def __init__(self, takes_hz: Sequence[Floats | None]) -> None:
         octaves = [None if own is None else np.log2(own) for own in takes_hz]
-        self._octaves = _filled(octaves).reshape(len(octaves), -1, 1)
+        self._octaves = _filled(octaves, max(TAKES, *(len(own) for own in octaves if own is not None))).reshape(len(octaves), -1, 1)
         middles = [np.median(own, axis=1, keepdims=True) for own in octaves if own is not None]
         within, between = _variances(middles, _USUAL_SCATTER_OCTAVES)
         self._context = np.array([np.log1p(between[0] / within[0]) / 2, np.log(within[0]) / 4 + 1], np.float32)
@@ -131,10 +135,19 @@ class Pitches:
         return Clue("pitch", cells.traits, np.log(np.stack(nearness, axis=1) + 0.01) / 3 + 1, self._context)
 
 
-def _filled(takes: Sequence[Floats | None]) -> Floats:
-    """Shape (seats, TAKES, values). A player who taught nothing might sound like any of the others."""
+def _examples(takes: Floats) -> Floats:
+    """At most TAKES rows: the means of equal groups along the first principal component."""
+    if len(takes) <= TAKES:
+        return takes
+    centred = takes - takes.mean(axis=0)
+    order = np.argsort(np.linalg.svd(centred, full_matrices=False)[0][:, 0])
+    return np.stack([takes[group].mean(axis=0) for group in np.array_split(order, TAKES)])
+
+
+def _filled(takes: Sequence[Floats | None], count: int) -> Floats:
+    """Shape (seats, count, values). A player who taught nothing might sound like any of the others."""
     usual = np.stack([own.mean(axis=0) for own in takes if own is not None])
-    return np.stack([np.resize(usual if own is None else own, (TAKES, usual.shape[1])) for own in takes])
+    return np.stack([np.resize(usual if own is None else own, (count, usual.shape[1])) for own in takes])
 
 
 def _variances(takes: Sequence[Floats], usual_scatter: float) -> tuple[Floats, Floats]:
@@ -144,9 +157,9 @@ def _variances(takes: Sequence[Floats], usual_scatter: float) -> tuple[Floats, F
     return within, np.var([own.mean(axis=0) for own in takes], axis=0, ddof=1)
 
 
-def _trust(separation: float) -> float:
+def _trust(separation: float, takes: float) -> float:
     """The share of the players' differences that is more than the luck of a few takes."""
-    return max(1 - 1 / (TAKES * separation + 1e-9), 0)
+    return max(1 - 1 / (takes * separation + 1e-9), 0)
 
 
 def _means(frames: Floats, times_s: Floats, edges_s: Sequence[float]) -> Floats:

@@ -19,7 +19,7 @@ from flipper.hearing.measurements import (
 from flipper.hearing.seats.excerpt import floor_db
 from flipper.hearing.seats.layout import Direction, Layout
 from flipper.hearing.seats.places import aligned, measure_places
-from flipper.hearing.seats.voices import TAKES, Pitches, Timbres, measure_pitch_hz, measure_voice_levels
+from flipper.hearing.seats.voices import MOST_TAKES, TAKES, Pitches, Timbres, measure_pitch_hz, measure_voice_levels
 from flipper.hearing.seats.wiring import DEAD
 from flipper.profile import Player, Profile, Take
 
@@ -53,15 +53,15 @@ def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile
     if not places.live:
         return profile
     has_quiet = quiet.samples.shape[1] == len(places.sources) and quiet.end_s - quiet.start_s > _SHORTEST_S
-    measured: list[dict[Measurement, list[Floats]]] = [{} for _ in profile.players]
-    for take in takes:
-        rows = aligned(take, places.live, layout.delays_s.tolist())
-        noise, until_s = (quiet, quiet.end_s) if has_quiet else (take.clip, take.onset_s)
-        timbre = measure_voice_levels(rows, floor_db(noise, until_s, places.live))
-        measured[take.seat].setdefault(voice_levels(take.action), []).append(timbre.during_db.ravel())
-        if take.action == WHISTLE:
-            measured[take.seat].setdefault(WHISTLE_PITCHES_HZ, []).append(measure_pitch_hz(rows))
-    return replace(profile, players=tuple(map(_with_takes, profile.players, measured)))
+    return _with_voices(profile, layout, takes, quiet if has_quiet else None)
+
+
+def add_take(profile: Profile, take: Take) -> Profile:
+    """One more example of a player's own sound, from play. Its clip should hold some quiet before the onset."""
+    layout = layout_of(profile)
+    if layout is None or not layout.places.live or take.clip.samples.shape[1] != len(layout.places.sources):
+        return profile
+    return _with_voices(profile, layout, _usable([take]), None)
 
 
 def survey(profile: Profile) -> Survey:
@@ -119,12 +119,25 @@ def _takes_of(profile: Profile, stored: Measurement) -> list[Floats | None]:
     return [own if len(own) else None for own in takes] if sum(len(own) > 0 for own in takes) >= 2 else []
 
 
+def _with_voices(profile: Profile, layout: Layout, takes: Sequence[Take], quiet: AudioBlock | None) -> Profile:
+    live = layout.places.live
+    measured: list[dict[Measurement, list[Floats]]] = [{} for _ in profile.players]
+    for take in takes:
+        rows = aligned(take, live, layout.delays_s.tolist())
+        noise, until_s = (quiet, quiet.end_s) if quiet else (take.clip, take.onset_s)
+        timbre = measure_voice_levels(rows, floor_db(noise, until_s, live))
+        measured[take.seat].setdefault(voice_levels(take.action), []).append(timbre.during_db.ravel())
+        if take.action == WHISTLE:
+            measured[take.seat].setdefault(WHISTLE_PITCHES_HZ, []).append(measure_pitch_hz(rows))
+    return replace(profile, players=tuple(map(_with_takes, profile.players, measured)))
+
+
 def _with_takes(player: Player, measured: dict[Measurement, list[Floats]]) -> Player:
     learned = player.learned
     for stored, takes in measured.items():
-        # A lone take adds to what is known. Several replace it, as when a player is asked to whistle higher.
-        known = list(stored.read(learned)) if len(takes) == 1 else []
-        learned = stored.write(learned, [*known, *takes][-TAKES:])
+        # A lone take, or a short check's claps, add to what is known. More replace it, as for a higher whistle.
+        adds = len(takes) == 1 or (stored == voice_levels(CLAP) and len(takes) < TAKES)
+        learned = stored.write(learned, [*stored.read(learned), *takes][-MOST_TAKES:] if adds else takes[-TAKES:])
     return replace(player, learned=learned)
 
 
