@@ -98,7 +98,7 @@ def _perform(fold: Fold, take_set: TakeSet, rng: np.random.Generator) -> _Perfor
     evidence: list[list[Evidence]] = [[] for _ in fold.races]
     lag_s = 0.0  # with no microphone, the camera's clock is the only one
     if take_set.quiet is not None:
-        evidence = hear_races(fold.races, take_set.quiet, profile)
+        evidence = hear_races(fold.races, take_set.quiet, profile, rng)
         lag_s = USUAL_LAG_S if profile.room.camera_lag_s is None else profile.room.camera_lag_s
     if take_set.has_picture:
         for race, found in zip(fold.races, evidence, strict=True):

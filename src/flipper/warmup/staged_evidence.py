@@ -5,18 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import soxr
 
 from flipper.events import ACTIONS, AudioBlock, Evidence, Gap, Gesture, Lips, Masked, Samples, Sound, Unseen
 from flipper.hearing.ear import Ear
+from flipper.hearing.spectra import RATE_HZ
 from flipper.profile import Profile
 from flipper.recent_sound import LEVEL_S, cut, levels_db
 from flipper.warmup.seen_takes import SeenTake
 from flipper.warmup.staged_races import RUNS_ON_S, StagedDeed, StagedRace
 from flipper.warmup.takes import CapturedTake
 
-LEAD_IN_S = 0.8  # of the room's noise, for the ear to settle
-BEFORE_RACE_S, AFTER_RACE_S = 0.2, 0.45  # of sound, before a race's first onset and after its last
+LEAD_IN_S = 0.6  # of the room's noise, for the ear to settle
+BEFORE_RACE_S, AFTER_RACE_S = 0.15, 0.35  # of sound, before a race's first onset and after its last
 BEFORE_ONSET_S, LONGEST_S = 0.06, 0.55  # of a take's sound. Players are briefer in a race than in the warm-up
+MOST_STRETCH, MOST_GAIN_DB = 0.04, 3.0  # nobody makes a sound twice alike. Both are assumptions
 BREATH_S = 0.08  # a player's sound stops this long before their next
 FADE_IN_S, FADE_OUT_S = 0.02, 0.06
 OVER_NOISE_DB = 4.0  # below this a take has died away, and would add only a second helping of the room's noise
@@ -24,14 +27,14 @@ OWN_SPAN_S = 0.6  # to either side of an onset, in which a player's lips are tho
 IDLE_SPAN_S = 0.4  # the same, for those who sat and watched the take
 
 
-def hear_races(races: Sequence[StagedRace], quiet: AudioBlock, profile: Profile) -> list[list[Evidence]]:
+def hear_races(races: Sequence[StagedRace], quiet: AudioBlock, profile: Profile, rng: np.random.Generator) -> list[list[Evidence]]:
     """One ear hears the races one after another. Each race's times are counted from its own reveal."""
     reveals_s, ends_s = [], [LEAD_IN_S]
     for race in races:
         reveals_s.append(ends_s[-1] + BEFORE_RACE_S - race.deeds[0].t)
         ends_s.append(reveals_s[-1] + race.deeds[-1].t + AFTER_RACE_S)
     ear = Ear(profile, {*ACTIONS, *(need for race in races for need in race.needs)})
-    heard = [*ear.push(_mix(races, reveals_s, ends_s[-1], quiet)), *ear.finish()]
+    heard = [*ear.push(_mix(races, reveals_s, ends_s[-1], quiet, rng)), *ear.finish()]
     return [
         [_shifted(item, -reveal_s) for item in heard if start_s <= _time_s(item) < end_s]
         for reveal_s, (start_s, end_s) in zip(reveals_s, itertools.pairwise(ends_s), strict=True)
@@ -58,38 +61,51 @@ def see_race(
     return sorted(seen, key=_time_s)
 
 
-def _mix(races: Sequence[StagedRace], reveals_s: Sequence[float], length_s: float, quiet: AudioBlock) -> AudioBlock:
-    rate = quiet.rate
-    mix = np.zeros((round((length_s + LONGEST_S) * rate), quiet.samples.shape[1]), np.float32)
+def _mix(
+    races: Sequence[StagedRace],
+    reveals_s: Sequence[float],
+    length_s: float,
+    quiet: AudioBlock,
+    rng: np.random.Generator,
+) -> AudioBlock:
+    """At the ear's own rate, which is quicker to hear."""
+    mix = np.zeros((round((length_s + 2 * LONGEST_S) * RATE_HZ), quiet.samples.shape[1]), np.float32)
     noise_power = np.zeros(len(mix), np.float32)  # that the takes bring with them, against the room's
     floor_db = np.median(levels_db(quiet), axis=0)
+    sounds = {take: _sounding(take, floor_db) for take in {deed.take for race in races for deed in race.deeds}}
     for race, reveal_s in zip(races, reveals_s, strict=True):
         for deed in race.deeds:
-            next_s = (
-                other.t - deed.t for other in race.deeds if other.take.seat == deed.take.seat and other.t > deed.t
-            )
-            sound = _sounding(deed.take, min([LONGEST_S, *(wait_s - BREATH_S for wait_s in next_s)]), floor_db)
-            first = round((reveal_s + deed.t - deed.take.onset_s + sound.start_s) * rate)
-            gains = _fades(len(sound.samples), rate)
-            mix[first : first + len(gains)] += sound.samples * gains[:, None]
+            own_s = (other.t - deed.t for other in race.deeds if other.take.seat == deed.take.seat)
+            longest_s = min([LONGEST_S, *(wait_s - BREATH_S for wait_s in own_s if wait_s > 0)])
+            sound = sounds[deed.take]
+            stretch = 1 + rng.uniform(-MOST_STRETCH, MOST_STRETCH)
+            lead_s = (deed.take.onset_s - sound.start_s) * stretch
+            samples = _resampled(sound, stretch)[: round((lead_s + longest_s) * RATE_HZ)]
+            first = round((reveal_s + deed.t - lead_s) * RATE_HZ)
+            gains = _fades(len(samples)) * 10 ** (rng.uniform(-MOST_GAIN_DB, MOST_GAIN_DB) / 20)
+            mix[first : first + len(gains)] += samples * gains[:, None]
             noise_power[first : first + len(gains)] += gains**2
-    room = np.pad(quiet.samples, ((0, max(0, len(mix) - len(quiet.samples))), (0, 0)), "reflect")[: len(mix)]
-    offset = room.mean(axis=0)  # a microphone's steady offset would otherwise be added once for each take
-    mix += (room - offset) * np.sqrt(np.maximum(1 - noise_power, 0))[:, None]
-    return AudioBlock(0.0, np.clip(mix, -1, 1), rate)
+    room = _resampled(quiet)
+    room = np.pad(room, ((0, max(0, len(mix) - len(room))), (0, 0)), "reflect")[: len(mix)]
+    mix += room * np.sqrt(np.maximum(1 - noise_power, 0))[:, None]
+    return AudioBlock(0.0, np.clip(mix[: round(length_s * RATE_HZ)], -1, 1), RATE_HZ)
 
 
-def _sounding(take: CapturedTake, longest_s: float, floor_db: np.ndarray) -> AudioBlock:
+def _sounding(take: CapturedTake, floor_db: np.ndarray) -> AudioBlock:
     """The take's sound, from just before its onset until it has died away."""
     assert take.clip is not None
-    clip = cut(take.clip, take.onset_s - BEFORE_ONSET_S, take.onset_s + longest_s)
+    clip = cut(take.clip, take.onset_s - BEFORE_ONSET_S, take.onset_s + LONGEST_S)
     loud = np.flatnonzero((levels_db(clip) > floor_db + OVER_NOISE_DB).any(axis=1))
-    clip = cut(clip, clip.start_s, clip.start_s + (loud[-1] + 1) * LEVEL_S + FADE_OUT_S) if len(loud) else clip
-    return replace(clip, samples=clip.samples - take.clip.samples.mean(axis=0))
+    return cut(clip, clip.start_s, clip.start_s + (loud[-1] + 1) * LEVEL_S + FADE_OUT_S) if len(loud) else clip
 
 
-def _fades(length: int, rate: int) -> Samples:
-    times_s = np.arange(length, dtype=np.float32) / rate
+def _resampled(clip: AudioBlock, stretch: float = 1.0) -> Samples:
+    """At RATE_HZ and `stretch` times as long. A microphone's steady offset is removed, or each take would add it."""
+    return np.asarray(soxr.resample(clip.samples - clip.samples.mean(axis=0), clip.rate, RATE_HZ * stretch), np.float32)
+
+
+def _fades(length: int) -> Samples:
+    times_s = np.arange(length, dtype=np.float32) / RATE_HZ
     return np.asarray(np.minimum(np.minimum(times_s / FADE_IN_S, times_s[::-1] / FADE_OUT_S), 1), np.float32)
 
 

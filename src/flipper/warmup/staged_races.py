@@ -19,7 +19,7 @@ REACTION_S, REACTION_SIGMA_S, REACTION_TAIL_S, QUICKEST_S = 0.6, 0.09, 0.12, 0.3
 HANDS_BUSY_S, MOUTH_BUSY_S = 0.15, 0.3  # from an action's onset until its player can turn to the next
 BETWEEN_ACTIONS_S = (0.12, 0.3)
 FREEZE_CHANCE, SLIP_CHANCE = 0.1, 0.05  # that a player stops short, and that they begin with a wrong action
-RUNS_ON_S = 0.6  # after the finish. The verdict has been given by then, so later actions are left out
+RUNS_ON_S = 0.4  # after the finish. The verdict has been given by then, so later actions are left out
 
 Takes = Mapping[tuple[int, str], Sequence[CapturedTake]]  # by seat and action
 
