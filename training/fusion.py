@@ -71,7 +71,7 @@ def miss_loss(races: Races, parameters: Parameters) -> float:
 
 
 def sight_loss(actions: Sequence[str]) -> Loss:
-    """Of whether and when each seat did one of these, by sight. A race is cut so that a piece holds one deed at most."""
+    """Of whether and when each seat did one of these, by sight. A race is cut into pieces of one deed at most."""
 
     def loss(races: Races, parameters: Parameters) -> float:
         found: list[float] = []  # the ratio at each true deed

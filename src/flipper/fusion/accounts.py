@@ -112,7 +112,9 @@ class RaceFilter:
         witnessed = own_odds * np.maximum(seen, LEAST_SEEN_RATIO) >= WITNESS_ODDS
         named = (seen >= NAMING_RATIO) | (weights_s >= NAMING_SHARE * weights_s.sum(axis=0))
         when = np.full_like(weights_s, sound.t), np.full_like(weights_s, sound.sigma_s)
-        return _candidates(weights_s, *when, witnessed * np.where(named, Support.NAMED, Support.WITNESSED))
+        return _candidates(
+            weights_s, *when, np.select([~witnessed, named], [Support.SUPPOSED, Support.NAMED], Support.WITNESSED)
+        )
 
     def _weigh(self, sound: Sound, clues: Clues, seen: Floats) -> tuple[Floats, Floats]:
         """By seat and action: the weight of all the evidence, and the odds by hearing alone."""
@@ -157,5 +159,9 @@ def _with_presses(accounts: Accounts, presses: Sequence[Press]) -> Accounts:
     for column, press in enumerate(presses):
         kinds[:, press.seat, column], times_s[:, press.seat, column] = accounts.actions.index(press.action), press.t
     support = np.where(kinds < 0, Support.SUPPOSED, Support.NAMED).astype(np.int8)
-    pairs = (accounts.kinds, kinds), (accounts.times_s, times_s), (accounts.support, support)
-    return Accounts(accounts.actions, *map(np.dstack, pairs))
+    return Accounts(
+        accounts.actions,
+        np.dstack([accounts.kinds, kinds]),
+        np.dstack([accounts.times_s, times_s]),
+        np.dstack([accounts.support, support]),
+    )

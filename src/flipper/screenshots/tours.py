@@ -267,5 +267,6 @@ TOURS: tuple[Callable[[SteppedApp, Shoot], object], ...] = (
     _birds,
     _faces,
     _own_cards,
-    ending_tour.cup_and_records, doctor_tour.tour,
+    ending_tour.cup_and_records,
+    doctor_tour.tour,
 )

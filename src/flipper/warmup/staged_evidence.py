@@ -27,7 +27,9 @@ OWN_SPAN_S = 0.6  # to either side of an onset, in which a player's lips are tho
 IDLE_SPAN_S = 0.4  # the same, for those who sat and watched the take
 
 
-def hear_races(races: Sequence[StagedRace], quiet: AudioBlock, profile: Profile, rng: np.random.Generator) -> list[list[Evidence]]:
+def hear_races(
+    races: Sequence[StagedRace], quiet: AudioBlock, profile: Profile, rng: np.random.Generator
+) -> list[list[Evidence]]:
     """One ear hears the races one after another. Each race's times are counted from its own reveal."""
     reveals_s, ends_s = [], [LEAD_IN_S]
     for race in races:

@@ -54,12 +54,14 @@ def test_three_players_get_from_launch_to_their_first_flip_with_no_key_but_for_t
     clap(app, family)
     app.run_until(on(app, ReportScreen), 180, STEP_S)
     clap(app, family)
-    assert isinstance(race := app.screen, GuidedRaceScreen)
+    race = app.screen
+    assert isinstance(race, GuidedRaceScreen)
     app.run_until(lambda: race.verdict, 20, STEP_S)
     assert says(app, "Ivy was first!")
     app.run_until(on(app, MenuScreen), 60, STEP_S)
     clap(app, family)
-    assert isinstance(game := app.screen, GameScreen)
+    game = app.screen
+    assert isinstance(game, GameScreen)
     app.run_until(lambda: game.view and game.view.phase == "flip", 40, STEP_S)
     players = FamilyFolder().load().players
     assert [(one.name, one.age) for one in players] == [("Ivy", "little"), ("Jack", "big"), ("Dad", "grown_up")]

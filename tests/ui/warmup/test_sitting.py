@@ -14,10 +14,10 @@ from flipper.formats.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
 from flipper.screenshots import warm_up_tour
 from flipper.simulator.players import play_along
-from flipper.ui.warmup.sitting import SittingScreen
 from flipper.ui.menu import MenuScreen
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.playing import WarmUpScreen
+from flipper.ui.warmup.sitting import SittingScreen
 from flipper.warmup.measurements import with_shown
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "calibration-1"

@@ -36,7 +36,9 @@ def warm_up(app, family):
             for index, act in enumerate(misses[turn.action].pop(0) if misses.get(turn.action) else acts):
                 family.do(family.reached_s + LATE_S + 0.2 * index, CHILD, act)
         if is_open != was_open and app.screen is screen:
-            told |= {words for words in ("waiting for you", "That was a", "two at once", "No whistle?") if says(app, words)}
+            told |= {
+                words for words in ("waiting for you", "That was a", "two at once", "No whistle?") if says(app, words)
+            }
         was_open = is_open
     assert not any(misses.values())
     return told

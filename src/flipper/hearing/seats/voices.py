@@ -124,7 +124,9 @@ class Pitches:
 
     def __init__(self, takes_hz: Sequence[Floats | None]) -> None:
         octaves = [None if own is None else np.log2(own) for own in takes_hz]
-        self._octaves = _filled(octaves, max(TAKES, *(len(own) for own in octaves if own is not None))).reshape(len(octaves), -1, 1)
+        self._octaves = _filled(octaves, max(TAKES, *(len(own) for own in octaves if own is not None))).reshape(
+            len(octaves), -1, 1
+        )
         middles = [np.median(own, axis=1, keepdims=True) for own in octaves if own is not None]
         within, between = _variances(middles, _USUAL_SCATTER_OCTAVES)
         self._context = np.array([np.log1p(between[0] / within[0]) / 2, np.log(within[0]) / 4 + 1], np.float32)

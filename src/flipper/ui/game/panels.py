@@ -1,6 +1,5 @@
 """What lies on the table when no cards do: the pause, the champion, and the times of a practice."""
 
-
 from flipper.table.cup import GAMES, Cup
 from flipper.table.view import TableView
 from flipper.ui import motion, words
