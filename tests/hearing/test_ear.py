@@ -9,7 +9,6 @@ from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Sound
 from flipper.hearing.ear import Ear
 from flipper.profile import Profile
 from flipper.simulator.sounds import at_level
-from flipper.ui.art import sounds as effects
 from training import clatter, devices
 
 TIMES_S = (0.6, 1.313, 2.027, 2.741)
@@ -131,13 +130,6 @@ def test_music_is_no_action_and_a_clap_is_heard_over_it():
     rng = np.random.default_rng(11)
     music = at_level(np.concatenate([clatter.music(rng) for _ in range(3)]), 68, RATE)
     assert likely(listen(record([(0.5, music), (7.0, make("clap"))], 12.5))) == [("clap", pytest.approx(7, abs=0.002))]
-
-
-def test_the_games_own_effects_are_no_action():
-    played = [soxr.resample(effects.effect(name), effects.RATE_HZ, RATE) for name in effects.EFFECT_NAMES]
-    starts_s = 0.5 + np.cumsum([0] + [len(effect) / RATE + 0.4 for effect in played])
-    parts = [(t, at_level(effect, 72, RATE)) for t, effect in zip(starts_s, played, strict=False)]
-    assert actions(listen(record(parts, starts_s[-1]))) == []
 
 
 @pytest.mark.fault(4)

@@ -18,6 +18,8 @@ from flipper.table.happenings import Awarded, RaceOpened
 from flipper.table.settings import Settings
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.menu import MenuScreen
+from flipper.ui.warmup.playing import WarmUpScreen
+from flipper.warmup.plans import Plan, Turn
 
 
 def seat(app, settings=None, **how):
@@ -137,3 +139,38 @@ def test_the_sound_page_changes_the_volume_at_once_and_is_kept(app):
     app.click("Done")
     assert load_options(options_path()).sound == SoundOptions(music=False, volume=0.3)
     assert json.loads(options_path().read_text("utf-8"))["sound"]["volume"] == 0.3
+
+
+@pytest.mark.slow
+def test_a_beginner_is_told_aloud_why_they_lost_and_each_pile_is_announced_once(app):
+    family, director = seat(app, Settings(hands_only=True, first_time=("birds",)))
+    app.click("Play")
+    app.click("Start!")
+    while set((flip := director.next_race()).needs) != {"clap"}:
+        director.press(1, *flip.needs)
+        director.wait(lambda view: view.award)
+    before = len(family.speaker.played()), len(family.speaker.played("effects"))
+    app.run_for(0.4)
+    director.press(0, "slap")
+    director.press(1, *flip.needs)
+    app.run_until(lambda: says(app, "Jack, wrong action!") or says(app, "Jack, not that one!"), 5)
+    assert len(family.speaker.played()[before[0] :]) == 2
+    assert family.speaker.played("effects")[before[1] :] == ["award"]
+
+
+@pytest.mark.slow
+def test_the_warm_up_is_spoken_and_the_dealer_takes_none_of_its_own_words_for_a_take(app):
+    family, _ = seat(app)
+    name_everybody_with_a_clap(app)
+    app.push(screen := WarmUpScreen(app, Plan("warm_up", (Turn(0, "clap", 2), Turn(1, "clap", 2)), 90, ("clap",))))
+    answers, was_open = iter(["slap", "clap", "clap", "clap", "clap"]), False
+    while app.screen is screen:
+        assert app.clock_s < 60
+        app.step(draw=False)
+        if (is_open := screen.view.phase == "go") and not was_open:
+            family.do(family.reached_s + 0.6, screen.view.turn.seat, next(answers))
+        was_open = is_open
+    said = family.speaker.played()
+    assert said[:2] == ["now-be-as-quiet-as-a-mouse", "when-you-see-a-fly-clap"]
+    assert "own" in said[2] and "try-again" in said[3] and "own" in said[4]
+    assert next(answers, None) is None and all(mark.known for mark in app.screen.card.marks.values())

@@ -12,9 +12,13 @@ from flipper.sight.view import SightView
 from flipper.table.commands import Busy, DeviceFault
 from flipper.table.commands import Command as TableCommand
 from flipper.table.happenings import GameEvent, LearnedInPlay
+from flipper.table.settings import OWN_CARDS
 from flipper.table.table import Table
 from flipper.table.view import TableView
 from flipper.warmup.in_play import PlayLearner
+
+DEALT_PHASES = ("dealing", "flip", "result")  # the dealer opens every race, and only a raised hand matters in between
+SLOWER_PLAYERS_S = 0.8  # after a verdict, they are still watched for their times and for the reel
 
 
 class Playing(Activity):
@@ -60,6 +64,9 @@ class Playing(Activity):
         if circumstances.busy != before.busy:
             events += self.obey(Busy(circumstances.busy))
         self.table.engine.conditions = replace(circumstances.conditions, key_seats=self._key_seats)
+        view = self.table.view
+        self.table.engine.rests_between_races = view.phase in DEALT_PHASES and view.settings.game not in OWN_CARDS
+        self.table.engine.attends_after_s = SLOWER_PLAYERS_S
         self._recorder.note_input(item)
         self._learner.note_input(item)
         return events + self._passed_on(self.table.push(item))

@@ -13,8 +13,7 @@ from flipper.simulator.family import Family
 from flipper.table.settings import Durations, Settings
 from flipper.table.view import Moment, Times
 from flipper.ui.game import ending
-from flipper.ui.game.screen import GameScreen
-from flipper.ui.records import RecordsScreen
+from flipper.ui.menu import CUP
 
 Shoot = Callable[[str], None]
 
@@ -49,7 +48,8 @@ def cup_and_records(app: SteppedApp, shoot: Shoot) -> None:
         replace(player, age="little" if seat == 2 else "grown_up") for seat, player in enumerate(app.profile.players)
     ]
     app.evening.players.change(replace(app.profile, players=tuple(players)))
-    app.push(GameScreen(app, cup=True))
+    app.click(CUP)
+    app.click("Play")
     app.run_for(0.3)
     shoot("cup-ready")
     app.click("Start!")
@@ -75,6 +75,6 @@ def cup_and_records(app: SteppedApp, shoot: Shoot) -> None:
         app.evening.records.add(
             {"Jack": GamePlayed(str(game), date(2026, 1, 1), "birds", True, game % 3 == 0, 9, times)}
         )
-    app.push(RecordsScreen(app))
+    app.click("Records")
     app.click("Jack")
     shoot("records")

@@ -4,6 +4,7 @@ import math
 
 from flipper.dealer.timing import FALSE_START_AFTER_S, FALSE_START_BEFORE_S
 from flipper.evening.evening import Evening
+from flipper.table.coach import WORTH_SAYING
 from flipper.table.happenings import Cue
 from flipper.table.settings import Settings
 from flipper.table.view import TableView
@@ -69,6 +70,8 @@ class Commentary:
 
         why = self._why_lost(view) if cue.effect in ("award", "nobody") else None
         reason = about(why[1], why[0]) if why else None
+        if cue.line:
+            return about(cue.line, *cue.seats), None
         match cue.effect:
             case "award" if view.award:
                 return about("close_call" if view.award.how == "close_call" else "winner", view.award.seat), reason
@@ -86,14 +89,23 @@ class Commentary:
             case "deal":
                 return about("deal"), about("wild") if view.wilds else None
             case "champion" if view.over and view.settings.game != "practice":
-                return about("champion" if len(view.over.champions) == 1 else "shared_win", *view.over.champions), None
+                line = "champion" if len(view.over.champions) == 1 else "shared_win"
+                return about(line, *view.over.champions), about("cup_next") if view.cup else None
             case "champion" | "slap_off":
                 return about(cue.effect), None
         return None, None
 
     def _why_lost(self, view: TableView) -> tuple[int, str] | None:
         """One loser's seat, and the line for them. Nobody is told the same thing twice running."""
-        return None
+        causes = [(seat, seated.report.cause) for seat, seated in enumerate(view.seats) if seated.report]
+        if view.award:  # whoever has more to do may be about to do it
+            causes = [(seat, cause) for seat, cause in causes if cause != "missing"]
+        told: list[tuple[int, str]] = [(seat, cause) for cause in WORTH_SAYING for seat, own in causes if own == cause]
+        slower = [seat for seat, cause in causes if cause == "slower"]
+        if view.award and view.award.margin_s is not None and view.award.margin_s < NEARLY_S and len(slower) == 1:
+            told.append((slower[0], "slower"))
+        self._last_told = next((one for one in told if one != self._last_told), None)
+        return self._last_told
 
 
 def rules_of(settings: Settings) -> str | None:

@@ -20,6 +20,7 @@ from flipper.ui.options import OptionsScreen
 from flipper.ui.own_cards.game import OwnCardsScreen
 from flipper.ui.own_cards.set_up import SetUpScreen
 from flipper.ui.question import QuestionScreen
+from flipper.ui.records import RecordsScreen
 from flipper.ui.rules_cards import RulesScreen
 from flipper.ui.scoreboard import ScoreboardScreen
 from flipper.ui.warmup import flow
@@ -32,6 +33,7 @@ OTHERS = Box(60, 800, 1480, 76)
 GROWN_UPS = Box(1260, 24, 280, 56)
 QUIT = Box(1380, 96, 160, 56)  # far from where other screens have "Done"
 FAN_SPREAD, FAN_ASPECT = 0.5, 1.5  # three cards, so spread and tilted, are this much wider than their box is high
+CUP = "The Cup: 3 games"
 _COVERS: dict[GameName, tuple[str, ...]] = {
     "birds": ("bird_red", "cockroach", "bean"),
     "flip-flap-flop": ("face_0", "face_3", "face_0"),
@@ -55,6 +57,7 @@ class MenuScreen(Screen):
         self._saved: SavedGame | None = None
         self._listening: object = None  # the profile with which the menu is heard
         self._offered_lesson = False
+        self._cup = False  # chosen in place of a game
 
     def enter(self) -> None:
         self._saved = self.app.evening.saved_game()
@@ -75,17 +78,13 @@ class MenuScreen(Screen):
     def draw(self, page: Page) -> None:
         app, settings = self.app, self.app.evening.settings
         page.icon("logo", Box(0, 6, 1600, 156))
-        for (game, faces), box in zip(_COVERS.items(), GAMES.columns(len(_COVERS), 30), strict=True):
-            name = words.GAME_NAMES[game]
-            chosen = name == words.GAME_NAMES[settings.game]
-            page.area(name, box, partial(self._choose, game))
-            page.panel(box, palette.PAPER if chosen else palette.PANEL, 24, palette.ACCENT if chosen else None)
-            cards, title = box.inset(16).rows((3, 1))
-            cards = cards.fit(FAN_ASPECT).moved(0, 4 * motion.bob(self.age_s) if chosen else 0)
-            motion.fan(page, faces, cards, FAN_SPREAD)
-            page.text(name, title, 38, palette.INK if chosen else palette.PAPER)
-            if chosen:
-                page.icon("tick", Box(box.right - 62, box.y - 14, 76, 76))
+        tiles = iter(GAMES.columns(len(_COVERS) + 1, 24))
+        for game, faces in _COVERS.items():
+            chosen = words.GAME_NAMES[game] == words.GAME_NAMES[settings.game] and not self._cup
+            cards = self._draw_tile(page, next(tiles), words.GAME_NAMES[game], partial(self._choose, game), chosen)
+            motion.fan(page, faces, cards.fit(FAN_ASPECT), FAN_SPREAD)
+            if game == "flip-flap-flop":
+                page.icon("trophy", self._draw_tile(page, next(tiles), CUP, self._choose_cup, self._cup).inset(24))
         page.text(self._limits(), Box(60, 16, 470, 136), 26, palette.MUTED, "left")
         page.button("Quit", QUIT, self._quit, size=30)
         page.button("For grown-ups", GROWN_UPS, lambda: app.push(GrownUpsScreen(app)), size=30)
@@ -96,14 +95,26 @@ class MenuScreen(Screen):
             "Options": lambda: app.push(OptionsScreen(app)),
             "Rules": lambda: app.push(RulesScreen(app, settings)),
         }
+        if app.evening.records.now.people:
+            others["Records"] = lambda: app.push(RecordsScreen(app))
         if app.evening.scores:
             others["Scores"] = lambda: app.push(ScoreboardScreen(app, app.evening.scores))
         if app.snapshot.has_sound:
             others["Teach noises"] = partial(self._warm_up, "teaching")
         if any(app.evening.senses):
             others["Tuning"] = partial(self._warm_up, "tuning")
-        for (label, press), box in zip(others.items(), OTHERS.centred_row(len(others), 280, 16), strict=True):
+        for (label, press), box in zip(others.items(), OTHERS.centred_row(len(others), 280, 14), strict=True):
             page.button(label, box, press, size=30)
+
+    def _draw_tile(self, page: Page, box: Box, name: str, choose: Callable[[], object], chosen: bool) -> Box:
+        """Gives the place for its picture."""
+        page.area(name, box, choose)
+        page.panel(box, palette.PAPER if chosen else palette.PANEL, 24, palette.ACCENT if chosen else None)
+        picture, title = box.inset(12).rows((2.3, 1))
+        page.text(name, title, 38, palette.INK if chosen else palette.PAPER)
+        if chosen:
+            page.icon("tick", Box(box.right - 62, box.y - 14, 76, 76))
+        return picture.moved(0, 4 * motion.bob(self.age_s) if chosen else 0)
 
     def _limits(self) -> str:
         """What the dealer will judge badly tonight."""
@@ -129,9 +140,7 @@ class MenuScreen(Screen):
         boxes = PLAY.centred_row(2 if saved else 1, 680, 30)
         if saved:
             go_on = partial(self._sit_down, saved)
-            page.button(
-                f"Go on with {words.GAME_NAMES[saved.settings.game]}", boxes[0], go_on, hands_free=True, size=50
-            )
+            page.button(f"Go on with {_name_of(saved)}", boxes[0], go_on, hands_free=True, size=50)
         if problem:
             page.label(problem, boxes[-1] if saved else PLAY.inset(200, 0), 34, icon="warning")
         elif saved:
@@ -141,7 +150,12 @@ class MenuScreen(Screen):
             page.button("Play", boxes[-1], self._play, hands_free=True, size=64)
 
     def _choose(self, game: GameName) -> None:
+        self._cup = False
         self.app.evening.options.choose(game=game)
+
+    def _choose_cup(self) -> None:
+        self._choose("birds")
+        self._cup = True
 
     def _choose_learner(self, seat: int) -> None:
         self.app.evening.options.choose(practice_seat=seat)
@@ -152,14 +166,14 @@ class MenuScreen(Screen):
 
     def _play(self) -> None:
         app, settings = self.app, self.app.evening.options.now.settings
-        spoken = settings.game == "flip-flap-flop" and not settings.hand_calls and app.snapshot.has_sound
+        spoken = (self._cup or settings.game == "flip-flap-flop") and not settings.hand_calls and app.snapshot.has_sound
         if self._seats_unchecked:
             self._warm_up("sitting")
         elif spoken and not app.evening.knows_calls and not self._offered_lesson:
             self._offered_lesson = True
             flow.teach(app, CALLS)
         elif self._saved and settings.game != "practice":  # a practice is never saved
-            game, names = words.GAME_NAMES[self._saved.settings.game], listed(self._saved.names)
+            game, names = _name_of(self._saved), listed(self._saved.names)
             about = f"{names} have not finished {game}. That game will be lost."
             app.push(
                 QuestionScreen(app, "Start a new game?", about, yes="Yes, start", no="No, keep it", then=self._deal)
@@ -183,4 +197,8 @@ class MenuScreen(Screen):
             self._choose(saved.settings.game)
         self.app.evening.options.save()
         own_cards = self.app.evening.settings.game in OWN_CARDS
-        self.app.push((OwnCardsScreen if own_cards else GameScreen)(self.app, saved))
+        self.app.push(OwnCardsScreen(self.app, saved) if own_cards else GameScreen(self.app, saved, cup=self._cup))
+
+
+def _name_of(saved: SavedGame) -> str:
+    return "the Cup" if saved.settings.cup else words.GAME_NAMES[saved.settings.game]

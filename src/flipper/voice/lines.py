@@ -13,7 +13,6 @@ LINES: dict[str, tuple[str, ...]] = {
     # A race.
     "flipper": ("Flipper!",),
     "deal": ("Here we go!", "Good luck, everybody!", "Eyes on the cards!"),
-    "get_ready": ("Get ready!", "Here we go!"),
     "winner": (
         "{name} wins!",
         "{name} was first!",
@@ -31,9 +30,7 @@ LINES: dict[str, tuple[str, ...]] = {
     "who_was_first": ("If you were first, hold up a hand.", "Who was first? Hold up a hand!"),
     "slap_off": ("Time for a slap off!", "Slap off!"),
     "tie": ("It's a tie! One more pile.", "It's a tie!"),
-    "last_pile": ("Last pile!", "This is the last pile!"),
     "wild": ("Watch out for wild cards!",),
-    "paused": ("Time for a break!", "We can wait."),
     # Why somebody lost.
     "too_early": ("{name}, too early!", "{name}, wait for the cards!", "Too early!"),
     "too_soon": ("{name}, look first!", "{name}, look before you call!", "Look first!"),
@@ -47,7 +44,6 @@ LINES: dict[str, tuple[str, ...]] = {
     "shared_win": ("{name} share the win!", "You share the win!"),
     "best_moments": ("Here are the best moments!", "Let's see that again!"),
     "awards": ("And now, the awards!", "A prize for everybody!"),
-    "new_record": ("A new record for {name}!", "A new record!"),
     "cup_next": ("On to the next game!", "Next game!"),
     "cup_champion": ("{name} wins the cup!", "The cup goes to {name}!", "The cup is won!"),
     # Sitting down.

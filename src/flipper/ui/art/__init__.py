@@ -1,4 +1,4 @@
-"""The game's pictures, colours and lettering. Its sounds are in `flipper.ui.art.sounds`."""
+"""The game's pictures, colours and lettering."""
 
 from flipper.ui.art import palette
 from flipper.ui.art.lettering import font

@@ -10,7 +10,7 @@ import pygame
 from flipper.runtime.commands import Cover, Idle, UseKeys
 from flipper.runtime.snapshot import Failure
 from flipper.table import commands
-from flipper.table.happenings import Awarded, CallJudged, Cue, GameOver, LearnedInPlay, Notice
+from flipper.table.happenings import Awarded, CallJudged, GameOver, LearnedInPlay, Notice
 from flipper.table.saved import SavedGame
 from flipper.table.settings import Settings
 from flipper.table.view import Report, TableView
@@ -43,7 +43,6 @@ class GameScreen(Screen):
         self._waits_for_devices = self._unsaved_lessons = False
         self.view: TableView | None = None  # one snapshot for a whole frame; None until the table is laid
         self._now_s = 0.0
-        self._cues: list[Cue] = []
         self._revealed: int | None = None  # the flip last reported as shown
         self._overruling: Overruling | None = None
         self._ending = ending.Ending(app)
@@ -59,7 +58,7 @@ class GameScreen(Screen):
         """The game goes on from its last pile."""
         self._saved = self._evening.saved_game() if self._resumable else None
         self._told, self._key_seats, self._waits_for_devices = None, frozenset(), True
-        self._cues, self._revealed, self._cards = [], None, flips.Flips()
+        self._revealed, self._cards = None, flips.Flips()
 
     def leave(self) -> None:
         self.app.runtime.send(Idle())
@@ -77,9 +76,7 @@ class GameScreen(Screen):
             self._send(commands.Pause())
 
     def on_event(self, event: object) -> None:
-        if isinstance(event, Cue):
-            self._cues.append(event)
-        elif isinstance(event, Awarded | CallJudged | GameOver):
+        if isinstance(event, Awarded | CallJudged | GameOver):
             self._resumable = not isinstance(event, GameOver) and self._settings.game != "practice"
         elif isinstance(event, LearnedInPlay):
             self._evening.players.keep_lessons(event.profile)
@@ -130,10 +127,6 @@ class GameScreen(Screen):
             if self._told and self._told.first_time != self._settings.first_time:
                 self._tell_options()
         self._choose_typed(self.view)
-        for cue in [cue for cue in self._cues if cue.at_s <= self._now_s]:
-            self._cues.remove(cue)
-            if self._now_s <= cue.latest_s:
-                self.app.play(cue.effect)
 
     def device_notice(self) -> str:
         return super().device_notice() if self.view is None or self.view.phase in ("ready", "over") else ""

@@ -13,6 +13,7 @@ from flipper.ui.box import STAGE, Box
 from flipper.ui.controls import Page
 from flipper.ui.warmup import common
 from flipper.ui.words import action_icon, action_name
+from flipper.voice.timing import CALL_S
 from flipper.words import action_words, listed
 
 
@@ -21,12 +22,13 @@ class GuidedFlip:
     faces: tuple[str, ...]
     headline: str
     rule: str
+    line: str  # spoken
 
 
 FLIPS = (
-    GuidedFlip(("lion", "fly"), "Now a real race!", "When you see the fly, be the first to clap."),
-    GuidedFlip(("cockroach", "fly"), "Two at once?", "Slap and clap, in any order, as fast as you can."),
-    GuidedFlip(("panda", "bean_bird"), "Careful!", "A bean in costume is still a bean. Toot!"),
+    GuidedFlip(("lion", "fly"), "Now a real race!", "When you see the fly, be the first to clap.", "guided_one"),
+    GuidedFlip(("cockroach", "fly"), "Two at once?", "Slap and clap, in any order, as fast as you can.", "guided_two"),
+    GuidedFlip(("panda", "bean_bird"), "Careful!", "A bean in costume is still a bean. Toot!", "guided_bean"),
 )
 HEADLINE = Box(60, 36, 1480, 104)
 REMARK = Box(60, 138, 1480, 70)
@@ -39,6 +41,7 @@ MOST_TRIES = 2  # of a flip that nobody finished
 
 class GuidedRaceScreen(common.SensingScreen):
     takes_signals = False
+    caption_box = None
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -61,6 +64,10 @@ class GuidedRaceScreen(common.SensingScreen):
     def on_event(self, event: object) -> None:
         if isinstance(event, Verdict) and self.phase == "race":
             self.phase, self.verdict, self._until_s = "result", event, self.app.clock_s + RESULT_S
+            if event.winner is None:
+                self.app.speak("too_close" if event.why == "photo_finish" else "nobody")
+            else:
+                self.app.speak("winner", event.winner)
 
     def update(self) -> None:
         super().update()
@@ -69,6 +76,7 @@ class GuidedRaceScreen(common.SensingScreen):
             return
         if self.phase == "explain":
             self.phase, self._until_s = "wait", app.clock_s + WAIT_S
+            app.sound.call(CALL_S)
         elif self.phase == "wait":
             self.phase, self.reveal_s, self._tries = "race", app.runtime.now_s, self._tries + 1
             self._until_s = app.clock_s + 2 * RACE_S  # in case the devices go, and no verdict comes
@@ -120,4 +128,5 @@ class GuidedRaceScreen(common.SensingScreen):
         return "Nobody got it!", f"{wanted} Let's try again." if self._goes_again else wanted
 
     def _explain(self) -> None:
-        self.phase, self.verdict, self._until_s = "explain", None, self.app.clock_s + EXPLAIN_S
+        speaking_s = self.app.speak(self._flips[0].line)
+        self.phase, self.verdict, self._until_s = "explain", None, self.app.clock_s + max(EXPLAIN_S, speaking_s)

@@ -47,6 +47,7 @@ class IntroductionScreen(common.SensingScreen):
 
     listen_for = HAND_ACTIONS
     takes_signals = False
+    caption_box = None
 
     def __init__(self, app: App, steps: Sequence[tuple[int, Step]], then: Callable[[], object]) -> None:
         super().__init__(app)
@@ -144,7 +145,12 @@ class IntroductionScreen(common.SensingScreen):
 
     def _ask(self, index: int) -> None:
         self._index, self._claps = index, 0
-        self.listens_from_s = self.app.runtime.now_s + SETTLING_S
+        if self.step == "name":
+            asking_s = self.app.speak("say_name", self.seat)
+        else:
+            self.app.speak("hello", self.seat)
+            asking_s = self.app.speak("ask_age", after=True)
+        self.listens_from_s = self.app.runtime.now_s + max(asking_s, SETTLING_S)
 
     def _choose(self, age: Age) -> None:
         self._keep(replace(self._player, age=age))

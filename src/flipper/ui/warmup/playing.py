@@ -6,7 +6,7 @@ from functools import partial
 import pygame
 
 from flipper.events import CALLS, HAND_ACTIONS
-from flipper.runtime.commands import BeginWarmUp, EndWarmUp, Idle, SkipTurn, SpeakerSounds, UseStandIn
+from flipper.runtime.commands import BeginWarmUp, EndWarmUp, Idle, SkipTurn, UseStandIn
 from flipper.runtime.snapshot import Failure
 from flipper.ui import art, motion
 from flipper.ui.app import App, Screen
@@ -16,6 +16,7 @@ from flipper.ui.canvas import SHADOW, colour_of, ink_on
 from flipper.ui.controls import Page
 from flipper.ui.warmup import common, lessons
 from flipper.ui.warmup.guided_race import GuidedRaceScreen
+from flipper.ui.warmup.narration import Narrator
 from flipper.ui.warmup.report import ReportScreen
 from flipper.ui.words import action_icon
 from flipper.warmup.live_host import Answered, WarmUpView
@@ -30,10 +31,11 @@ STAGE = Box(60, 206, 1480, 490)
 SEATS = Box(60, 714, 1480, 84)
 BUTTONS = Box(60, 818, 1480, 64)
 TURN_OVER_S = 0.12
-SPEAKER_DELAY_S = 0.15  # from asking for an effect to its sounding
 
 
 class WarmUpScreen(Screen):
+    caption_box = None
+
     def __init__(self, app: App, plan: Plan, *, guided: bool = False) -> None:
         """With `guided`, a guided race follows the report card."""
         super().__init__(app)
@@ -42,6 +44,7 @@ class WarmUpScreen(Screen):
         self._started = False
         self._stars: Counter[int] = Counter()
         self._phase = (self.view.phase, app.clock_s)
+        self._narrator = Narrator(app, asks_for_quiet=plan.kind != "repeat")
 
     def restarted(self) -> None:
         self._started, self.view, self._stars = False, WarmUpView(), Counter()
@@ -50,6 +53,7 @@ class WarmUpScreen(Screen):
         app = self.app
         if isinstance(view := app.snapshot.view, WarmUpView) and self._started:
             self.view = view
+            self._narrator.follow(view)
         if self.view.phase != self._phase[0]:
             self._phase = (self.view.phase, app.clock_s)
         if self._started or not app.runtime.answered or common.is_opening(app):
@@ -73,11 +77,8 @@ class WarmUpScreen(Screen):
     def on_event(self, event: object) -> None:
         if isinstance(event, Answered):
             self._stars[event.turn.seat] += event.fault is None
-            # Within a turn the next card follows at once, and a sound effect would hold it up.
-            if (event.fault or event.turn_over) and not self._is_done():
-                length_s = self.app.play("try_again" if event.fault else "good_take")
-                until_s = self.app.runtime.now_s + SPEAKER_DELAY_S + length_s
-                self.app.runtime.send(SpeakerSounds(until_s))
+            if not self._is_done():
+                self._narrator.answered(event)
         elif isinstance(event, WarmUpResult):
             self._end(event)
         elif isinstance(event, Failure) and event.stopped:

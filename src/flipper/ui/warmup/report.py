@@ -32,6 +32,8 @@ SETTLING_S = 1.2  # a hand that was up when the card came is not asking for anyt
 class ReportScreen(common.SensingScreen):
     """Calls `repeat` with a plan for one more turn, or `then` when the table has read it."""
 
+    caption_box = None
+
     def __init__(
         self,
         app: App,
@@ -44,6 +46,18 @@ class ReportScreen(common.SensingScreen):
         super().__init__(app)
         self._outcome, self._way_out, self._repeat, self._then = outcome, way_out, repeat, then
         self.card = outcome.card
+        self._read_out = False
+
+    def enter(self) -> None:
+        super().enter()
+        if self.card and not self._read_out:
+            self._read_out, cure = True, self.card.cure
+            if cure is None:
+                self.app.speak("all_set")
+            elif cure.retry:
+                line = "try_again" if cure.kind == "missing" else f"cure_{cure.kind}"
+                if line != "try_again" or self.app.snapshot.sees:
+                    self.app.speak(line, cure.retry[0])
 
     def back(self) -> None:
         """What there is to say about the devices has a page of its own, after the card."""

@@ -28,6 +28,7 @@ SIDE = Box(960, 128, 580, 490)
 NAME = Box(982, 520, 536, 80)
 SEATS = Box(60, 640, 1480, 116)
 TYPING_S = 2.0  # after a key, in which its click is not taken for a clap
+SETTLED_S = 8.0  # before the dealer says whose hands it cannot see
 STEADY_S = 1.5  # the faces must stay the same for this long before they are counted
 
 
@@ -35,6 +36,7 @@ class SittingScreen(common.SensingScreen):
     """Typing goes straight to the name of the next seat that has none, or of one more player."""
 
     shows_hands = True
+    caption_box = None
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -42,11 +44,16 @@ class SittingScreen(common.SensingScreen):
         self._counts_faces = all(seating.is_unnamed(player) and not player.learned for player in app.profile.players)
         self._faces = (0, app.clock_s)
         self._typed, self._typed_s = "", -TYPING_S
+        self._welcomed = False
+        self._told_of_hands: set[int] = set()
 
     def enter(self) -> None:
         super().enter()
         self.controls = Controls()
         self._focus_name()
+        if not self._welcomed and self.app.snapshot.has_picture:
+            self._welcomed = True
+            self.app.speak("sit_down")
 
     def on_key(self, event: pygame.Event) -> bool:
         """Enter finishes a name. With none typed, it goes on."""
@@ -66,7 +73,16 @@ class SittingScreen(common.SensingScreen):
         elif self._counts_faces and 2 <= faces <= MOST_SEATS and self.app.clock_s > self._faces[1] + STEADY_S:
             self.app.evening.players.change(seating.with_faces(self.app.profile, faces))
         self.takes_signals = not self._typed and self.app.clock_s > self._typed_s + TYPING_S
+        for seat in self._hidden_hands:
+            if seat not in self._told_of_hands and self.age_s > SETTLED_S and not self.app.sound.busy:
+                self._told_of_hands.add(seat)
+                self.app.speak("cure_hands", seat)
         super().update()
+
+    @property
+    def _hidden_hands(self) -> list[int]:
+        seats = self.sight.seats[: self.app.profile.seats]
+        return [seat for seat, view in enumerate(seats) if view.face and view.hands_in_view is False]
 
     def back(self) -> None:
         self._settle()
@@ -148,7 +164,7 @@ class SittingScreen(common.SensingScreen):
                 f"I can see {counted(sight.faces, 'face')} and {counted(seats, 'seat')}. Add a seat to join in.",
                 False,
             )
-        hidden = [seat for seat, view in enumerate(sight.seats[:seats]) if view.face and view.hands_in_view is False]
+        hidden = self._hidden_hands
         for advice in (advice for advice in sight.advice if advice.problem != "hands_hidden" or not hidden):
             named = advice.seat is not None and advice.seat < seats
             return advice.words(app.profile.players[advice.seat or 0].name if named else None), False
