@@ -55,14 +55,6 @@ def test_forgetting_a_person_leaves_nothing_of_them_even_with_two_flippers_open(
     assert "Jill" not in records_path().read_text() and keeper().now.of("Jack").totals.games == 2
 
 
-def test_records_follow_a_new_name_but_never_replace_another_persons():
-    kept = keeper()
-    kept.add({"Jil": GAME, "Jack": replace(GAME, piles=9)})
-    kept.rename("Jil", "Jill")
-    kept.rename("Jill", "Jack")
-    assert {person.name: person.totals.piles for person in keeper().now.people} == {"Jill": 4, "Jack": 9}
-
-
 def test_an_unnamed_seat_is_not_kept():
     keeper().add({"Seat 1": GAME})
     assert not records_path().exists()

@@ -14,7 +14,7 @@ from flipper.errors import BadInput
 from flipper.events import FLIP_FLAP
 from flipper.table.commands import Undo
 from flipper.table.happenings import Notice
-from flipper.table.saved import load_game, saved_game_path, settings_as_json, settings_from_json
+from flipper.table.saved import load_game, saved_game_path
 from flipper.table.settings import Durations, Settings
 
 GAMES = ("birds", "flip-flap-flop", "any-deck", "printed-deck")
@@ -157,13 +157,6 @@ def test_the_samples_open_and_play_on(sample, cards):
 def test_the_samples_with_real_cards_open(sample, cards):
     evening = resumed(sample)
     assert evening.cards == cards and evening.view.scoreboard[1].piles == 1
-
-
-def test_settings_come_back_from_json_as_they_went(path):
-    settings = Settings(wilds={"cobra": "hiss"}, handicaps_s={1: 0.25}, durations=Durations(pick_s=8))
-    assert settings_from_json(json.loads(json.dumps(settings_as_json(settings))), path) == settings
-    with pytest.raises(BadInput, match="durations.pick_s"):
-        settings_from_json({"durations": {"pick_s": "long"}}, path)
 
 
 def places(content):

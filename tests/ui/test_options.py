@@ -10,7 +10,7 @@ from support.window import says, tap
 from flipper.errors import BadInput
 from flipper.evening.options import Options, OptionsKeeper, load_options, options_path
 from flipper.screenshots.director import Director
-from flipper.table.settings import Settings
+from flipper.table.settings import Durations, Settings
 from flipper.ui import keys
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "options-1.json"
@@ -22,10 +22,23 @@ def test_the_first_version_opens():
     assert (options.handicaps_s, options.key_players, options.recording) == ({"Dad": 0.25}, {"Женя"}, True)
 
 
+def test_the_first_version_gets_the_quicker_pace_unless_the_table_had_set_its_own(tmp_path):
+    content = json.loads(SAMPLE.read_text("utf-8"))
+    assert load_options(SAMPLE).settings.durations.result_s == 2.5  # the sample has a race of its own length
+    content["settings"]["durations"]["race_s"] = Durations().race_s
+    (path := tmp_path / "options.json").write_text(json.dumps(content), "utf-8")
+    assert load_options(path).settings.durations == Durations()
+
+
+def test_the_second_version_keeps_times_that_were_once_the_usual_ones():
+    options = load_options(SAMPLE.with_name("options-2.json"))
+    assert (options.settings.durations.result_s, options.settings.prove_it, options.sound.music) == (2.5, True, False)
+
+
 def test_the_options_are_there_at_the_next_start(app):
     app.evening.remember()
     Director(app, 3, Settings())
-    for label in ("Options", "How the game ends", "Gentle", "Wild cards", "cobra is wild", "Handicaps", "Dad"):
+    for label in ("Options", "How the game ends", "Gentle", "Wild cards", "cobra is wild", "Even it up", "Dad"):
         app.click(label)
     tap(app, "right", "right")
     app.click("Keys")

@@ -13,9 +13,10 @@ from flipper import storage
 from flipper.errors import BadInput, FlipperError
 from flipper.events import ACTIONS, MOST_SEATS
 from flipper.profile import Profile
+from flipper.table.pace import upgraded
 from flipper.table.settings import MOST_HANDICAP_S, Settings, known_wilds
 
-VERSION = 1
+VERSION = 2
 CURE = "Mend it there, or delete it to start again from the usual options."
 WILD = "wild"
 KEYED_ACTIONS = (*ACTIONS, WILD)
@@ -60,6 +61,11 @@ class Options:
         old = self.keys[seat][index]
         swap = {key: old, old: key}
         return replace(self, keys=tuple(tuple(swap.get(name, name) for name in row) for row in self.keys))
+
+
+@dataclass(frozen=True)
+class _Header:
+    version: int = 1
 
 
 class OptionsKeeper:
@@ -109,6 +115,8 @@ def load_options(path: Path) -> Options:
     if not os.path.exists(path):
         return Options()
     options = storage.read_stored(path, Options, VERSION, CURE)
+    if storage.read_stored(path, _Header, VERSION, CURE).version == 1:
+        options = replace(options, settings=upgraded(options.settings))
     if [len(row) for row in options.keys] != [len(KEYED_ACTIONS)] * MOST_SEATS:
         raise BadInput(f"{path} is damaged: `keys` needs {MOST_SEATS} rows of {len(KEYED_ACTIONS)}. {CURE}")
     if not all(0 <= delay_s <= MOST_HANDICAP_S for delay_s in options.handicaps_s.values()):

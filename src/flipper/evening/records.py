@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from statistics import median
@@ -93,12 +93,6 @@ class Records:
             records = Records((*records.without(name).people, records.of(name).with_game(game)))
         return records
 
-    def renamed(self, old: str, new: str) -> "Records":
-        """Where the new name has records of its own, it is another person, and both keep theirs."""
-        if not self.of(old).games or (self.of(new).games and not same_name(old, new)):
-            return self
-        return Records((*self.without(old).people, replace(self.of(old), name=new)))
-
 
 class RecordKeeper:
     """The one owner of the records. It keeps nothing on disk until `load` is called, nor ever of an unnamed seat."""
@@ -126,9 +120,6 @@ class RecordKeeper:
 
     def forget(self, name: str) -> None:
         self._change(lambda records: records.without(name))
-
-    def rename(self, old: str, new: str) -> None:
-        self._change(lambda records: records.renamed(old, new))
 
     def _change(self, change: Callable[[Records], Records]) -> None:
         """The file is read again first, since another Flipper may have written it. A damaged one is left alone."""

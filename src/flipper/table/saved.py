@@ -75,18 +75,6 @@ def save_game(saved: SavedGame, path: Path) -> None:
     storage.write_atomically(path, json.dumps({"version": VERSION, **content}) + "\n")
 
 
-def settings_as_json(settings: Settings) -> dict[str, Any]:
-    return asdict(settings)
-
-
-def settings_from_json(content: Any, path: Path) -> Settings:
-    """Checks their shape. `Settings.problem` says whether they suit the players."""
-    try:
-        return _converted(content, Settings)
-    except (ValueError, msgspec.ValidationError) as error:
-        raise BadInput(f"{path} is damaged: {error}. Mend it there, or delete the file.") from None
-
-
 def is_from_newer_version(path: Path) -> bool:
     with suppress(BadInput):
         version = _read(path).get("version")

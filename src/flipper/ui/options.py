@@ -59,7 +59,7 @@ class OptionsScreen(Screen):
             "Sound": self._sound,
             "Wild cards": self._wilds,
             "Flip Flap Flop": self._faces,
-            "Handicaps": self._handicaps,
+            "Even it up": self._handicaps,
             "Timing": self._timing,
             "Keys": self._keys,
             "Recording": self._recording,
@@ -180,9 +180,12 @@ class OptionsScreen(Screen):
         self._durations(page, _FACES_DURATIONS, ROWS[4:])
 
     def _handicaps(self, page: Page) -> None:
-        top, note, *rows = SHEET.rows(8, 10)
-        page.toggle("Automatic handicaps", top, self._settings.auto_handicaps, self._set("auto_handicaps"))
-        _explain(page, note, "A handicap is added to a quick player's time, so that a child can race a parent.")
+        by_age, automatic, note, *rows = SHEET.rows(9, 8)
+        page.toggle("Go easy on children", by_age, self._settings.by_age, self._set("by_age"))
+        page.toggle(
+            "Whoever keeps winning waits", automatic, self._settings.auto_handicaps, self._set("auto_handicaps")
+        )
+        _explain(page, note, "Or add a wait to a quick player's time yourself, so that a child can race a parent.")
         delays_s = self._evening.options.now.handicaps_s
         for player, row in zip(self.app.profile.players[::-1], rows, strict=False):
             page.avatar(player, row._replace(w=row.h))

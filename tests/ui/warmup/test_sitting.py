@@ -1,6 +1,7 @@
 import re
 import shutil
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pygame
@@ -9,6 +10,7 @@ from support.warmup import heard_family
 from support.window import Devices, says
 
 from flipper.devices.status import DeviceStatus
+from flipper.evening.records import GamePlayed
 from flipper.events import ACTIONS
 from flipper.formats.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
@@ -179,6 +181,7 @@ def test_forgetting_somebody_leaves_their_name_in_none_of_the_familys_files(app,
     app.evening.players.load()
     app.evening.options.change(handicaps_s={"Jill": 0.1, "Jack": 0.2})
     app.evening.options.save()
+    app.evening.records.add({"Jill": GamePlayed("1", date(2026, 1, 1), "birds", True, True, 9, {})})
     flow.begin(app, "sitting")
     for label in ("Jill", "Forget me", "Yes, forget"):
         app.click(label)

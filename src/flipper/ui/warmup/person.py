@@ -142,6 +142,7 @@ class PersonScreen(Screen):
         handicaps_s = {other: delay_s for other, delay_s in options.handicaps_s.items() if other != name}
         evening.options.change(handicaps_s=handicaps_s, key_players=options.key_players - {name})
         evening.options.save()
+        evening.records.forget(name)
         evening.players.forget(self._seat)
 
     def _seat_known(self, person: Player) -> None:
