@@ -34,14 +34,16 @@ def test_the_same_frames_give_the_same_evidence(frames):
 @pytest.mark.fault(16)
 def test_a_covered_camera_is_unseen_and_said_to_be_and_uncovering_it_is_no_action(frames):
     watched = watch([replace(f, pixels=f.pixels * 0) if 0.3 < f.t < 0.7 else f for f in frames], 1)
-    assert (watched.unseen[0].start_s, watched.unseen[-1].end_s) == pytest.approx((0.3, 0.7), abs=0.04)
+    unseen = [each for each in watched.unseen if each.end_s > 0.2]  # before that it is still looking for the hands
+    assert (unseen[0].start_s, unseen[-1].end_s) == pytest.approx((0.3, 0.7), abs=0.04)
     assert problems(watched.views[15]) == ["covered"]
     assert problems(watched.views[-1]) == []
     assert_found(watched, CLAPS)
 
 
 def test_missing_frames_are_unseen(frames):
-    (unseen,) = watch([frame for frame in frames if not 1.0 < frame.t < 1.5], 1).unseen
+    watched = watch([frame for frame in frames if not 1.0 < frame.t < 1.5], 1)
+    (unseen,) = (each for each in watched.unseen if each.end_s > 0.2)  # before that it is still looking for the hands
     assert (unseen.start_s, unseen.end_s) == (1.0, 1.5)
 
 

@@ -7,7 +7,6 @@ from support.filming import HEIGHT, SEAT_PX, assert_found, film, puppet, watch
 
 from flipper.events import CLAP, RAISE_HAND, SLAP
 from flipper.sight.nets import Nets
-from flipper.sight.stops import stop_in
 from flipper.simulator.drawing import stamp
 from flipper.simulator.puppets import SKINS
 
@@ -18,12 +17,57 @@ def changed(frames, change):
     return [replace(frame, pixels=np.ascontiguousarray(change(frame.pixels, frame.t))) for frame in frames]
 
 
-@pytest.mark.parametrize("contact_s", [0.205, 0.215, 0.225])
-def test_a_stop_is_timed_between_frames(contact_s):
-    times_s = np.arange(10) / 30
-    places = np.clip(1 + (times_s - contact_s) / 0.12, 0, 1) ** 2
-    stops = (stop_in(times_s[:now], lambda index: places[index] - places[index - 1]) for now in range(11))
-    assert next(filter(None, stops)).t == pytest.approx(contact_s, abs=0.006)
+@pytest.fixture(scope="module")
+def both():
+    return film([puppet(3)], BOTH, 2.1)
+
+
+def banded(pixels, t):
+    gains = 0.91 + 0.09 * np.sin(2 * np.pi * (3 * np.linspace(0, 1, len(pixels)) + 100 * t))
+    return (pixels * gains[:, None, None]).astype(np.uint8)
+
+
+def hunting(pixels, t):
+    """Exposure and white balance jump just before each contact, and drift back."""
+    since_s = (t - 0.7) % 0.81
+    return cv2.transform(pixels, np.diag(1 + np.exp(-3 * since_s) * np.array([0.45, 0.3, 0.15])))
+
+
+def grey(pixels, t):
+    return cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        pytest.param(grey, marks=pytest.mark.fault(30)),
+        pytest.param(banded, marks=pytest.mark.fault(31)),
+        pytest.param(hunting, marks=pytest.mark.fault(32)),
+    ],
+)
+def test_faults_of_light_hide_no_action_and_make_none(both, fault):
+    assert_found(watch(changed(both, fault), 1), BOTH)
+
+
+@pytest.mark.fault(33)
+def test_hands_are_seen_before_a_top_of_their_own_colour():
+    player = puppet(3)
+    player.shirt = 0.9 * np.array(player.skin)
+    assert_found(watch(film([player], BOTH, 2.1), 1), BOTH)
+
+
+def test_hands_that_are_lowered_out_of_the_picture_make_no_slap():
+    player = puppet(5, table_in_view=False)
+    lap = (0.15, 0.7, 0.85, 0.9)
+    keys = [(-1.0, player.rest, False), (0.6, player.rest, False), (1.05, lap, False), (np.inf, lap, False)]
+    player.rehearse = lambda acts: player.keys.update({-1: keys, 1: keys})
+    assert watch(film([player], [], 1.5), 1).sure == []
+
+
+def test_a_plain_clap_is_reported_within_three_frames(both):
+    watched = watch(both, 1)
+    passed_s = next(f.t for f, mark_s in zip(both, watched.watermarks_s, strict=True) if mark_s > BOTH[1][0])
+    assert passed_s - BOTH[1][0] < 0.1
 
 
 @pytest.mark.fault(18)

@@ -68,6 +68,6 @@ def test_a_player_whose_claps_look_late_is_timed_like_the_others():
 
 @pytest.mark.parametrize("junk", [np.ones(3, "f"), np.full(768, np.nan, "f"), np.zeros(0, "f")])
 def test_damaged_measurements_are_left_unused(taught, junk):
-    damaged = dict.fromkeys([*taught.players[0].learned, "sight.speed.slap.1", "sight.late.clap.1"], junk)
+    damaged = dict.fromkeys([*taught.players[0].learned, "sight.leaning.slap.1", "sight.delay.clap.1"], junk)
     assert lips_in(damaged) is None
     assert movements_in(damaged) == movements_in(Profile.plain(1).players[0].learned)

@@ -32,13 +32,13 @@ def film(actors, acts, length_s, *, fps=30):
     return [Frame(index / fps, webcam.shoot(index / fps)) for index in range(round(length_s * fps))]
 
 
-def watch(frames, profile, *, takes=(), equal_columns=True, effort=lambda t: Effort.FULL):
+def watch(frames, profile, *, takes=(), equal_columns=True, effort=lambda t: Effort.FULL, racing=lambda t: True):
     """All that an Eye makes of the frames. It also holds the Eye to its watermark."""
     profile = Profile.plain(profile) if isinstance(profile, int) else profile
     seen, views, watermarks_s, takes = [], [], [], list(takes)
     with closing(Eye(profile, models(), equal_columns=equal_columns)) as eye:
         for frame in frames:
-            eye.effort = effort(frame.t)
+            eye.effort, eye.racing = effort(frame.t), racing(frame.t)
             promised_s = eye.watermark_s
             new = eye.push(frame)
             assert all(getattr(each, "t", None) is None or each.t >= promised_s for each in new)

@@ -1,6 +1,6 @@
 """Frames in; gestures, lips and unseen stretches out.
 
-Cheap measures run for every seat in every frame. The models run only when those ask, and within an budget
+Cheap measures run for every seat in every frame. The models run only when those ask, and within a budget
 that is counted in media time, so the same frames always give the same answers and no frame takes long.
 """
 
@@ -15,11 +15,14 @@ import numpy as np
 from flipper.events import HAND_ACTIONS, MOST_SEATS, Effort, Frame, Gesture, Lips, Unseen
 from flipper.profile import Profile
 from flipper.sight.advice import advise
+from flipper.sight.framing import Framing
+from flipper.sight.gestures import Weights, fitted_weights
 from flipper.sight.hand_takes import USUAL_LAG_S, table_lag_s
 from flipper.sight.measurements import MOUTH_ACTIONS
 from flipper.sight.models import Models
 from flipper.sight.nets import Nets
 from flipper.sight.picture import Picture, Stabiliser
+from flipper.sight.presence import Presence
 from flipper.sight.seat_tracker import SeatTracker
 from flipper.sight.seating import Seating, is_same, survey
 from flipper.sight.view import SeatSight, SightView
@@ -29,18 +32,17 @@ Seen = Gesture | Lips | Unseen
 LONGEST_STEP_S = 0.17  # between frames. A whole stroke fits in a longer one
 REPEATED_FOR_S = 0.11  # a slow camera pads its rate with copies
 FROZEN_AFTER_S = 0.5  # no camera gives the very same pixels for this long
-HOLD_S, HOLD_FRAMES = 0.133, 3  # how long a stroke may wait to be settled
+RESTING_STEP_S = 0.085  # the least time between frames that are looked at, between races: about 10 a second
 SURVEY_EVERY_S, SEARCH_EVERY_S = 1.6, 0.3  # with every face in hand, and with one just lost
+SEARCH_FOR_S = 3.0
 VIEW_EVERY_S = 0.06
-IDLE_LOOK_EVERY_S = 3.0  # keeps the colours of hands, and the advice about them, fresh
 LOOKS_PER_S, SHOWN_LOOKS_PER_S, LOOKS_SAVED = 4.0, 10.0, 16.0
-LESSER_NEED = 0.15  # a stroke less likely than this to be an action
+LOOKS_FOR_STROKES = 4.0  # of those saved, which no other need may spend
 MESHES_PER_S, MESHES_SAVED = 30.0, 60.0
 TAKE_SEEN_AFTER_S = 0.5
 # On a busy computer.
 BUSY_SHARE = 1 / 3  # of the usual looks, meshes and surveys
 BUSY_STEP_S = 0.055  # the least time between frames that are looked at: about 15 a second
-UNCHECKED_S = 0.2  # is unseen before a look that was given up
 
 
 class _Budget:
@@ -61,7 +63,9 @@ class _Budget:
 class Eye:
     """Times are the camera's. With `equal_columns` the seats are equal columns; otherwise they follow the faces."""
 
-    def __init__(self, profile: Profile, models: Models, *, equal_columns: bool) -> None:
+    def __init__(
+        self, profile: Profile, models: Models, *, equal_columns: bool, weights: Weights | None = None
+    ) -> None:
         self.effort = Effort.FULL  # may be set between any two frames
         self.racing = True  # False while no race is open or near, when only raised hands matter
         self.show_hands = False  # set while a screen draws the skeletons, which then cost a third of a core
@@ -69,8 +73,11 @@ class Eye:
         self._nets = Nets(models)
         self._lag_s = USUAL_LAG_S if profile.room.camera_lag_s is None else profile.room.camera_lag_s
         self._seating = Seating(profile.seats, profile.room.seats, equal_columns=equal_columns)
-        self._trackers = [SeatTracker(seat, player.learned, self._nets) for seat, player in enumerate(profile.players)]
-        self._stabiliser = Stabiliser()
+        self._trackers = [
+            SeatTracker(seat, player.learned, self._nets, weights or fitted_weights())
+            for seat, player in enumerate(profile.players)
+        ]
+        self._stabiliser, self._framing = Stabiliser(), Framing()
         self._looks, self._meshes = _Budget(LOOKS_SAVED), _Budget(MESHES_SAVED)
         self._picture: Picture | None = None
         self._steps_s: deque[float] = deque([1 / 30], maxlen=9)
@@ -82,11 +89,11 @@ class Eye:
         if frame.camera != "players":
             return []
         before_s, last = self._t, self._picture
-        if self.effort == Effort.FEWER_FRAMES and 0 < frame.t - before_s < BUSY_STEP_S:
+        if 0 < frame.t - before_s < self._least_step_s:
             return []
         self._t = t = self._repaired(frame.t)
         if self.effort == Effort.NO_SIGHT:
-            return self._rest(before_s)
+            return self._shut(before_s)
         if last and last.pixels.shape != frame.pixels.shape:
             self._start_afresh()
             last = None
@@ -94,7 +101,7 @@ class Eye:
         if not (last and np.array_equal(last.pixels[::5, ::7], frame.pixels[::5, ::7])):
             self._fresh_s = t
         elif t - self._fresh_s < REPEATED_FOR_S and not last.is_blank:
-            seen += self._settle(t - self._hold_s)
+            seen += self._settle(t)
             self._advance()
             return seen
         elif t - self._fresh_s > FROZEN_AFTER_S and not last.is_blank:
@@ -110,6 +117,7 @@ class Eye:
             self._looks.earn(step_s * (SHOWN_LOOKS_PER_S if self.show_hands else LOOKS_PER_S))
             self._meshes.earn(step_s * MESHES_PER_S)
             self._stabiliser.steady(picture)
+            self._framing.watch(picture)
             seen += self._read_faces(picture)
             seen += self._watch_hands(picture, before_s)
         self._advance()
@@ -119,7 +127,9 @@ class Eye:
                 t,
                 tuple(tracker.view(picture, self._seating.spans[tracker.seat]) for tracker in self._trackers),
                 0 if picture.is_blank else self._seating.people,
-                advise(picture, self._trackers, shaking=self._stabiliser.is_shaking(t)),
+                advise(
+                    picture, self._trackers, shaking=self._stabiliser.is_shaking(t), gliding=self._framing.has_glided(t)
+                ),
             )
         return seen
 
@@ -159,12 +169,22 @@ class Eye:
     def _share(self) -> float:
         return 1.0 if self.effort == Effort.FULL else BUSY_SHARE
 
-    def _rest(self, since_s: float) -> list[Seen]:
+    @property
+    def _resting(self) -> bool:
+        return not (self.racing or self.show_hands)
+
+    @property
+    def _least_step_s(self) -> float:
+        if self.effort == Effort.NO_SIGHT:
+            return 0.0
+        return RESTING_STEP_S if self._resting else BUSY_STEP_S if self.effort == Effort.FEWER_FRAMES else 0.0
+
+    def _shut(self, since_s: float) -> list[Seen]:
         """Looks at nothing, and so has no advice."""
         seen = self._blind(since_s)
         for tracker in self._trackers:
             tracker.excuse(self._t)
-        self._picture, self._stabiliser, self.watermark_s = None, Stabiliser(), self._t
+        self._picture, self._stabiliser, self._framing, self.watermark_s = None, Stabiliser(), Framing(), self._t
         seats = tuple(SeatSight(seat.span, seat.face) for seat in self.view.seats)
         self.view = replace(self.view, t=self._t, seats=seats, advice=())
         return seen
@@ -175,16 +195,18 @@ class Eye:
             return t if math.isfinite(t) else 0.0
         if not self._t + 0.001 < t < math.inf:
             return self._t + 0.5 * median(self._steps_s)
-        self._steps_s.append(min(t - self._t, LONGEST_STEP_S))
+        if not self._resting:
+            self._steps_s.append(min(t - self._t, LONGEST_STEP_S))
         return t
 
     def _start_afresh(self) -> None:
         """The picture has another size, so nothing that was measured in pixels holds."""
-        self._stabiliser, self._surveyed_s = Stabiliser(), -math.inf
+        self._stabiliser, self._framing, self._surveyed_s = Stabiliser(), Framing(), -math.inf
         self._seating.homes = [None] * len(self._trackers)
         for tracker in self._trackers:
-            tracker.head = tracker.face = tracker.body = None
-            tracker.hands.forget()
+            tracker.head = tracker.face = None
+            tracker.presence = Presence(tracker.presence.comes_into_view)
+            tracker.lose_sight()
 
     def _blind(self, since_s: float) -> list[Seen]:
         seen: list[Seen] = list(self._settle(math.inf))
@@ -199,7 +221,7 @@ class Eye:
     def _read_faces(self, picture: Picture) -> list[Lips]:
         if self._survey_is_due(picture.t):
             self._survey(picture)
-        wants = {tracker: tracker.follow_face(picture) for tracker in self._trackers}
+        wants = {tracker: tracker.follow_face(picture, resting=self._resting) for tracker in self._trackers}
         keenest = sorted((tracker for tracker in wants if wants[tracker] > 1), key=lambda tracker: -wants[tracker])
         most = 2 if any(tracker.hands.moving for tracker in self._trackers) else 4  # a look may follow
         granted = [tracker for tracker in keenest[:most] if self._meshes.spend()]
@@ -207,7 +229,7 @@ class Eye:
         return [lips for lips in read if lips]
 
     def _survey_is_due(self, t: float) -> bool:
-        searching = any(w.head is None and (t - w.face_seen_s < 3 or w.body is None) for w in self._trackers)
+        searching = any(w.head is None and not SEARCH_FOR_S < t - w.face_seen_s < math.inf for w in self._trackers)
         busy = any(tracker.hands.waiting for tracker in self._trackers)
         every_s = SEARCH_EVERY_S if searching else SURVEY_EVERY_S / (2 if self.show_hands else 1)
         every_s /= self._share
@@ -223,43 +245,36 @@ class Eye:
                 tracker.take_face(picture, new)
 
     def _watch_hands(self, picture: Picture, before_s: float) -> list[Seen]:
-        seen: list[Seen] = []
-        for tracker in self._trackers:
-            tracker.watch_hands(picture, self._seating.spans[tracker.seat])
-            if tracker.body is None:
-                seen.append(self._unseen(tracker, before_s))
-        raising = [w for w in self._trackers if w.body and w.face and w.raising.wants_look(w.body)]
-        return [*seen, *self._look(picture, raising), *self._settle(picture.t - self._hold_s)]
+        spans = self._seating.spans
+        watched = [one.watch_hands(picture, spans[one.seat], resting=self._resting) for one in self._trackers]
+        gliding = self._framing.is_gliding(picture.t)
+        unseen = [self._unseen(one, before_s) for one in self._trackers if gliding or not watched[one.seat]]
+        return [*unseen, *self._look(picture), *self._settle(picture.t)]
 
-    def _look(self, picture: Picture, raising: list[SeatTracker]) -> Sequence[Seen]:
-        """At most one look at landmarks in a frame. The lesser needs leave some of the budget for strokes."""
+    def _look(self, picture: Picture) -> Sequence[Seen]:
+        """At most one look at landmarks in a frame: for a stroke, or else a raised hand, or else hands at rest."""
         keenest = max(self._trackers, key=lambda tracker: tracker.hands.look_wanted())
-        if wanted := keenest.hands.look_wanted():
-            if self._looks.spend(keeping=0 if wanted > LESSER_NEED else 3):
+        if keenest.hands.look_wanted():
+            if self._looks.spend():
                 keenest.check_stroke()
-            elif self.effort != Effort.FULL and wanted > LESSER_NEED:
-                return [Unseen(picture.t - UNCHECKED_S, picture.t, keenest.seat)]
-        elif self._surveyed_s == picture.t:
-            pass
-        elif raising:
-            if self._looks.spend(keeping=3):
-                return min(raising, key=lambda tracker: tracker.looked_s).look_now(picture, for_raised=True)
-        elif present := [tracker for tracker in self._trackers if tracker.body and tracker.face]:
-            idle = picture.t - max(tracker.looked_s for tracker in present) > IDLE_LOOK_EVERY_S
-            if (self.show_hands or idle) and self._looks.spend(keeping=LOOKS_SAVED - 3):
-                min(present, key=lambda tracker: tracker.looked_s).look_now(picture, for_raised=False)
+            return []
+        if self._surveyed_s == picture.t:
+            return []
+        present = sorted((one for one in self._trackers if one.body and one.face), key=lambda one: one.looked_s)
+        if raising := [one for one in present if one.raising.wants_look(picture.t)]:
+            return raising[0].look_now(picture, for_raised=True) if self._looks.spend(LOOKS_FOR_STROKES) else []
+        due = [one for one in present if self.show_hands or one.presence.wants_look(picture.t)]
+        if due and self._looks.spend(LOOKS_SAVED - 3 if self.show_hands else LOOKS_FOR_STROKES):
+            return due[0].look_now(picture, for_raised=False)
         return []
 
-    def _settle(self, overdue_s: float) -> list[Gesture]:
-        return [gesture for tracker in self._trackers for gesture in tracker.settle(overdue_s, self.watermark_s)]
-
-    @property
-    def _hold_s(self) -> float:
-        return max(HOLD_S, HOLD_FRAMES * median(self._steps_s))
+    def _settle(self, now_s: float) -> list[Gesture]:
+        return [gesture for tracker in self._trackers for gesture in tracker.settle(now_s, self.watermark_s)]
 
     def _advance(self) -> None:
-        busy = any(tracker.hands.moving or tracker.hands.waiting for tracker in self._trackers)
-        self.watermark_s = max(self.watermark_s, self._t - (self._hold_s if busy else median(self._steps_s)))
+        step_s = median(self._steps_s)
+        settled_s = min(tracker.hands.settled_until_s(self._t, step_s) for tracker in self._trackers)
+        self.watermark_s = max(self.watermark_s, settled_s)
 
     def _study_takes(self, before_s: float) -> None:
         due = [take for take in self._takes if take[2] + self._lag_s < before_s]
@@ -267,7 +282,7 @@ class Eye:
         for seat, action, t in due:
             tracker = self._trackers[seat]
             if action in HAND_ACTIONS:
-                tracker.hand_takes.add(action, t, self._lag_s, tracker.hands.strokes)
+                tracker.hand_takes.add(action, t, self._lag_s, tracker.hands.seen)
             elif action in MOUTH_ACTIONS:
                 lag_s = table_lag_s([other.hand_takes for other in self._trackers])
                 tracker.lip_takes.add(action, t, self._lag_s if lag_s is None else lag_s, tracker.reader)

@@ -5,22 +5,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from flipper.events import CLAP, SLAP
+from flipper.events import CLAP
 from flipper.sight.measurements import Movements
 
 USUAL_LAG_S = 0.09  # of a camera that has not been measured
 STROKE_WITHIN_S = 0.2  # of a take's sound, after the camera's lag
-LEAST_CHANCE = 0.1  # a stroke less likely than this to be the action is not the take's
+LEAST_LOG_ODDS = -3.0  # a stroke less likely than this to be the action is not the take's
+PLAIN_LOG_ODDS = 2.0  # of a usual player's stroke
+LEANING_SHARE = 0.6  # of what a player's own strokes fall short of that
 
 
 @dataclass(frozen=True)
 class SeenStroke:
-    """A stroke, timed without the player's own correction."""
+    """A stroke, without the player's own corrections."""
 
     t: float
-    speed: float
-    depth: float | None  # below the face; None if it left the picture
-    chances: Mapping[str, float]
+    log_odds: Mapping[str, float]  # by action
 
 
 class HandTakes:
@@ -29,8 +29,8 @@ class HandTakes:
 
     def add(self, action: str, t: float, lag_s: float, strokes: Sequence[SeenStroke]) -> None:
         near = [stroke for stroke in strokes if abs(stroke.t - t - lag_s) < STROKE_WITHIN_S]
-        best = max(near, key=lambda stroke: stroke.chances[action], default=None)
-        if best and best.chances[action] > LEAST_CHANCE:
+        best = max(near, key=lambda stroke: stroke.log_odds[action], default=None)
+        if best and best.log_odds[action] > LEAST_LOG_ODDS:
             self._strokes[action].append(replace(best, t=best.t - t))
 
     def lag_s(self, action: str) -> float | None:
@@ -39,17 +39,16 @@ class HandTakes:
 
     def movements(self, table_lag_s: float | None) -> Movements:
         """Leaves out an action with one take, which is too few to replace what a whole warm-up taught."""
-        speeds, late_s, depths = {}, {}, {}
+        late_s, leanings = {}, {}
         for action, takes in self._strokes.items():
             if len(takes) < 2:
                 continue
-            speeds[action] = median(take.speed for take in takes)
-            if action == SLAP and (seen := [take.depth for take in takes if take.depth is not None]):
-                depths[action] = median(seen)
+            usual = median(take.log_odds[action] for take in takes)
+            leanings[action] = LEANING_SHARE * max(0.0, PLAIN_LOG_ODDS - usual)
             if table_lag_s is not None:
                 # Shrunk towards zero, since the median of a few takes is noisy.
                 late_s[action] = (median(take.t for take in takes) - table_lag_s) * len(takes) / (len(takes) + 1)
-        return Movements(speeds, late_s, depths)
+        return Movements(late_s, leanings)
 
 
 def table_lag_s(seats: Sequence[HandTakes]) -> float | None:

@@ -2,14 +2,15 @@
 
 | Name | Holds |
 |---|---|
-| `sight.speed.ACTION.1` | the top speed of their slap or clap, in faces a second |
-| `sight.depth.slap.1` | how far below the middle of their face a slap ends, in faces |
-| `sight.late.ACTION.1` | how much later than a usual clap at this table it seems to end, in seconds |
+| `sight.delay.ACTION.1` | how much later than a usual clap at this table their slap or clap seems to end, in seconds |
+| `sight.leaning.ACTION.1` | what is added to its log odds, since theirs is less plain than most |
+| `sight.out_of_view.rest.1` | 1 if their hands rest out of the picture, and come into it to act |
 | `sight.mouth.rest.1` | their resting mouth: 16 rows of 24 pairs of brightness and redness, flattened |
 | `sight.mouth.ACTION.1` | how their whistle or toot differs from that |
 | `sight.narrowing.ACTION.1` | the share of its width that their mouth loses |
 
-A damaged measurement is read as absent. Writing keeps whatever it does not replace.
+A damaged measurement is read as absent. Writing keeps whatever it does not replace. `sight.speed`, `sight.depth` and
+`sight.late` are in older profiles, and describe another detector. They say only that the player's claps were seen.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,34 +18,41 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from flipper.events import HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE
+from flipper.events import CLAP, HAND_ACTIONS, RASPBERRY, WHISTLE
 from flipper.profile import Learned
 from flipper.sight.mouth import SHAPE, TaughtLips
 from flipper.sight.nets import Array
 
 MOUTH_ACTIONS = (WHISTLE, RASPBERRY)
-MOST_LATE_S = 0.04
+MOST_LATE_S = 0.05
+MOST_LEANING = 2.5
 
 
 @dataclass(frozen=True)
 class Movements:
     """One player's own way of slapping and clapping, by action."""
 
-    speeds: Mapping[str, float] = field(default_factory=dict)
     late_s: Mapping[str, float] = field(default_factory=dict)
-    depths: Mapping[str, float] = field(default_factory=dict)
+    leanings: Mapping[str, float] = field(default_factory=dict)
 
 
 def movements_in(learned: Learned) -> Movements:
     return Movements(
-        _numbers(learned, "speed", HAND_ACTIONS, 1, 100),
-        _numbers(learned, "late", HAND_ACTIONS, -MOST_LATE_S, MOST_LATE_S),
-        _numbers(learned, "depth", [SLAP], 0, 5),
+        _numbers(learned, "delay", HAND_ACTIONS, -MOST_LATE_S, MOST_LATE_S),
+        _numbers(learned, "leaning", HAND_ACTIONS, 0, MOST_LEANING),
     )
 
 
 def with_movements(learned: Learned, own: Movements) -> Learned:
-    return {**learned, **_stored("speed", own.speeds), **_stored("late", own.late_s), **_stored("depth", own.depths)}
+    return {**learned, **_stored("delay", own.late_s), **_stored("leaning", own.leanings)}
+
+
+def comes_into_view(learned: Learned) -> bool:
+    return bool(_numbers(learned, "out_of_view", ["rest"], 0, 1).get("rest", _name("speed", CLAP) in learned))
+
+
+def with_coming_into_view(learned: Learned, comes: bool) -> Learned:
+    return {**learned, **_stored("out_of_view", {"rest": float(comes)})}
 
 
 def lips_in(learned: Learned) -> TaughtLips | None:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from flipper.errors import FlipperError
 from flipper.sight.models import Models
+from flipper.system import library_cure
 
 Array = NDArray[Any]
 
@@ -43,6 +44,7 @@ class Face:
 @dataclass(frozen=True, eq=False)
 class Hand:
     points: Array  # shape (21, 2), in the picture's pixels and MediaPipe's order
+    solid: Array  # shape (21, 3): the same points in metres, about the hand's own middle
 
     @property
     def palm(self) -> Array:
@@ -125,9 +127,7 @@ class Nets:
             with hushed():
                 self._start(models)
         except (ImportError, OSError) as error:
-            raise FlipperError(
-                f"MediaPipe could not start: {error}. On Debian or Ubuntu, install libegl1 and libgles2."
-            ) from None
+            raise FlipperError(f"MediaPipe could not start: {error}. {library_cure()}.") from None
 
     def _start(self, models: Models) -> None:
         import_mediapipe()
@@ -172,8 +172,14 @@ class Nets:
     def hands(self, pixels: Array, left: int = 0, top: int = 0) -> list[Hand]:
         """Up to two hands in a part of the picture that begins at `left` and `top`."""
         height, width = pixels.shape[:2]
-        found = self._hands.detect(self._image(pixels)).hand_landmarks
-        hands = [Hand(np.array([(left + p.x * width, top + p.y * height) for p in points])) for points in found]
+        found = self._hands.detect(self._image(pixels))
+        hands = [
+            Hand(
+                np.array([(left + p.x * width, top + p.y * height) for p in points]),
+                np.array([(p.x, p.y, p.z) for p in solid]),
+            )
+            for points, solid in zip(found.hand_landmarks, found.hand_world_landmarks, strict=True)
+        ]
         if len(hands) == 2 and np.abs(hands[0].points - hands[1].points).mean() < 0.06 * hands[0].length:
             return hands[:1]  # one hand, reported twice
         return hands

@@ -10,7 +10,9 @@ from typing import Literal
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
-Problem = Literal["covered", "more_light", "shaking", "no_face", "move_back", "move_closer", "hands_hidden"]
+Problem = Literal[
+    "covered", "more_light", "shaking", "moving_frame", "no_face", "move_back", "move_closer", "hands_hidden"
+]
 
 _FINGERS = ((0, 1, 2, 3, 4), (0, 5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (0, 17, 18, 19, 20), (5, 9, 13, 17))
 # Which of a hand's 21 points to join with lines.
@@ -20,6 +22,7 @@ _WORDS: dict[Problem, str] = {
     "covered": "The picture is black. Is the camera covered, or in use by another program?",
     "more_light": "More light, please. Put a lamp in front of you.",
     "shaking": "The camera is shaking. Put the laptop on a stool, off the table.",
+    "moving_frame": "The picture keeps moving. Turn off the camera's Center Stage or Automatic framing.",
     "no_face": "I can't see {name}'s face.",
     "move_back": "Move back, so that everybody fits in the picture.",
     "move_closer": "Move closer, so that I can see your lips.",
