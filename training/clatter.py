@@ -2,6 +2,7 @@
 
 import io
 import subprocess
+from collections.abc import Iterator
 
 import numpy as np
 import soundfile
@@ -32,15 +33,21 @@ def unit(wave: Wave) -> Wave:
     return wave / (np.linalg.norm(wave) + 1e-20)
 
 
-def _add(wave: Wave, part: Wave, at_s: float) -> None:
+def wander(rng: Generator, t: Wave, per_s: float) -> Wave:
+    """A random curve of about unit size, with this many turns in a second."""
+    knots = np.arange(int(t[-1] * per_s) + 2)
+    return np.interp(t * per_s, knots, rng.standard_normal(len(knots)))
+
+
+def add(wave: Wave, part: Wave, at_s: float) -> None:
     stretch = wave[round(at_s * RATE_HZ) :][: len(part)]
     stretch += part[: len(stretch)]
 
 
-def _tone(hz: Wave, strengths: Wave) -> Wave:
+def harmonics(hz: Wave, strengths: Wave) -> Wave:
     """Harmonics with the given strengths, on a pitch that may move."""
     phase = (2 * np.pi * np.cumsum(hz) / RATE_HZ).astype(np.float32)
-    orders = np.arange(1, min(len(strengths), int(7500 / hz.max())) + 1, dtype=np.float32)
+    orders = np.arange(1, min(len(strengths), max(int(7500 / hz.max()), 1)) + 1, dtype=np.float32)
     return strengths[: len(orders)] @ np.sin(orders[:, None] * phase)
 
 
@@ -53,7 +60,7 @@ def clink(rng: Generator) -> Wave:
     thud = band_noise(rng, t, between(rng, 120, 900), 2) * np.exp(-t / between(rng, 0.005, 0.03))
     wave = unit(wave) + between(rng, 0.01, 0.8) * unit(thud)
     for at_s in np.cumsum(rng.exponential(0.025, rng.choice([0, 0, 1, 2, 4]))):  # it bounces
-        _add(wave, wave * rng.uniform(-0.8, 0.8), at_s)
+        add(wave, wave * rng.uniform(-0.8, 0.8), at_s)
     return wave
 
 
@@ -69,14 +76,14 @@ def footstep(rng: Generator) -> Wave:
     wave = between(rng, 0.02, 0.4) * band_noise(rng, t, between(rng, 800, 4000), 0.6) * t / 0.04 * np.exp(-t / 0.04)
     for at_s, strength in ((0, 1), (rng.uniform(0.03, 0.13), rng.uniform(0.2, 1))):
         thud = band_noise(rng, t, between(rng, 60, 700), 1.5) * np.exp(-t / between(rng, 0.008, 0.04))
-        _add(wave, strength * thud * np.minimum(t / between(rng, 0.001, 0.015), 1), at_s)
+        add(wave, strength * thud * np.minimum(t / between(rng, 0.001, 0.015), 1), at_s)
     return wave
 
 
 def walk(rng: Generator) -> Wave:
     wave, pace_s, step = np.zeros(3 * RATE_HZ), rng.uniform(0.3, 0.7), footstep(rng)
     for at_s in np.arange(0, 3, pace_s):
-        _add(wave, (unit(step) + 0.6 * unit(footstep(rng))) * between(rng, 0.4, 1), at_s)
+        add(wave, (unit(step) + 0.6 * unit(footstep(rng))) * between(rng, 0.4, 1), at_s)
     return wave
 
 
@@ -85,7 +92,7 @@ def rattle(rng: Generator) -> Wave:
     wave, one = np.zeros(2 * RATE_HZ), (clink, tick)[rng.integers(2)]
     for at_s in np.cumsum(rng.exponential(between(rng, 0.05, 0.3), 14)):
         part = one(rng)
-        _add(wave, part / np.abs(part).max() * between(rng, 0.1, 1), at_s - 0.01 if at_s > 0.01 else 0)
+        add(wave, part / np.abs(part).max() * between(rng, 0.1, 1), at_s - 0.01 if at_s > 0.01 else 0)
     return wave
 
 
@@ -103,7 +110,9 @@ def cry(rng: Generator) -> Wave:
     arch = np.sin(np.pi * (t / t[-1]) ** rng.uniform(0.4, 1))
     roughness = band_noise(rng, t, between(rng, 20, 150), 1) * between(rng, 0.002, 0.06)
     hz = between(rng, 170, 950) * np.exp(rng.uniform(0, 0.4) * arch + roughness)
-    source = _tone(hz, 1 / np.arange(1, 20) ** rng.uniform(0.3, 1.2)) + between(rng, 0.02, 1) * rng.normal(size=len(t))
+    source = harmonics(hz, 1 / np.arange(1, 20) ** rng.uniform(0.3, 1.2)) + between(rng, 0.02, 1) * rng.normal(
+        size=len(t)
+    )
     formants_hz = rng.uniform([450, 1100, 2300], [1100, 2000, 3800])
     voiced = shaped(source, RATE_HZ, lambda f: sum(resonance(f, centre, 4) * rng.random() for centre in formants_hz))
     return voiced * np.abs(arch) ** rng.uniform(0.3, 1.5)
@@ -112,8 +121,8 @@ def cry(rng: Generator) -> Wave:
 def sneeze(rng: Generator) -> Wave:
     """Or a cough: a blast of air, with the voice somewhere in it."""
     wave = np.zeros(RATE_HZ)
-    _add(wave, unit(rustle(rng)), 0)
-    _add(wave, unit(cry(rng)) * between(rng, 0.2, 2), rng.uniform(0, 0.15))
+    add(wave, unit(rustle(rng)), 0)
+    add(wave, unit(cry(rng)) * between(rng, 0.2, 2), rng.uniform(0, 0.15))
     return wave
 
 
@@ -139,23 +148,43 @@ def music(rng: Generator) -> Wave:
         vibrato = 1 + (not plucked) * rng.uniform(0, 0.012) * np.sin(35 * t)
         for at_s in beats_s[::beats]:
             hz = root_hz * 2 ** (rng.choice([0, 2, 4, 5, 7, 9, 12, 14]) / 12)
-            _add(wave, _tone(hz * vibrato, strengths) * envelope, at_s)
+            add(wave, harmonics(hz * vibrato, strengths) * envelope, at_s)
     if rng.random() < 0.6:
         t, loudness = times(0.3), wave.std() * between(rng, 0.7, 3)
-        kick = 1.5 * _tone(between(rng, 45, 70) * (1 + 2 * np.exp(-t / 0.02)), np.ones(1)) * np.exp(-t / 0.07)
+        kick = 1.5 * harmonics(between(rng, 45, 70) * (1 + 2 * np.exp(-t / 0.02)), np.ones(1)) * np.exp(-t / 0.07)
         snare = (band_noise(rng, t, between(rng, 1500, 4000), 0.5) + np.sin(1200 * t)) * np.exp(
             -t / rng.uniform(0.03, 0.08)
         )
         hat = 0.3 * band_noise(rng, t, 7000, 2) * np.exp(-t / 0.02)
         for beat, at_s in enumerate(beats_s):
-            _add(wave, loudness * (kick, hat, snare, hat)[beat % 4], at_s)
+            add(wave, loudness * (kick, hat, snare, hat)[beat % 4], at_s)
     return wave
 
 
-def speech(rng: Generator) -> Wave:
+def speech(rng: Generator, count: int = 8) -> Wave:
     """Table talk, from espeak-ng."""
     options = ["-v", f"{rng.choice(LANGUAGES)}+{rng.choice(VARIANTS)}", "-p", str(rng.integers(10, 99))]
-    words = " ".join(word + rng.choice(["", "", "", "!", "?"]) for word in rng.choice(WORDS.split(), 8))
+    words = " ".join(word + rng.choice(["", "", "", "!", "?"]) for word in rng.choice(WORDS.split(), count))
     command = ["espeak-ng", *options, "-s", str(rng.integers(130, 240)), "--stdout", words]
     samples, rate = soundfile.read(io.BytesIO(subprocess.run(command, capture_output=True, check=True).stdout))
     return soxr.resample(samples, rate, RATE_HZ)
+
+
+def word(rng: Generator) -> Wave:
+    """One word, which begins at once."""
+    samples = speech(rng, 1)
+    return samples[np.argmax(np.abs(samples) > 0.04 * np.abs(samples).max()) :][: RATE_HZ // 2]
+
+
+def after_rises(samples: Wave, length_s: float) -> Iterator[tuple[int, Wave]]:
+    """What follows each sharp rise in a recording, and where that is."""
+    frame = RATE_HZ // 100
+    levels_db = 10 * np.log10(samples[: len(samples) // frame * frame].reshape(-1, frame).var(axis=1) + 1e-12)
+    last = -100
+    for at in range(len(levels_db) - 15):
+        before_db = levels_db[max(at - 6, 0) : at].max(initial=-120)
+        rises = at - last > 30 and levels_db[at] > max(before_db + 5, levels_db.max() - 30)
+        if rises and levels_db[at : at + 8].max() > max(before_db + 12, levels_db.max() - 18):
+            last, piece = at, samples[at * frame :][: round(length_s * RATE_HZ)].copy()
+            piece[-4 * frame :] *= np.linspace(1, 0, 4 * frame, dtype=np.float32)
+            yield at, piece

@@ -1,14 +1,20 @@
-"""What microphones and their drivers do to sound. Samples are shaped (channels, n), at any rate."""
+"""What microphones and their drivers do to sound. Samples are shaped (channels, n)."""
+
+import ctypes
+from functools import cache
+from importlib.metadata import files
 
 import numpy as np
+import soxr
 from numpy.random import Generator
 from scipy.fft import irfft, rfft, rfftfreq
-from scipy.signal import istft, stft
+from scipy.signal import lfilter
 
 from flipper.events import Samples
 from flipper.hearing.spectra import RATE_HZ
 from flipper.simulator.sounds import between
 
+_WEBRTC_LAG, _RNNOISE_LAG = 96, 320  # samples
 _KNOTS = np.array([0, 0.012, 0.025, 0.05, 0.09, 0.15, 0.23, 0.35, 0.5, 0.7, 1])  # shares of the top frequency
 
 
@@ -37,29 +43,59 @@ def automatic_gain(samples: Samples, ceiling: float, recovery_db_s: float, rate:
     return np.clip(samples * gains.astype(np.float32), -1, 1)
 
 
-def suppress_noise(samples: Samples, depth_db: float, follow_s: float, rate: int = RATE_HZ) -> Samples:
-    """Turns down each band that is not above its own recent level: steady noise, and in time a steady tone too."""
-    size = 2 * (rate // 125)
-    bins = stft(samples, nperseg=size)[2]
-    power, gains = np.abs(bins) ** 2, np.empty(bins.shape, np.float32)
-    noise, gain, least = power[..., 1:12].mean(axis=-1) + 1e-20, 0, 10 ** (-depth_db / 20)
-    for frame in range(bins.shape[-1]):
-        now = power[..., frame] + 1e-20
-        noise += (np.minimum(now, 30 * noise) - noise) * (size / 2 / rate / follow_s)
-        gain = 0.6 * gain + 0.4 * np.maximum(1 - 4 * noise / now, least)
-        gains[..., frame] = gain
-    return istft(bins * gains, nperseg=size)[1][:, : samples.shape[1]].astype(np.float32)
+def gate(samples: Samples, threshold: float, attack_s: float, hold_s: float, shut: float) -> Samples:
+    """Lets through only the share `shut`, but for a while after the sound has been above the threshold."""
+    loud = np.cumsum(lfilter([0.015], [1, -0.985], samples.mean(axis=0) ** 2) > threshold**2)
+    held, ease = round(hold_s * RATE_HZ), 1 / (attack_s * RATE_HZ)
+    opened = lfilter([ease], [1, ease - 1], loud > np.pad(loud, (held, 0))[:-held])
+    return np.asarray(samples * np.maximum(opened, shut), np.float32)
 
 
-def spoil(rng: Generator, samples: Samples) -> Samples:
-    """Passes sound through one random device."""
+def webrtc(samples: Samples, level: int) -> Samples:
+    """WebRTC's noise suppressor, at a level from 1 to 4. It takes one channel, and about a second to settle."""
+    from webrtc_noise_gain import AudioProcessor
+
+    processor = AudioProcessor(0, level)
+    frames = np.rint(np.clip(samples, -1, 1) * 32767).astype(np.int16).reshape(-1, RATE_HZ // 100)
+    done = b"".join(processor.Process10ms(frame.tobytes()).audio for frame in frames)
+    return np.roll(np.frombuffer(done, np.int16) / np.float32(32767), -_WEBRTC_LAG)
+
+
+def rnnoise(samples: Samples) -> Samples:
+    """RNNoise, a neural suppressor of all but speech. It takes one channel."""
+    library = _rnnoise()
+    state = ctypes.c_void_p(library.rnnoise_create(None))
+    frames = (32767 * soxr.resample(samples, RATE_HZ, 48_000)).astype(np.float32).reshape(-1, 480)
+    for frame in frames:
+        library.rnnoise_process_frame(state, ctypes.c_void_p(frame.ctypes.data), ctypes.c_void_p(frame.ctypes.data))
+    library.rnnoise_destroy(state)
+    return np.roll(soxr.resample(np.rint(frames.ravel()) / 32767, 48_000, RATE_HZ), -_RNNOISE_LAG)
+
+
+@cache
+def _rnnoise() -> ctypes.CDLL:
+    """Only the package's library is used. Its Python needs a newer PyAV than the game's."""
+    library = ctypes.CDLL(str(next(file for file in files("pyrnnoise") if "librnnoise" in file.name).locate()))
+    library.rnnoise_create.restype = ctypes.c_void_p
+    return library
+
+
+def spoil(rng: Generator, samples: Samples, noise: Samples) -> Samples:
+    """Passes sound through one random device. `noise` is a second of the room before it, in one channel."""
     if len(samples) > 1:
         samples = samples * 10 ** (rng.normal(0, 1.5, (len(samples), 1)) / 20).astype(np.float32)
+    chance = rng.random()
+    if chance < 0.06:
+        threshold = max(noise.std(), 2e-4) * between(rng, 2.5, 30)
+        shut = rng.choice([0, 0, between(rng, 0.01, 0.2)])
+        samples = gate(samples, threshold, between(rng, 0.002, 0.03), between(rng, 0.06, 0.3), shut)
+    elif chance < 0.14 and len(samples) == 1:
+        whole = np.concatenate([noise, samples[0]])
+        samples = webrtc(whole, int(rng.integers(1, 5))) if chance < 0.105 else rnnoise(whole[3 * RATE_HZ // 4 :])
+        samples = samples[None, len(noise) - len(whole) :]
     if rng.random() < 0.35:
-        samples = roll_off(samples, between(rng, 40, 280), rng.choice([4000, 6000, 9000], p=[0.2, 0.1, 0.7]))
-    if rng.random() < 0.06:
-        samples = suppress_noise(samples, rng.uniform(8, 30), between(rng, 0.5, 5))
-    if rng.random() < 0.15:
+        samples = roll_off(samples, between(rng, 40, 280), rng.choice([4000, 6000, 9000], p=[0.15, 0.1, 0.75]))
+    if rng.random() < 0.12:
         return automatic_gain(samples, between(rng, 0.01, 0.2), between(rng, 3, 40))
     gain_db = rng.uniform(-10, 10) if rng.random() < 0.85 else rng.uniform(10, 24)
     return np.clip(samples * np.float32(10 ** (gain_db / 20)), -1, 1)

@@ -2,7 +2,9 @@
 
 import csv
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +14,14 @@ import soxr
 from numpy.random import Generator
 from scipy.signal import welch
 
-from flipper.events import ACTIONS, RASPBERRY, SLAP, Samples
-from flipper.hearing.network import KNOCK, SWELL
+from flipper.devices.mixer import decoded
+from flipper.events import BLOW, CLAP, HISS, RASPBERRY, SLAP, WHISTLE, Samples
+from flipper.hearing.network import KNOCK, NAMED, SWELL
 from flipper.hearing.spectra import RATE_HZ
 from flipper.simulator import sounds
-from flipper.ui.art import sounds as effects
-from training import clatter, variants
+from training import clatter, household, mouths, variants
 
+_CLATTER = ("cards", "dice-and-chips", "cutlery", "dishes", "eating", "pages", "toys", "cans", "cooking", "drawer")
 SEATS = 4  # in each simulated room, with a fifth place for a bystander
 
 
@@ -47,24 +50,14 @@ def gather(corpus: Path, rng: Generator, size: int) -> Material:
     recorded = _read(corpus)
     measured_rooms = [_from_direct_sound(clip.samples) for takes in recorded.pop("room", []) for clip in takes]
     noises = [clip.samples for takes in recorded.pop("noise", []) for clip in takes]
-    noises += [_noise(rng) for _ in range(size // 12 + 1)]
+    noises += [_noise(rng) for _ in range(size // 8 + 1)]
     rooms = [_room(rng) for _ in range(size // 10 + 1)]
     nooks = [
         sounds.room_response(rng, sounds.between(rng, 0.03, 0.3), rng.uniform(-10, 5), RATE_HZ)
         for _ in range(size // 4 + 1)
     ]
-    return Material(
-        recorded, _synthesise(rng, size), rooms, measured_rooms, nooks, [_levelled(noise) for noise in noises]
-    )
-
-
-def with_booms(material: Material, rng: Generator) -> Material:
-    """More of the impacts that the network takes for toots."""
-    made = dict(material.made)
-    for name in (SLAP, "footstep", "clink"):
-        clips = [takes[0] for takes in made[name][::2]]
-        made[name] = made[name] + [[replace(clip, samples=variants.booming(rng, clip.samples))] for clip in clips]
-    return replace(material, made=made)
+    made = _synthesise(rng, size, recorded)
+    return Material(recorded, made, rooms, measured_rooms, nooks, [_levelled(noise) for noise in noises])
 
 
 def _read(corpus: Path) -> dict[str, Voices]:
@@ -74,13 +67,13 @@ def _read(corpus: Path) -> dict[str, Voices]:
             if row["split"] == "train":
                 samples, rate = soundfile.read(corpus / row["file"], dtype="float32")
                 label, onset_s = row["label"], float(row["onset_s"] or 0)
-                kind = label if label in ACTIONS else SWELL if label in ("blow", "hiss") else None
+                kind = label if label in NAMED else None
                 clip = Clip(soxr.resample(samples - samples.mean(), rate, RATE_HZ), onset_s, kind)
                 takes[row["kind"] if label == "other" else label][row["source"]].append(clip)
     return {name: list(by_source.values()) for name, by_source in takes.items()}
 
 
-def _synthesise(rng: Generator, size: int) -> dict[str, Voices]:
+def _synthesise(rng: Generator, size: int, recorded: dict[str, Voices]) -> dict[str, Voices]:
     def voice(sound: str, kind: str | None, takes: int, lasts_s: float) -> list[Clip]:
         number, table = int(rng.integers(2**31)), str(rng.choice(["wood", *sounds.TABLES]))
         return [
@@ -88,30 +81,54 @@ def _synthesise(rng: Generator, size: int) -> dict[str, Voices]:
             for _ in range(takes)
         ]
 
+    def many(make: Callable[[Generator], sounds.Wave], kind: str | None, share: float) -> Voices:
+        return [[Clip(make(rng).astype(np.float32), kind=kind)] for _ in range(int(share * size) + 1)]
+
+    def any_of(*names: str) -> Clip:
+        pool = [takes for name in names for takes in recorded.get(name, [])] or made[CLAP]
+        takes = pool[rng.integers(len(pool))]
+        return takes[rng.integers(len(takes))]
+
+    def slow_flutter(rng: Generator) -> sounds.Wave:
+        return sounds.make(RASPBERRY, rng, int(rng.integers(2**31)), pitch_hz=rng.uniform(19, 32), rate=RATE_HZ)
+
+    def open_hand(rng: Generator) -> sounds.Wave:
+        clap = any_of(CLAP)
+        return variants.open_hand(rng, clap.samples[round(clap.onset_s * RATE_HZ) :])
+
     made = {
-        action: [voice(action, action, 2, rng.choice([0.5, 0.5, 0.8, 1.8])) for _ in range(size)] for action in ACTIONS
+        name: [voice(name, name, 2, rng.choice([0.5, 0.5, 0.8, 1.8])) for _ in range(size)]
+        for name in (SLAP, CLAP, WHISTLE, RASPBERRY)
     }
-    for sound, kind, lasts_s in (("hiss", SWELL, 0.5), ("blow", SWELL, 0.5), ("talk", None, 1.5), ("laugh", None, 1.2)):
-        made[sound] = [voice(sound, kind, 1, lasts_s) for _ in range(size // 4 + 1)]
-    for make, kind in (
-        (clatter.clink, KNOCK),
-        (clatter.tick, KNOCK),
-        (clatter.footstep, KNOCK),
-        (clatter.rustle, SWELL),
-        (clatter.cry, SWELL),
-        (clatter.sneeze, SWELL),
-        (clatter.scrape, SWELL),
-        (clatter.walk, None),
-        (clatter.rattle, None),
-        (clatter.music, None),
-        (clatter.speech, None),
+    made[SLAP] += many(variants.rap, SLAP, 1.5) + many(open_hand, SLAP, 0.7)
+    made[WHISTLE] += many(mouths.poor_whistle, WHISTLE, 0.7)
+    made[RASPBERRY] = (
+        3 * made[RASPBERRY] + many(variants.comic_toot, RASPBERRY, 1) + many(mouths.raspberry, RASPBERRY, 1.5)
+    )
+    # The slowest flutter is the hardest to tell from a rattle.
+    made[RASPBERRY] += many(slow_flutter, RASPBERRY, 2.5)
+    for name, make in ((BLOW, mouths.blow), (HISS, mouths.hiss)):
+        made[name] = [voice(name, name, 1, 0.5) for _ in range(size // 8)] + many(make, name, 0.5)
+    for name, lasts_s in (("talk", 1.5), ("laugh", 1.2)):
+        made[name] = [voice(name, None, 1, lasts_s) for _ in range(size // 6 + 1)]
+    for kind, makers in (
+        (KNOCK, (clatter.clink, clatter.tick, clatter.footstep)),
+        (SWELL, (clatter.rustle, clatter.cry, clatter.sneeze, clatter.scrape, clatter.word, household.squeal)),
+        (None, (clatter.walk, clatter.rattle, clatter.music, clatter.speech, household.creak, household.birdsong)),
+        (None, (household.card, household.riffle, household.dice, household.crackle, household.beeps)),
     ):
-        made[make.__name__] = [[Clip(make(rng).astype(np.float32), kind=kind)] for _ in range(size // 3 + 1)]
-    for action, make in ((SLAP, variants.rap), (RASPBERRY, variants.comic_toot)):
-        made[action] += [[Clip(make(rng).astype(np.float32), kind=action)] for _ in range(3 * size // 2)]
-    made["effect"] = [
-        [Clip(soxr.resample(effects.effect(name), effects.RATE_HZ, RATE_HZ))] for name in effects.EFFECT_NAMES
-    ]
+        made |= {make.__name__: many(make, kind, 0.33) for make in makers}
+    made["regrained"] = many(lambda rng: household.regrained(rng, any_of(*_CLATTER).samples), None, 1)
+    talk = [clip for name in ("speech", "laugh") for takes in recorded.get(name, []) for clip in takes]
+    syllables = [Clip(piece, kind=SWELL) for clip in talk for _, piece in clatter.after_rises(clip.samples, 0.3)]
+    made["word"] += [[syllable] for syllable in syllables]
+    # Impacts that bounce and ring on are the ones most easily taken for toots.
+    for name in (SLAP, "footstep", "clink"):
+        clips = [takes[0] for takes in made[name][::3]]
+        made[name] += [[replace(clip, samples=variants.booming(rng, clip.samples))] for clip in clips]
+    for name, folder in (("effect", "effects"), ("tune", "music")):
+        paths = sorted(str(file) for file in (files("flipper.voice") / folder).iterdir() if file.name.endswith(".opus"))
+        made[name] = [[Clip(decoded(path, RATE_HZ))] for path in paths]
     return made
 
 
@@ -126,17 +143,21 @@ def _noise(rng: Generator) -> Samples:
     corner_hz, slope, hiss = sounds.between(rng, 40, 1500), rng.uniform(0.5, 1.5), sounds.between(rng, 0.003, 0.2)
     white = rng.standard_normal(6 * RATE_HZ)
     noise = sounds.shaped(white, RATE_HZ, lambda hz: hiss + (1 + (hz / corner_hz) ** 2) ** (-slope / 2))
-    if rng.random() < 0.3:
-        t = np.arange(len(noise)) / RATE_HZ
+    t = np.arange(len(noise)) / RATE_HZ
+    if rng.random() < 0.25:  # mains hum, up to 36 dB over the rest
+        strengths = rng.uniform(0.1, 1, 12) / np.arange(1, 13) ** rng.uniform(0.7, 3)
+        hum = clatter.harmonics(np.full(len(t), rng.choice([50, 60, 100, 120])), strengths)
+        noise += hum / hum.std() * noise.std() * sounds.between(rng, 1, 60)
+    elif rng.random() < 0.3:
         for hz in (*(rng.choice([50, 60]) * np.arange(1, 4)), sounds.between(rng, 200, 4000)):
-            noise += noise.std() * sounds.between(rng, 0.03, 0.7) * np.sin(2 * np.pi * hz * t)
+            noise += noise.std() * sounds.between(rng, 0.03, 3) * np.sin(2 * np.pi * hz * t)
     return noise.astype(np.float32)
 
 
 def _levelled(noise: Samples) -> Samples:
     """Scaled by the middle of its spectrum, as a room's noise is measured, so that rumble does not count."""
     hz, density = welch(noise, RATE_HZ)
-    return (noise / np.sqrt(np.exp(np.log(density[(hz > 300) & (hz < 3400)]).mean()) * RATE_HZ)).astype(np.float32)
+    return (noise / np.sqrt(np.median(density[(hz > 300) & (hz < 3400)]) * 1.2 * RATE_HZ)).astype(np.float32)
 
 
 def _room(rng: Generator) -> Samples:

@@ -5,13 +5,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from flipper.events import ACTIONS
 from flipper.hearing import network
 from flipper.hearing.spectra import LONG_BANDS, LONG_PLANES, SHORT_FEATURES
 
 LONG_WIDTHS, SHORT_WIDTH, TRUNK_WIDTH = (16, 32, 48), 48, 112
+NEWEST_WIDTH, QUICK_WIDTH, HINDSIGHT_WIDTH = 48, 80, 96
 COUNT_TICKS = 13
-OUTPUTS = len(network.KINDS) + len(ACTIONS)
+OUTPUTS = network.OUTPUTS
+LOOK_WEIGHTS = (0.5, 0.6, 0.8)  # in the loss
 
 
 def _late(frames: Tensor, delay: int) -> Tensor:
@@ -44,33 +45,53 @@ class Model(nn.Module):
         self.trunk = nn.ModuleList(nn.Linear(3 * TRUNK_WIDTH, TRUNK_WIDTH) for _ in network.TRUNK_DILATIONS)
         self.mix = nn.ModuleList(nn.Linear(TRUNK_WIDTH, TRUNK_WIDTH) for _ in network.TRUNK_DILATIONS)
         self.head = nn.Linear(TRUNK_WIDTH, 2 * OUTPUTS)
-        for layer in (*self.long, *self.short, *self.trunk):
+        self.newest = nn.Linear(self.from_long.in_features, NEWEST_WIDTH)
+        self.to_quick = nn.Linear(2 * TRUNK_WIDTH + NEWEST_WIDTH + 2 * SHORT_WIDTH, QUICK_WIDTH)
+        self.quick = nn.ModuleList(nn.Linear(3 * QUICK_WIDTH, QUICK_WIDTH) for _ in network.QUICK_DILATIONS)
+        self.quick_mix = nn.ModuleList(nn.Linear(QUICK_WIDTH, QUICK_WIDTH) for _ in network.QUICK_DILATIONS)
+        self.quick_head = nn.Linear(QUICK_WIDTH, 2 * OUTPUTS)
+        self.hindsight = nn.Linear(3 * (TRUNK_WIDTH + QUICK_WIDTH), HINDSIGHT_WIDTH)
+        self.last_head = nn.Linear(HINDSIGHT_WIDTH, 2 * OUTPUTS)
+        for layer in (*self.long, *self.short, *self.trunk, *self.quick):
             nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
-        for layer in (*self.mix, self.head):
+        for layer in (*self.mix, *self.quick_mix, self.head, self.quick_head, self.last_head):
             layer.weight.data *= 0.2
-        nn.init.constant_(self.head.bias, -5.0)
+        for layer in (self.head, self.quick_head):
+            nn.init.constant_(layer.bias, -5.0)
         self.long.to(memory_format=torch.channels_last)
 
     def forward(self, long: Tensor, short: Tensor) -> Tensor:
-        """Shape (scenes, ticks, outputs): the log rate of each kind, then the log odds of each action."""
+        """Shape (scenes, ticks, looks, outputs): the log rate of each kind, then the log odds of each named one."""
         scenes, frames = long.shape[:2]
         long = long.permute(0, 3, 1, 2)
         for layer, place in zip(self.long, self.places, strict=True):
             long = torch.relu_(layer(long).add_(place.T[:, None]))
         long = long.permute(0, 2, 3, 1)
-        long = self.from_long(torch.cat([long.flatten(2), long.max(dim=2).values], dim=2))
+        long = _late(torch.cat([long.flatten(2), long.amax(dim=2)], dim=2), sum(network.LONG_DILATIONS))
+        long, newest = (layer(long).repeat_interleave(2, dim=1) for layer in (self.from_long, self.newest))
 
         short = short.reshape(scenes, 4 * frames, -1)
         for layer, dilation in zip(self.short, network.SHORT_DILATIONS, strict=True):
             short = torch.relu(layer(_taps(short, dilation)))
-        short = self.from_short(short.reshape(scenes, 2 * frames, -1))
+        short = short.reshape(scenes, 2 * frames, -1)
 
-        state = _late(long, sum(network.LONG_DILATIONS)).repeat_interleave(2, dim=1) + _late(short, network.SHORT_DELAY)
+        state = long + _late(self.from_short(short), network.SHORT_DELAY)
         for index, (layer, mix, dilation) in enumerate(zip(self.trunk, self.mix, network.TRUNK_DILATIONS, strict=True)):
             taps = _taps(state, dilation)
             carried = _late(state, dilation) if index < len(network.CENTRED_DILATIONS) else state
             state = carried + mix(torch.relu(layer(taps)))
-        return self.head(state).reshape(scenes, 4 * frames, OUTPUTS)
+        quick = self.to_quick(torch.cat([state, long, newest, short], dim=2))
+        for layer, mix, dilation in zip(self.quick, self.quick_mix, network.QUICK_DILATIONS, strict=True):
+            quick = quick + mix(torch.relu(layer(_taps(quick, dilation))))
+
+        read = [
+            _taps(part, dilation) for part, dilation in zip((state, quick), network.HINDSIGHT_DILATIONS, strict=True)
+        ]
+        hindsight = torch.relu(self.hindsight(torch.cat(read, dim=2)))
+        second = self.head(state)
+        last = self.last_head(hindsight) + _late(second, (network.LOOKS[2] - network.LOOKS[1]) // 2)
+        heads = (self.quick_head(quick), second, last)
+        return torch.cat([head.reshape(scenes, 4 * frames, -1, OUTPUTS) for head in heads], dim=2)
 
     def load(self, weights: network.Weights) -> None:
         """The reverse of `export`."""
@@ -91,35 +112,21 @@ class Model(nn.Module):
 
 
 def loss(answers: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
-    """Poisson for the rates, so that they add up to a count of onsets, and logistic for the odds. Per scene."""
-    kinds = len(network.KINDS)
-    log_rates, counts = answers[..., :kinds], targets[..., :kinds]
-    # Softplus is the exponential at every rate that occurs, and cannot blow up.
-    poisson = 4 * functional.softplus(log_rates - np.log(4)) - counts * log_rates + torch.xlogy(counts, counts) - counts
-    logistic = functional.binary_cross_entropy_with_logits(answers[..., kinds:], targets[..., kinds:], reduction="none")
-    # Poisson alone is content with a count of 1.5 for one onset, which would be heard as two.
-    surplus = (log_rates.clamp(max=1).exp() - counts).transpose(1, 2)
-    surplus = functional.avg_pool1d(surplus, COUNT_TICKS, 1, COUNT_TICKS // 2).transpose(1, 2) * COUNT_TICKS
-    miscount = functional.smooth_l1_loss(surplus, torch.zeros_like(surplus), reduction="none") * (2 / COUNT_TICKS)
-    return (torch.cat([poisson + miscount, logistic], dim=2) * weights).sum(dim=(0, 1)) / len(answers)
+    """Poisson for the rates, so that they add up to a count of onsets, and logistic for the odds. By look and output.
 
-
-class Muon(torch.optim.Optimizer):
-    """Momentum, made orthogonal for each matrix. Torch's own works in bfloat16, which is slow on most processors."""
-
-    def __init__(self, matrices: list[nn.Parameter], lr: float, weight_decay: float) -> None:
-        super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay})
-
-    @torch.no_grad()
-    def step(self) -> None:
-        group = self.param_groups[0]
-        for matrix in group["params"]:
-            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix)).lerp_(matrix.grad, 0.05)
-            update = matrix.grad.lerp(momentum, 0.95).flatten(1)
-            update /= update.norm() + 1e-12
-            for _ in range(5):
-                gram = update @ update.T
-                update = torch.addmm(
-                    update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445
-                )
-            matrix.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update.reshape(matrix.shape), alpha=group["lr"])
+    The targets are for the ticks of the scene itself, which each look reaches later.
+    """
+    kinds, losses = len(network.KINDS), []
+    for look, (lag, share) in enumerate(zip(network.LOOKS, LOOK_WEIGHTS, strict=True)):
+        said, wanted = answers[:, lag:, look], targets[:, :-lag]
+        log_rates, counts = said[..., :kinds], wanted[..., :kinds]
+        # Softplus is the exponential at every rate that occurs, and cannot blow up.
+        rates = 4 * functional.softplus(log_rates - np.log(4))
+        poisson = rates - counts * (log_rates + 1 - (counts.detach() + 1e-9).log())
+        logistic = functional.binary_cross_entropy_with_logits(said[..., kinds:], wanted[..., kinds:], reduction="none")
+        # Poisson alone is content with a count of 1.5 for one onset, which would be heard as two.
+        passed = functional.pad(rates - counts, (0, 0, COUNT_TICKS // 2 + 1, COUNT_TICKS // 2)).cumsum(dim=1)
+        miscount = functional.smooth_l1_loss(passed[:, COUNT_TICKS:], passed[:, :-COUNT_TICKS], reduction="none")
+        both = torch.cat([poisson + miscount * (2 / COUNT_TICKS), logistic], dim=2)
+        losses.append(share * (both * weights[:, :-lag]).sum(dim=(0, 1)) / len(answers))
+    return torch.stack(losses)

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from flipper.events import Samples
 from flipper.hearing.spectra import RATE_HZ
 from flipper.simulator.sounds import Wave, between, convolve, resonance, room_response, shaped
-from training.clatter import band_noise, times, unit
+from training.clatter import band_noise, times, unit, wander
 
 
 def rap(rng: Generator) -> Wave:
@@ -25,6 +25,16 @@ def rap(rng: Generator) -> Wave:
     return unit(body) + sum(between(rng, low, high) * unit(part) for part, low, high in parts)
 
 
+def open_hand(rng: Generator, clap: Samples) -> Wave:
+    """A flat hand on wood: skin cracks as in a clap, and under it the top thuds."""
+    t, lowest_hz, ring_s = times(0.35), between(rng, 60, 240), between(rng, 0.008, 0.04)
+    modes_hz = lowest_hz * (1 + np.cumsum(np.append(0, rng.exponential(between(rng, 0.25, 0.9), 11))))[:, None]
+    strengths = rng.normal(0, 1, modes_hz.shape) / (1 + (modes_hz / between(rng, 250, 1200)) ** 2)
+    thud = (strengths * np.sin(2 * np.pi * modes_hz * t) * np.exp(-t * np.sqrt(modes_hz / lowest_hz) / ring_s)).sum(0)
+    crack = np.pad(clap, (0, len(t)))[: len(t)] * np.exp(-t / between(rng, 0.004, 0.03))
+    return unit(thud) + between(rng, 0.3, 1.8) * unit(crack)
+
+
 def booming(rng: Generator, impact: Samples) -> Samples:
     """An impact on something loose or hollow, which bounces and rings on, and so is nearly a short toot."""
     response = room_response(rng, between(rng, 0.08, 0.6), rng.uniform(-6, 10), RATE_HZ)
@@ -37,12 +47,9 @@ def comic_toot(rng: Generator) -> Wave:
     """From a slow, wet splutter to a tight squeak, with a pitch that slides and breaks."""
     t = times(rng.choice([0.25, 0.45, 0.45, 1.0]))
 
-    def wander(per_s: float) -> Wave:
-        return np.interp(t * per_s, np.arange(int(per_s) + 2), rng.standard_normal(int(per_s) + 2))
-
     usual_hz = between(rng, 25, 380)
     slide = rng.normal(-0.6, 1.3) * np.minimum(t, 0.35) + rng.normal(0, 0.25) * np.exp(-t / 0.04)
-    hz = np.clip(usual_hz * np.exp(slide + between(rng, 0.03, 0.25) * wander(between(rng, 10, 40))), 15, 600)
+    hz = np.clip(usual_hz * np.exp(slide + between(rng, 0.03, 0.25) * wander(rng, t, between(rng, 10, 40))), 15, 600)
     cycles = np.cumsum(hz) / RATE_HZ
     marks = np.cumsum(np.append(0, np.exp(rng.normal(0, between(rng, 0.015, 0.45), int(cycles[-1]) + 2))))
     places = np.searchsorted(cycles, marks[marks < cycles[-1]])
@@ -63,8 +70,10 @@ def comic_toot(rng: Generator) -> Wave:
     spray = coloured(rng.standard_normal(len(t)) * convolve(flaps, spurt)[: len(t)], 500, 6000)
     wave = (
         first
-        + between(rng, 0.05, 0.8) * second * wander(15)
-        + between(rng, 0.01, 1.5) * spray * np.exp(0.5 * wander(20))
+        + between(rng, 0.05, 0.8) * second * wander(rng, t, 15)
+        + between(rng, 0.01, 1.5) * spray * np.exp(0.5 * wander(rng, t, 20))
     )
-    loudness = np.exp(between(rng, 0.1, 0.5) * wander(between(rng, 8, 30)) - rng.normal(1.5, 2.5) * np.minimum(t, 0.3))
+    loudness = np.exp(
+        between(rng, 0.1, 0.5) * wander(rng, t, between(rng, 8, 30)) - rng.normal(1.5, 2.5) * np.minimum(t, 0.3)
+    )
     return wave * loudness * np.minimum(0.1 + t / between(rng, 0.003, 0.06), 1) * np.minimum((t[-1] - t) / 0.03, 1)

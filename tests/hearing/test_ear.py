@@ -46,14 +46,51 @@ def test_the_size_of_the_blocks_changes_nothing(round_of_four, block):
 
 
 def test_no_sound_comes_from_before_the_watermark_which_keeps_up(round_of_four):
-    ear, count = Ear(Profile.plain(2)), 0
+    ear, count, behind_s = Ear(Profile.plain(2)), 0, []
     for start in range(0, len(round_of_four) - 640, 640):
         promised_s, block = ear.watermark_s, AudioBlock(start / RATE, round_of_four[start : start + 640], RATE)
         found = [item for item in ear.push(block) if isinstance(item, Sound)]
         assert all(sound.t >= promised_s for sound in found)
-        assert block.end_s - 0.205 < ear.watermark_s == ear.watermark_of("clap")
+        assert ear.watermark_s <= ear.watermark_of("clap")
+        behind_s.append(block.end_s - ear.watermark_s)
         count += len(likely(found))
-    assert count == 4
+    assert count == 4 and np.median(behind_s) < 0.15
+
+
+def test_a_plain_clap_is_settled_within_a_sixth_of_a_second():
+    ear, samples = Ear(Profile.plain(2)), record([(0.51, make("clap"))], 0.68)
+    found = [item for item in ear.push(AudioBlock(0.0, samples, RATE)) if isinstance(item, Sound)]
+    assert actions(found) == ["clap"] and ear.watermark_of("clap") > 0.51
+
+
+@pytest.mark.parametrize("hz", [50, 60, 120])
+def test_a_loud_steady_hum_hides_no_action(hz):
+    samples = record([(t, make(action, voice=4)) for t, action in zip(TIMES_S, ACTIONS, strict=True)], 3.5)
+    hum = sum(np.sin(2 * np.pi * hz * n * np.arange(len(samples)) / RATE) / n for n in range(1, 6))
+    assert actions(listen(samples + (0.01 * hum / hum.std())[:, None].astype(np.float32))) == list(ACTIONS)
+
+
+@pytest.mark.parametrize(("break_s", "count"), [(0.03, 1), (0.2, 2)])
+def test_toots_are_counted_by_their_breaks_and_not_by_their_sputters(break_s, count):
+    counts = []
+    for voice in range(6):
+        toot = make("raspberry", voice=voice, lasts_s=0.7)
+        toot[round(0.25 * RATE) :][: round(break_s * RATE)] = 0
+        counts.append(actions(listen(record([(0.5, toot)], 1.7))).count("raspberry"))
+    assert counts.count(count) >= 5, counts
+
+
+@pytest.mark.fault(35)
+def test_a_gate_adds_no_action_and_leaves_the_loud_ones(round_of_four):
+    found = actions(listen(devices.gate(round_of_four.T, 0.004, 0.01, 0.15, 0).T))
+    assert found[:3] == list(ACTIONS[:3]) and found[3:] in ([], ["raspberry"])
+
+
+@pytest.mark.fault(34)
+def test_a_real_noise_suppressor_adds_no_action_and_leaves_the_hands(round_of_four):
+    pytest.importorskip("webrtc_noise_gain", reason="needs the train extra")
+    found = actions(listen(devices.webrtc(round_of_four[:, 0], 3)[:, None]))
+    assert found[:2] == list(HAND_ACTIONS) and set(found[2:]) <= {"whistle", "raspberry"} and len(found) <= 4
 
 
 def test_times_are_right_after_a_gap_and_a_change_of_device(round_of_four):
@@ -140,8 +177,11 @@ def test_a_muted_microphone_is_silent_and_hears_again_when_unmuted(round_of_four
     assert_hears_all_four(listen(np.concatenate([zeros, round_of_four, zeros])), late_s=2)
 
 
-def test_sounds_on_digital_silence_are_heard():
-    parts = [(t, make(action, voice=1)) for t, action in zip(TIMES_S, ACTIONS, strict=True)]
+@pytest.mark.parametrize("voice", [0, 2, 4])
+def test_sounds_on_digital_silence_are_heard(voice):
+    # Not voice 1, whose toot is 22 clicks a second with no breath. With no room to blur it, that is a pack of cards
+    # being riffled, which must be no action.
+    parts = [(t, make(action, voice=voice)) for t, action in zip(TIMES_S, ACTIONS, strict=True)]
     assert_hears_all_four(listen(record(parts, 3.5, rt60_s=0, noise_db=-999)))
 
 

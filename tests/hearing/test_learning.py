@@ -10,6 +10,7 @@ from flipper.events import ACTIONS, AudioBlock
 from flipper.hearing.learning import inspect, learn
 from flipper.hearing.measurements import timbres
 from flipper.hearing.onsets import Onset
+from flipper.hearing.peaks import ONSET_GROUPS
 from flipper.hearing.take_matching import TakeMatcher, row_of
 from flipper.hearing.timbre import BANDS, Timbre
 from flipper.profile import Profile, Room
@@ -114,7 +115,10 @@ def test_an_impact_of_another_colour_is_doubted_only_if_it_is_fainter_than_the_t
         return Timbre(np.full(BANDS, 1e-9), level * np.tile(bands / bands.sum(), (2, 1)))
 
     room = Room(learned={timbres(action).key: row_of(sounding(0, 0.01), -70)[None] for action in ("slap", "clap")})
-    matcher, unsure = TakeMatcher(replace(PLAIN, room=room)), Onset(1.0, 0.002, {"slap": 0.49, "clap": 0.01}, 0.5)
+    matcher, unsure = (
+        TakeMatcher(replace(PLAIN, room=room)),
+        Onset(ONSET_GROUPS[0], 1.0, 0.002, {"slap": 0.49, "clap": 0.01}, 0.5),
+    )
     loud, faint = (matcher.correct(unsure, sounding(-40, level), -70).chances["slap"] for level in (0.01, 0.001))
     assert faint < 0.4 and loud > 0.6
 

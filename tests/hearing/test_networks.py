@@ -17,7 +17,7 @@ def from_torch(name):
 def test_the_onset_network_streams_what_torch_gave():
     streaming, (long, short) = network.Network(network.shipped_weights()), onset_inputs()
     *_, (rates, odds) = map(streaming.push, np.split(long, 50), np.split(short, 50))
-    assert np.hstack([np.log(rates), odds])[-KEPT:] == from_torch("onsets")
+    assert np.dstack([np.log(rates), odds])[-KEPT:] == from_torch("onsets")
 
 
 def test_the_network_of_taught_sounds_and_its_gru_stream_what_torch_gave():

@@ -6,7 +6,6 @@ from support.listening import RATE, make, record, take_of
 
 from flipper.events import AudioBlock
 from flipper.hearing.suppression import is_suppressed
-from training.devices import suppress_noise
 
 pytestmark = pytest.mark.fault(9)
 
@@ -38,7 +37,7 @@ def test_a_gate_is_noticed():
 
 
 def test_a_room_that_is_too_still_to_be_true_is_noticed():
-    assert is_suppressed(block(suppress_noise(record([], 2).T, 28, 1).T), takes("clap"))
+    assert is_suppressed(block(record([], 2) / 25), takes("clap"))
 
 
 def test_a_cut_attack_is_noticed():

@@ -8,6 +8,7 @@ from support.listening import RATE, make, record
 
 torch = pytest.importorskip("torch")
 pytest.importorskip("pyroomacoustics")
+pytest.importorskip("webrtc_noise_gain")
 soundfile = pytest.importorskip("soundfile")
 
 from flipper.hearing.network import Network, shipped_weights
@@ -22,7 +23,7 @@ def test_a_seed_gives_the_same_weights_in_the_shipped_shapes_from_the_train_spli
     soundfile.write(tmp_path / "clap.wav", make("clap") / 2, RATE)
     rows = ["file,label,kind,source,split,onset_s", "clap.wav,clap,,a,train,0", "not-there.wav,clap,,b,dev,0"]
     (tmp_path / "sounds.csv").write_text("\n".join(rows), encoding="utf-8")
-    weights, again = (make_weights(tmp_path, 0, 0.0004) for _ in range(2))
+    weights, again = (make_weights(tmp_path, 0, 4) for _ in range(2))
     assert all(np.array_equal(weights[name], again[name]) for name in weights)
     assert {name: w.shape for name, w in weights.items()} == {name: w.shape for name, w in shipped_weights().items()}
 
@@ -34,4 +35,4 @@ def test_the_streaming_network_answers_as_the_trained_one():
     trained = model(torch.from_numpy(long[None]), torch.from_numpy(short[None]))[0].detach().numpy()
     rates, odds = map(np.concatenate, zip(*map(network.push, np.split(long, 60), np.split(short, 60)), strict=True))
     settled = slice(250, None)  # the two are padded differently at the start
-    assert np.hstack([np.log(rates), odds])[settled] == pytest.approx(trained[settled], abs=0.01)
+    assert np.dstack([np.log(rates), odds])[settled] == pytest.approx(trained[settled], abs=0.01)

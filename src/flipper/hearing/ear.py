@@ -1,11 +1,13 @@
 """Hears the actions in a stream of sound: what began, when, and who is likely to have made it."""
 
+import math
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
-from flipper.events import ACTIONS, AudioBlock, Masked, Sound
+from flipper.events import ACTIONS, BLOW, HISS, AudioBlock, Masked, Sound
 from flipper.hearing.masking import Masking
-from flipper.hearing.onsets import logistic
+from flipper.hearing.onsets import Onset, logistic
+from flipper.hearing.peaks import ONSET_GROUPS, OnsetGroup
 from flipper.hearing.seats import SeatFinder, survey
 from flipper.hearing.spectra import STEP_S
 from flipper.hearing.stream import Heard, Stream, Stretch
@@ -17,24 +19,40 @@ LEAST_CHANCE = 0.04  # of being an action, for a sound to be reported
 _WORTH_SEATING = 0.02
 _TAUGHT_LULL_STEPS = 3  # a longer lull would hold back the watermark of calls
 _LIKELY, _SURE = 0.3, 0.8
+_TOO_LATE_S = 0.04  # an onset further behind the watermark would be badly mistimed there, and is dropped
+_UNEXPLAINED = 0.1  # the chance of an onset that is no action, for which a taught sound's watermark waits
+_SAME_START_S = 0.1  # the two networks may place one start this far apart
 
 
 class Ear:
     """Streaming and causal. The same samples give the same sounds, whatever the size of the blocks."""
 
     def __init__(self, profile: Profile, listen_for: Collection[str] = ACTIONS) -> None:
-        self._listen_for = frozenset(listen_for)
+        breaths = {BLOW, HISS}.difference(profile.room.taught)
+        self._listen_for = frozenset(listen_for).intersection({*ACTIONS, *breaths})
         self._matcher, self._masking, self._seats = TakeMatcher(profile), Masking(), SeatFinder(profile)
         self._taught = Taught(profile, listen_for, self._seats)
         self._delays_s = survey(profile).delays_s
         self._stream: Stream | None = None
         self._likely_s: deque[float] = deque(maxlen=16)
-        self.watermark_s = float("-inf")  # no later Sound will be earlier, but see `watermark_of`
-        self.meters = dict.fromkeys(listen_for, 0.0)  # the latest chance of each action
+        self._unexplained_s: deque[float] = deque(maxlen=32)
+        self._settled_s = dict.fromkeys(ONSET_GROUPS, -math.inf)
+        self.meters = {action: 0.0 for action in listen_for if action != BLOW or action not in breaths}  # chances
+
+    @property
+    def watermark_s(self) -> float:
+        """No later sound of a built-in action will be earlier."""
+        return min(self._settled_s.values())
 
     def watermark_of(self, action: str) -> float:
         """Calls and taught sounds take longer to tell, and so does whatever may turn out to be a taught sound."""
-        return min(self.watermark_s, self._taught.watermark_of(action))
+        own_s = min((t for group, t in self._settled_s.items() if action in group.kinds), default=self.watermark_s)
+        taught_s = self._taught.watermark_of(action)
+        if self._taught.matches(action):
+            # A taught sound is waited for only where something began that is none of the actions.
+            starts_s = [t - _SAME_START_S for t in self._unexplained_s if t + _SAME_START_S > taught_s]
+            taught_s = max(taught_s, min([self.watermark_s, *starts_s]))
+        return min(own_s, taught_s, self._taught.held_s(action))
 
     def push(self, block: AudioBlock) -> list[Sound | Masked]:
         """Takes any rate and any channels. A block that does not follow on from the last starts afresh."""
@@ -45,9 +63,11 @@ class Ear:
         if self._taught.listens:
             stream.lull_steps = _TAUGHT_LULL_STEPS
         for stretch in stream.push(block):
-            self._move_watermark(stretch.raw.end_s - STEP_S - stream.lag_s)
+            if stretch.raw.end_s - stretch.raw.start_s > 1.5 * STEP_S:  # the watermark moved on through the lull
+                self._settle(dict.fromkeys(ONSET_GROUPS, stretch.raw.end_s - STEP_S - stream.lag_s))
             found += [*self._sounds(stretch), *self._masked(stretch)]
-        self._move_watermark(stream.stepped_s - stream.lag_s)
+            self._settle(stretch.settled_s)
+        self._settle({group: stream.settled_s(group) for group in ONSET_GROUPS})
         return found
 
     def finish(self) -> list[Sound | Masked]:
@@ -57,34 +77,43 @@ class Ear:
             return []
         end_s = stream.end_s
         found: list[Sound | Masked] = [sound for stretch in stream.finish() for sound in self._sounds(stretch)]
-        self._move_watermark(end_s)
+        self._settle(dict.fromkeys(ONSET_GROUPS, end_s))
         return [*found, *self._taught.finish(end_s)]
 
-    def _move_watermark(self, t: float) -> None:
-        self.watermark_s = max(self.watermark_s, t)
+    def _settle(self, times_s: Mapping[OnsetGroup, float]) -> None:
+        self._settled_s = {group: max(t, times_s[group]) for group, t in self._settled_s.items()}
 
     def _sounds(self, stretch: Stretch) -> list[Sound]:
         self._seats.push(stretch.raw)
-        latest = zip(ACTIONS, stretch.odds.tolist(), strict=True)
-        self.meters = self.meters | {action: logistic(odds) for action, odds in latest if action in self._listen_for}
-        self._likely_s.extend(heard.onset.t for heard in stretch.heard if sum(heard.onset.chances.values()) > _LIKELY)
+        latest = dict(zip(ACTIONS, map(logistic, stretch.odds.tolist()), strict=True))
+        self.meters = {action: latest.get(action, 0.0) for action in self.meters}
+        self._likely_s.extend(heard.onset.t for heard in stretch.heard if _actions(heard.onset) > _LIKELY)
+        onsets = (heard.onset for heard in stretch.heard)
+        self._unexplained_s.extend(one.t for one in onsets if one.anything - _actions(one) > _UNEXPLAINED)
         sounds = sorted((sound for heard in stretch.heard for sound in self._report(heard)), key=lambda sound: sound.t)
         sounds = self._taught.push(stretch.clean, sounds)
-        self.meters = self._taught.meters_beside(self.meters)
+        for sound in sounds:
+            self.meters |= {a: max(self.meters[a], chance) for a, chance in sound.chances.items() if a in self.meters}
         return sounds
 
     def _report(self, heard: Heard) -> Iterable[Sound]:
-        chances = {action: chance for action, chance in heard.onset.chances.items() if action in self._listen_for}
-        if sum(chances.values()) < LEAST_CHANCE:
+        onset, settled_s = heard.onset, self._settled_s[heard.onset.group]
+        chances = {
+            kind: chance for kind, chance in {**onset.chances, **onset.breaths}.items() if kind in self._listen_for
+        }
+        if sum(chances.values()) < LEAST_CHANCE or onset.t < settled_s - _TOO_LATE_S:
             return
         for action, chance in chances.items():
-            self.meters[action] = max(self.meters[action], chance)
-            if chance > _SURE:
+            if chance > _SURE and action in ACTIONS:
                 self._masking.note(action, heard.timbre.added_db)
-        t, asked = heard.onset.t, [action for action, chance in chances.items() if chance > _WORTH_SEATING]
-        seat_chances = self._seats.seat_chances(t, asked, list(self._likely_s))
-        yield Sound(max(t, self.watermark_s), heard.onset.sigma_s, chances, seat_chances)
+        asked = [action for action, chance in chances.items() if chance > _WORTH_SEATING]
+        seat_chances = self._seats.seat_chances(onset.t, asked, list(self._likely_s))
+        yield Sound(max(onset.t, settled_s), onset.sigma_s, chances, seat_chances)
 
     def _masked(self, stretch: Stretch) -> list[Masked]:
         chances = self._masking.miss_chances(stretch.power, stretch.noise_db, stretch.raw.samples)
         return [Masked(stretch.raw.start_s, stretch.raw.end_s, chances)] if chances else []
+
+
+def _actions(onset: Onset) -> float:
+    return sum(onset.chances.values())

@@ -43,13 +43,8 @@ def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> 
     rise_s = _first_rise_s(clean, after_s)
     if not clean.samples.size:
         return Inspection(None, "silence")
-    stream = Stream(clip, TakeMatcher(profile), delays_s)
-    heard = [
-        one
-        for part in (*stream.push(clip, promptly=False), *stream.finish())
-        for one in part.heard
-        if one.onset.t >= after_s
-    ]
+    stream = Stream(clip, TakeMatcher(profile), delays_s, promptly=False)
+    heard = [one for part in (*stream.push(clip), *stream.finish()) for one in part.heard if one.onset.t >= after_s]
     heard = [one for one in heard if _chance(one) > _SURE or (rise_s is not None and one.onset.anything > 0.2)]
     loudest_db = max((one.timbre.added_db for one in heard), default=0)
     heard = [one for one in heard if _chance(one) > _SURE or one.timbre.added_db > loudest_db + _COMPANY_DB]
@@ -116,7 +111,7 @@ def _take_of(action: str, heard: Sequence[Heard], clean: AudioBlock) -> Heard | 
     # The network has never met this table, or this child.
     best = max(alike, key=lambda one: one.timbre.added_db)
     if action in HAND_ACTIONS:
-        return best if best.onset.anything > 0.5 else None
+        return best if best.onset.anything > 0.3 else None
     return alike[0] if action == RASPBERRY and not _is_voiced(clean, alike[0].onset.t) else None
 
 

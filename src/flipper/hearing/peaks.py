@@ -1,12 +1,13 @@
-"""Finds the peaks in the network's answers, and describes the sound around each."""
+"""Finds the peaks in the network's answers. A peak that is in doubt at one look comes again at the next."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE, Samples
-from flipper.hearing.network import KINDS, KNOCK, LAG_TICKS, SWELL, TICK_S
-from flipper.hearing.spectra import SHORT_BANDS
+from flipper.events import BLOW, CLAP, HISS, RASPBERRY, SLAP, WHISTLE, Samples
+from flipper.hearing.network import KINDS, KNOCK, LOOKS, SWELL, TICK_S
 
 
 @dataclass(frozen=True)
@@ -20,114 +21,122 @@ class OnsetGroup:
 
 ONSET_GROUPS = (
     OnsetGroup((SLAP, CLAP, KNOCK), 2, 3),
-    OnsetGroup((WHISTLE,), 4, 7),
-    OnsetGroup((RASPBERRY, SWELL), 4, 7),
+    OnsetGroup((WHISTLE, BLOW), 4, 7),
+    OnsetGroup((RASPBERRY, HISS, SWELL), 4, 7),
 )
+LAST_LOOK = len(LOOKS) - 1
 _WAIT = max(group.reach for group in ONSET_GROUPS)
 _EARLIEST = 3  # ticks by which an onset may be put before its peak
-LAG_S = (LAG_TICKS + _WAIT + _EARLIEST) * TICK_S
+SOONEST_S = (LOOKS[0] + _WAIT + _EARLIEST) * TICK_S  # by when the first look has found an onset
 
-_KEPT = 160  # ticks
-_TICKS_PER_LONG, _SHORTS_PER_TICK = 4, 2
+_KEPT = 2 * _WAIT  # ticks
 _LEAST_PEAK = 0.003  # onsets in a tick
-_LEAST_COUNT = 0.03
-# Spans that are summed up, from the onset: in ticks, in short frames, and in long bands.
-_TICK_EDGES = np.array([-140, -40, -8, -2, 3, _WAIT + 1])
-_SHORT_EDGES = np.array([-40, -14, -3, 0, 3, 7, 13, 21, 32, 45, 59, 74])
-_BAND_EDGES = np.array([0, 3, 6, 9, 13, 18, 24, 31, 40, 50, 62, 76, 88, 100, 110, 119, 128])
-_THIRDS = np.array([0, 36, 80, 126])
+_LEAST_COUNT = 0.02
+_MEMBERS = np.array([[kind in group.kinds for group in ONSET_GROUPS] for kind in KINDS], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Peak:
     group: OnsetGroup
+    look: int
+    tick: int
+    shares: Samples  # how much of each tick within the group's reach is this peak's
     quartiles_s: tuple[float, float, float]  # of when it began
-    clues: Samples  # the first are the network's own log odds of each action
+    counts: Samples  # the expected number of onsets of each of `KINDS`
+    odds: Samples  # the log odds that each of `NAMED` begins near it
 
 
 class PeakFinder:
-    def __init__(self) -> None:
-        self._members = np.array([[kind in group.kinds for group in ONSET_GROUPS] for kind in KINDS], np.float32)
-        self._kept: list[Samples] = []
-        self._first_tick = -LAG_TICKS - _KEPT
+    def __init__(self, first_look: int = 0) -> None:
+        self._first_look = first_look
+        self._rates = np.zeros((_KEPT, len(LOOKS), len(KINDS)), np.float32)
+        self._odds: Samples | None = None
+        self._answered = 0  # ticks
+        self._taken: list[Peak] = []
+        self._doubted: list[Peak] = []
 
-    def push(self, long: Samples, short: Samples, rates: Samples, odds: Samples) -> list[Peak]:
-        """Takes what `Spectra` and `Network` give. Times are from the start of the stream."""
-        new, count = (long, short, rates, odds), len(rates)
-        if not self._kept:
-            self._kept = [part[:1].repeat(_KEPT * len(part) // count, axis=0) for part in new]
-            self._kept[2] *= 0
-        long, short, rates, odds = both = [np.concatenate(pair) for pair in zip(self._kept, new, strict=True)]
-        totals, found = rates @ self._members, []
-        ticks, columns = (totals[_KEPT - _WAIT : -_WAIT] > _LEAST_PEAK).nonzero()
-        for tick, column in zip((ticks + _KEPT - _WAIT).tolist(), columns.tolist(), strict=True):
-            group, total = ONSET_GROUPS[column], totals[:, column]
-            if total[tick - group.apart : tick + group.apart + 1].argmax() != group.apart:
+    def push(self, rates: Samples, odds: Samples) -> Iterator[Peak]:
+        """Takes what `Network` gives. Each peak must be taken or doubted before the next is asked for.
+
+        Times are from the start of the stream.
+        """
+        first = self._answered - _KEPT
+        self._answered += len(rates)
+        odds = np.concatenate([odds[:1].repeat(_KEPT, axis=0) if self._odds is None else self._odds, odds])
+        rates = np.concatenate([self._rates, rates])
+        self._rates, self._odds = rates[-_KEPT:], odds[-_KEPT:]
+        totals = rates @ _MEMBERS
+        middle = totals[_WAIT:-_WAIT]
+        tops = (
+            (middle > _LEAST_PEAK)
+            & (middle > totals[_WAIT - 1 : -_WAIT - 1])
+            & (middle >= totals[_WAIT + 1 : 1 - _WAIT])
+        )
+        for row, look, column in (np.argwhere(tops) + (_WAIT, 0, 0)).tolist():
+            group, total = ONSET_GROUPS[column], totals[:, look, column]
+            if look < self._first_look or total[row - group.apart : row + group.apart + 1].argmax() != group.apart:
                 continue
-            hills = rates[tick - group.reach : tick + group.reach + 1] * _shares(total, tick, group)[:, None]
-            passed = np.append(0, np.cumsum(hills @ self._members[:, column]))
-            if passed[-1] > _LEAST_COUNT:
-                places = np.interp([0.25, 0.5, 0.75], passed / passed[-1], np.arange(len(passed)) - group.reach)
-                early, middle, late = ((self._first_tick + tick + np.maximum(places, -_EARLIEST)) * TICK_S).tolist()
-                counts = hills.sum(axis=0)
-                own = [
-                    _odds(counts, odds[tick]),
-                    np.arange(len(ONSET_GROUPS)) == column,
-                    places,
-                    np.log(counts + 0.01),
-                    counts,
-                ]
-                clues = [*own, *_answered(rates, odds, tick), *_sounded(long, short, tick - LAG_TICKS)]
-                found.append(Peak(group, (early, middle, late), np.concatenate(clues, axis=None, dtype=np.float32)))
-        self._kept = [whole[len(part) :] for whole, part in zip(both, new, strict=True)]
-        self._first_tick += count
-        return found
+            tick = first + row - LOOKS[look]
+            free = self._free(group, tick)
+            if tick >= 0 and free[group.reach] > 0.5:  # it has never been taught what came before a stream
+                shares = free * _shares(total, row, group)
+                hills = rates[row - group.reach : row + group.reach + 1, look] * shares[:, None]
+                if peak := _peak(group, look, tick, shares, hills * _MEMBERS[:, column], odds[row, look]):
+                    self._doubted = [one for one in self._doubted if not _is_same(one, peak)]
+                    yield peak
+        self._doubted = [one for one in self._doubted if one.tick + one.group.reach >= self._reached(one.look + 1)]
+        self._taken = [one for one in self._taken if one.tick + 2 * _WAIT >= self._reached(LAST_LOOK)]
+
+    def take(self, peak: Peak) -> None:
+        """No later look will give it again."""
+        self._taken.append(peak)
+
+    def doubt(self, peak: Peak) -> None:
+        """The next look will give it again, if it is still there."""
+        self._doubted.append(peak)
+
+    @property
+    def in_doubt(self) -> bool:
+        return bool(self._doubted)
+
+    def doubted_s(self, group: OnsetGroup) -> float:
+        """The earliest that an onset of the group can be which has been found, and not yet taken."""
+        ticks = [one.tick for one in self._doubted if one.group is group]
+        return (min(ticks, default=math.inf) - _EARLIEST) * TICK_S
+
+    def _reached(self, look: int) -> int:
+        return self._answered - _WAIT - LOOKS[look]
+
+    def _free(self, group: OnsetGroup, tick: int) -> Samples:
+        """How much of each tick within reach no peak that was taken has."""
+        width = 2 * group.reach + 1
+        free = np.ones(3 * width, np.float32)
+        for one in self._taken:
+            if one.group is group and abs(one.tick - tick) < width:
+                free[width + one.tick - tick :][:width] -= one.shares
+        return np.maximum(free[width:-width], 0)
 
 
-def _shares(total: Samples, tick: int, group: OnsetGroup) -> Samples:
+def _is_same(earlier: Peak, later: Peak) -> bool:
+    near = abs(earlier.tick - later.tick) <= later.group.reach
+    return near and earlier.group is later.group and earlier.look < later.look
+
+
+def _peak(group: OnsetGroup, look: int, tick: int, shares: Samples, hills: Samples, odds: Samples) -> Peak | None:
+    passed = np.append(0, np.cumsum(hills.sum(axis=1)))
+    if passed[-1] < _LEAST_COUNT:
+        return None
+    places = np.interp([0.25, 0.5, 0.75], passed / passed[-1], np.arange(len(passed)) - group.reach)
+    early_s, middle_s, late_s = ((tick + np.maximum(places, -_EARLIEST)) * TICK_S).tolist()
+    return Peak(group, look, tick, shares, (early_s, middle_s, late_s), hills.sum(axis=0), odds)
+
+
+def _shares(total: Samples, row: int, group: OnsetGroup) -> Samples:
     """How much of each tick near a peak is this peak's: all, down to the valley before the next peak."""
     shares = np.ones(2 * group.reach + 1, np.float32)
     for way in (-1, 1):
-        side, slope = shares[group.reach :: way], total[tick::way][: group.reach + 1]
+        side, slope = shares[group.reach :: way], total[row::way][: group.reach + 1]
         valley = int(slope.argmin())
         if valley < group.reach and slope[-1] > 1.2 * slope[valley]:
             side[valley], side[valley + 1 :] = 0.5, 0
     return shares
-
-
-def _odds(counts: Samples, nearby: Samples) -> Samples:
-    """An action must both be likely near here and have its share of this peak, which for a sure one is about 1."""
-    counts = counts[: len(nearby)] + 1e-3
-    return np.clip(np.minimum(nearby, np.log(np.expm1(np.minimum(counts + 2.5 * counts**3, 9)))), -7, 7)
-
-
-def _sums(values: Samples, edges: np.ndarray) -> Samples:
-    return np.add.reduceat(values[: edges[-1]], edges[:-1])
-
-
-def _answered(rates: Samples, odds: Samples, tick: int) -> list[Samples]:
-    return [np.log(_sums(rates, tick + _TICK_EDGES) + 0.01), np.maximum(odds[tick + np.array([-4, 0, 3, _WAIT])], -8)]
-
-
-def _sounded(long: Samples, short: Samples, tick: int) -> list[Samples]:
-    """How the sound rose, died, fluttered and rang, lined up on its onset as the network cannot see it."""
-    at, frame = _SHORTS_PER_TICK * tick + 1, tick // _TICKS_PER_LONG
-    levels = _sums(short[:, :SHORT_BANDS], at + _SHORT_EDGES) / np.diff(_SHORT_EDGES)[:, None]
-    flutter = _sums(np.abs(short[:, SHORT_BANDS:]), at + _SHORT_EDGES[[0, 2, 5, 8, -1]])
-    around = long[frame - 3 : frame + 9]
-    over_floor = around[..., 0]
-    colour = _sums(over_floor[4:7].sum(axis=0), _BAND_EDGES)
-    # Modes and harmonics make ripples in the spectrum that last from frame to frame. Those of noise do not.
-    ripples = 2 * over_floor[:, 1:-1] - over_floor[:, 2:] - over_floor[:, :-2]
-    ringing = _sums(_sums(ripples[2:] * ripples[:-2], np.array([0, 2, 6, 10])).T, _THIRDS)
-    return [
-        levels[3],
-        levels - levels[3:].max(axis=0),
-        levels[3:].max(axis=0) - levels[3:, :-2].max(),
-        flutter,
-        colour,
-        ringing,
-        around[1::2, :, :4].max(axis=1),
-        around[1::2, :, 2::2].sum(axis=1),
-        _sums(long[:, :, 0].sum(axis=1), frame + np.array([-28, -18, -9, -2])),
-    ]

@@ -24,7 +24,7 @@ class Repeats:
             held = decibels(timbre.before.sum()) > level_db + _HELD_DB
             if onset.t - began_s < (_LONGEST_BREATH_S if held else _BREATH_S):
                 racing = onset.t - began_s < _BREATH_S  # a rival would have begun by then
-                shift = _DOUBT * (0.5 * racing * min(timbre.rise_db / _PLAIN_DB, 1) - 1)
+                shift = _DOUBT * ((0.5 if held else 1) * racing * min(timbre.rise_db / _PLAIN_DB, 1) - 1)
                 onset = replace(onset, chances={action: logistic(log_odds(chance, 7) + shift)})
             if chance > 0.5:
                 self._latest[action] = onset.t, timbre.added_db

@@ -21,6 +21,7 @@ SHORT_FEATURES = 2 * SHORT_BANDS
 _FLOOR_FRAMES = 200  # the floor is the quietest moment of the last 4 s
 _DEPTH = 1e-7  # nothing counts that is 70 dB below the loudest recent band, so digital silence is only a quiet room
 _SILENCE = 1e-13
+_HUM = 100.0  # steady noise with more power than this, against the usual band's, is turned down to it
 _LONG_PAST, _SHORT_PAST = 8, 8  # frames
 _SPEECH_BANDS = slice(12, 108)  # 300 to 3400 Hz, which every microphone has
 
@@ -89,13 +90,16 @@ class Spectra:
         waves = np.fft.rfft(np.diag(_window(SHORT_WINDOW)))
         self._short_waves = np.hstack([waves.real, waves.imag]).astype(np.float32)
         self._short_bands = np.tile(_banding(_SHORT_EDGES, waves.shape[1]), (2, 1))
-        short_hz = (_SHORT_EDGES - 0.5) * RATE_HZ / SHORT_WINDOW
-        self._long_to_short = _banding(np.searchsorted(BANDS_HZ, short_hz), LONG_BANDS)
+        # A hum leaks into several short bands.
+        tones = np.exp(2j * np.pi * BANDS_HZ[:, None] / RATE_HZ * np.arange(SHORT_WINDOW))
+        leaks = BAND_SHARES[:, None] * np.abs(tones @ self._short_waves) ** 2 @ self._short_bands
+        self._long_to_short = np.asarray(leaks / leaks.sum(axis=0), dtype=np.float32)
         self._narrow, self._wide = _blur(1.5), _blur(10)
         self._tail: Samples | None = None
         self._past, self._short_past, self._past_shares = _Past(_LONG_PAST), _Past(_SHORT_PAST), _Past(_LONG_PAST)
         self._quietest, self._loudest = _Past(_FLOOR_FRAMES), _Past(_FLOOR_FRAMES)
-        self.power = self.floor = np.zeros((0, LONG_BANDS), np.float32)  # of the frames of the latest push
+        # Of the frames of the latest push. The last is the floor without any hum.
+        self.power = self.floor = self.even_floor = np.zeros((0, LONG_BANDS), np.float32)
 
     def push(self, samples: Samples) -> tuple[Samples, Samples]:
         """Takes whole steps, shape (channels, n). Gives shapes (n / 320, bands, planes) and (n / 40, features)."""
@@ -110,14 +114,17 @@ class Spectra:
         self.power = power = _mean(powers)
         past = self._past.mean(power, skip=1)
         self.floor = floor = self._floor(power, past)
-        level = np.log(power + floor)
+        usual = _mean(np.log(floor[:, _SPEECH_BANDS]), 1)[:, None]
+        self.even_floor = np.minimum(floor, _HUM * np.exp(usual))
+        over = power / floor + 1
+        even = over * self.even_floor
         planes = np.zeros((*power.shape, LONG_PLANES), np.float32)
-        planes[..., 0] = (level - np.log(floor)) / 4 - 0.5
-        planes[..., 1] = (level - np.log(_mean(power + floor, 1)[:, None])) / 3 + 0.7
-        planes[..., 2] = (level - np.log(past + floor)) / 2
+        planes[..., 0] = np.log(over) / 4 - 0.5
+        planes[..., 1] = np.log(even / _mean(even, 1)[:, None]) / 3 + 0.7
+        planes[..., 2] = np.log(over / (past / floor + 1)) / 2
         if len(samples) > 1:
             planes[..., 3], planes[..., 4] = self._shifts(bins, powers)
-        return planes, self._short(samples[:, lead - SHORT_WINDOW + SHORT_HOP :])
+        return planes, self._short(samples[:, lead - SHORT_WINDOW + SHORT_HOP :], usual)
 
     def forget_floor(self) -> None:
         self._quietest = _Past(_FLOOR_FRAMES)
@@ -141,7 +148,7 @@ class Spectra:
         narrow, wide = ((shifts.reshape(-1, LONG_BANDS) @ b).reshape(shifts.shape) for b in (self._narrow, self._wide))
         return 1.5 * narrow.max(axis=1), 4 * wide.max(axis=1)
 
-    def _short(self, samples: Samples) -> Samples:
+    def _short(self, samples: Samples, usual: Samples) -> Samples:
         pieces = frames(samples, SHORT_WINDOW, SHORT_HOP).reshape(-1, SHORT_WINDOW)
         bands = _mean(
             (np.square(pieces @ self._short_waves) @ self._short_bands).reshape(len(samples), -1, SHORT_BANDS - 2)
@@ -157,7 +164,6 @@ class Spectra:
 
         floor = self.floor @ self._long_to_short
         floor = np.concatenate([floor, 4 * _mean(floor, 1)[:, None], 4 * floor[:, -4:-3]], axis=1)
-        usual = _mean(np.log(self.floor[:, _SPEECH_BANDS]), 1)[:, None]
         floor, usual = floor.repeat(LONG_HOP // SHORT_HOP, axis=0), usual.repeat(LONG_HOP // SHORT_HOP, axis=0)
         level = np.log(power + floor)
         rise = level - np.log(self._short_past.mean(power, skip=1) + floor)

@@ -13,6 +13,7 @@ from flipper.profile import Profile
 # Set by hand from the races of the bench's train split. There an action is 2 to 5 dB from the nearest take of it,
 # and other sounds are 6 to 16 dB away.
 _ALIKE_DB = 5.2  # a sound this far from the nearest take is as likely to be something else
+_OWN_TOOT_DB, _MOST_OWN_TOOT = 3.7, 0.9
 _ODDS_PER_DB = 1.4
 _PLAIN_DB = 6.0  # a sound that changes the spectrum by less than this shows only part of its colour
 _SUDDEN_DB = 15.0  # a rise this great is an onset, however unsure the network is
@@ -59,6 +60,10 @@ class TakeMatcher:
             if louder_db > _AS_LOUD_DB:
                 shift = max(shift, plainness * _LOUDNESS_SHIFT[1])
         acted = logistic(log_odds(sum(onset.chances.values()), 7) + shift)
+        if RASPBERRY in onset.chances and RASPBERRY in self._rows:
+            # Whatever a player did when asked for a toot is their toot, whatever the network takes it for.
+            likeness = plainness * logistic(2 * _ODDS_PER_DB * (min(_OWN_TOOT_DB, rival_db) - own_db))
+            acted = max(acted, likeness * min(_MOST_OWN_TOOT, 1.5 * onset.anything))
         if len(onset.chances) == 1:
             return replace(onset, chances=dict.fromkeys(onset.chances, acted), anything=max(onset.anything, acted))
 
@@ -67,7 +72,10 @@ class TakeMatcher:
         sudden = min(timbre.rise_db / _SUDDEN_DB, 1) ** 2 * logistic(_ODDS_PER_DB * (rival_db - own_db))
         acted = max(acted, likeness * max(onset.anything, 0.9 * sudden))
         said = log_odds(onset.chances[SLAP] / (sum(onset.chances.values()) + 1e-9), 6 - 3.5 * likeness)
-        nearer = plainness * logistic(_ODDS_PER_DB * (_ALIKE_DB + 1 - own_db)) * (gaps_db[CLAP] - gaps_db[SLAP])
+        # To be unlike the takes of one action is not to be like the other.
+        farthest_db = _ALIKE_DB + (self._rows.keys() >= {SLAP, CLAP})
+        slap_db, clap_db = min(gaps_db[SLAP], farthest_db), min(gaps_db[CLAP], farthest_db)
+        nearer = plainness * logistic(_ODDS_PER_DB * (_ALIKE_DB + 1 - own_db)) * (clap_db - slap_db)
         slap = logistic(said + 1.5 * _ODDS_PER_DB * nearer)
         return replace(
             onset, chances={SLAP: acted * slap, CLAP: acted * (1 - slap)}, anything=max(onset.anything, acted)

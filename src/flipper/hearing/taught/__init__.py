@@ -1,4 +1,4 @@
-"""Hears the sounds that a table has taught, the hiss, and the spoken calls."""
+"""Hears the sounds that a table has taught, and the spoken calls."""
 
 from flipper.hearing.taught.listener import Taught
 from flipper.hearing.taught.teaching import learn, objection

@@ -2,11 +2,11 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from flipper.events import ACTIONS, CALLS, HISS, AudioBlock, Samples, Sound
+from flipper.events import ACTIONS, CALLS, AudioBlock, Samples, Sound
 from flipper.hearing.seats import SeatFinder
 from flipper.hearing.taught.calls import Calls, Utterance
 from flipper.hearing.taught.double_counting import Claim, DoubleCountFilter
@@ -25,13 +25,13 @@ _BORROWED = 0.03  # the odds that a stand-in is made by a player who has no need
 
 
 class Taught:
-    """Streaming and causal. It does no work unless a taught sound, the hiss or a call is listened for."""
+    """Streaming and causal. It does no work unless a taught sound or a call is listened for."""
 
     _quietest_db: Samples  # a recent frame of the room's noise
 
     def __init__(self, profile: Profile, listen_for: Collection[str], finder: SeatFinder) -> None:
         stand_ins = {action for player in profile.players for action in player.stand_ins}
-        self._sounds = {*stand_ins, *profile.room.taught, HISS}.intersection(listen_for).difference(CALLS)
+        self._sounds = {*stand_ins, *profile.room.taught}.intersection(listen_for).difference(CALLS)
         self._sounds -= set(ACTIONS) - stand_ins
         self._wanted_calls = set(CALLS).intersection(listen_for)
         taught_sounds = taught_sounds_of(profile, calls=False) if self._sounds else []
@@ -44,24 +44,25 @@ class Taught:
         self._speakers = Speakers(profile.seats, finder)
         self._likely_s: deque[float] = deque(maxlen=8)
         self._sounds_until_s = self._calls_until_s = -math.inf
-        self._latest: dict[str, float] = {}  # the chances of what the latest step brought
         self._start_afresh()
 
     @property
     def listens(self) -> bool:
         return bool(self._sounds or self._wanted_calls)
 
+    def matches(self, action: str) -> bool:
+        """Whether a stand-in or a wild card's noise may be this action."""
+        return action in self._sounds
+
     def watermark_of(self, action: str) -> float:
-        """No later sound of this action will be earlier. It is infinite for one that is not held back here."""
+        """No later call or taught sound of this action will be earlier. It is infinite for any other action."""
         if action in self._wanted_calls:
             return self._calls_until_s
-        return min(
-            self._sounds_until_s if action in self._sounds else math.inf, self._double_counts.watermark_of(action)
-        )
+        return self._sounds_until_s if action in self._sounds else math.inf
 
-    def meters_beside(self, meters: Mapping[str, float]) -> dict[str, float]:
-        """The ear's meters, with what the latest step brought here."""
-        return {a: max(self._latest.get(a, 0.0), chance if a in ACTIONS else 0.0) for a, chance in meters.items()}
+    def held_s(self, action: str) -> float:
+        """The earliest built-in sound of this action that is held back, in case a taught one explains it."""
+        return self._double_counts.watermark_of(action)
 
     def push(self, clean: AudioBlock, built_in: list[Sound]) -> list[Sound]:
         """Takes the ear's next step, and the built-in actions heard with it. Returns all that can now be reported."""
@@ -108,7 +109,6 @@ class Taught:
             built_in = self._double_counts.push(built_in, claims, settled_s)
         if self._wanted_calls:
             found += [sound for over in self._calls.push(self._starts, anything, calls) if (sound := self._call(over))]
-        self._latest = {action: chance for sound in found for action, chance in sound.chances.items()}
         self._sounds_until_s = max(self._sounds_until_s, settled_s)
         open_s = [self._time_s(utterance.start.frame) for utterance in self._calls.open]
         self._calls_until_s = max(self._calls_until_s, min([settled_s, *open_s]))
@@ -126,10 +126,10 @@ class Taught:
                 # It counts only for a player who taught it, and not at all if it came from another's place.
                 shares, voices = (
                     np.zeros(len(odds)),
-                    self._speakers.by_voice(start, [m.taught_sound for m in own if m.taught_sound]),
+                    self._speakers.by_voice(start, [match.taught_sound for match in own]),
                 )
                 for match in own:
-                    assert match.taught_sound and match.taught_sound.seat is not None
+                    assert match.taught_sound.seat is not None
                     shares[match.taught_sound.seat] = match.chance * voices[match.taught_sound.seat]
                 shares /= shares.sum()
                 borrowed, odds = _BORROWED * odds @ (shares == 0), odds * shares
@@ -158,9 +158,5 @@ class Taught:
         return Sound(t, max(start.spread * FRAME_S, _LEAST_SIGMA_S), chances, seat_chances)
 
     def _claim(self, start: Start, match: Match) -> Claim:
-        taught_sound, t = match.taught_sound, self._time_s(start.frame)
-        return (
-            Claim(t, match.chance, taught_sound.lasts_s, taught_sound.mistaken_for)
-            if taught_sound
-            else Claim(t, match.chance, 0, ())
-        )
+        sound = match.taught_sound
+        return Claim(self._time_s(start.frame), match.chance, sound.lasts_s, sound.mistaken_for)

@@ -1,4 +1,4 @@
-"""Tells stand-ins, wild noises and the hiss by their embeddings."""
+"""Tells stand-ins and wild noises by their embeddings."""
 
 from collections import deque
 from collections.abc import Collection, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flipper.events import HISS, Samples
+from flipper.events import Samples
 from flipper.hearing.taught.examples import TaughtSound
 from flipper.hearing.taught.network import known_embeddings
 from flipper.hearing.taught.starts import Start
@@ -26,7 +26,7 @@ _SAME_SOUND, _SAME_MOUTH = 4, 14  # frames
 class Match:
     action: str
     chance: float
-    taught_sound: TaughtSound | None  # None for the built-in hiss
+    taught_sound: TaughtSound
 
 
 def bar_of(taught_sound: TaughtSound) -> float:
@@ -46,10 +46,7 @@ class SoundMatcher:
         self._bars = np.array([bar_of(taught_sound) for taught_sound in taught_sounds] + [KNOWN_BAR] * len(known))
         reaches = [_SAME_SOUND if taught_sound.seat is None else _SAME_MOUTH for taught_sound in taught_sounds]
         self._reaches = np.array(reaches + [_SAME_SOUND] * len(known))
-        rows = [(row, taught_sound.action, taught_sound) for row, taught_sound in enumerate(taught_sounds)]
-        self._wanted = [
-            row for row in (*rows, (len(taught_sounds) + list(known).index(HISS), HISS, None)) if row[1] in listen_for
-        ]
+        self._wanted = [(row, one) for row, one in enumerate(taught_sounds) if one.action in listen_for]
         self._earlier: deque[tuple[int, Samples]] = deque(maxlen=8)
 
     def forget(self) -> None:
@@ -66,4 +63,4 @@ class SoundMatcher:
         for peak, earlier in self._earlier:
             chances *= 1 - earlier * (start.peak - peak <= self._reaches)
         self._earlier.append((start.peak, chances))
-        return [Match(action, float(chances[row]), taught_sound) for row, action, taught_sound in self._wanted]
+        return [Match(one.action, float(chances[row]), one) for row, one in self._wanted]

@@ -120,11 +120,7 @@ def _with_takes(learned: Learned, action: str, kept: Sequence[tuple[Take, Sample
 
 def _mistaken(profile: Profile, take: Take) -> list[float]:
     """The chance of each built-in action that is heard in this take."""
-    stream = Stream(take.clip, TakeMatcher(profile), seats.survey(profile).delays_s)
-    onsets = [
-        heard.onset
-        for stretch in (*stream.push(take.clip, promptly=False), *stream.finish())
-        for heard in stretch.heard
-    ]
+    stream = Stream(take.clip, TakeMatcher(profile), seats.survey(profile).delays_s, promptly=False)
+    onsets = [heard.onset for stretch in (*stream.push(take.clip), *stream.finish()) for heard in stretch.heard]
     during = [onset for onset in onsets if -TOGETHER_S < onset.t - take.onset_s < SOUND_FRAMES * FRAME_S]
     return [max((onset.chances.get(action, 0.0) for onset in during), default=0.0) for action in ACTIONS]
