@@ -40,6 +40,9 @@ SILENT_BELOW_DB = -34.0  # against the peak of the envelope
 LEAD_IN = "Look, "
 LENGTH_SCALES = (1.05, 1.2, 1.1, 1.3)  # by take: a phrase that was misheard is tried more slowly
 NOISE_SCALE = 0.5  # Piper's usual 0.667 slurs short words
+LONGER_NAMES = {"crab": "little crab", "pig": "piggy"}  # the short ones are never understood
+RESPELLED = ("Koala", "Ko-ahla")
+LEVEL_WITHIN_DB = 0.85
 CALL = clip_name(LINES["flipper"][0])
 
 Sentence = list[str]  # clips, as the game plays them in a row
@@ -72,7 +75,7 @@ class Reader:
     def _read(self, text: str, length_scale: float) -> Samples:
         pause = np.zeros(round(BETWEEN_SENTENCES_S * self.rate), np.float32)
         config = SynthesisConfig(length_scale=length_scale, noise_scale=NOISE_SCALE)
-        first, *others = self._voice.synthesize(LEAD_IN + text, config, include_alignments=True)
+        first, *others = self._voice.synthesize(LEAD_IN + text.replace(*RESPELLED), config, include_alignments=True)
         comma = [each.phoneme for each in first.phoneme_alignments].index(",")
         cut = sum(each.num_samples for each in first.phoneme_alignments[: comma + 1])
         sentences = [first.audio_float_array[cut:], *(each.audio_float_array for each in others)]
@@ -107,15 +110,18 @@ def main() -> int:
     takes = parser.parse_args().takes
     wordings = [phrases_of(wording) for line in LINES.values() for wording in line] + [[NAME, AND, NAME]]
     texts = {clip_name(phrase): phrase for phrases in wordings for phrase in phrases if phrase != NAME}
-    texts |= {animal: f"{animal.capitalize()}!" for animal in ANIMALS}
+    texts |= {animal: f"{LONGER_NAMES.get(animal, animal).capitalize()}!" for animal in ANIMALS}
     library, reader, recogniser = Library("speech"), Reader(), Recogniser()
     library.keep_only(set(texts))
     index = library.index
     for _ in range(takes):
         for name, text in texts.items():
-            if name not in index or "misheard" in index[name]:
+            if name not in index or "misheard" in index[name] or abs(_too_quiet_db(library, name)) > LEVEL_WITHIN_DB:
                 take = int(index[name]["take"]) + 1 if name in index else 1
-                library.write(name, reader.take(text, take), reader.rate, said=text, take=take)
+                library.write(name, samples := reader.take(text, take), reader.rate, said=text, take=take)
+                # Opus takes some energy from hissing sounds.
+                samples = at_level(samples, reader.rate, SPEECH_DB + _too_quiet_db(library, name))
+                library.write(name, samples, reader.rate, said=text, take=take)
         for batch in _batches(_sentences(wordings, library), library):
             _check(batch, library, reader, recogniser)
         misheard = {name: entry["misheard"] for name, entry in index.items() if "misheard" in entry}
@@ -123,6 +129,10 @@ def main() -> int:
         if not misheard:
             return 0
     return 1
+
+
+def _too_quiet_db(library: Library, name: str) -> float:
+    return SPEECH_DB - float(library.index[name]["level_db"])
 
 
 def _sentences(wordings: list[list[str]], library: Library) -> list[Sentence]:

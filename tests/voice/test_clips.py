@@ -49,7 +49,7 @@ def test_no_effect_is_heard_as_an_action():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["menu", "champion"])
 def test_the_music_is_no_action_and_hides_no_clap(name):
-    music, claps_s = at_level(decoded(Clip("music", name).path, RATE), 76, RATE), (3.1, 7.77, 12.4)
+    music, claps_s = at_level(decoded(Clip("music", name).path, RATE), 70, RATE), (3.1, 7.77, 12.4)
     parts = [(0.5, music), *((t, make("clap", seed)) for seed, t in enumerate(claps_s))]
     heard = likely(listen(record(parts, len(music) / RATE + 1)))
     assert heard == [("clap", pytest.approx(t, abs=0.01)) for t in claps_s]

@@ -23,7 +23,10 @@ def saying_her_name(length_s):
 
 def test_a_player_is_called_by_their_animal_and_captioned_by_their_name():
     said = Phrasing().utter("shared_win", [JILL, DAD])
-    assert (clips(said), said.caption) == (["panda", "and", "lion", "share-the-win"], "Jill and {Dad} share the win!")
+    assert (clips(said), said.caption) == (
+        ["panda", "and", "lion", "are-the-champions"],
+        "Jill and {Dad} are the champions!",
+    )
 
 
 def test_a_player_who_said_their_name_is_called_by_it_as_loudly_as_the_dealer_speaks():
