@@ -14,6 +14,11 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "records-1.json"
 GAME = GamePlayed("a", date(2026, 1, 2), "birds", True, True, 4, {"slap": Times(0.5, 0.7, 3)})
 
 
+@pytest.fixture(autouse=True)
+def home(monkeypatch, tmp_path):
+    monkeypatch.setenv("FLIPPER_HOME", str(tmp_path))
+
+
 def keeper(said=None):
     kept = RecordKeeper(pytest.fail if said is None else said.append)
     kept.load()

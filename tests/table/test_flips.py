@@ -17,6 +17,7 @@ from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
 def flips_of(evening, count):
     flips = {}
     while len(flips) < count:
+        assert not evening.view.over
         if evening.racing and evening.t > evening.view.flip.reveal_s + 0.5:
             evening.win(len(flips) % 3)
         evening.tick()
@@ -59,7 +60,7 @@ def test_stored_times_become_the_new_ones_unless_the_table_had_changed_them():
     assert upgraded(Settings(durations=first)).durations == Durations(party_s=120)
     own = upgraded(Settings(durations=replace(first, plain_flip_s=3))).durations
     assert own == replace(first, plain_flip_s=3, overlap_s=0)
-    whole_s, on_show_s = plain_flips(Evening(durations=own))
+    whole_s, on_show_s = plain_flips(Evening(durations=replace(own, party_s=600)))
     assert min(on_show_s) >= 3 - 1e-6 and 4.35 <= min(whole_s) < max(whole_s) <= 5.2
 
 
@@ -201,8 +202,7 @@ def test_a_held_up_hand_starts_pauses_and_resumes_but_cheering_does_not():
     evening.win(0)
     evening.deed(RAISE_HAND)
     assert evening.view.pause is None
-    evening.until("flip")
-    evening.wait(0.2)
+    evening.wait(2.7)
     evening.deed(RAISE_HAND)
     evening.until("paused", 10)
     evening.deed(RAISE_HAND)

@@ -123,15 +123,15 @@ def test_a_whole_game_is_the_same_however_often_the_clock_ticks():
 
 
 def test_the_long_call_goes_first_and_equal_calls_go_to_the_turn_player():
-    evening = Evening(real=True, step_s=0.02, game="flip-flap-flop").start()
-    assert race(evening, (0.5, 0, FLIP_FLAP), (0.8, 1, FLIP_FLAP_FLOP)).choice.seat == 1
-    evening = Evening(real=True, step_s=0.02, game="flip-flap-flop").start()
+    evening = Evening(real=True, step_s=0.02, game="flip-flap-flop", prove_it=True).start()
+    assert race(evening, (0.7, 0, FLIP_FLAP), (1.0, 1, FLIP_FLAP_FLOP)).choice.seat == 1
+    evening = Evening(real=True, step_s=0.02, game="flip-flap-flop", prove_it=True).start()
     turn, second, _ = evening.next_race(after_s=-0.7).racers
     assert evening.view.seats[turn].turn
-    assert race(evening, (0.5, second, FLIP_FLAP), (0.53, turn, FLIP_FLAP)).choice.seat == turn
+    assert race(evening, (0.7, second, FLIP_FLAP), (0.73, turn, FLIP_FLAP)).choice.seat == turn
 
 
 def test_the_keys_for_the_calls_work_where_hands_stand_in_for_them():
-    evening = Evening(real=True, step_s=0.02, game="flip-flap-flop", hand_calls=True).start()
-    choice = race(evening, (0.5, 2, FLIP_FLAP_FLOP)).choice
+    evening = Evening(real=True, step_s=0.02, game="flip-flap-flop", hand_calls=True, prove_it=True).start()
+    choice = race(evening, (0.7, 2, FLIP_FLAP_FLOP)).choice
     assert (choice.seat, choice.call) == (2, FLIP_FLAP_FLOP)

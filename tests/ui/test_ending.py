@@ -6,7 +6,7 @@ import pytest
 from support.window import labels, says
 
 from flipper.evening.evening import Evening
-from flipper.events import AudioBlock, Frame
+from flipper.events import AudioBlock, Frame, Tick
 from flipper.recording.folders import recordings_folder
 from flipper.runtime.loading import ModelLoader
 from flipper.screenshots.director import Director
@@ -30,7 +30,7 @@ class Camera:
         self.t += 0.1
         pixels = np.full((90, 160, 3), (0, 0, round(100 * self.t) % 256), np.uint8)
         hum = 0.3 * np.sin(np.arange(800, dtype=np.float32) * np.pi / 4)[:, None]
-        return [AudioBlock(self.t - 0.1, hum, 8000), Frame(self.t, pixels)]
+        return [AudioBlock(self.t - 0.1, hum, 8000), Frame(self.t, pixels), Tick(self.t)]
 
     def close(self):
         pass

@@ -72,7 +72,7 @@ def test_a_handicap_follows_its_player_and_what_cannot_be_played_is_dropped():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2}, "Update Flipper"),
+        ({"version": 3}, "Update Flipper"),
         ({"keys": [["Q"]]}, "damaged"),
         ({"keys": 3}, "damaged"),
         ({"handicaps_s": {"Dad": 99}}, "damaged"),

@@ -88,7 +88,7 @@ def test_the_rules_are_told_before_a_first_game_only(app):
     app.evening.remember()
     family, director = seat(app, Settings())
     app.click("Play")
-    app.run_until(lambda: says(app, "When you see a fly, clap!"), 4)
+    app.run_until(lambda: says(app, "When you see a fly, you clap!"), 4)
     app.click("Start!")
     director.wait(lambda view: view.phase == "flip")
     assert not any("bird" in each for each in family.speaker.played())  # they went on, so the dealer did too
@@ -147,6 +147,7 @@ def test_a_beginner_is_told_aloud_why_they_lost_and_each_pile_is_announced_once(
     app.click("Play")
     app.click("Start!")
     while set((flip := director.next_race()).needs) != {"clap"}:
+        app.run_for(0.4)
         director.press(1, *flip.needs)
         director.wait(lambda view: view.award)
     before = len(family.speaker.played()), len(family.speaker.played("effects"))
@@ -171,6 +172,6 @@ def test_the_warm_up_is_spoken_and_the_dealer_takes_none_of_its_own_words_for_a_
             family.do(family.reached_s + 0.6, screen.view.turn.seat, next(answers))
         was_open = is_open
     said = family.speaker.played()
-    assert said[:2] == ["now-be-as-quiet-as-a-mouse", "when-you-see-a-fly-clap"]
+    assert said[:2] == ["now-be-as-quiet-as-a-mouse", "when-you-see-a-fly-you-clap"]
     assert "own" in said[2] and "try-again" in said[3] and "own" in said[4]
     assert next(answers, None) is None and all(mark.known for mark in app.screen.card.marks.values())

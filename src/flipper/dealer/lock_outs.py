@@ -6,7 +6,7 @@ from flipper.dealer import timing
 from flipper.dealer.counting import has_false_starts, nth_times_s, of_action, opens_s
 from flipper.events import Accounts, CallRace, LockOut, Race, Support
 
-SURE = 0.99
+SURE = 0.95
 SAME_FAULT_S = 0.1
 
 

@@ -28,6 +28,7 @@ MOMENT_S = GRID_S * GRID_IN_A_MOMENT
 SOUND_REACH_S, SIGHT_REACH_S, SPEECH_REACH_S = 0.05, 0.25, 0.55
 # A gesture must first have its chance to explain a sound, or the accounts that wait for one would be resampled away.
 UNHEARD_DEFERRED_S = 0.1
+UNHEARD_SIGMA_S = 0.008  # two deeds that were heard as one may have come in either order
 UNHEARD_AND_UNASKED_ODDS = 0.05
 NEGLIGIBLE_S = 1e-4  # of a weight
 NEGLIGIBLE_SHARE = 1e-5  # of the best of the same candidates
@@ -136,7 +137,7 @@ def _unheard_candidates(ratios: Floats, grid_s: Floats) -> list[tuple[float, Can
     sums = ratios.sum(axis=-1)
     shares = ratios / np.maximum(sums, 1e-12)[..., None]
     times_s = (shares * grid_s).sum(axis=-1)
-    sigmas_s = np.sqrt((shares * (grid_s - times_s[..., None]) ** 2).sum(axis=-1) + GRID_S**2 / 12)
+    sigmas_s = np.sqrt((shares * (grid_s - times_s[..., None]) ** 2).sum(axis=-1) + UNHEARD_SIGMA_S**2)
     weights_s = sums * GRID_S
     support = np.where(weights_s * DEEDS_PER_S >= WITNESS_ODDS, Support.NAMED, Support.SUPPOSED)
 

@@ -44,7 +44,7 @@ def _warm_up(app: SteppedApp, shoot: Shoot) -> None:
 
 def _birds(app: SteppedApp, shoot: Shoot) -> None:
     family = Family(3, app.evening.seed or 0, rig="stereo", at_home=True)
-    director = Director(app, 3, Settings(durations=replace(BRISK, party_s=25, result_s=2.5, overlap_s=0)), family)
+    director = Director(app, 3, Settings(durations=replace(BRISK, party_s=42, result_s=2.5, overlap_s=0)), family)
     shoot("menu")
     with tempfile.TemporaryDirectory() as scratch:
         app.evening.record_into = recording = Path(scratch) / "game"

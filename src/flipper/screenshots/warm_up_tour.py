@@ -38,7 +38,7 @@ def tour(app: SteppedApp, shoot: Shoot, size: tuple[int, int] | None = (640, 360
 
     The app must have a screen to come back to. With no `size` the family is only heard.
     """
-    family = Family(len(NAMES), FAMILY_SEED, size=size)
+    family = Family(len(NAMES), FAMILY_SEED, size=size, at_home=True)
     app.runtime.use(family)
     app.evening.players.change(Profile.plain(len(NAMES)))
     _sit_down(app, shoot)

@@ -33,8 +33,9 @@ FAMILY = (
 
 
 class HomeWebcam(Webcam):
-    def __init__(self, rng: np.random.Generator, size: tuple[int, int]) -> None:
-        super().__init__(rng, [Relative(rng, (size[0] // len(FAMILY), size[1]), look) for look in FAMILY], size)
+    def __init__(self, rng: np.random.Generator, size: tuple[int, int], seats: int = len(FAMILY)) -> None:
+        """With two seats, the children play."""
+        super().__init__(rng, [Relative(rng, (size[0] // seats, size[1]), look) for look in FAMILY[-seats:]], size)
         self._wall = _living_room(size)
 
 

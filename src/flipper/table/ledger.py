@@ -53,7 +53,8 @@ class Ledger:
             if handicapped:
                 leads_s[seat] += HANDICAP_STEP_S * ((seat == winner) - 1 / len(racers)) - HANDICAP_FADE * leads_s[seat]
         score = replace(self.scores[winner], piles=self.scores[winner].piles + 1)
-        return Ledger(with_item(self.scores, winner, score), tuple(leads_s), tuple(dry_runs))
+        scores = with_item(self.scores, winner, score)
+        return replace(self, scores=scores, leads_s=tuple(leads_s), dry_runs=tuple(dry_runs))
 
     def with_pile_moved(self, giver: int, taker: int) -> "Ledger":
         moved = {giver: -1, taker: 1}

@@ -86,6 +86,7 @@ class Races:
 
     def begin_flip(self) -> int:
         """Forgets the last race, and numbers the next flip."""
+        self._scores.add_reactions(self._current)  # its slowest finishes came while this flip was being called
         self._current = None
         self._buffer.clear()
         self._next_number += 1

@@ -33,7 +33,7 @@ OTHERS = Box(60, 800, 1480, 76)
 GROWN_UPS = Box(1260, 24, 280, 56)
 QUIT = Box(1380, 96, 160, 56)  # far from where other screens have "Done"
 FAN_SPREAD, FAN_ASPECT = 0.5, 1.5  # three cards, so spread and tilted, are this much wider than their box is high
-CUP = "The Cup: 3 games"
+CUP = "The Cup"
 _COVERS: dict[GameName, tuple[str, ...]] = {
     "birds": ("bird_red", "cockroach", "bean"),
     "flip-flap-flop": ("face_0", "face_3", "face_0"),

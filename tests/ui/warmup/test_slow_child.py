@@ -59,8 +59,8 @@ def actions_won_by_the_child(app, family, profile):
                 family.do(family.reached_s + 0.9 + 0.6 * index, seat, need)
         runtime.turn(family.reached_s)
         for award in (event for _, event in runtime.take_events() if isinstance(event, Awarded)):
-            assert (award.seat, award.how) == (CHILD, "first")
-            won |= set(needs[award.number])
+            assert award.seat == CHILD
+            won |= set(needs[award.number]) if award.how == "first" else set()
         assert family.reached_s < 900
     return won
 

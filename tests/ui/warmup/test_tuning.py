@@ -101,7 +101,9 @@ def test_sureness_turns_awards_into_photo_finishes(app):
         family.do(start_s + 0.6 + 1.3 * race + gap_s, 1 - race % 2, "clap")
     samples = np.concatenate([block.samples for block in family.until(start_s + 4.6)])
     flow.begin(app, "tuning")
-    bold, careful = ([v.why for v in events_of(app, samples, "Sureness", up, Verdict)] for up in (False, True))
+    bold, careful = (
+        [v.why for v in events_of(app, samples, "How sure I must be", up, Verdict)] for up in (False, True)
+    )
     assert bold.count("first") > careful.count("first") and "photo_finish" in careful
 
 

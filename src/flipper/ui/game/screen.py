@@ -17,6 +17,7 @@ from flipper.table.view import Report, TableView
 from flipper.ui import keys, motion
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
+from flipper.ui.banners import CAPTION
 from flipper.ui.box import STAGE, Box
 from flipper.ui.canvas import SHADOW
 from flipper.ui.controls import PRESS_KEYS, Controls, Page
@@ -114,6 +115,7 @@ class GameScreen(Screen):
         if self.view is None:
             return
         self._evening.note_scores(self.view)
+        self.caption_box = None if self.view.photo_finish else CAPTION
         if self._key_seats != self._evening.key_seats:
             self._key_seats = self._evening.key_seats
             runtime.send(UseKeys(self._key_seats))

@@ -103,14 +103,14 @@ class SittingScreen(common.SensingScreen):
         self._draw_buttons(page)
 
     def _draw_hands(self, page: Page) -> None:
-        """Over each seat, whether its hands are in view."""
+        """Over each seat's name, whether its hands are in view."""
         if self.app.runtime.frame is None:
             return
         rows, columns = self.app.runtime.frame.pixels.shape[:2]
         picture = MIRROR.fit(columns / rows)
         for seat in self.sight.seats:
             if seat.hands_in_view is not None:
-                badge = Box.around((picture.at(1 - sum(seat.span) / 2, 0)[0], picture.y + 42), 124, 60)
+                badge = Box.around((picture.at(1 - sum(seat.span) / 2, 0)[0], picture.bottom - 96), 124, 60)
                 page.panel(badge, palette.PAPER, 30)
                 hands, mark = badge.inset(10, 5).columns(2, 4)
                 page.icon("clap", hands)
