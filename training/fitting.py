@@ -75,7 +75,7 @@ class Trainer:
         self.steps, self._others.fooling = state["steps"], state["fooling"].numpy()
 
     def train(self, until: int, steps: int, rate: float = 1.0) -> None:
-        """Goes on to step `until`, of `steps` in all. The `rate` of learning, against the usual, falls to 0 at the last."""
+        """Goes on to step `until`, of `steps` in all. The rate of learning, `rate` of the usual, falls to 0."""
         rng = np.random.default_rng([self._seed, 1, self.steps])
         pool, losses = self._pool or [self._example(rng) for _ in range(min(FIRST_SCENES, BATCH + steps))], []
         while self.steps < until:

@@ -47,7 +47,7 @@ class Family:
         """With no `size` there is no picture, and with no `rig` no sound.
 
         `stand_ins` says, by seat and action, what a player does instead, such as "tweet" or "hiss".
-        `at_home` gives up to three seats the demo's looks and living room, where others have chance ones and a bare wall.
+        `at_home` gives up to three seats the demo's looks and living room, in place of chance ones and a bare wall.
         """
         self.seats, self.seed, self.length_s = seats, seed % 2**64, length_s  # numpy takes no negative seed
         self.has_sound, self.has_picture = rig is not None, size is not None
