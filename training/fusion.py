@@ -28,7 +28,7 @@ Loss = Callable[[Races, Parameters], float]
 
 PRIOR_SIGMA = 0.5  # of a parameter's logarithm, or of a chance's log odds
 MOST_RACES = 100  # are what any number are worth against the prior, since they share a few people and recordings
-SIGHT_SHARE = 0.5  # sight has learned from these very people and puppets, so it errs less here than elsewhere
+BELIEVED_SHARE = 0.5  # both senses have learned from these very clips and people, so they err less here than elsewhere
 MOST_ITERATIONS = 12
 GRID_S = 0.01
 TINY = 1e-4
@@ -109,8 +109,8 @@ BY_EYE: dict[Loss, str] = {
 }
 
 
-def fit(loss: Loss, names: Sequence[str], races: Races, parameters: Parameters, share: float) -> Parameters:
-    """Starts from the assumed values, so that fitting twice gives the same, and goes `share` of the way."""
+def fit(loss: Loss, names: Sequence[str], races: Races, parameters: Parameters) -> Parameters:
+    """Starts from the assumed values, so that fitting twice gives the same, and goes part of the way."""
     is_chance, assumed = np.isin(names, CHANCES), np.array([getattr(Parameters(), name) for name in names])
     centre = np.where(is_chance, logit(np.minimum(assumed, 1)), np.log(assumed))
 
@@ -123,7 +123,7 @@ def fit(loss: Loss, names: Sequence[str], races: Races, parameters: Parameters, 
 
     zeros, bounds = np.zeros(len(names)), [(-4, 4)] * len(names)
     best = minimize(cost, zeros, method="L-BFGS-B", bounds=bounds, options={"maxiter": MOST_ITERATIONS, "ftol": 1e-4})
-    values = {name: float(f"{getattr(moved(share * best.x), name):.2g}") for name in names}
+    values = {name: float(f"{getattr(moved(BELIEVED_SHARE * best.x), name):.2g}") for name in names}
     print(f"{len(races)} races: cost {cost(zeros):.1f} to {best.fun:.1f} with {values}", flush=True)
     return replace(parameters, **values)
 
@@ -142,9 +142,9 @@ def main() -> None:
     if not heard and not seen:
         parser.error("give scenes of the train split, or scenes with a picture and --eye")
     parameters = FITTED  # a sense with no scenes keeps its values
-    for groups, races, share in ((BY_EAR, heard, 1.0), (BY_EYE, seen, SIGHT_SHARE)):
+    for groups, races in ((BY_EAR, heard), (BY_EYE, seen)):
         for loss, names in groups.items() if races else ():
-            parameters = fit(loss, names.split(), races, parameters, share)
+            parameters = fit(loss, names.split(), races, parameters)
     options.out.write_text(json.dumps(asdict(parameters), indent=2) + "\n", encoding="utf-8")
 
 

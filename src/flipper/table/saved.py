@@ -129,6 +129,6 @@ def _check(saved: SavedGame, game: Birds | FlipFlapFlop | Piles) -> None:
         raise ValueError("its time played is negative")
     whole = len(ledger.leads_s) == len(ledger.dry_runs) == seats <= len(ledger.scores)
     cup = ledger.cup
-    whole &= not cup.is_over and all(len(points) == seats for points in cup.games)
+    whole &= not (saved.settings.cup and cup.is_over) and all(len(points) == seats for points in cup.games)
     if not whole or any(abs(lead_s) > MOST_HANDICAP_S for lead_s in ledger.leads_s):
         raise ValueError("its scores do not fit its players")
