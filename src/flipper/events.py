@@ -292,6 +292,7 @@ class Verdict:
     call: str | None = None  # in a CallRace, the call that won
     sound_lost: bool = False  # a Gap made it a photo finish
     unseen: tuple[int, ...] = ()  # the racers whom the camera could not follow
+    locked_out: tuple[int, ...] = ()  # a recording keeps these, and not `seats`
 
     def as_json(self) -> dict[str, object]:
         """The line that `flipper judge`, `demo` and `replay` print."""
@@ -306,8 +307,8 @@ class Verdict:
         }
         if self.call:
             line["action"] = self.call
-        if locked_out := [seat for seat, result in enumerate(self.seats) if result.lock_out]:
-            line["locked_out"] = locked_out
+        if self.locked_out:
+            line["locked_out"] = list(self.locked_out)
         return line
 
 

@@ -46,7 +46,7 @@ def demo(tmp_path_factory):
 
 def test_the_demo_prints_each_verdict_and_then_the_champion(demo):
     *verdicts, last = demo[1]
-    assert len(verdicts) >= 4 and all(set(verdict) == VERDICT_KEYS for verdict in verdicts)
+    assert len(verdicts) >= 4 and all(set(verdict) - {"locked_out"} == VERDICT_KEYS for verdict in verdicts)
     assert set(last) == {"champions", "cards"} and sum(last["cards"]) == 55
     assert [last["cards"][seat] for seat in last["champions"]] == [max(last["cards"])]
 

@@ -51,7 +51,8 @@ def test_the_real_rate_is_measured_whatever_the_camera_claims(webcams):
     webcams.plug("Dim", frames_per_s=15)
     with watch() as devices:
         status = reaches(devices, "poor")
-        assert "more light" in status.words and status.works and 0 < status.rate < 20
+        assert "more light" in status.words and status.works and 7 < status.rate < 20
+        assert not devices.status.trouble
 
 
 @pytest.mark.fault(15)

@@ -35,6 +35,13 @@ def test_one_hard_moment_in_each_race_costs_no_sight():
         assert not any(load.busy for load in loads(governor, lambda _: 0.6, start_s + 0.6, start_s + 5))
 
 
+def test_a_burst_of_work_in_each_race_leaves_the_window_its_frames():
+    governor = Governor()
+    for start_s in range(0, 60, 4):
+        loads(governor, lambda _: 0.3, start_s, start_s + 3)
+        assert max(loads(governor, lambda _: 1.0, start_s + 3, start_s + 4)) == Load.EASY
+
+
 def test_a_late_frame_gets_less_effort_at_once():
     efforts = [Governor().effort_for(waited_s) for waited_s in (0.05, 0.3, 2)]
     assert efforts == [Effort.FULL, Effort.FEWER_FRAMES, Effort.NO_SIGHT]

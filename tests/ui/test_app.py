@@ -123,7 +123,7 @@ def test_with_no_speaker_the_game_plays_on_with_captions(app, tmp_path, monkeypa
         app.sound.speaker = speaker
         director = Director(app, 2, Settings())
         app.click("Play")
-        app.run_until(lambda: says(app, "When you see a fly, clap!"))
+        app.run_until(lambda: says(app, "When you see a fly, you clap!"))
         app.click("Start!")
         director.win(0)
         app.run_until(lambda: any(says(app, wording.format(name="Dad")) for wording in LINES["winner"]), 2)

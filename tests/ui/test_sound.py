@@ -154,7 +154,7 @@ def test_a_beginner_is_told_aloud_why_they_lost_and_each_pile_is_announced_once(
     app.run_for(0.4)
     director.press(0, "slap")
     director.press(1, *flip.needs)
-    app.run_until(lambda: says(app, "Jack, wrong action!") or says(app, "Jack, not that one!"), 5)
+    app.run_until(lambda: says(app, "Dad, wrong action!") or says(app, "Dad, not that one!"), 5)
     assert len(family.speaker.played()[before[0] :]) == 2
     assert family.speaker.played("effects")[before[1] :] == ["award"]
 

@@ -114,6 +114,7 @@ class RaceDealer:
             margin_s=max(0.0, min(rivals_s) - finish_s) if winner is not None and finish_s and rivals_s else None,
             call=call,
             sound_lost=in_gap,
+            locked_out=tuple(seat for seat, result in enumerate(seats) if result.lock_out),
             unseen=tuple(seat for seat in accounts.unseen if seat in race.racers),
         )
 

@@ -211,6 +211,7 @@ def _verdict(line: _Line) -> Verdict:
         line.time("decided_at"),
         in_doubt=line.some_seats("in_doubt"),
         call=entry["action"].name() if entry["action"].given else None,
+        locked_out=line.some_seats("locked_out") if entry["locked_out"].given else (),
     )
 
 

@@ -6,6 +6,8 @@ from flipper.events import Effort
 
 REVIEW_EVERY_S = 0.5
 OVERWORKED, UNDERWORKED = 0.8, 0.55  # shares of the time spent on input, waiting for a processor included
+LASTING, LASTING_WEIGHT = 0.7, 0.2  # every race is a burst of work, so the share's moving average must be high too
+LASTING_FOR_NO_SIGHT = 0.92  # most races need some sight, and a late frame is dropped in any case
 CALM_S, LONGEST_CALM_S = 10.0, 160.0  # with time to spare, before work is taken up again. It spans a race or two
 # Whatever the load, a frame that has waited this long gets less effort, so that sound and the verdict catch up.
 LATE_FRAME_S = {Effort.NO_SIGHT: 0.45, Effort.FEWER_FRAMES: 0.2}
@@ -37,7 +39,7 @@ class Governor:
 
     def __init__(self) -> None:
         self.load = Load.EASY
-        self._calm_s = CALM_S
+        self._calm_s, self._usual_share = CALM_S, LASTING
         self._eased = False  # the last step was down
         self.begin_at(0.0)
 
@@ -57,8 +59,10 @@ class Governor:
         return max([self.load.effort, *(effort for effort, late_s in LATE_FRAME_S.items() if waited_s > late_s)])
 
     def _review(self, share: float, now_s: float) -> None:
-        strained, self._strained = self._strained, share > OVERWORKED
-        if share > UNDERWORKED:
+        self._usual_share += LASTING_WEIGHT * (share - self._usual_share)
+        lasting = LASTING_FOR_NO_SIGHT if self.load == Load.FEWER_FRAMES_SEEN else LASTING
+        strained, self._strained = self._strained, share > OVERWORKED and self._usual_share > lasting
+        if min(share, self._usual_share) > UNDERWORKED:
             self._calm_since_s = now_s
         # The window's share goes at once. One hard moment, as at a close finish, costs no sight.
         if self._strained and self.load < Load.NO_SIGHT and (strained or self.load < Load.FEWER_FRAMES_DRAWN):
