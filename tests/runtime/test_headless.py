@@ -44,7 +44,7 @@ def test_most_piles_go_to_whoever_was_really_first(seen_and_heard):
 
 
 def test_judging_the_recording_again_gives_the_same_winners_but_for_one_near_the_threshold(seen_and_heard):
-    """The film's picture is lossy, so sight cannot see quite what it saw live. A recording by ear must match exactly."""
+    """The film is lossy, so sight cannot see quite what it saw live. A recording by ear must match exactly."""
     _, events, folder, models = seen_and_heard
     recording, verdicts = read_recording(folder), [event for event in events if isinstance(event, Verdict)]
     pairs = zip(verdicts, rejudge(recording, recording.profile, models), strict=True)
