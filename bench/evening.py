@@ -116,7 +116,9 @@ class Guests:
             self._family.do(now_s + 0.5, self._signals % len(NAMES), (CLAP, RAISE_HAND)[self._signals % 2])
 
     def _note(self, moment: str) -> None:
-        self.figures.setdefault(moment, round(time.monotonic() - self._launched_s, 1))
+        if moment not in self.figures:
+            self.figures[moment] = round(time.monotonic() - self._launched_s, 1)
+            print(moment, self.figures[moment], flush=True)
 
 
 class WatchedApp(App):
@@ -157,6 +159,7 @@ def main() -> None:
         for evening in ("first", "second"):
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # a new process, as a real launch is
                 evenings[evening] = pool.submit(one_evening, room, time.monotonic(), options.party_s).result()
+            print(evening, evenings[evening], flush=True)
             if evenings[evening]["champions"] is None:
                 raise SystemExit(f"The {evening} evening had no champion after {GIVE_UP_S} s: {evenings}")
     print(json.dumps(evenings))
