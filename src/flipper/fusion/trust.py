@@ -10,6 +10,7 @@ from flipper.fusion.timing import shows_on_lips
 from flipper.profile import Player
 
 ALL_BUT_CERTAIN = 0.999
+STRAY_TAKE_DOUBT = 0.04  # at most: one stray take must not make a player a suspect for everybody's sounds
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,9 @@ def trust_in(player: Player, action: str, parameters: Parameters) -> Trust:
     else:
         unseen = 1 - shows_on_lips(player, action) * (1 - parameters.lips_miss)
     record = record_of(player, action)
+    seat_doubt = record.voice.miss_chance(parameters.seat_doubt)
     return Trust(
         unheard=record.heard.miss_chance(parameters.miss_in_quiet),
         unseen=record.seen.miss_chance(unseen) if unseen < ALL_BUT_CERTAIN else 1.0,
-        seat_doubt=record.voice.miss_chance(parameters.seat_doubt),
+        seat_doubt=seat_doubt if record.voice.trials - record.voice.hits > 1.5 else min(seat_doubt, STRAY_TAKE_DOUBT),
     )
