@@ -1,6 +1,5 @@
 """What the network of taught sounds is fitted on: dry utterances, and their spectra in many rooms."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from bench.voices import MEASURING_WORDS, speak
 from flipper.events import ACTIONS, HISS, Samples
 from flipper.hearing.taught.levels import FIRST_FRAME_S, FRAME_S, HOP, RATE_HZ, WINDOW, band_powers, usual_powers
 from flipper.simulator import sounds, speech
+from training.clatter import after_rises
 from training.material import Material
 
 NO_CALL, SHORT, LONG = range(3)
@@ -96,7 +96,8 @@ def unspoken(material: Material, rng: Generator, kinds: int) -> list[Dry]:
                     found.append(Dry(clip.samples, "talk" if name == "speech" else "household"))
                     # Each piece is a sound of its own, or all real sounds would come to have one embedding.
                     found += [
-                        Dry(piece, "piece", sound=f"piece {len(found)}.{i}") for i, piece in _pieces(clip.samples)
+                        Dry(piece, "piece", sound=f"piece {len(found)}.{i}")
+                        for i, piece in after_rises(clip.samples, 0.7)
                     ]
                 else:
                     found.append(Dry(clip.samples, "clatter"))
@@ -168,20 +169,6 @@ def _call(voice: str, call: int, rng: Generator) -> Samples:
     pace, gap_s = sounds.between(rng, 1.05, 1.6), 0.12 if len(parts) == len(words) else 0.35
     takes = [_say(voice, part, rng, accent, pace) for part in parts]
     return np.concatenate([np.pad(take, (0, int(rng.uniform(0, gap_s) * RATE_HZ))) for take in takes])
-
-
-def _pieces(samples: Samples) -> Iterator[tuple[int, Samples]]:
-    """The 0.7 s after each sharp rise."""
-    frame = RATE_HZ // 100
-    levels_db = 10 * np.log10(samples[: len(samples) // frame * frame].reshape(-1, frame).var(axis=1) + 1e-12)
-    last = -100
-    for at in range(len(levels_db) - 15):
-        before_db = levels_db[max(at - 6, 0) : at].max(initial=-120)
-        rises = at - last > 30 and levels_db[at] > max(before_db + 5, levels_db.max() - 30)
-        if rises and levels_db[at : at + 8].max() > max(before_db + 12, levels_db.max() - 18):
-            last, piece = at, samples[at * frame :][: 70 * frame].copy()
-            piece[-4 * frame :] *= np.linspace(1, 0, 4 * frame, dtype=np.float32)
-            yield at, piece
 
 
 def _resonant(source: Samples, tracks_hz: list[Samples], sharpness: Samples, gains: Samples, rest: float) -> Samples:
