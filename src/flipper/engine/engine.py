@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from flipper.sight.eye import Eye
 
 
-ATTEND_BEFORE_S = 0.3  # a resting eye wakes this long before a race's first moment
+ATTEND_BEFORE_S = 0.15  # a resting eye wakes this long before a race's first moment
 
 
 class CardSense(Protocol):
@@ -54,7 +54,7 @@ class Engine:
         self._senses = Senses(profile, ear, eye)
         # Set while every race is opened ahead of its reveal, so that the eye may look less in between.
         self.rests_between_races = False
-        self.attends_after_s = 0.3  # how long after a verdict it then goes on looking
+        self.attends_after_s = 0.0  # how long after a verdict it then goes on looking
         self._attend_until_s = -math.inf
         self.card_watcher: CardSense | None = None  # set while the table plays with the printed deck
         self._cards: list[Cards] = []

@@ -18,7 +18,7 @@ USUAL_RATE_TRIALS = 12.0  # how many trials the usual rate is worth
 UNUSUAL_SHARE = 0.15
 
 # What makes a trial a hit.
-HEARD_CHANCE = 0.5
+HEARD_CHANCE = 0.2  # a doubtful sound is still a clue to fusion
 IMPACT_WITHIN_S, MOUTH_WITHIN_S = 0.05, 0.1
 SEEN_CHANCE = 0.3
 GESTURE_WITHIN_S = 0.08
@@ -68,6 +68,9 @@ class Record:
 
     def __sub__(self, other: "Record") -> "Record":
         return self + other * -1
+
+    def as_one_trial(self) -> "Record":
+        return Record(*(tally * (1 / max(tally.trials, 1)) for tally in (self.heard, self.seen, self.voice)))
 
 
 def record_of(player: Player, action: str) -> Record:

@@ -5,12 +5,14 @@ from functools import lru_cache
 
 from flipper.events import HAND_ACTIONS
 from flipper.fusion.parameters import Parameters
-from flipper.fusion.reliability import record_of
+from flipper.fusion.reliability import Tally, record_of
 from flipper.fusion.timing import shows_on_lips
 from flipper.profile import Player
 
 ALL_BUT_CERTAIN = 0.999
-STRAY_TAKE_DOUBT = 0.04  # at most: one stray take must not make a player a suspect for everybody's sounds
+# One stray take must not make a player a suspect for everybody's sounds, or a rival who is never heard.
+STRAY_MISSES = 1.5
+STRAY_DOUBT, STRAY_UNHEARD = 0.04, 0.02  # the most that so few misses are taken to show
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,13 @@ def trust_in(player: Player, action: str, parameters: Parameters) -> Trust:
     else:
         unseen = 1 - shows_on_lips(player, action) * (1 - parameters.lips_miss)
     record = record_of(player, action)
-    seat_doubt = record.voice.miss_chance(parameters.seat_doubt)
     return Trust(
-        unheard=record.heard.miss_chance(parameters.miss_in_quiet),
+        unheard=_forgiving(record.heard, parameters.miss_in_quiet, STRAY_UNHEARD),
         unseen=record.seen.miss_chance(unseen) if unseen < ALL_BUT_CERTAIN else 1.0,
-        seat_doubt=seat_doubt if record.voice.trials - record.voice.hits > 1.5 else min(seat_doubt, STRAY_TAKE_DOUBT),
+        seat_doubt=_forgiving(record.voice, parameters.seat_doubt, STRAY_DOUBT),
     )
+
+
+def _forgiving(tally: Tally, usual: float, most: float) -> float:
+    chance = tally.miss_chance(usual)
+    return chance if tally.trials - tally.hits > STRAY_MISSES else min(chance, max(most, usual))

@@ -32,7 +32,7 @@ Seen = Gesture | Lips | Unseen
 LONGEST_STEP_S = 0.17  # between frames. A whole stroke fits in a longer one
 REPEATED_FOR_S = 0.11  # a slow camera pads its rate with copies
 FROZEN_AFTER_S = 0.5  # no camera gives the very same pixels for this long
-RESTING_STEP_S = 0.085  # the least time between frames that are looked at, between races: about 10 a second
+RESTING_STEP_S = 0.115  # the least time between frames that are looked at, between races: about 8 a second
 SURVEY_EVERY_S, SEARCH_EVERY_S = 1.6, 0.3  # with every face in hand, and with one just lost
 SEARCH_FOR_S = 3.0
 VIEW_EVERY_S = 0.06
@@ -82,6 +82,7 @@ class Eye:
         self._picture: Picture | None = None
         self._steps_s: deque[float] = deque([1 / 30], maxlen=9)
         self._t = self._fresh_s = self._surveyed_s = -math.inf
+        self._was_resting = False  # at the last frame that was looked at
         self._takes: list[tuple[int, str, float]] = []
         self.view = SightView(seats=tuple(SeatSight(span) for span in self._seating.spans))
 
@@ -98,7 +99,7 @@ class Eye:
             self._start_afresh()
             last = None
         seen: list[Seen] = []
-        if not (last and np.array_equal(last.pixels[::5, ::7], frame.pixels[::5, ::7])):
+        if not (last and np.array_equal(last.pixels[::5], frame.pixels[::5])):
             self._fresh_s = t
         elif t - self._fresh_s < REPEATED_FOR_S and not last.is_blank:
             seen += self._settle(t)
@@ -247,8 +248,9 @@ class Eye:
     def _watch_hands(self, picture: Picture, before_s: float) -> list[Seen]:
         spans = self._seating.spans
         watched = [one.watch_hands(picture, spans[one.seat], resting=self._resting) for one in self._trackers]
-        gliding = self._framing.is_gliding(picture.t)
-        unseen = [self._unseen(one, before_s) for one in self._trackers if gliding or not watched[one.seat]]
+        blind = self._framing.is_gliding(picture.t) or self._was_resting
+        self._was_resting = self._resting
+        unseen = [self._unseen(one, before_s) for one in self._trackers if blind or not watched[one.seat]]
         return [*unseen, *self._look(picture), *self._settle(picture.t)]
 
     def _look(self, picture: Picture) -> Sequence[Seen]:

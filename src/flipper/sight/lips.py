@@ -47,11 +47,14 @@ class LipReader:
         self.noise = LEAST_NOISE  # the size of the change that a resting mouth shows
         self._samples: deque[MouthFrame] = deque(maxlen=REST_SAMPLES)
         self._meshed: deque[MouthFrame] = deque(maxlen=40)
-        self._rested_s = self._unpursed_s = -math.inf
+        self._rested_s, self._pursed_since_s = -math.inf, math.inf
         self._slip = np.zeros(2)
         self._changed = 0.0
         self._match: Match | None = None
         self._since_mesh = math.inf
+
+    def wants_rest_sample(self, t: float) -> bool:
+        return len(self._samples) <= 4 or t - self._samples[-1].t >= REST_SAMPLE_S
 
     def look(self, picture: Picture, head: Head) -> float:
         """Returns how much the mesh is wanted for this frame. At 1 or less, it is not."""
@@ -95,8 +98,7 @@ class LipReader:
             return None
         pursed = min(1.0, trust * match.formed + (1 - trust) * narrowed) if match else narrowed
         toot = 0.5 + 0.45 * trust * match.toot * ramp(pursed, 0.4, 0.9) if match else 0.5
-        if pursed < 0.4:
-            self._unpursed_s = frame.t
+        self._pursed_since_s = math.inf if pursed < 0.4 else min(self._pursed_since_s, frame.t)
         return Lips(frame.t, self.seat, pursed, toot, (1 - trust) * gape)
 
     def narrowing(self, measures: Measures) -> float:
@@ -121,8 +123,8 @@ class LipReader:
 
     def _resting(self, t: float) -> Rest:
         """A mouth's rest is what it has mostly been of late."""
-        pursing = 0.1 < t - self._unpursed_s < 3 and len(self._samples) > 8
-        if not self._samples or (t - self._samples[-1].t >= REST_SAMPLE_S * (len(self._samples) > 4) and not pursing):
+        pursing = 0.05 < t - self._pursed_since_s < 3 and len(self._samples) > 8
+        if self.wants_rest_sample(t) and not pursing:
             self._samples.append(self.frames[-1])
         if self.rest and t - self._rested_s < REST_EVERY_S * len(self._samples) / REST_SAMPLES:
             return self.rest

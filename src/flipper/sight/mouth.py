@@ -1,6 +1,6 @@
 """A mouth as a small patch of the picture, and how it differs from the same mouth at rest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import cv2
@@ -19,7 +19,7 @@ SAME_MOUTH_ABOVE = 0.75  # correlation of the resting mouth with the one that wa
 
 _ROWS, _COLUMNS = np.indices(SHAPE[:2]) - (np.array(SHAPE[:2]) - 1)[:, None, None] / 2
 # The corners of the patch may hold the jaw's edge, or a collar.
-_WINDOW = np.repeat(np.clip(3 * (1.25 - np.hypot(_COLUMNS / 12, _ROWS / 8)), 0, 1).ravel(), 2)
+_WINDOW = np.repeat(np.clip(3 * (1.25 - np.hypot(_COLUMNS / 12, _ROWS / 8)), 0, 1).ravel(), 2).astype(np.float32)
 _CHANNELS = np.array([[0.11, 0.59, 0.3], [0, -1, 1]], np.float32)
 
 
@@ -73,9 +73,13 @@ class Rest:
         tilt = down * _COLUMNS[..., None] - across * _ROWS[..., None]
         lights = [np.ones(SHAPE) * [0, 1], patch, patch * _COLUMNS[..., None], patch * _ROWS[..., None]]
         effects = np.stack([across, down, tilt, np.ones(SHAPE) * [1, 0], *lights]).reshape(8, -1) * _WINDOW
-        self._effects = effects.T
-        self._solver = np.linalg.solve(effects @ effects.T + 1e-6 * np.eye(8), effects)
+        self._effects = effects.T.astype(np.float32)
+        self._solver = np.linalg.solve(effects @ effects.T + 1e-6 * np.eye(8), effects).astype(np.float32)
         self.shapes = self._adopted(taught) if taught else {}
+        self._stack = np.array(list(self.shapes.values())).reshape(-1, _WINDOW.size)
+        products = self._stack @ self._stack.T
+        products += np.eye(len(products)) * (0.01 * np.trace(products) + 1e-9)
+        self._inverse, self._sizes = np.linalg.inv(products), np.diag(products)
 
     def slip(self, patch: Array) -> Array:
         """How far the mouth in a patch is from where it should be, in spans."""
@@ -86,17 +90,25 @@ class Rest:
         return np.asarray(difference - self._effects @ (self._solver @ difference))
 
     def match(self, change: Array, noise: float) -> Match:
-        shapes = list(self.shapes.values())
-        amounts = _amounts(shapes, change)
-        fitted = amounts @ np.array(shapes)
-        unexplained = max(0.0, float(np.sum((change - fitted) ** 2)) - noise**2)
-        explained = float(fitted @ fitted / (fitted @ fitted + unexplained + 1e-9))
+        amounts = self._amounts(change)
+        fitted = amounts @ self._stack
+        size, left = float(fitted @ fitted), change - fitted
+        explained = size / (size + max(0.0, float(left @ left) - noise**2) + 1e-9)
         toot = 0.0
-        if len(shapes) == 2:
+        if len(self.shapes) == 2:
             whistle, raspberry = self.shapes[WHISTLE], self.shapes[RASPBERRY]
             apart = raspberry - whistle
             toot = float(2 * (change - (whistle + raspberry) / 2) @ apart / (apart @ apart + noise**2))
         return Match(float(amounts.sum()), explained, min(1.0, max(-1.0, toot)))
+
+    def _amounts(self, change: Array) -> Array:
+        """Least squares, with no shape taken less than not at all."""
+        along = self._stack @ change
+        amounts = self._inverse @ along
+        if min(amounts) >= 0:
+            return np.asarray(amounts)
+        alone = np.maximum(along, 0) / self._sizes
+        return np.asarray(alone * (np.arange(len(alone)) == np.argmax(alone * along)))
 
     def _adopted(self, taught: TaughtLips) -> dict[str, Array]:
         """The taught shapes, lined up with this mouth. Somebody else in the seat has none."""
@@ -112,15 +124,3 @@ class Rest:
 def _shifted(patch: Array, by_px: Array) -> Array:
     move = np.column_stack([np.eye(2), -by_px])
     return cv2.warpAffine(patch, move, SHAPE[1::-1], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-
-
-def _amounts(shapes: Sequence[Array], change: Array) -> Array:
-    """Least squares, with no shape taken less than not at all."""
-    stack = np.array(shapes)
-    products, along = stack @ stack.T, stack @ change
-    products[np.diag_indices(len(shapes))] += 0.01 * np.trace(products) + 1e-9
-    amounts = np.linalg.solve(products, along)
-    if amounts.min() >= 0:
-        return np.asarray(amounts)
-    alone = np.maximum(along, 0) / np.diag(products)
-    return np.asarray(alone * (np.arange(len(shapes)) == np.argmax(alone * along)))

@@ -16,6 +16,7 @@ SUNK_FACES = 0.6  # a player whose face has dropped this far may have their hand
 BLIND_ABOVE = 0.06  # grain, as a share of white, in which the gesture network misses most claps
 SETTLED_AFTER_S = 0.4
 LOOK_EVERY_S, LOOK_ANYWAY_S = 2.0, 12.0  # at most, and even if nothing has moved
+BACK_FROM_STROKE_S = 1.2  # a stroke showed the hands, so their way back to rest calls for no look
 MOST_STROKES = 3  # that are remembered
 SHOWN_MISSING_AFTER_S = 1.0  # so that a screen does not flicker when landmarks do
 
@@ -27,7 +28,7 @@ class Presence:
         self._strokes_from_out_of_view = int(comes_into_view)  # less those from in view
         self._shown: bool | None = None
         self._found_with_face_y = math.inf  # in the picture's pixels
-        self._looked_s = self._moved_s = -math.inf
+        self._looked_s = self._moved_s = self._stroke_s = -math.inf
         self.missing_since_s: float | None = None
 
     def follow(self, body: Body, *, has_face: bool) -> bool:
@@ -62,8 +63,10 @@ class Presence:
         return self._shown
 
     def wants_look(self, t: float) -> bool:
-        settled = self._looked_s < self._moved_s < t - SETTLED_AFTER_S
-        return t - self._looked_s > (LOOK_EVERY_S if settled or not self._found else LOOK_ANYWAY_S)
+        settled = max(self._looked_s, self._stroke_s + BACK_FROM_STROKE_S) < self._moved_s < t - SETTLED_AFTER_S
+        if settled or not self._found or self._looked_s == -math.inf:
+            return t - self._looked_s > LOOK_EVERY_S
+        return t - max(self._looked_s, self._stroke_s) > LOOK_ANYWAY_S
 
     def looked(self, body: Body, hands: Sequence[Hand]) -> None:
         """A hand that shows only when it is held up, above a table's edge, would not be seen to clap."""
@@ -77,6 +80,7 @@ class Presence:
     def saw_stroke(self, body: Body) -> None:
         count = self._strokes_from_out_of_view + (-1 if self._rests_in_view else 1)
         self._strokes_from_out_of_view = max(-MOST_STROKES, min(count, MOST_STROKES))
+        self._stroke_s = body.pictures[-1].t
         self._find(body)
 
     def _find(self, body: Body) -> None:

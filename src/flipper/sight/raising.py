@@ -39,6 +39,11 @@ class Raising:
             if self._since_s is None:
                 self._since_s = self._looked_s = motion.t
 
+    def saw_stroke(self) -> None:
+        """What moved beside the head was a hand winding up."""
+        if self._place is None and not self._reported:
+            self._since_s = None
+
     def wants_look(self, t: float) -> bool:
         every_s = 2 * LOOK_EVERY_S if self._reported else LOOK_EVERY_S
         return self._since_s is not None and t - self._looked_s >= every_s

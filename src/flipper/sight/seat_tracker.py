@@ -73,7 +73,10 @@ class SeatTracker:
         self.face = self.head.face
         if self.head.likeness < LOST_BELOW:
             return 100.0
-        for_lips, for_head = self.reader.look(picture, self.head), 2.0 * self.head.needs_mesh(picture.t)
+        for_head = 2.0 * self.head.needs_mesh(picture.t)
+        if resting and not for_head and not self.reader.wants_rest_sample(picture.t):
+            return 0.0
+        for_lips = self.reader.look(picture, self.head)
         return for_head if resting else max(for_lips, for_head)
 
     def read_lips(self, picture: Picture, *, with_mesh: bool) -> Lips | None:
@@ -88,7 +91,7 @@ class SeatTracker:
                 return None
             if self.head.needs_mesh(picture.t):
                 self.head.correct(picture, mesh)
-        self._lips = None if lost else self.reader.read(mesh)
+        self._lips = self.reader.read(mesh) if not lost and self.reader.frames[-1].t == picture.t else None
         return self._lips
 
     def watch_hands(self, picture: Picture, span: Span, *, resting: bool) -> bool:
@@ -122,6 +125,7 @@ class SeatTracker:
             self._gesture = gesture
             if self.body and sum(gesture.chances.values()) > PLAIN_CHANCE:
                 self.presence.saw_stroke(self.body)
+                self.raising.saw_stroke()
         return gestures
 
     def look_now(self, picture: Picture, *, for_raised: bool) -> list[Gesture]:

@@ -13,16 +13,17 @@ import numpy as np
 from flipper.engine import verdict_from
 from flipper.events import ACTIONS, Deed, Evidence, Race, Verdict
 from flipper.fusion.lag import USUAL_LAG_S
-from flipper.fusion.reliability import Record, record_from, record_of, with_record
+from flipper.fusion.reliability import Record, Tally, record_from, record_of, with_record
 from flipper.profile import Profile
 from flipper.warmup.measurements import Score, rehearsed, shown_actions, with_rehearsed
-from flipper.warmup.staged_evidence import hear_races, see_race
-from flipper.warmup.staged_races import RUNS_ON_S, Fold, StagedRace, script_races
+from flipper.warmup.staged_evidence import LONGEST_S, hear_races, see_race
+from flipper.warmup.staged_races import RUNS_ON_S, Fold, StagedDeed, StagedRace, script_races
 from flipper.warmup.takes import CapturedTake, TakeSet
 
 MOST_RACES = 60
 RACES_FOR_A_TAKE = 5  # more would only play the same few takes again
 DEADLINE_S = RUNS_ON_S + 0.1  # after the finish
+PLAIN_AFTER_S = 0.1  # a sound that begins this long after another no longer hides its onset
 
 
 @dataclass(frozen=True)
@@ -107,14 +108,20 @@ def _perform(fold: Fold, take_set: TakeSet, rng: np.random.Generator) -> _Perfor
 
 
 def _records_by_take(performed: Sequence[_Performed]) -> dict[CapturedTake, Record]:
-    """Each take's mean over the races that it was in, so that it counts as one trial however often it was played."""
-    trials: dict[CapturedTake, list[Record]] = defaultdict(list)
+    """Each take counts as one trial, however often it was played."""
+    records: dict[CapturedTake, Record] = defaultdict(Record)
     for one in performed:
         for race, evidence in zip(one.fold.races, one.evidence, strict=True):
             for deed in race.deeds:
                 if (take := deed.take).action in ACTIONS:
-                    trials[take].append(record_from(Deed(deed.t, take.seat, take.action), evidence, one.profile))
-    return {take: sum(own, Record()) * (1 / len(own)) for take, own in trials.items()}
+                    record = record_from(Deed(deed.t, take.seat, take.action), evidence, one.profile)
+                    records[take] += record if _stands_alone(deed, race) else replace(record, heard=Tally())
+    return {take: record.as_one_trial() for take, record in records.items()}
+
+
+def _stands_alone(deed: StagedDeed, race: StagedRace) -> bool:
+    """Fusion already expects a deed to be lost under another. The record is of those that are lost in quiet."""
+    return not any(other is not deed and -LONGEST_S < other.t - deed.t < PLAIN_AFTER_S for other in race.deeds)
 
 
 def _summed(
