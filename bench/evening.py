@@ -20,8 +20,8 @@ from unittest.mock import patch
 
 import pygame
 
-from bench.live_races import Racers
-from bench.living_room import LivingRoom, living_room
+from bench.live.racers import Racers
+from bench.live.room import LivingRoom, living_room
 from flipper import cli
 from flipper.events import CLAP, RAISE_HAND
 from flipper.screenshots.warm_up_tour import answer_screens

@@ -7,7 +7,7 @@ import pytest
 from support.fake_devices import wait_until
 from support.needs import need, need_pulseaudio
 
-from bench.living_room import living_room
+from bench.live.room import living_room
 from flipper.cli.common import load_models
 from flipper.events import Verdict
 from flipper.profile import Profile

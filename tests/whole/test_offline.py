@@ -10,7 +10,7 @@ import sys
 import pytest
 from support.needs import need, need_pulseaudio
 
-from bench.living_room import living_room
+from bench.live.room import living_room
 from flipper.cli.common import load_models
 
 pytestmark = pytest.mark.fault(24)

@@ -15,12 +15,12 @@ from flipper.events import Accounts, CallRace, Gap, LockOut, Race, SeatResult, S
 # little further, since the runner-up's sound and gesture help to tell who the winner was.
 CERTAIN = 0.95
 SECOND_LOOK_S = 0.075
-PATIENCE_S = 0.4  # after the likely finish. With the senses' own delay, that makes less than a second
+PATIENCE_S = 0.55  # after the likely finish. With the senses' own delay, that makes less than a second
 WEIGH_AGAIN_S = 0.035  # with no new clue, while somebody may have finished
 WEIGH_IDLY_S = 0.4
 IN_DOUBT = 0.05
-# Wrong awards would fall on whoever the camera cannot follow, so their chance weighs this many times against one.
-UNSEEN_RIVAL_WEIGHT = 3.0
+# Wrong awards would fall on whoever the camera cannot follow, so against a seat that it can, their chance weighs more.
+UNSEEN_RIVAL_WEIGHT = 2.0
 UNSEEN_RIVAL_WAITS = 0.01  # the chance for which the dealer waits as long as it can
 
 
@@ -54,7 +54,7 @@ class RaceDealer:
         waited_s = np.inf if over else whole_s - final_at_s
 
         leader = int(chances.argmax())
-        owed = float(chances[self._worse_seen(accounts.unseen, leader)].sum())
+        owed = 0.0 if leader in accounts.unseen else float(chances[list(accounts.unseen)].sum())
         # An unseen rival's sound may lie under the leader's. Only hearing it later shows that it does not.
         looked_s = PATIENCE_S if owed > UNSEEN_RIVAL_WAITS else SECOND_LOOK_S
         bar = max(sureness, CERTAIN if waited_s < looked_s else 0)
@@ -73,10 +73,6 @@ class RaceDealer:
         until_s = min(final_at_s, self.race.deadline_s)
         in_gap = any(gap.end_s > self.race.reveal_s and gap.start_s < until_s for gap in gaps)
         return [*fresh, self._verdict("photo_finish" if in_gap else why, chances, accounts, outcomes, now_s, in_gap)]
-
-    def _worse_seen(self, unseen: Sequence[int], leader: int) -> list[int]:
-        """Where nobody can be seen, nobody is at a disadvantage."""
-        return [] if set(self.race.racers) <= set(unseen) else [seat for seat in unseen if seat != leader]
 
     def _verdict(
         self, why: Why, chances: Floats, accounts: Accounts, outcomes: Outcomes, now_s: float, in_gap: bool

@@ -39,6 +39,11 @@ class LipTrack:
     def while_sounding(self, signal: Floats, times_s: Floats) -> Floats:
         return self.mean(signal, times_s, SOUNDING_S)
 
+    def kept_pursed(self, times_s: Floats) -> Floats:
+        """How pursed the lips stay from each time on. Talk only passes through the shape."""
+        pursed = np.interp(times_s[:, None] + np.linspace(*SOUNDING_S, 5), self.times_s, self.pursed)
+        return np.asarray(np.sort(pursed, axis=1)[:, :2].mean(axis=1))
+
     def rises(self, signal: Floats) -> list[Rise]:
         """Each time that `signal` climbed, also from a dip between two toots."""
         if len(self.times_s) < 2:

@@ -1,6 +1,6 @@
 """How far fusion trusts each sense.
 
-The defaults are assumptions, and the centre of the fit's prior. `python -m training.fusion` writes the fitted values
+The defaults are assumptions, from which the fit starts. `python -m training.fusion` writes the fitted values
 to `fitted.json`. See models/fusion.md.
 """
 
@@ -53,17 +53,4 @@ class Parameters:
     toot_power: float = 1.0
 
 
-CHANCES = (
-    "mix_up",
-    "seat_doubt",
-    "miss_in_quiet",
-    "impact_under_impact",
-    "impact_under_mouth",
-    "mouth_under_impact",
-    "mouth_under_like",
-    "mouth_under_unlike",
-    "masked_weight",
-    "gesture_miss",
-    "lips_miss",
-)
 FITTED = Parameters(**json.loads((files("flipper.fusion") / FITTED_FILE).read_text(encoding="utf-8")))

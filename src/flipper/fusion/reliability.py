@@ -124,7 +124,7 @@ def _sight_trial(deed: Deed, seat: int, evidence: Sequence[Evidence]) -> Tally:
     mouth, when_s = LipTrack((item for item in evidence if isinstance(item, Lips)), seat), np.array([deed.t])
     if deed.action not in (WHISTLE, RASPBERRY) or not mouth.seen(when_s)[0]:
         return Tally()
-    return Tally.of(bool(mouth.while_sounding(mouth.pursed, when_s)[0] >= SEEN_PURSED))
+    return Tally.of(bool(mouth.kept_pursed(when_s)[0] >= SEEN_PURSED))
 
 
 @lru_cache(maxsize=1024)

@@ -130,7 +130,7 @@ def _lips(
         fit = timing_density(times_s - rise.t - lead.offset_s, sigma_s)
         weight_s = parameters.forming_weight_s * float(_ramp(rise.size, RISE_FROM, RISE_FULLY)) ** 2
         timely += fit * _unclaimed_s(weight_s, rise.t + lead.offset_s, sigma_s, clues)
-    pursed = _ramp(mouth.while_sounding(mouth.pursed, times_s), PURSED_FROM, PURSED_FULLY)
+    pursed = _ramp(mouth.kept_pursed(times_s), PURSED_FROM, PURSED_FULLY)
     toot = np.clip(mouth.while_sounding(mouth.toot, times_s), 0.02, 0.98)
     shapes = {WHISTLE: 1 - toot, RASPBERRY: toot}
     return {action: pursed * timely * (2 * chance) ** parameters.toot_power for action, chance in shapes.items()}

@@ -23,6 +23,8 @@ SPARSE_PREVIEW_S = 0.12  # between frames, on a slow computer
 
 def serve(commands_in: PipeEnd, updates_out: PipeEnd, *shared: SharedFrame) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the window too, which then closes the pipe
+    # On Linux, MediaPipe would load a graphics driver that it never uses, and that takes much memory.
+    os.environ["__EGL_VENDOR_LIBRARY_FILENAMES"] = ""
     channel = Channel(commands_in, updates_out)
     threading.Thread(target=_end_with, args=(channel,), name="flipper-watchdog", daemon=True).start()
     from flipper.runtime.runtime import Runtime  # the window imports this module too, and does not wait for that one

@@ -21,6 +21,7 @@ REST_SAMPLE_S, REST_SAMPLES, REST_EVERY_S = 0.25, 32, 1.0
 KEPT_S = 3.5  # for takes, which are reported up to 2 s after they began
 # Set by eye on the bench's real puckers and talkers, and on the puppets of its train split.
 USUAL_NARROWING = 0.13
+FORMING_NARROWING = 0.025  # from one mesh to the next
 GRIN_ABOVE_SPANS = 0.61  # a mouth wider than this is not at rest, however long it stays so
 WIDE_OPEN_SPANS = 0.16
 HELD_FOR_S, HELD_PURSED = 0.09, 0.7
@@ -75,7 +76,7 @@ class LipReader:
         if not self._meshed:
             return math.inf
         self._since_mesh = float(np.linalg.norm(change - rest.change(self._meshed[-1].patch))) / self.noise
-        return min(self._since_mesh, self._changed) / 2 if self._trust() < 0.8 else 0.0
+        return max(min(self._since_mesh, self._changed) / 2, 2.0 * self._is_forming()) if self._trust() < 0.8 else 0.0
 
     def read(self, mesh: Array | None) -> Lips | None:
         """The lips at the latest look, or None if they have changed and the mesh could not be spared."""
@@ -103,6 +104,13 @@ class LipReader:
 
     def narrowing(self, measures: Measures) -> float:
         return 1 - measures.width / min((self.rest_measures or measures).width, GRIN_ABOVE_SPANS)
+
+    def _is_forming(self) -> bool:
+        """Lips that the mesh caught on the move may go much further, with little more change in the picture."""
+        if len(self._meshed) < 2 or len(self.frames) < 2 or self._meshed[-1] is not self.frames[-2]:
+            return False
+        before, last = self._meshed[-2].measures, self._meshed[-1].measures
+        return bool(before and last and self.narrowing(last) - max(self.narrowing(before), 0) > FORMING_NARROWING)
 
     def _is_held(self) -> bool:
         """A toot narrows the mouth no more than talk does, but it keeps its shape."""

@@ -20,11 +20,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from bench.live_races import Racers
-from bench.living_room import LivingRoom, living_room
+from bench.live.racers import Racers
+from bench.live.room import LivingRoom, living_room, warmed_up
 from flipper.devices.speaker import Speaker
 from flipper.formats.profile_file import load_profile, save_profile
-from flipper.profile import Profile
 from flipper.runtime.commands import LoadModels, OpenDevices
 from flipper.runtime.process_link import ProcessLink
 from flipper.table.commands import Start
@@ -80,17 +79,6 @@ def peak_mb(process_id: str) -> float:
     return sum(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024 / 1e6
 
 
-def warmed_up() -> Profile:
-    """By the same family as the living room's."""
-    from bench.living_family import LivingFamily
-    from flipper.runtime.headless import warm_up
-    from flipper.sight.models import fetch_models
-    from flipper.warmup.plans import warm_up_plan
-
-    plain = Profile.plain(SEATS)
-    return warm_up(plain, warm_up_plan(plain), LivingFamily(SEATS, PICTURE, FPS, None), fetch_models())
-
-
 @contextmanager
 def one_shared_core(room: LivingRoom) -> Iterator[int]:
     """This process, and all that it starts, share one core with a busy loop, whose id is given."""
@@ -137,8 +125,8 @@ def main() -> None:
     if options.profile and options.profile.exists():
         profile = load_profile(options.profile)
     else:
-        with get_context("spawn").Pool(1) as pool:  # apart, so that the family is not counted as the game's memory
-            profile = pool.apply(warmed_up)
+        with get_context("spawn").Pool(1) as pool:
+            profile = pool.apply(warmed_up, (SEATS, PICTURE, FPS))
         if options.profile:
             save_profile(profile, options.profile)
     with living_room(SEATS, PICTURE, FPS) as room, ExitStack() as stack:

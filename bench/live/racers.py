@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bench.living_family import BETWEEN_ACTS_S
-from bench.living_room import LivingRoom
+from bench.live.room import BETWEEN_ACTS_S, LivingRoom
 from flipper.events import HAND_ACTIONS, Verdict
 from flipper.simulator.acts import reaction_s
 from flipper.table.view import FlipView, TableView

@@ -6,6 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from bench.live.room import RATE
 from flipper.events import ACTIONS, HAND_ACTIONS, RAISE_HAND, Pixels, Samples
 from flipper.simulator import sounds
 from flipper.simulator.acts import Act
@@ -13,10 +14,8 @@ from flipper.simulator.family import Family
 from flipper.simulator.microphone import Microphone
 from flipper.simulator.puppets import Puppet
 
-RATE = 44_100
 CLIP_RATE = 60  # pictures a second, so that a move is shown within 8 ms of its time
 BEFORE_S, HELD_S, AFTER_S = 0.4, 0.2, 0.7  # a clip: up to the sound, while it lasts, and back to rest
-BETWEEN_ACTS_S = 0.65  # after one act, before the same player's next, so that their clips hardly overlap
 WALL = (170, 175, 160)
 CAMERA_LAG_S = 0.05
 SWAY = 0.008  # from side to side, as a share of the picture's height

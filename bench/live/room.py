@@ -1,27 +1,22 @@
-"""A PulseAudio microphone and a FIFO camera, with the simulated family before them, acting in real time. Linux only.
-
-The family is a process of its own, as the world would be. It takes orders as lines of "seat action moment",
-through a FIFO. It plays pictures that were drawn beforehand, so that it costs the game little.
-"""
+"""A PulseAudio microphone and a FIFO camera, with the simulated family before them, acting in real time. Linux only."""
 
 import os
-import queue
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bench.living_family import RATE, LivingFamily
 from flipper.errors import FlipperError
-from flipper.events import AudioBlock, Frame, Pixels
+from flipper.profile import Profile
 
 START_UP_S = 60
+RATE = 44_100
+BETWEEN_ACTS_S = 0.65  # after one act, before the same player's next, so that their clips hardly overlap
 
 
 @dataclass(frozen=True)
@@ -68,7 +63,7 @@ def living_room(
         for name in ("camera", "orders"):
             os.mkfifo(folder / name)
         arguments = map(str, (folder, corpus or "", seats, *size, fps))
-        command = [sys.executable, "-m", "bench.living_room", *arguments]
+        command = [sys.executable, "-m", "bench.live.acting", *arguments]
         family = start(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=Path(__file__).parents[1])
         if not family.stdout or not family.stdout.readline():
             raise FlipperError("The simulated family did not sit down. Its error is above.")
@@ -76,51 +71,12 @@ def living_room(
         yield LivingRoom(str(folder / "camera"), "pulse", environment, str(folder / "orders"), (family.pid, server.pid))
 
 
-def _film(path: Path, header: str, pictures: "queue.Queue[Pixels]") -> None:
-    while True:
-        with suppress(BrokenPipeError), path.open("wb") as camera:
-            camera.write(header.encode())
-            while True:
-                picture = pictures.get()
-                camera.writelines((b"FRAME\n", picture.data))
-                camera.flush()
+def warmed_up(seats: int, size: tuple[int, int], fps: int) -> Profile:
+    """By the same family as the living room's. Call it in another process, or they count as the game's memory."""
+    from bench.live.family import LivingFamily
+    from flipper.runtime.headless import warm_up
+    from flipper.sight.models import fetch_models
+    from flipper.warmup.plans import warm_up_plan
 
-
-def _take_orders(path: Path, orders: "queue.Queue[list[str]]") -> None:
-    with open(os.open(path, os.O_RDWR)) as lines:  # as a writer too, so that it never ends
-        for line in lines:
-            orders.put(line.split())
-
-
-def _end_with_parent() -> None:
-    sys.stdin.read()
-    os._exit(0)
-
-
-def _act(folder: Path, corpus: Path | None, seats: int, width: int, height: int, fps: int) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    family = LivingFamily(seats, (width, height), fps, corpus, i420=True)
-    orders: queue.Queue[list[str]] = queue.Queue()
-    pictures: queue.Queue[Pixels] = queue.Queue(2)
-    header = f"YUV4MPEG2 W{width} H{height} F{fps}:1 Ip A1:1 C420jpeg\n"
-    threading.Thread(target=_take_orders, args=(folder / "orders", orders), daemon=True).start()
-    threading.Thread(target=_film, args=(folder / "camera", header, pictures), daemon=True).start()
-    print("seated", flush=True)
-    began_s = time.monotonic()
-    with (folder / "air").open("wb", buffering=0) as air:
-        while True:
-            while not orders.empty():
-                seat, action, at_s = orders.get()
-                family.do(max(family.reached_s, float(at_s) - began_s), int(seat), action)
-            for item in family.read() or ():
-                if isinstance(item, AudioBlock):
-                    time.sleep(max(0.0, began_s + item.end_s - time.monotonic()))
-                    air.write(item.samples.tobytes())
-                elif isinstance(item, Frame):
-                    time.sleep(max(0.0, began_s + item.t + 0.04 - time.monotonic()))
-                    if not pictures.full():
-                        pictures.put(item.pixels)
-
-
-if __name__ == "__main__":
-    _act(Path(sys.argv[1]), Path(sys.argv[2]) if sys.argv[2] else None, *map(int, sys.argv[3:]))
+    plain = Profile.plain(seats)
+    return warm_up(plain, warm_up_plan(plain), LivingFamily(seats, size, fps, None), fetch_models())
