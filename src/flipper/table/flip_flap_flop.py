@@ -174,6 +174,8 @@ class FlipFlapFlopHost(Host):
             late = proving and len(self._chosen) < CARDS_TO_SHOW[call]
             slowed = not proving and self.game.guess_delay_s(win.seat) > game.guess_delay_s(win.seat)
             hint = f"{name} sits out a round" + ", and guessing makes you slower" * slowed
+            taken = not late and len(set(judged.faces)) == 1
+            hint = "Those are taken already. " * taken + hint
             yield from show_result(self.parts, "Out of time" if late else "No match", hint=hint, judged=judged)
             self.keep_replay()
         self._chosen = []

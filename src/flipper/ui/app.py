@@ -155,6 +155,10 @@ class App:
         return self._banners.notice_at(self.clock_s) or (self.screen.device_notice() if self.screens else "")
 
     @property
+    def caption(self) -> str:
+        return self._banners.caption_at(self.clock_s)
+
+    @property
     def signals(self) -> tuple[str, ...]:
         """The ways to press a button from across the room that work now."""
         hears = self.snapshot.has_sound and not self.sound.quiet_in_s

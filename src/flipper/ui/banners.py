@@ -29,6 +29,9 @@ class Banners:
     def clear_caption(self) -> None:
         self._caption = ("", 0.0)
 
+    def caption_at(self, now_s: float) -> str:
+        return self._caption[0] if now_s < self._caption[1] else ""
+
     def notice_at(self, now_s: float) -> str:
         return self._notice[0] if now_s < self._notice[1] else ""
 
@@ -41,7 +44,7 @@ class Banners:
     def draw(self, canvas: Canvas, notice: str, caption_box: Box | None, now_s: float) -> None:
         if notice:
             canvas.pill(notice, Box(250, 6, 1100, 76), 28, palette.BAD, "warning")
-        if caption_box and now_s < self._caption[1]:
-            canvas.pill(self._caption[0], caption_box, 48, palette.INK)
+        if caption_box and (caption := self.caption_at(now_s)):
+            canvas.pill(caption, caption_box, 48, palette.INK)
         if self._busy:
             canvas.pill(BUSY, Box(8, 96, 330, 36), 22, palette.ACCENT, "clock")

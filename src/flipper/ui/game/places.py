@@ -6,6 +6,7 @@ from flipper.ui.box import Box
 
 HEADLINE = Box(330, 4, 940, 68)
 HINT = Box(300, 68, 1000, 36)
+CAPTION = Box(300, 66, 1000, 54)
 TABLE = Box(24, 112, 1552, 548)
 PANEL = Box(24, 116, 1552, 436)  # the table, while there are buttons under it
 BUTTONS = Box(24, 568, 1552, 100)

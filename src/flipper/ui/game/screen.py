@@ -17,7 +17,6 @@ from flipper.table.view import Report, TableView
 from flipper.ui import keys, motion
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
-from flipper.ui.banners import CAPTION
 from flipper.ui.box import STAGE, Box
 from flipper.ui.canvas import SHADOW
 from flipper.ui.controls import PRESS_KEYS, Controls, Page
@@ -32,6 +31,8 @@ from flipper.ui.rules_cards import RulesScreen, draw_rules
 
 class GameScreen(Screen):
     takes_signals = False
+
+    caption_box = None
 
     def __init__(self, app: App, saved: SavedGame | None = None, *, cup: bool = False) -> None:
         super().__init__(app)
@@ -115,7 +116,6 @@ class GameScreen(Screen):
         if self.view is None:
             return
         self._evening.note_scores(self.view)
-        self.caption_box = None if self.view.photo_finish else CAPTION
         if self._key_seats != self._evening.key_seats:
             self._key_seats = self._evening.key_seats
             runtime.send(UseKeys(self._key_seats))
@@ -161,7 +161,8 @@ class GameScreen(Screen):
                 self._draw_rest(page, view, portraits)
             else:
                 self._draw_play(page, view)
-        draw_top(page, view, self._now_s, self.app.signals, partial(self._toggle_pause, view), title)
+        pause, caption = partial(self._toggle_pause, view), "" if view.photo_finish else self.app.caption
+        draw_top(page, view, self._now_s, self.app.signals, pause, title, caption)
         if self.app.snapshot.filming:
             draw_recording_light(page)
 

@@ -23,11 +23,21 @@ def waits_for_device(view: TableView) -> bool:
 
 
 def draw_top(
-    page: Page, view: TableView, now_s: float, signals: Collection[str], pause: Callable[[], object], title: str = ""
+    page: Page,
+    view: TableView,
+    now_s: float,
+    signals: Collection[str],
+    pause: Callable[[], object],
+    title: str,
+    caption: str,
 ) -> None:
-    """`title` takes the place of the table's headline."""
-    page.text(title or _headline(view), places.HEADLINE, 56, palette.ACCENT)
-    hint = _hint(view, signals)
+    """`title` takes the place of the table's headline. A caption takes a free line, or else the headline's."""
+    headline, hint = title or _headline(view), _hint(view, signals)
+    under_headline = headline and not hint
+    if under_headline or not caption:
+        page.text(headline, places.HEADLINE, 56, palette.ACCENT)
+    if caption:
+        page.pill(caption, places.CAPTION if under_headline else places.HEADLINE.inset(0, 2), 48, palette.INK)
     if view.phase == "photo_finish":
         page.pill(hint, INSTRUCTION, 68, palette.PAPER, "raised_hand" if RAISE_HAND in signals else None)
     elif hint:
@@ -56,7 +66,7 @@ def draw_top(
 
 
 def draw_recording_light(canvas: Canvas) -> None:
-    canvas.pill("Recording", Box(1360, 58, 230, 44), 26, palette.PAPER, "record")
+    canvas.pill("Recording", Box(1360, 16, 230, 44), 26, palette.PAPER, "record")
 
 
 def _headline(view: TableView) -> str:

@@ -123,8 +123,8 @@ class ReportScreen(common.SensingScreen):
             for action, cell in zip(actions, cells, strict=True):
                 label = f"{players[seat].name}'s {action_words(action)}"
                 page.area(label, cell.inset(10), partial(self._again, seat, action))
-                page.panel(cell.inset(6), palette.PANEL, 18)
-                _draw_mark(page, card.marks[seat, action], cell.inset(8), again=self._retries.get(seat) == action)
+                page.panel(cell.inset(6), palette.BACKGROUND, 18)
+                _draw_mark(page, card.marks[seat, action], cell.inset(16, 8), again=self._retries.get(seat) == action)
 
     def _draw_advice(self, page: Page, card: ReportCard) -> None:
         page.panel(ADVICE, palette.PAPER)
