@@ -98,10 +98,10 @@ def test_the_replay_holds_the_very_frames_and_sound_around_the_finish():
 @pytest.mark.fault(29)
 @pytest.mark.parametrize("shape", [(720, 1280, 3), (1080, 1920, 3), (2160, 3840, 3)])
 def test_the_replay_buffer_is_bounded_and_still_covers_the_last_second(shape):
-    pixels, kept = np.zeros(shape, np.uint8), replay_buffer.ReplayBuffer()
+    pixels, kept = np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8), replay_buffer.ReplayBuffer()
     for index in range(301):
         kept.push(Frame(index / 30, pixels))
-    assert sum(frame.pixels.nbytes for frame in kept._frames) <= replay_buffer.MOST_PICTURE_BYTES
+    assert sum(len(still.jpeg) for still in kept._stills) <= 48_000_000
     assert sum(still.t >= 9 for still in kept.replay([8.5, 10], [], 10, 0).stills) >= 15
 
 

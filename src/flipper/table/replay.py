@@ -13,15 +13,15 @@ JPEG_QUALITY = 80
 
 @dataclass(frozen=True, eq=False)
 class Still:
-    t: float  # the moment that it shows, on the microphone's clock
+    t: float  # in a Replay, the moment that it shows on the microphone's clock
     jpeg: bytes
 
     @classmethod
-    def of(cls, frame: Frame, camera_lag_s: float) -> "Still":
+    def of(cls, frame: Frame) -> "Still":
         import cv2  # a game by ear should not wait for it
 
         _, jpeg = cv2.imencode(".jpg", frame.pixels, (cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY))
-        return cls(frame.t - camera_lag_s, jpeg.tobytes())
+        return cls(frame.t, jpeg.tobytes())
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,26 +12,25 @@ from flipper.table.replay import Replay, Still
 
 KEEP_S = 4.0
 KEPT_WIDTH = 854
-MOST_PICTURE_BYTES = 48_000_000  # 39 frames of that width. Beyond that, older frames are thinned out
+LEAST_STEP_S = 0.024  # between kept frames, each of which takes a millisecond or two to compress
 MOST_SOUND_BYTES = 16_000_000
 BEFORE_S, AFTER_S, LONGEST_S = 0.5, 0.35, 2.0  # the replay, around the finishes
-MOST_STILLS = 30  # each takes about 2 ms to make
 
 
 class ReplayBuffer:
     def __init__(self) -> None:
-        self._frames: list[Frame] = []
+        self._stills: list[Still] = []
         self._sound: deque[AudioBlock] = deque()
         self._sound_bytes = 0
 
     def clear(self) -> None:
-        self._frames.clear()
+        self._stills.clear()
         self._sound.clear()
         self._sound_bytes = 0
 
     def copy(self) -> "ReplayBuffer":
         twin = ReplayBuffer()
-        twin._frames, twin._sound, twin._sound_bytes = self._frames.copy(), self._sound.copy(), self._sound_bytes
+        twin._stills, twin._sound, twin._sound_bytes = self._stills.copy(), self._sound.copy(), self._sound_bytes
         return twin
 
     def push(self, item: Input) -> None:
@@ -40,20 +40,18 @@ class ReplayBuffer:
             while self._sound and (self._sound[0].end_s < item.end_s - KEEP_S or self._sound_bytes > MOST_SOUND_BYTES):
                 self._sound_bytes -= self._sound.popleft().samples.nbytes
         elif isinstance(item, Frame) and item.camera == "players":
-            self._frames = [frame for frame in self._frames if item.t - KEEP_S <= frame.t < item.t]
-            self._frames.append(shrunk(item, KEPT_WIDTH))
-            while len(self._frames) > 2 and sum(frame.pixels.nbytes for frame in self._frames) > MOST_PICTURE_BYTES:
-                del self._frames[min(range(1, len(self._frames) - 1), key=self._loss)]
+            self._stills = [still for still in self._stills if item.t - KEEP_S <= still.t < item.t]
+            if not self._stills or item.t - self._stills[-1].t >= LEAST_STEP_S:
+                self._stills.append(Still.of(shrunk(item, KEPT_WIDTH)))
 
     def replay(self, finishes_s: Sequence[float], marks: Sequence[Deed], now_s: float, camera_lag_s: float) -> Replay:
         start_s = min(finishes_s, default=now_s - AFTER_S - BEFORE_S) - BEFORE_S
         end_s = min(max(finishes_s, default=now_s) + AFTER_S, start_s + LONGEST_S, now_s)
-        frames = [frame for frame in self._frames if start_s <= frame.t - camera_lag_s <= end_s]
-        kept = np.unique(np.linspace(0, len(frames) - 1, min(len(frames), MOST_STILLS)).round().astype(int))
+        stills = (replace(still, t=still.t - camera_lag_s) for still in self._stills)
         return Replay(
             start_s,
             end_s,
-            tuple(Still.of(frames[index], camera_lag_s) for index in kept),
+            tuple(still for still in stills if start_s <= still.t <= end_s),
             self._mixed(start_s, end_s),
             tuple(sorted((deed for deed in marks if start_s <= deed.t <= end_s), key=lambda deed: deed.t)),
         )
@@ -69,8 +67,3 @@ class ReplayBuffer:
             part = block.samples[max(0, -first) : max(0, len(mono) - first)]
             mono[max(0, first) :][: len(part), 0] = part.mean(axis=1)
         return AudioBlock(start_s, mono, rate)
-
-    def _loss(self, index: int) -> float:
-        """The cost of dropping a frame: the gap that it leaves, weighted towards the last second."""
-        frames = self._frames
-        return (frames[index + 1].t - frames[index - 1].t) / max(1.0, frames[-1].t - frames[index].t) ** 3

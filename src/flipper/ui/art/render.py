@@ -12,8 +12,8 @@ from flipper.ui.art.pen import Drawing, document, place
 CARD_ASPECT = cardstock.WIDTH / cardstock.HEIGHT
 """A card's width divided by its height."""
 
-# Holds two flips of six cards on a 4K screen, with every icon beside them.
-CACHE_LIMIT_BYTES = 64 * 2**20
+# Holds two flips of six cards, with every icon beside them. It grows with the area of cards that are taller than this.
+CACHE_LIMIT_BYTES, USUAL_CARD_PX = 20 * 2**20, 680
 
 _ANIMALS = safari.DRAWINGS | countryside.DRAWINGS | waterside.DRAWINGS
 _FIGURES = _ANIMALS | specials.DRAWINGS | expressions.DRAWINGS
@@ -42,7 +42,8 @@ class _Cache:
         # In the window's order of channels, a blit is some thirty times quicker.
         surface = self._surfaces[key] = drawn.convert(pygame.Surface((1, 1), pygame.SRCALPHA))
         self._bytes += _weight_bytes(surface)
-        while self._bytes > CACHE_LIMIT_BYTES:
+        tallest_px = max(USUAL_CARD_PX, *(height for _, _, height in self._surfaces))
+        while self._bytes > CACHE_LIMIT_BYTES * (tallest_px / USUAL_CARD_PX) ** 2 and len(self._surfaces) > 1:
             self._bytes -= _weight_bytes(self._surfaces.popitem(last=False)[1])
         return surface
 
