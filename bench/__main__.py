@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import shlex
 import sys
 import tempfile
@@ -59,7 +58,9 @@ def _run(name: str, under: str | None, options: argparse.Namespace) -> str:
 
 
 def _command(text: str) -> list[str]:
-    if not (words := shlex.split(text, posix=os.name == "posix")):
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""  # a Windows path has backslashes
+    if not (words := list(lexer)):
         raise argparse.ArgumentTypeError("give a command, such as .venv/bin/flipper")
     return words
 

@@ -18,7 +18,8 @@ from flipper.fusion.parameters import FITTED, FITTED_FILE, Parameters
 from training.fusion_score import verdicts_on
 from training.fusion_tapes import Scene, add_scene_options, scenes_from
 
-# What one step multiplies each parameter by. The rest stay as assumed.
+# What one step multiplies each parameter by. The rest stay as assumed: the bench's players are seldom out of sight,
+# and always part their lips between two toots.
 BY_EAR = {
     "mouth_under_like": 1.6,
     "mouth_under_unlike": 2.0,
@@ -39,7 +40,6 @@ BY_EYE = {
     "gesture_weight_s": 2.0,
     "gesture_sigma_scale": 1.3,
     "forming_weight_s": 2.0,
-    "held_ratio": 2.0,
     "lips_sigma_scale": 1.3,
     "toot_power": 1.5,
 }

@@ -24,7 +24,7 @@ def machine(tmp_path, monkeypatch):
 
     def run(command, cwd=None, settings=None):
         machine.commands.append(command)
-        step = command[2] if command[1] == "-m" else "apt"
+        step = command[command.index("-m") + 1] if "-m" in command else "apt"
         machine.steps.append(step)
         if step == "venv":
             if "--clear" in command:

@@ -148,7 +148,7 @@ def test_a_fault_in_the_runtime_is_shown_and_the_window_stays(app):
     app.step()
     assert says(app, "a slipped gear")
     click_at(app, app.screen.controls.find("Play").box.centre)
-    assert says(app, "Ready?")
+    assert says(app, "Start!")
 
 
 @pytest.mark.slow
