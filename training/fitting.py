@@ -16,7 +16,7 @@ from training.others import Others
 from training.scenes import stage
 
 BATCH = 12  # scenes
-FRESH = 4  # scenes mixed for each step, so that each is learnt from three times
+FRESH = 8  # scenes mixed for each step. The network soon knows a repeated one by heart
 FIRST_SCENES, POOL = 100, 1200  # a batch is drawn from the latest scenes
 MATRIX_RATE, OTHER_RATE, WEIGHT_DECAY = 0.003, 0.001, 0.03
 

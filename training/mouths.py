@@ -116,6 +116,16 @@ def wobbled(rng: Generator, samples: Samples) -> Samples:
     return np.interp(places[places < len(t)], np.arange(len(t)), samples).astype(np.float32)
 
 
+def gusty(rng: Generator, toot: Samples) -> Samples:
+    """A toot whose breath reaches the microphone, and rumbles louder than the flapping."""
+    t = np.arange(len(toot)) / RATE_HZ
+    corner_hz, order = between(rng, 90, 450), rng.uniform(1.5, 3)
+    wind = unit(shaped(rng.standard_normal(len(t)), RATE_HZ, lambda hz: 1 / (1 + (hz / corner_hz) ** order)))
+    breath = np.sqrt(np.abs(convolve(toot**2, np.hanning(320)))[160 : 160 + len(t)])
+    gusts = unit(wind * np.sqrt(breath) * np.exp(0.4 * wander(rng, t, 15)))
+    return np.asarray(unit(toot) * between(rng, 0.06, 1) + gusts, np.float32)
+
+
 def wetted(rng: Generator, toot: Samples) -> Samples:
     """A recorded toot with more spray, or with a catch in it."""
     t = np.arange(len(toot)) / RATE_HZ

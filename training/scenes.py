@@ -81,6 +81,8 @@ class Scene:
             samples = clip.samples[: round((clip.onset_s + lasts_s / stretch + 0.1) * RATE_HZ)]
             vary = mouths.wetted if action == RASPBERRY and clip.onset_s and self.rng.random() < 0.5 else mouths.wobbled
             clip = replace(clip, samples=vary(self.rng, samples))
+        if action == RASPBERRY and self.rng.random() < 0.14:
+            clip = replace(clip, samples=mouths.gusty(self.rng, clip.samples[: 2 * RATE_HZ]))
         return self.play(clip, t, seat, LEVELS_DB[action] + db, stretch * self.rng.uniform(0.96, 1.04), lasts_s)
 
     def _excerpt(self, clip: Clip) -> Clip:
@@ -178,7 +180,7 @@ class Scene:
             if rng.random() < 0.2:
                 t = self.other(t, lasts_s=0.6) + rng.uniform(0, 0.3)
                 continue
-            action = rng.choice(NAMED, p=[0.2, 0.15, 0.16, 0.33, 0.08, 0.08])
+            action = rng.choice(NAMED, p=[0.19, 0.13, 0.14, 0.34, 0.07, 0.13])
             lasts_s, db = between(rng, 0.2, 1.3), rng.normal(3 * (action == BLOW), 4)
             end_s = self.act(action, self.voice(action), t, int(rng.integers(SEATS)), lasts_s, db)
             t = (t + 0.15 if action in HAND_ACTIONS else end_s) + rng.uniform(0.1, 0.4)
