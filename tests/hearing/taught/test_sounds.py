@@ -43,6 +43,14 @@ def test_the_others_still_whistle_and_clap_beside_a_stand_in(parlour):
     assert actions(sorted(heard)) == [WHISTLE, WHISTLE, CLAP]
 
 
+@pytest.mark.parametrize("after_s", [-0.15, 0.1, 0.2])
+def test_a_stand_in_is_heard_under_a_rivals_clap_and_a_lone_clap_is_none(parlour, after_s):
+    table = parlour()
+    table.teach_stand_in(1, WHISTLE, "tweet")
+    heard = table.hear([(1.0, 1, "tweet"), (1.0 + after_s, 2, CLAP), (3.0, 2, CLAP)], ACTIONS)
+    assert sorted((round(t), action) for t, action, _ in heard) == [(1, CLAP), (1, WHISTLE), (3, CLAP)]
+
+
 def test_a_stand_in_from_another_players_place_does_not_count(parlour):
     table = parlour("mics")
     table.teach_places()

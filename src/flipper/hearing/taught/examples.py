@@ -7,13 +7,17 @@ import numpy as np
 from flipper.events import ACTIONS, CALLS, Samples
 from flipper.hearing.measurements import LEAD_FRAMES, confusions, spectrograms
 from flipper.hearing.taught.levels import BANDS, FRAME_S
-from flipper.hearing.taught.network import LAG, unit
+from flipper.hearing.taught.network import LAG, Network, unit
 from flipper.hearing.taught.starts import Start, Starts
 from flipper.profile import Learned, Profile
 
 _QUIET_FRAMES = 4
 _DIED_AWAY_DB = 15.0
 _MISTAKEN = 0.2
+# A rival's slap or clap, as it would fall on a take in a living room.
+_CLASH_FRAMES = (-7, -2, 2, 5, 8, 11)  # after the take's start
+_CLASH_OVER_DB, _CLASH_DROP_DB, _CLASH_FADE_DB = 6.0, 6.0, 2.5  # its peak, its fall in one frame, and in each later one
+_CLASH_COLOUR_DB = np.interp(np.arange(BANDS), (0, 0.4 * BANDS, BANDS), (-14, 0, -10))
 
 
 def then_quiet(levels_db: Samples, frames: int) -> Samples:
@@ -29,6 +33,7 @@ class Example:
     start: Start
     starts: Starts  # it holds the whole take's states
     lasts_s: float
+    levels_db: Samples
 
     @classmethod
     def of(cls, levels_db: Samples) -> "Example | None":
@@ -41,7 +46,17 @@ class Example:
         start = max(near, key=lambda start: start.count + 0.5 * (start in calls and start.count > 0.2))
         loud_db = 10 * np.log10((10 ** (levels_db / 10)).mean(axis=1))
         last = np.flatnonzero(loud_db > loud_db.max() - _DIED_AWAY_DB)[-1]
-        return cls(start, starts, float(last - start.frame) * FRAME_S)
+        return cls(start, starts, float(last - start.frame) * FRAME_S, levels_db)
+
+    def under_impact(self, after_frames: int) -> Samples:
+        """Its embedding, had a slap or a clap begun this long after it."""
+        levels_db = then_quiet(self.levels_db, self.start.peak + LAG + 1)
+        levels_db = np.concatenate([then_quiet(levels_db[:_QUIET_FRAMES], LEAD_FRAMES), levels_db])
+        since = np.arange(len(levels_db))[:, None] - (LEAD_FRAMES + self.start.peak + after_frames)
+        peak_db = 10 * np.log10((10 ** (levels_db / 10)).mean(axis=1).max()) + _CLASH_OVER_DB
+        impact_db = peak_db + _CLASH_COLOUR_DB - _CLASH_DROP_DB * (since > 0) - _CLASH_FADE_DB * since
+        powers = 10 ** (levels_db / 10) + (since >= 0) * 10 ** (impact_db / 10)
+        return np.asarray(Network().push((10 * np.log10(powers)).astype(np.float32)).sounds[-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +71,11 @@ class TaughtSound:
     @property
     def sound(self) -> Samples:
         return unit(np.mean([example.start.sound for example in self.examples], axis=0))
+
+    @property
+    def under_impacts(self) -> Samples:
+        """A row for each moment at which a slap or a clap may fall on it."""
+        return unit(np.mean([[one.under_impact(after) for after in _CLASH_FRAMES] for one in self.examples], axis=0))
 
     @property
     def voice(self) -> Samples:

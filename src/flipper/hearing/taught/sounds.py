@@ -16,6 +16,7 @@ _LEEWAY = 0.2  # an embedding that is this much less like the examples than they
 _BARS = (0.66, 0.76)  # the least likeness that may be asked for, and the most
 KNOWN_BAR = 0.66  # for the shipped embeddings, which stand for many people
 _ONE_EXAMPLE_LESS = 0.12  # likeness to one example counts this much less than likeness to their mean
+_UNDER_IMPACT_LESS = 0.05  # and so does likeness to the sound with a slap or a clap on it
 _ODDS_PER_LIKENESS = 22.0
 _TELLING_COUNT = 0.2  # a slow start is spread over many frames, so this much of one already makes it likely
 # A start this soon after another of the same sound is part of it. One mouth needs longer than two.
@@ -43,6 +44,7 @@ class SoundMatcher:
         self._examples = [
             np.stack([example.start.sound for example in taught_sound.examples]) for taught_sound in taught_sounds
         ]
+        self._under_impacts = [taught_sound.under_impacts for taught_sound in taught_sounds]
         self._bars = np.array([bar_of(taught_sound) for taught_sound in taught_sounds] + [KNOWN_BAR] * len(known))
         reaches = [_SAME_SOUND if taught_sound.seat is None else _SAME_MOUTH for taught_sound in taught_sounds]
         self._reaches = np.array(reaches + [_SAME_SOUND] * len(known))
@@ -55,9 +57,10 @@ class SoundMatcher:
 
     def matches(self, start: Start) -> list[Match]:
         likenesses = self._embeddings @ start.sound
-        for row, examples in enumerate(self._examples):
+        for row, (examples, under_impacts) in enumerate(zip(self._examples, self._under_impacts, strict=True)):
             # A child's moo and her father's may be so unlike that their mean is like neither.
-            likenesses[row] = max(likenesses[row], (examples @ start.sound).max() - _ONE_EXAMPLE_LESS)
+            nearest = (examples @ start.sound).max() - _ONE_EXAMPLE_LESS
+            likenesses[row] = max(likenesses[row], nearest, (under_impacts @ start.sound).max() - _UNDER_IMPACT_LESS)
         odds = np.exp(_ODDS_PER_LIKENESS * (likenesses - self._bars))
         chances = -np.expm1(-start.count / _TELLING_COUNT) * odds / (1 + odds.sum())
         for peak, earlier in self._earlier:
