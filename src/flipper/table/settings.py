@@ -49,7 +49,7 @@ class Durations:
     deal_s: float = 2.0
     least_wait_s: float = SHORTEST_WAIT_S  # from when "FLIPPER!" has ended, even on a late speaker, to the reveal
     most_wait_s: float = 1.3
-    plain_flip_s: float = 1.1  # a flip with no special is on show
+    plain_flip_s: float = 1.0  # a flip with no special is on show
     race_s: float = RACE_S
     extra_action_s: float = EACH_MORE_ACTION_S  # added to a race for each action after the first
     result_s: float = 1.5  # who won, and why
