@@ -64,7 +64,7 @@ def living_room(
             os.mkfifo(folder / name)
         arguments = map(str, (folder, corpus or "", seats, *size, fps))
         command = [sys.executable, "-m", "bench.live.acting", *arguments]
-        family = start(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=Path(__file__).parents[1])
+        family = start(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=Path(__file__).parents[2])
         if not family.stdout or not family.stdout.readline():
             raise FlipperError("The simulated family did not sit down. Its error is above.")
         environment = {"PULSE_SERVER": f"unix:{folder}/socket", "PULSE_SOURCE": "mic"}

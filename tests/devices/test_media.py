@@ -268,4 +268,5 @@ def test_a_longer_file_takes_no_more_memory_even_if_its_sound_ends_early(make):
         assert count == 30 * length_s
         return peak
 
-    assert peak_bytes(30) < 1.5 * peak_bytes(3)
+    # The whole process is traced, so another thread can add to one run's peak. A leak adds to every run's.
+    assert min(peak_bytes(30) for _ in range(3)) < 1.5 * peak_bytes(3)

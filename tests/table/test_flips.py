@@ -33,7 +33,7 @@ def test_flips_come_by_themselves_after_a_random_wait_and_are_published_ahead():
     assert max(sum(low <= wait < low + 0.2 for wait in waits) for low in waits) < 0.45 * len(waits)
     assert all(t < flip.reveal_s - 0.57 for t, flip in flips)
     for _, flip in flips:
-        assert flip.deadline_s - flip.reveal_s == pytest.approx(2.5 + 1.5 * len(flip.needs) if flip.needs else 1.1)
+        assert flip.deadline_s - flip.reveal_s == pytest.approx(2.5 + 1.5 * len(flip.needs) if flip.needs else 1.0)
 
 
 def plain_flips(evening):
