@@ -259,8 +259,12 @@ def test_a_playlist_reaches_no_other_file_and_no_host(make, tmp_path):
 
 @pytest.mark.fault(29)
 def test_a_longer_file_takes_no_more_memory_even_if_its_sound_ends_early(make):
+    paths = {
+        length_s: make(f"{length_s}.mkv", f"{click()} {flash(length_s)} -preset ultrafast") for length_s in (3, 30)
+    }
+
     def peak_bytes(length_s):
-        with MediaFile(make(f"{length_s}.mkv", f"{click()} {flash(length_s)} -preset ultrafast")) as media:
+        with MediaFile(paths[length_s]) as media:
             tracemalloc.start()
             count = sum(isinstance(item, Frame) for item in media)
             peak = tracemalloc.get_traced_memory()[1]

@@ -82,6 +82,11 @@ def test_a_resting_eye_sees_only_a_raised_hand_and_wakes_in_time_for_a_clap():
     assert_found(watched, acts[2:])
 
 
+def test_a_resting_eye_sees_a_raised_hand_through_a_slow_camera():
+    watched = watch(film([puppet(11)], [(1.4, 0, RAISE_HAND, 1.3)], 3.0, fps=10), 1, racing=lambda t: False)
+    assert [action for _, _, action, *_ in watched.sure] == [RAISE_HAND]
+
+
 @pytest.mark.parametrize(("pan_px", "zoom", "moves"), [(25, 0, True), (0, 0.06, True), (0, 0, False)])
 def test_a_camera_that_frames_by_itself_is_named_and_judges_no_hands(pair, pan_px, zoom, moves):
     def framed(frame):

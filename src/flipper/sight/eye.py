@@ -81,7 +81,7 @@ class Eye:
         self._looks, self._meshes = _Budget(LOOKS_SAVED), _Budget(MESHES_SAVED)
         self._picture: Picture | None = None
         self._steps_s: deque[float] = deque([1 / 30], maxlen=9)
-        self._t = self._fresh_s = self._surveyed_s = -math.inf
+        self._t = self._offered_s = self._fresh_s = self._surveyed_s = -math.inf
         self._was_resting = False  # at the last frame that was looked at
         self._takes: list[tuple[int, str, float]] = []
         self.view = SightView(seats=tuple(SeatSight(span) for span in self._seating.spans))
@@ -90,7 +90,8 @@ class Eye:
         if frame.camera != "players":
             return []
         before_s, last = self._t, self._picture
-        if 0 < frame.t - before_s < self._least_step_s:
+        next_s, self._offered_s = 2 * frame.t - self._offered_s, frame.t
+        if 0 < frame.t - before_s < self._least_step_s and next_s - before_s < LONGEST_STEP_S:
             return []
         self._t = t = self._repaired(frame.t)
         if self.effort == Effort.NO_SIGHT:
