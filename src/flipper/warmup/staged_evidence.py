@@ -1,13 +1,26 @@
 """What the senses would report of staged races. The sound is mixed and heard again; what was seen is only shifted."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import soxr
 
-from flipper.events import ACTIONS, AudioBlock, Evidence, Gap, Gesture, Lips, Masked, Samples, Sound, Unseen
+from flipper.events import (
+    ACTIONS,
+    HAND_ACTIONS,
+    AudioBlock,
+    Evidence,
+    Gap,
+    Gesture,
+    Lips,
+    Masked,
+    Samples,
+    Sound,
+    Unseen,
+)
 from flipper.hearing.ear import Ear
 from flipper.hearing.spectra import RATE_HZ
 from flipper.profile import Profile
@@ -57,10 +70,18 @@ def see_race(
     for seat in range(seats):
         own = [deed for deed in race.deeds if deed.take.seat == seat]
         idle = [take for take in takes if take.seat != seat]
+        found_s = _first_stroke_s(takes, seat)
         for start_s, end_s, deed in _stretches(own, idle, race.finish_s + 2 * RUNS_ON_S, rng):
-            if deed.take.seen:
-                seen += _part_of(deed.take.seen, seat, start_s, end_s, deed.t - deed.take.onset_s - lag_s)
+            if shown := deed.take.seen:
+                shown = replace(shown, unseen=[]) if deed.take.onset_s <= found_s else shown
+                seen += _part_of(shown, seat, start_s, end_s, deed.t - deed.take.onset_s - lag_s)
     return sorted(seen, key=_time_s)
+
+
+def _first_stroke_s(takes: Sequence[CapturedTake], seat: int) -> float:
+    """Hands that rest out of view are `Unseen` until this take shows them coming into it. In play that is known."""
+    by_hand = (take for take in takes if take.seat == seat and take.action in HAND_ACTIONS)
+    return min((take.onset_s for take in by_hand if take.seen and take.seen.seat_seen == seat), default=-math.inf)
 
 
 def _mix(
