@@ -37,10 +37,8 @@ def pytest_runs(quick: bool, arguments: Sequence[str]) -> dict[str, list[str]]:
     if arguments:
         return {"pytest": [*chosen, *arguments]}
     real_time = [folder for folder in REAL_TIME_TESTS if (ROOT / folder).is_dir()]
-    return {
-        "pytest": [*chosen, *IN_PARALLEL, *(f"--ignore={folder}" for folder in real_time)],
-        "pytest, in real time": [*chosen, *real_time],
-    }
+    runs = {"pytest": [*chosen, *IN_PARALLEL, *(f"--ignore={folder}" for folder in real_time)]}
+    return runs if quick else runs | {"pytest, in real time": real_time}
 
 
 def static_checks(python: Path) -> dict[str, list[str]]:
@@ -57,7 +55,7 @@ def static_checks(python: Path) -> dict[str, list[str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("--quick", action="store_true", help="leave out the tests that are marked slow")
+    parser.add_argument("--quick", action="store_true", help="leave out the slow tests, and those in real time")
     parser.add_argument("--tests-only", action="store_true", help="leave out ruff, mypy and the import contracts")
     options, arguments = parser.parse_known_args()
     python = set_up({**PLAY_NEEDS, **TEST_NEEDS}, extras=("dev", "bench"))

@@ -17,6 +17,8 @@ from flipper.recording.reader import read_recording
 SAMPLE = Path(__file__).parents[1] / "samples" / "recording-1"
 VERDICT_KEYS = {"round", "winner", "why", "confidence", "chances", "finish", "decided_at"}
 
+pytestmark = pytest.mark.slow
+
 
 def flipper(*arguments):
     def unavailable(*_):

@@ -86,6 +86,7 @@ def test_any_clear_sound_is_a_take_of_a_taught_one(sound):
 
 @pytest.mark.parametrize(("table", "gain"), [("glass", 1), ("cloth", 1), ("stone", 1), ("laptop", 30)])
 @pytest.mark.parametrize("voice", [100, 101])
+@pytest.mark.slow
 def test_three_slaps_teach_a_table(table, gain, voice):
     # Forty later slaps, because of ten a table that is heard 95% of the time would miss the bar one time in twelve.
     slaps = [make("slap", seed, voice, table=table) for seed in range(43)]

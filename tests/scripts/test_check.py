@@ -20,7 +20,7 @@ def test_slow(): open("{name}-slow.ran", "x").close()
     ("quick", "arguments", "expected"),
     [
         (False, [], {"rules-quick", "rules-slow", "devices-quick", "devices-slow"}),
-        (True, [], {"rules-quick", "devices-quick"}),
+        (True, [], {"rules-quick"}),
         (True, ["tests/rules"], {"rules-quick"}),
     ],
 )

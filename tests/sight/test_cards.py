@@ -43,6 +43,7 @@ def test_pictures_with_no_marker_read_as_no_card():
 
 
 @pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler's pdftoppm")
+@pytest.mark.slow
 def test_cards_cut_from_the_pdf_are_read_where_they_land(tmp_path):
     assert main(["deck", "--out", str(tmp_path / "deck.pdf"), "--paper", "letter"]) == 0
     faces, reader = cut_from_pdf((tmp_path / "deck.pdf").read_bytes(), "letter"), CardReader()

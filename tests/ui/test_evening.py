@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pygame
+import pytest
 from support.window import says, tap
 
 from flipper import screenshots
@@ -24,6 +25,7 @@ from flipper.ui.warmup.sitting import SittingScreen
 STEP_S = 0.08
 
 
+@pytest.mark.slow
 def test_from_the_first_screen_through_a_game_and_a_rematch_with_no_key(app):
     family = Family(2, size=None, rig="mics", rate=16_000)
     answer_screens(app, family)
@@ -70,6 +72,7 @@ class ShortDemo(Demo):
         return replace(super().settings(warmed_up), durations=replace(BRISK, party_s=12))
 
 
+@pytest.mark.slow
 def test_the_demo_gives_the_window_back_and_its_recording_can_be_watched(app, tmp_path):
     app.push(menu := MenuScreen(app))
     own, events, played = (app.profile, app.evening), [], []

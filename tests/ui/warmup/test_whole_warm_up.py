@@ -33,6 +33,7 @@ def winners(family, profile, models, *races):
     return found
 
 
+@pytest.mark.slow
 def test_a_family_warms_up_with_a_bad_take_and_a_stand_in_and_plays_with_the_saved_profile(app):
     try:
         app.runtime.inner.loader = ModelLoader(models := fetch_models())
