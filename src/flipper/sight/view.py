@@ -13,6 +13,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 Problem = Literal[
     "covered", "more_light", "shaking", "moving_frame", "no_face", "move_back", "move_closer", "hands_hidden"
 ]
+Unready = Literal["turned_away", "pursed"]
 
 _FINGERS = ((0, 1, 2, 3, 4), (0, 5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (0, 17, 18, 19, 20), (5, 9, 13, 17))
 # Which of a hand's 21 points to join with lines.
@@ -51,6 +52,7 @@ class SeatSight:
     meters: Mapping[str, float] = field(default_factory=dict)
     raised: float = 0.0  # how much of the wait for a raised hand has passed; RAISE_HAND is reported at 1
     hands_in_view: bool | None = None  # whether a clap here would be seen; None until sight has looked
+    unready: Unready | None = None  # why a race that began now would be hard to judge at this seat
 
 
 @dataclass(frozen=True)
