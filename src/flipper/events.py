@@ -239,8 +239,9 @@ class Race:
     handicaps_s: Mapping[int, float] = field(default_factory=dict)  # by seat
     reveal_known: bool = True  # if not, `reveal_s` only says where to start looking, and there are no false starts
     lock_out_s: float | None = None  # None for the rulings' own
-    gentle_seats: tuple[int, ...] = ()  # these are never locked out
+    gentle_seats: tuple[int, ...] = ()  # these are never locked out. Only older recordings have any
     look_s: float | None = None  # nothing counts until this long after the reveal. None for the rulings' own
+    forgiven_seats: tuple[int, ...] = ()  # their first wrong action is no fault, if they took time to look
 
 
 @dataclass(frozen=True)
@@ -287,12 +288,13 @@ class Verdict:
     decided_at_s: float  # the last moment of sound or picture that the verdict used
     seats: tuple[SeatResult, ...] = ()
     in_doubt: tuple[int, ...] = ()  # at a photo finish or a close call, the seats that may have won
-    close_call: bool = False  # awarded only by the house rule "dealer decides"
+    close_call: bool = False  # unsure, but awarded: nobody else is in doubt, or the house rule is "dealer decides"
     margin_s: float | None = None  # the lead over the next to finish, if one had
     call: str | None = None  # in a CallRace, the call that won
     sound_lost: bool = False  # a Gap made it a photo finish
     unseen: tuple[int, ...] = ()  # the racers whom the camera could not follow
     locked_out: tuple[int, ...] = ()  # a recording keeps these, and not `seats`
+    forgiven: tuple[int, ...] = ()  # the seats whose wrong action was forgiven
 
     def as_json(self) -> dict[str, object]:
         """The line that `flipper judge`, `demo` and `replay` print."""

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from support.scripted_senses import race
+from support.scripted_senses import race, sound, verdict_on
 
 from flipper.engine import open_engine
-from flipper.events import ACTIONS, CALLS, CallRace, LockOut, Press, Race, Tick, Verdict
+from flipper.events import ACTIONS, CALLS, CallRace, LockOut, Masked, Press, Race, Tick, Verdict
 from flipper.profile import Profile
 
 SHORT, LONG = CALLS
@@ -149,6 +149,24 @@ def test_a_gentle_seat_is_not_locked_out_where_the_others_are():
         race("clap", gentle_seats=(0,)), [(1.4, 0, "slap"), (1.4, 1, "slap"), (1.6, 1, "clap"), (1.7, 0, "clap")]
     )
     assert ([lock_out.seat for lock_out in found[:-1]], found[-1].winner) == ([1], 0)
+
+
+@pytest.mark.parametrize(
+    ("wrong_s", "winner", "forgiven"), [((1.45,), 0, (0,)), ((1.35,), 1, ()), ((1.45, 1.55), 1, (0,))]
+)
+def test_a_little_one_is_forgiven_one_wrong_action_if_they_took_time_to_look(wrong_s, winner, forgiven):
+    deeds = [*((t, 0, "slap") for t in wrong_s), (1.7, 0, "clap"), (1.8, 1, "clap")]
+    verdict = play(race("clap", forgiven_seats=(0,)), deeds)[-1]
+    assert (verdict.winner, verdict.forgiven) == (winner, forgiven)
+
+
+def test_noise_under_which_anybody_might_have_acted_puts_nobody_in_doubt():
+    verdict = verdict_on(race("whistle"), [Masked(1.3, 1.9, {"whistle": 0.9}), sound(1.95, "whistle", 1)])
+    assert (verdict.winner, verdict.close_call) == (1, True)
+
+
+def test_a_sound_that_may_well_be_anybodys_puts_them_in_doubt():
+    assert verdict_on(race("whistle"), [sound(1.7, "whistle")]).in_doubt == (0, 1, 2)
 
 
 @pytest.mark.parametrize("gentle", [False, True])

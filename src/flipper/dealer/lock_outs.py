@@ -10,13 +10,14 @@ SURE = 0.95
 SAME_FAULT_S = 0.1
 
 
-def sure_lock_outs(race: Race, accounts: Accounts) -> list[LockOut]:
-    """A seat's nth fault is sure when nearly every account gives it that many, whichever actions they were.
+def sure_lock_outs(race: Race, accounts: Accounts) -> tuple[list[LockOut], tuple[int, ...]]:
+    """The lock-outs, and the seats whose first fault was forgiven.
 
+    A seat's nth fault is sure when nearly every account gives it that many, whichever actions they were.
     Only deeds that the senses pin on the seat count. That everybody must have clapped, in applause, is not enough.
     """
     if race.gentle:
-        return []
+        return [], ()
     asked = np.any([of_action(accounts, action) for action in race.needs], axis=0)
     since_s = accounts.times_s - race.reveal_s
     early = (since_s >= -timing.FALSE_START_BEFORE_S) & (accounts.times_s < opens_s(race)) & has_false_starts(race)
@@ -24,7 +25,7 @@ def sure_lock_outs(race: Race, accounts: Accounts) -> list[LockOut]:
     faults = early & asked if isinstance(race, CallRace) else early | (~asked & (since_s >= 0))
     nth_s = nth_times_s(accounts, faults & (accounts.support == Support.NAMED))
 
-    lock_outs = []
+    lock_outs, forgiven = [], []
     for seat, nth in np.argwhere(np.isfinite(nth_s).mean(axis=0) >= SURE):
         if seat not in race.racers or seat in race.gentle_seats:
             continue
@@ -33,6 +34,9 @@ def sure_lock_outs(race: Race, accounts: Accounts) -> list[LockOut]:
         it &= accounts.kinds[:, seat] >= 0
         action = accounts.actions[np.bincount(accounts.kinds[:, seat][it]).argmax()]
         too_early = early[:, seat][it].mean() > 0.5
+        if seat in race.forgiven_seats and nth == 0 and t >= max(opens_s(race), race.reveal_s + timing.LOOK_S):
+            forgiven.append(int(seat))
+            continue
         lock_outs.append(
             LockOut(
                 t,
@@ -42,7 +46,7 @@ def sure_lock_outs(race: Race, accounts: Accounts) -> list[LockOut]:
                 "too_early" if too_early else "wrong_action",
             )
         )
-    return lock_outs
+    return lock_outs, tuple(forgiven)
 
 
 def is_new(lock_out: LockOut, known: list[LockOut]) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 
 from flipper.dealer import timing
 from flipper.dealer.counting import Floats, Outcomes, has_false_starts, outcomes_of
+from flipper.dealer.doubt import on_evidence, seats_in_doubt
 from flipper.dealer.lock_outs import is_new, sure_lock_outs
 from flipper.dealer.results import likely_time_s, seat_results
 from flipper.events import Accounts, CallRace, Gap, LockOut, Race, SeatResult, Support, Verdict, Why
@@ -18,7 +19,6 @@ SECOND_LOOK_S = 0.075
 PATIENCE_S = 0.55  # after the likely finish. With the senses' own delay, that makes less than a second
 WEIGH_AGAIN_S = 0.035  # with no new clue, while somebody may have finished
 WEIGH_IDLY_S = 0.4
-IN_DOUBT = 0.05
 # Wrong awards would fall on whoever the camera cannot follow, so against a seat that it can, their chance weighs more.
 UNSEEN_RIVAL_WEIGHT = 3.0
 UNSEEN_RIVAL_WAITS = 0.01  # the chance for which the dealer waits as long as it can
@@ -39,12 +39,14 @@ class RaceDealer:
         self.start_s = race.reveal_s - (timing.FALSE_START_BEFORE_S if has_false_starts(race) else 0)
         self.due_s = min(race.reveal_s + WEIGH_IDLY_S, race.deadline_s)  # when to weigh even with no new clue
         self._lock_outs: list[LockOut] = []
+        self._forgiven: tuple[int, ...] = ()
 
     def weigh(
         self, accounts: Accounts, gaps: Sequence[Gap], *, known_s: float, whole_s: float, now_s: float, sureness: float
     ) -> list[LockOut | Verdict]:
         """The accounts reach to `known_s`, and both senses to `whole_s`. Both are infinite when no more will come."""
-        fresh = [found for found in sure_lock_outs(self.race, accounts) if is_new(found, self._lock_outs)]
+        faults, self._forgiven = sure_lock_outs(self.race, accounts)
+        fresh = [found for found in faults if is_new(found, self._lock_outs)]
         self._lock_outs += fresh
         outcomes = outcomes_of(self.race, accounts, self._lock_outs)
         over = whole_s >= self.race.deadline_s
@@ -59,12 +61,18 @@ class RaceDealer:
         looked_s = PATIENCE_S if owed > UNSEEN_RIVAL_WAITS else SECOND_LOOK_S
         bar = max(sureness, CERTAIN if waited_s < looked_s else 0)
 
-        why: Why
+        why: Why | None = None
         if chances[leader] / (1 + (UNSEEN_RIVAL_WEIGHT - 1) * owed) >= bar:
             why = "first"
+        elif waited_s >= PATIENCE_S and final.mean() < 0.5:
+            why = "nobody"
         elif waited_s >= PATIENCE_S:
-            why = "photo_finish" if final.mean() >= 0.5 else "nobody"
-        else:
+            outcomes = on_evidence(self.race, accounts, outcomes, self._lock_outs)
+            chances = (outcomes.wins * (over | (outcomes.final_at_s <= known_s))[:, None]).mean(axis=0)
+            # With no rival, the only doubt is whether the leader has finished. The race goes on until that is plain.
+            if over or chances.max() >= sureness or len(seats_in_doubt(self.race, chances)) > 1:
+                why = "photo_finish" if seats_in_doubt(self.race, chances) else "nobody"
+        if why is None:
             soon = np.isfinite(outcomes.final_at_s).mean() > 0.3
             again_s = WEIGH_AGAIN_S if waited_s < SECOND_LOOK_S else 3 * WEIGH_AGAIN_S
             self.due_s = min(known_s + (again_s if soon else WEIGH_IDLY_S), self.race.deadline_s)
@@ -80,10 +88,9 @@ class RaceDealer:
         race, likeliest = self.race, self._likeliest(chances)
         in_doubt: tuple[int, ...] = ()
         if why == "photo_finish":
-            ranked = sorted(race.racers, key=lambda seat: -chances[seat])
-            bar = 0.0 if in_gap else min(IN_DOUBT, chances[ranked[:2][-1]])
-            in_doubt = tuple(sorted(seat for seat in race.racers if chances[seat] >= bar))
-        close_call = why == "photo_finish" and race.dealer_decides and bool(chances.any())
+            in_doubt = tuple(sorted(race.racers)) if in_gap else seats_in_doubt(race, chances)
+        unrivalled = len(in_doubt) == 1 and len(race.racers) > 1
+        close_call = why == "photo_finish" and (race.dealer_decides or unrivalled) and bool(chances.any())
         winner = likeliest if why == "first" or close_call else None
 
         agreeing = np.ones(len(outcomes.wins), bool) if winner is None else outcomes.wins[:, winner] > 0
@@ -110,6 +117,7 @@ class RaceDealer:
             margin_s=max(0.0, min(rivals_s) - finish_s) if winner is not None and finish_s and rivals_s else None,
             call=call,
             sound_lost=in_gap,
+            forgiven=self._forgiven,
             locked_out=tuple(seat for seat, result in enumerate(seats) if result.lock_out),
             unseen=tuple(seat for seat in accounts.unseen if seat in race.racers),
         )

@@ -1,0 +1,31 @@
+"""Who is in doubt when the dealer cannot name a winner."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from flipper.dealer.counting import Floats, Outcomes, of_action, outcomes_of
+from flipper.events import Accounts, LockOut, Race, Support
+
+IN_DOUBT = 0.05
+LEAST_RIVAL = 0.01  # the runner-up is in doubt from this chance on, since it takes two to race
+
+
+def on_evidence(race: Race, accounts: Accounts, outcomes: Outcomes, lock_outs: Sequence[LockOut]) -> Outcomes:
+    """The outcomes without the finishes that are supposition from first deed to last.
+
+    Under a noise anybody might have acted. If that put a player in doubt, jamming a lost race would pay.
+    """
+    witnessed = accounts.support >= Support.WITNESSED
+    asked = np.any([of_action(accounts, action) for action in race.needs], axis=0)
+    handicaps_s = np.array([race.handicaps_s.get(seat, 0.0) for seat in range(accounts.kinds.shape[1])])
+    first_s = np.where(witnessed & asked & outcomes.counted, accounts.times_s, np.inf).min(axis=2, initial=np.inf)
+    kept = witnessed | (first_s + handicaps_s <= outcomes.finishes_s)[..., None] & np.isfinite(first_s)[..., None]
+    return outcomes_of(race, replace(accounts, kinds=np.where(kept, accounts.kinds, -1)), lock_outs)
+
+
+def seats_in_doubt(race: Race, chances: Floats) -> tuple[int, ...]:
+    runner_up = sorted(chances[list(race.racers)])[-2:][0]
+    bar = max(LEAST_RIVAL, min(IN_DOUBT, runner_up))
+    return tuple(sorted(seat for seat in race.racers if chances[seat] >= bar))
