@@ -15,12 +15,12 @@ from statistics import fmean
 
 from flipper.engine import open_engine
 from flipper.events import FLIP_FLAP, FLIP_FLAP_FLOP, Press, Tick
+from flipper.games.table import Table
 from flipper.profile import Profile
 from flipper.rules import flip_flap_flop
+from flipper.settings.settings import Settings
 from flipper.table.commands import Pick, Start
 from flipper.table.flips import LOOK_S
-from flipper.table.settings import Settings
-from flipper.table.table import Table
 from flipper.table.view import TableView
 
 STEP_S = 0.1

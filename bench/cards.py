@@ -19,7 +19,7 @@ from flipper.rules.cards import BIRDS_DECK
 from flipper.sight.cards import CardReader
 from flipper.sight.markers import CARD_MM
 from flipper.simulator.tabletop import Tabletop, View
-from flipper.ui.deck import deck_pdf, places_mm
+from flipper.ui.own_cards.deck import deck_pdf, places_mm
 
 PX_PER_MM = 5
 CARDS_ON_A_TABLE = 10

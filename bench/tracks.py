@@ -120,6 +120,4 @@ TRACKS: dict[str, Track] = {
     "stereo": Races("stereo"),
     "mics": Races("mics"),
     "crowd_stereo": Races("stereo", tables=CROWDED_TABLES),
-    "long": Races("mono", tables=USUAL_TABLES[:4], races=120),
-    "long_stereo": Races("stereo", tables=USUAL_TABLES[:4], races=120),
 }

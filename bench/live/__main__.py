@@ -26,8 +26,8 @@ from flipper.devices.speaker import Speaker
 from flipper.formats.profile_file import load_profile, save_profile
 from flipper.runtime.commands import LoadModels, OpenDevices
 from flipper.runtime.process_link import ProcessLink
+from flipper.settings.settings import Durations
 from flipper.table.commands import Start
-from flipper.table.settings import Durations
 from flipper.ui.app import App
 from flipper.ui.game.screen import GameScreen
 

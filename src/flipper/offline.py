@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from flipper.devices.media import MediaFile
-from flipper.engine import Engine, open_engine, rulings_over
+from flipper.engine import Conditions, Engine, open_engine, rulings_over
 from flipper.errors import BadInput, FlipperError
 from flipper.events import (
     ACTIONS,
@@ -71,7 +71,7 @@ def verdicts_on(
             warn(f"{path} has no sound, so races that need {' or '.join(unheard)} can hardly be judged.")
         listen_for = {*ACTIONS, *needs}
         engine = open_engine(profile, sound=media.has_sound, models=models, equal_columns=True, listen_for=listen_for)
-        engine.rests_between_races = True
+        engine.conditions = Conditions(rests_after_s=0.0)
         with closing(engine):
             yield from (ruling for ruling in _rulings(engine, media, races) if isinstance(ruling, Verdict))
         if late := [race.number for race in races if race.reveal_s > engine.now_s]:

@@ -9,7 +9,7 @@ from support.fake_devices import SoundCard, Webcams
 from flipper.cli import main
 from flipper.doctor import devices, judging, libraries
 from flipper.doctor.findings import Finding
-from flipper.formats.family_folder import FamilyFolder
+from flipper.people.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
 from flipper.screenshots import timing
 

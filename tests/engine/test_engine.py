@@ -170,7 +170,7 @@ def test_a_resting_eye_wakes_before_a_race_and_rests_after_its_verdict():
     engine, racing_s = engine_for([sound(3.6, "clap")], [gesture(3.6, "clap", 1)]), []
     push = engine.eye.push
     engine.eye.push = lambda frame: racing_s.extend([frame.t] * engine.eye.racing) or push(frame)
-    engine.rests_between_races, engine.attends_after_s = True, 0.3
+    engine.conditions = Conditions(rests_after_s=0.3)
     (verdict,) = verdicts(rulings_over(engine, inputs(), [Race(0, 3.0, 7.0, ("clap",), (0, 1, 2))]))
     assert verdict.winner == 1
     assert (racing_s[0], racing_s[-1]) == pytest.approx((2.35, verdict.decided_at_s + 0.3), abs=0.05)

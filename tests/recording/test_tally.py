@@ -7,8 +7,8 @@ from flipper.events import Verdict
 from flipper.profile import Profile
 from flipper.recording.agreement import Agreement
 from flipper.recording.tally import Tally, stored_agreement
+from flipper.settings.settings import Settings
 from flipper.table.happenings import Awarded, Corrected, GameStarted
-from flipper.table.settings import Settings
 
 
 def play(path, game="birds"):

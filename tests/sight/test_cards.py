@@ -13,7 +13,7 @@ from flipper.sight.cards import CardReader
 from flipper.sight.markers import MARKER_IDS, marker
 from flipper.simulator.tabletop import View
 from flipper.ui import art
-from flipper.ui.deck import face_pixels
+from flipper.ui.own_cards.deck import face_pixels
 
 
 def test_any_two_markers_differ_in_four_cells_however_they_are_turned():

@@ -9,13 +9,13 @@ from support.script import tally
 
 from flipper.engine import open_engine
 from flipper.events import LockOut, Press, Tick
+from flipper.games.table import Table
 from flipper.profile import Profile, Room
+from flipper.settings.settings import Settings
 from flipper.simulator.cast import BRISK
 from flipper.simulator.family import Family
 from flipper.simulator.players import play_along
 from flipper.table.happenings import CallJudged, Flipped, GameOver
-from flipper.table.settings import Settings
-from flipper.table.table import Table
 from flipper.warmup.live_host import WarmUpView
 from flipper.warmup.plans import Turn
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from flipper.events import Deed, SeatResult, Tick, Verdict
+from flipper.games.table import Table
 from flipper.profile import Profile
+from flipper.settings.settings import Settings
 from flipper.table.commands import Start
-from flipper.table.settings import Settings
-from flipper.table.table import Table
 
 NAMES = ("Jack", "Jill", "Dad", "Zoë", "Gran", "Ηλίας")
 
@@ -21,7 +21,7 @@ class ScriptedEngine:
     """Gives the rulings put in `due`, and "nobody" to a race that reaches its deadline."""
 
     camera_lag_s = 0.0
-    eye = None
+    eye = conditions = None
 
     def __init__(self, profile, listen_for):
         self.seats, self.listen_for = profile.seats, listen_for

@@ -7,8 +7,8 @@ from flipper.profile import Profile
 from flipper.runtime.activity import Circumstances, Equipment
 from flipper.runtime.commands import BeginGame, Record
 from flipper.runtime.playing import Playing
+from flipper.settings.settings import Durations, Settings
 from flipper.table.commands import Start
-from flipper.table.settings import Durations, Settings
 
 RATE = 16_000
 STEP_S = 0.1

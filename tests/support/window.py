@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pygame
 
 from flipper.devices.status import DeviceStatus, Status
-from flipper.ui.canvas import Canvas
+from flipper.ui.widgets.canvas import Canvas
 
 
 def tap(app, *keys):

@@ -5,10 +5,10 @@ import pytest
 from support.evening import Evening, family
 
 from flipper.events import FLIP_FLAP_FLOP, RASPBERRY, Deed, Frame, Lips, LockOut, SeatResult
+from flipper.journal.saved import load_game
 from flipper.rules.cards import COSTUMES
+from flipper.settings.settings import Durations, Settings
 from flipper.table.commands import Configure, Overrule, Pause, Undo
-from flipper.table.saved import load_game
-from flipper.table.settings import Durations, Settings
 
 
 class Filmed(Evening):

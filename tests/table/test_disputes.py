@@ -3,10 +3,10 @@ import pytest
 from support.evening import Evening
 
 from flipper.events import RAISE_HAND, AudioBlock, Deed, Frame, SeatResult
+from flipper.settings.settings import Durations
 from flipper.table import replay_buffer
 from flipper.table.commands import DeviceFault, Overrule, Pause, Pick, Undo
 from flipper.table.happenings import Awarded, Corrected, GameOver
-from flipper.table.settings import Durations
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ import pytest
 from support.evening import Evening, family
 
 from flipper.events import CLAP, RAISE_HAND, SLAP, LockOut, SeatResult, Tick, Verdict
+from flipper.settings.pace import upgraded
+from flipper.settings.settings import Durations, Settings
 from flipper.table.commands import DeviceFault, Pause, Shown, Start
 from flipper.table.happenings import Awarded, Cue, Flipped, GameStarted, Paused, RaceCancelled, RaceOpened
-from flipper.table.pace import upgraded
-from flipper.table.settings import Durations, Settings
 from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
 
 

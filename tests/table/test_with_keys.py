@@ -8,9 +8,9 @@ from support.evening import Evening
 from flipper.events import ACTIONS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, RASPBERRY, SLAP, WHISTLE, Press, Verdict
 from flipper.rules.birds import Birds
 from flipper.rules.common import Chance
+from flipper.settings.settings import Durations
 from flipper.table.commands import Shown
 from flipper.table.happenings import Awarded, Flipped
-from flipper.table.settings import Durations
 
 
 @pytest.fixture

@@ -14,17 +14,17 @@ from flipper.errors import FlipperError
 from flipper.events import Frame
 from flipper.runtime.commands import LoadModels, OpenDevices
 from flipper.screenshots.director import Director
+from flipper.settings.settings import Settings
 from flipper.simulator.family import Family
-from flipper.table.settings import Settings
 from flipper.ui import art
 from flipper.ui.app import App
-from flipper.ui.box import STAGE, Box
-from flipper.ui.canvas import Canvas
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.launch import open_menu
-from flipper.ui.menu import MenuScreen
-from flipper.ui.start import StartScreen
+from flipper.ui.menus.menu import MenuScreen
+from flipper.ui.menus.start import StartScreen
 from flipper.ui.warmup.sitting import SittingScreen
+from flipper.ui.widgets.box import STAGE, Box
+from flipper.ui.widgets.canvas import Canvas
 from flipper.ui.window import Window
 from flipper.voice.lines import LINES
 

@@ -8,17 +8,17 @@ from support.window import says, tap
 
 from flipper import screenshots
 from flipper.events import CLAP
-from flipper.formats.family_folder import FamilyFolder
+from flipper.people.family_folder import FamilyFolder
 from flipper.screenshots.warm_up_tour import answer_screens
 from flipper.simulator.cast import BRISK, Demo
 from flipper.simulator.family import Family
 from flipper.table.happenings import Awarded, GameOver
-from flipper.ui.demo import DemoScreen
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.launch import open_menu
-from flipper.ui.menu import MenuScreen
-from flipper.ui.replay import ReplayScreen
-from flipper.ui.start import StartScreen
+from flipper.ui.menus.demo import DemoScreen
+from flipper.ui.menus.menu import MenuScreen
+from flipper.ui.menus.replay import ReplayScreen
+from flipper.ui.menus.start import StartScreen
 from flipper.ui.warmup.report import ReportScreen
 from flipper.ui.warmup.sitting import SittingScreen
 

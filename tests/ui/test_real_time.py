@@ -19,10 +19,10 @@ from flipper.runtime import process_link
 from flipper.runtime.loading import ModelLoader
 from flipper.runtime.process_link import ProcessLink
 from flipper.screenshots.director import Director
+from flipper.settings.settings import Settings
 from flipper.simulator.cast import BRISK
 from flipper.simulator.family import Family
 from flipper.table.commands import Start
-from flipper.table.settings import Settings
 from flipper.ui.app import App
 from flipper.ui.game.screen import GameScreen
 

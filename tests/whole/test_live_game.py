@@ -14,9 +14,9 @@ from flipper.profile import Profile
 from flipper.runtime.commands import BeginGame, LoadModels, OpenDevices
 from flipper.runtime.process_link import ProcessLink
 from flipper.runtime.snapshot import Failure, Restarted
+from flipper.settings.settings import Durations, Settings
 from flipper.table.commands import Start
 from flipper.table.happenings import Awarded
-from flipper.table.settings import Durations, Settings
 
 # A busy machine may cost races, as photo finishes, and then more are played. It may never cost a wrong award.
 MOST_S = 600

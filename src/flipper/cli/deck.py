@@ -17,7 +17,7 @@ def run(options: argparse.Namespace) -> int:
     out = options.out
     if out.suffix.lower() != ".pdf" or os.path.isdir(out):
         raise BadInput(f"{out} is not the name of a PDF file. Give one such as deck.pdf.")
-    from flipper.ui.deck import save_deck
+    from flipper.ui.own_cards.deck import save_deck
 
     print(save_deck(out, options.paper, options.backs))
     return 0

@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
     models = load_models()
     demo = Demo(options.game, options.seed, sight=models is not None)
     if options.own_cards:
-        from flipper.ui.deck import face_pixels
+        from flipper.ui.own_cards.deck import face_pixels
 
         demo = replace(demo, game="printed-deck", deck=face_pixels())
     if options.screenshots:
@@ -57,8 +57,8 @@ def run(options: argparse.Namespace) -> int:
 
 def _show(demo: "Demo", options: argparse.Namespace) -> None:
     from flipper.runtime.commands import LoadModels
-    from flipper.ui.demo import DemoScreen
     from flipper.ui.launch import live_app
+    from flipper.ui.menus.demo import DemoScreen
 
     with live_app() as app:
         if demo.sight:

@@ -78,7 +78,7 @@ def _check_all(options: argparse.Namespace) -> Iterator[Progress]:
 
 
 def _last_profile() -> "Profile | None":
-    from flipper.formats.family_folder import FamilyFolder
+    from flipper.people.family_folder import FamilyFolder
 
     try:
         return FamilyFolder().load()

@@ -46,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
         print(agreed.words(), flush=True)
     if not (options.json or judged_again):
         from flipper.ui.launch import live_app
-        from flipper.ui.replay import ReplayScreen
+        from flipper.ui.menus.replay import ReplayScreen
 
         with live_app() as app:
             app.push(ReplayScreen(app, recording.path))

@@ -52,9 +52,6 @@ class Engine:
         self._actions, self._parameters = tuple(sorted(listen_for)), parameters
         self._stepper = Stepper(sound=ear is not None, picture=eye is not None)
         self._senses = Senses(profile, ear, eye)
-        # Set while every race is opened ahead of its reveal, so that the eye may look less in between.
-        self.rests_between_races = False
-        self.attends_after_s = 0.0  # how long after a verdict it then goes on looking
         self._attend_until_s = -math.inf
         self.card_watcher: CardSense | None = None  # set while the table plays with the printed deck
         self._cards: list[Cards] = []
@@ -119,11 +116,12 @@ class Engine:
 
     def _run(self, steps: Iterable[Step]) -> list[Ruling]:
         rulings: list[Ruling] = []
+        rests_after_s = self.conditions.rests_after_s
         for step in steps:
             if any(race.start_s - ATTEND_BEFORE_S <= step.end_s for race in self._races.values()):
-                self._attend_until_s = step.end_s + self.attends_after_s
+                self._attend_until_s = step.end_s + (rests_after_s or 0.0)
             if self.eye:
-                self.eye.racing = not self.rests_between_races or step.end_s <= self._attend_until_s
+                self.eye.racing = rests_after_s is None or step.end_s <= self._attend_until_s
             rulings += self._rule(self._senses.take(step), ended=False)
         return rulings
 

@@ -13,9 +13,9 @@ from flipper.formats.profile_file import load_profile
 from flipper.profile import Profile
 from flipper.recording import folders
 from flipper.recording.lines import VERSION
+from flipper.settings.settings import MOST_DURATION_S
 from flipper.storage import check_version, parse_json, read_text
 from flipper.table.happenings import Flipped
-from flipper.table.settings import MOST_DURATION_S
 
 MOST_ROUNDS = 10**9
 MOST_CARDS = 1000

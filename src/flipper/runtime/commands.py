@@ -14,9 +14,9 @@ from flipper.profile import Profile, Room
 from flipper.table.commands import Command as TableCommand
 
 if TYPE_CHECKING:  # the first screen does not wait for these
+    from flipper.journal.saved import SavedGame
+    from flipper.settings.settings import Settings
     from flipper.simulator.cast import Demo
-    from flipper.table.saved import SavedGame
-    from flipper.table.settings import Settings
     from flipper.warmup.plans import Plan
 
 

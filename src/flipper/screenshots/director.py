@@ -6,12 +6,12 @@ from dataclasses import replace
 from flipper.events import Press
 from flipper.profile import Profile
 from flipper.screenshots.stepping import SteppedApp
+from flipper.settings.settings import Settings
 from flipper.simulator.family import Family
 from flipper.table.commands import Command, Start
-from flipper.table.settings import Settings
 from flipper.table.view import FlipView, TableView
 from flipper.ui.game.screen import GameScreen
-from flipper.ui.menu import MenuScreen
+from flipper.ui.menus.menu import MenuScreen
 
 NAMES = ("Dad", "Jill", "Jack", "Zoë", "Ελένη", "Женя")
 MOST_WAIT_S = 300

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flipper.doctor.findings import Finding, Progress, Step
 from flipper.doctor.process import DoctorProcess
 from flipper.screenshots.stepping import SteppedApp
-from flipper.ui.doctor import DoctorScreen
+from flipper.ui.menus.doctor import DoctorScreen
 from flipper.warmup.notices import SUPPRESSION
 
 EARLY = (

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
-from flipper.evening.records import GamePlayed
 from flipper.events import ACTIONS, RASPBERRY
+from flipper.journal.records import GamePlayed, Times
 from flipper.screenshots.director import Director
 from flipper.screenshots.stepping import SteppedApp
+from flipper.settings.settings import Durations, Settings
 from flipper.simulator.family import Family
-from flipper.table.settings import Durations, Settings
-from flipper.table.view import Moment, Times
+from flipper.table.view import Moment
 from flipper.ui.game import ending
-from flipper.ui.menu import CUP
+from flipper.ui.menus.menu import CUP
 
 Shoot = Callable[[str], None]
 

@@ -7,9 +7,9 @@ from contextlib import closing
 
 from flipper.screenshots.director import Director
 from flipper.screenshots.stepping import SteppedApp
+from flipper.settings.settings import Settings
 from flipper.simulator.family import Family
 from flipper.table.commands import Start
-from flipper.table.settings import Settings
 from flipper.ui.game.screen import GameScreen
 
 SEATS = 4

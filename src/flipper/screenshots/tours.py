@@ -12,16 +12,16 @@ from flipper.runtime.snapshot import ModelsState
 from flipper.screenshots import doctor_tour, ending_tour, warm_up_tour
 from flipper.screenshots.director import MOST_WAIT_S, Director
 from flipper.screenshots.stepping import SteppedApp
+from flipper.settings.settings import Settings
 from flipper.simulator.cast import BRISK
 from flipper.simulator.family import Family
 from flipper.simulator.own_cards import CardPlayers
 from flipper.table.commands import Configure, DeviceFault, Pause, Start
-from flipper.table.settings import Settings
-from flipper.ui.deck import face_pixels
-from flipper.ui.menu import MenuScreen
-from flipper.ui.options import OptionsScreen
-from flipper.ui.replay import ReplayScreen
-from flipper.ui.start import StartScreen
+from flipper.ui.dialogs.options import OptionsScreen
+from flipper.ui.menus.menu import MenuScreen
+from flipper.ui.menus.replay import ReplayScreen
+from flipper.ui.menus.start import StartScreen
+from flipper.ui.own_cards.deck import face_pixels
 
 Shoot = Callable[[str], None]
 

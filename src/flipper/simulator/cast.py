@@ -6,8 +6,8 @@ from functools import partial
 
 from flipper.events import ACTIONS, CALLS, CLAP, SLAP, Pixels
 from flipper.profile import Profile
+from flipper.settings.settings import Durations, GameName, Settings
 from flipper.simulator.family import Family
-from flipper.table.settings import Durations, GameName, Settings
 from flipper.warmup.plans import Plan, Turn, teaching_plan
 
 NAMES = ("Dad", "Jill", "Jack")

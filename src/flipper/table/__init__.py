@@ -1,1 +1,1 @@
-"""The host of an evening: everything around the races that the engine judges. Begin at `table.Table`."""
+"""What every game shares: flips, races, disputes, pauses, signals and the view."""

@@ -1,16 +1,17 @@
 """The end of a game: its champion, a badge for everybody, the reel, and the cup."""
 
+from flipper.journal.cup import GAMES
 from flipper.rules.common import Outcome
+from flipper.table.announcements import Announcer
 from flipper.table.badges import badges
-from flipper.table.cup import GAMES
 from flipper.table.happenings import GameOver
 from flipper.table.host import Host
-from flipper.table.parts import Parts
-from flipper.table.stage import GO_ON
+from flipper.table.scorekeeper import Scorekeeper
+from flipper.table.stage import GO_ON, Stage
 
 
-def celebrate(parts: Parts, host: Host, outcome: Outcome) -> None:
-    stage, scores, board = parts.stage, parts.scores, host.board()
+def celebrate(stage: Stage, scores: Scorekeeper, announcer: Announcer, host: Host, outcome: Outcome) -> None:
+    board = host.board()
     over = GameOver(stage.now_s, outcome.winners, tuple(seat.cards for seat in board.seats), outcome.reason)
     names, again = stage.named(outcome.winners), "to play again"
     if host.counts_games:
@@ -24,8 +25,6 @@ def celebrate(parts: Parts, host: Host, outcome: Outcome) -> None:
         headline = f"{stage.named(cup.winners)} {'wins' if len(cup.winners) == 1 else 'share'} the Cup!"
     elif stage.settings.cup:
         again = f"for game {len(cup.games) + 1} of {GAMES}"
-    parts.races.clear()
-    parts.pause.lift()
     scores.recount()
     stage.emit(over)
     stage.show(
@@ -36,4 +35,4 @@ def celebrate(parts: Parts, host: Host, outcome: Outcome) -> None:
         badges=badges(scores.log) if host.counts_games else (),
         reel=host.reel.moments,
     )
-    parts.announcer.sound("champion", line="cup_champion" if cup.winners else "", seats=cup.winners)
+    announcer.sound("champion", line="cup_champion" if cup.winners else "", seats=cup.winners)

@@ -2,7 +2,7 @@
 
 import math
 
-from flipper.table.ages import wants_hints
+from flipper.settings.ages import wants_hints
 from flipper.table.race_results import RaceResults
 from flipper.table.stage import Stage
 

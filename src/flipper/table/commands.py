@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flipper.table.settings import Settings
+from flipper.settings.settings import Settings
 
 
 @dataclass(frozen=True)

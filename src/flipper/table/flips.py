@@ -6,14 +6,17 @@ from dataclasses import dataclass, field, replace
 
 from flipper.dealer.timing import FALSE_START_BEFORE_S
 from flipper.events import CallRace, Race, Verdict
-from flipper.table.announcements import LEAD_S, WHY_ROOM_S
+from flipper.table.announcements import LEAD_S, WHY_ROOM_S, Announcer
+from flipper.table.coach import Coach
 from flipper.table.commands import Shown
 from flipper.table.happenings import Flipped
-from flipper.table.parts import Parts
+from flipper.table.pause import PauseState
+from flipper.table.races import Races
 from flipper.table.replay_buffer import ReplayBuffer
-from flipper.table.stage import Flow
+from flipper.table.signals import Signals
+from flipper.table.stage import Flow, Stage
 from flipper.table.view import CardView, FlipView
-from flipper.table.waiting import pause_if_wanted, show_result
+from flipper.table.waiting import Waiting
 from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
 
 COMPUTER_WAS_BUSY = "Sorry, the computer was busy"
@@ -39,126 +42,128 @@ class Flip:
     delays_s: Mapping[int, float] = field(default_factory=dict)  # by seat, besides the handicaps
 
 
-def play_flip(parts: Parts, flip: Flip, on_laid: Callable[[], object] = lambda: None) -> Flow[Verdict | None]:
-    """Gives None where there was no race, or a device failed in it. A flip that nobody has seen waits out a pause.
+class Flipping:
+    def __init__(
+        self,
+        stage: Stage,
+        announcer: Announcer,
+        pause: PauseState,
+        signals: Signals,
+        races: Races,
+        coach: Coach,
+        waiting: Waiting,
+    ) -> None:
+        self._stage, self._announcer, self._pause = stage, announcer, pause
+        self._signals, self._races, self._coach, self._waiting = signals, races, coach, waiting
 
-    `on_laid` is called as these cards take the place of what was on show. A flip with no race returns while it is still
-    on show, in time for the next to be called.
-    """
-    stage = parts.stage
-    while True:
-        yield from pause_if_wanted(parts)
-        call_s, reveal_s = yield from _call(parts, flip)
-        if parts.pause.wanted:
-            continue
-        on_laid()
-        view = _lay(parts, flip, call_s, reveal_s)
-        is_race = bool(flip.needs and flip.racers)
-        revealed = reported = False
-        if is_race:
-            _open(parts, flip, view)
-        while is_race or not revealed or stage.now_s < _leave_s(parts, view):
-            message = yield (math.inf if is_race else _leave_s(parts, view)) if revealed else view.reveal_s
-            if isinstance(message, Shown) and message.number == view.number and not reported:
-                late_s = message.t - view.reveal_s
-                if reported := SHOWN_RANGE_S[0] <= late_s <= SHOWN_RANGE_S[1]:
-                    view = replace(view, reveal_s=message.t, deadline_s=view.deadline_s + late_s)
-                    stage.amend(flip=view, until_s=view.deadline_s)
-                    if is_race:
-                        _open(parts, flip, view)
-            if not revealed and (reported or stage.now_s >= view.reveal_s):
-                revealed = True
-                faces = tuple(card.face for card in flip.cards if card.face)
-                stage.emit(Flipped(view.number, view.reveal_s, faces, flip.slap_off))
-            if isinstance(message, Verdict) and message.round == view.number:
-                return close_race(parts, message)
-            unseen = not revealed and stage.now_s < view.reveal_s - SURELY_UNSEEN_S
-            if parts.pause.fault is not None or (unseen and parts.pause.wanted):
-                parts.races.clear()
-                if unseen:
-                    break
+    def play_flip(self, flip: Flip, on_laid: Callable[[], object] = lambda: None) -> Flow[Verdict | None]:
+        """Gives None where there was no race, or a device failed in it. A flip that nobody has seen waits out a pause.
+
+        `on_laid` is called as these cards take the place of what was on show. A flip with no race returns while it is
+        still on show, in time for the next to be called.
+        """
+        stage = self._stage
+        while True:
+            yield from self._waiting.pause_if_wanted()
+            call_s, reveal_s = yield from self._call(flip)
+            if self._pause.wanted:
+                continue
+            on_laid()
+            view = self._lay(flip, call_s, reveal_s)
+            is_race = bool(flip.needs and flip.racers)
+            revealed = reported = False
+            if is_race:
+                self._open(flip, view)
+            while is_race or not revealed or stage.now_s < self._leave_s(view):
+                message = yield (math.inf if is_race else self._leave_s(view)) if revealed else view.reveal_s
+                if isinstance(message, Shown) and message.number == view.number and not reported:
+                    late_s = message.t - view.reveal_s
+                    if reported := SHOWN_RANGE_S[0] <= late_s <= SHOWN_RANGE_S[1]:
+                        view = replace(view, reveal_s=message.t, deadline_s=view.deadline_s + late_s)
+                        stage.amend(flip=view, until_s=view.deadline_s)
+                        if is_race:
+                            self._open(flip, view)
+                if not revealed and (reported or stage.now_s >= view.reveal_s):
+                    revealed = True
+                    faces = tuple(card.face for card in flip.cards if card.face)
+                    stage.emit(Flipped(view.number, view.reveal_s, faces, flip.slap_off))
+                if isinstance(message, Verdict) and message.round == view.number:
+                    return self.close_race(message)
+                unseen = not revealed and stage.now_s < view.reveal_s - SURELY_UNSEEN_S
+                if self._pause.fault is not None or (unseen and self._pause.wanted):
+                    self._races.clear()
+                    if unseen:
+                        break
+                    return None
+            else:
                 return None
+
+    def close_race(self, verdict: Verdict, buffer: ReplayBuffer | None = None) -> Verdict:
+        self._races.close(verdict, buffer)
+        if verdict.why != "nobody":
+            self._pause.reset_unanswered()
+            self._signals.ignore_for()
+        return verdict
+
+    def count_unanswered(self) -> None:
+        self._pause.count_unanswered(busy=self._races.was_busy)
+
+    def show_pile_rides(self) -> Flow[None]:
+        self.count_unanswered()
+        self._announcer.sound("nobody", room_s=WHY_ROOM_S if self._coach.explains(self._races.current) else None)
+        headline = COMPUTER_WAS_BUSY if self._races.was_busy else "Nobody got it"
+        yield from self._waiting.show_result(headline, hint="The pile stays for the next race")
+
+    def _leave_s(self, view: FlipView) -> float:
+        early_s = 0.0 if self._pause.wanted else self._stage.settings.durations.overlap_s + LEAD_S
+        return view.deadline_s - early_s
+
+    def _call(self, flip: Flip) -> Flow[tuple[float | None, float]]:
+        """Gives the times of the call and of the reveal, once what is on show has had its time or a pause is wanted."""
+        stage, announcer, durations = self._stage, self._announcer, self._stage.settings.durations
+        wait_s = stage.luck.uniform(durations.least_wait_s, durations.most_wait_s + flip.slap_off * SLAP_OFF_SUSPENSE_S)
+        if flip.seen:
+            return None, max(stage.now_s + LEAD_S, announcer.quiet_s)
+        if not flip.called:
+            return None, max(stage.now_s + LEAD_S, announcer.quiet_s) + wait_s
+        call_s = announcer.free_s
+        reveal_s = call_s + CALL_S + SPEAKER_LATE_S + wait_s
+        announcer.call(call_s, silent_from_s=reveal_s - FALSE_START_BEFORE_S)
+        clear_s = min(stage.scene.until_s or 0.0, call_s + durations.overlap_s)
+        while stage.now_s < clear_s and not self._pause.wanted:
+            yield clear_s
+        return call_s, max(reveal_s, stage.now_s + LEAD_S)  # later only if the clock has leapt
+
+    def _lay(self, flip: Flip, call_s: float | None, reveal_s: float) -> FlipView:
+        durations = self._stage.settings.durations
+        if not (flip.needs and flip.racers):
+            length_s = durations.plain_flip_s
+        elif flip.calls:
+            length_s = durations.open_round_s
         else:
-            return None
+            length_s = durations.race_s + durations.extra_action_s * (len(flip.needs) - 1)
+        view = FlipView(
+            number=self._races.begin_flip(),
+            call_s=call_s,
+            reveal_s=reveal_s,
+            cards=() if flip.calls else flip.cards,
+            needs=flip.needs,
+            racers=flip.racers,
+            deadline_s=reveal_s + length_s,
+            slap_off=flip.slap_off,
+        )
+        self._stage.show("flip", flip=view, until_s=view.deadline_s)
+        return view
 
-
-def close_race(parts: Parts, verdict: Verdict, buffer: ReplayBuffer | None = None) -> Verdict:
-    parts.races.close(verdict, buffer)
-    if verdict.why != "nobody":
-        parts.pause.reset_unanswered()
-        parts.signals.ignore_for()
-    return verdict
-
-
-def was_busy(parts: Parts) -> bool:
-    """Whether the computer may have missed something in the last race."""
-    return parts.races.current is not None and parts.races.current.busy
-
-
-def count_unanswered(parts: Parts) -> None:
-    parts.pause.count_unanswered(busy=was_busy(parts))
-
-
-def show_pile_rides(parts: Parts) -> Flow[None]:
-    count_unanswered(parts)
-    parts.announcer.sound("nobody", room_s=WHY_ROOM_S if parts.coach.explains(parts.races.current) else None)
-    headline = COMPUTER_WAS_BUSY if was_busy(parts) else "Nobody got it"
-    yield from show_result(parts, headline, hint="The pile stays for the next race")
-
-
-def _leave_s(parts: Parts, view: FlipView) -> float:
-    early_s = 0.0 if parts.pause.wanted else parts.stage.settings.durations.overlap_s + LEAD_S
-    return view.deadline_s - early_s
-
-
-def _call(parts: Parts, flip: Flip) -> Flow[tuple[float | None, float]]:
-    """Gives the times of the call and of the reveal, once what is on show has had its time or a pause is wanted."""
-    stage, announcer, durations = parts.stage, parts.announcer, parts.stage.settings.durations
-    wait_s = stage.luck.uniform(durations.least_wait_s, durations.most_wait_s + flip.slap_off * SLAP_OFF_SUSPENSE_S)
-    if flip.seen:
-        return None, max(stage.now_s + LEAD_S, announcer.quiet_s)
-    if not flip.called:
-        return None, max(stage.now_s + LEAD_S, announcer.quiet_s) + wait_s
-    call_s = announcer.free_s
-    reveal_s = call_s + CALL_S + SPEAKER_LATE_S + wait_s
-    announcer.call(call_s, silent_from_s=reveal_s - FALSE_START_BEFORE_S)
-    clear_s = min(stage.scene.until_s or 0.0, call_s + durations.overlap_s)
-    while stage.now_s < clear_s and not parts.pause.wanted:
-        yield clear_s
-    return call_s, max(reveal_s, stage.now_s + LEAD_S)  # later only if the clock has leapt
-
-
-def _lay(parts: Parts, flip: Flip, call_s: float | None, reveal_s: float) -> FlipView:
-    durations = parts.stage.settings.durations
-    if not (flip.needs and flip.racers):
-        length_s = durations.plain_flip_s
-    elif flip.calls:
-        length_s = durations.open_round_s
-    else:
-        length_s = durations.race_s + durations.extra_action_s * (len(flip.needs) - 1)
-    view = FlipView(
-        number=parts.races.begin_flip(),
-        call_s=call_s,
-        reveal_s=reveal_s,
-        cards=() if flip.calls else flip.cards,
-        needs=flip.needs,
-        racers=flip.racers,
-        deadline_s=reveal_s + length_s,
-        slap_off=flip.slap_off,
-    )
-    parts.stage.show("flip", flip=view, until_s=view.deadline_s)
-    return view
-
-
-def _open(parts: Parts, flip: Flip, view: FlipView) -> None:
-    race = (CallRace if flip.calls else Race)(
-        view.number,
-        view.reveal_s,
-        view.deadline_s,
-        flip.needs,
-        flip.racers,
-        handicaps_s=flip.delays_s,
-        reveal_known=not flip.seen,
-        look_s=LOOK_S if flip.calls and not flip.seen else None,
-    )
-    parts.races.open(race, tuple(card.face for card in flip.cards if card.face))
+    def _open(self, flip: Flip, view: FlipView) -> None:
+        race = (CallRace if flip.calls else Race)(
+            view.number,
+            view.reveal_s,
+            view.deadline_s,
+            flip.needs,
+            flip.racers,
+            handicaps_s=flip.delays_s,
+            reveal_known=not flip.seen,
+            look_s=LOOK_S if flip.calls and not flip.seen else None,
+        )
+        self._races.open(race, tuple(card.face for card in flip.cards if card.face))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from statistics import median
 
 from flipper.events import CALLS
+from flipper.journal.records import Times
 from flipper.table.happenings import Awarded, CallJudged
 from flipper.table.race_results import RaceResults
-from flipper.table.view import GameTotals, SeatTotals, Times
+from flipper.table.view import GameTotals, SeatTotals
 
 
 class GameLog:

@@ -9,7 +9,7 @@ from typing import Literal
 from flipper.events import Race, Ruling
 from flipper.profile import Profile
 from flipper.rules.common import Reason
-from flipper.table.settings import Settings
+from flipper.settings.settings import Settings
 
 Effect = Literal["flipper", "deal", "award", "photo_finish", "slap_off", "nobody", "wrong", "champion"]
 How = Literal["first", "close_call", "picked", "slap_off", "overruled"]
@@ -131,13 +131,6 @@ class Notice:
     words: str
 
 
-@dataclass(frozen=True)
-class LearnedInPlay:
-    """The players, with all that this visit to the table has taught the dealer. It holds from the next visit."""
-
-    profile: Profile
-
-
 GameEvent = (
     Ruling
     | GameStarted
@@ -152,5 +145,4 @@ GameEvent = (
     | Resumed
     | GameOver
     | Notice
-    | LearnedInPlay
 )

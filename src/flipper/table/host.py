@@ -6,18 +6,17 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from flipper.events import ACTIONS, Cards, Input
+from flipper.journal.ledger import Ledger
 from flipper.profile import Profile
 from flipper.rules.common import Game, Outcome
+from flipper.settings.settings import Settings
 from flipper.table.disputes import Win
 from flipper.table.happenings import Awarded, Corrected
-from flipper.table.ledger import Ledger
 from flipper.table.parts import Parts
 from flipper.table.reel import Reel
 from flipper.table.replay import Replay
-from flipper.table.settings import Settings
 from flipper.table.stage import Flow
 from flipper.table.view import Board, Disputable, SeatView
-from flipper.table.waiting import show_result
 
 EARLIER_PILES = 2  # by the time a raised hand has paused the game, so many more may have been won
 
@@ -39,7 +38,9 @@ class Host(ABC):
     reads_cards: ClassVar[bool] = False  # whether the engine is to watch for printed cards
 
     def __init__(self, parts: Parts, save: Callable[[Game], None], game: Game | None = None) -> None:
-        self.parts, self.stage, self.save = parts, parts.stage, save
+        self.stage, self.scores, self.races, self.save = parts.stage, parts.scores, parts.races, save
+        self.announcer, self.pause, self._coach = parts.announcer, parts.pause, parts.coach
+        self.waiting, self.flipping, self.disputes = parts.waiting, parts.flipping, parts.disputes
         self.correctable: Correctable | None = None
         self._earlier: list[tuple[Disputable, Awarded]] = []  # the latest first
         self.reel = Reel()
@@ -80,10 +81,10 @@ class Host(ABC):
         raise NotImplementedError
 
     def seat(self, seat: int, delay_s: float = 0.0, **cards: Any) -> SeatView:
-        stage, results = self.stage, self.parts.races.current
+        stage, results = self.stage, self.races.current
         return SeatView(
             stage.players[seat],
-            handicap_s=self.parts.scores.handicap_s(seat) + delay_s,
+            handicap_s=self.scores.handicap_s(seat) + delay_s,
             locked_until_s=results.locked_until_s(seat, stage.now_s) if results else None,
             report=results.report(seat, stage.now_s) if results else None,
             **cards,
@@ -91,30 +92,29 @@ class Host(ABC):
 
     def award(self, win: Win, cards: int, racers: Sequence[int], faces: Sequence[str]) -> Awarded:
         """`faces` are what was raced for."""
-        award, scores = win.of(cards, self.stage.now_s), self.parts.scores
+        award, scores = win.of(cards, self.stage.now_s), self.scores
         shown = Disputable(win.number, win.seat, cards, tuple(faces), tuple(racers))
         self._retire_last()
         self.correctable = Correctable(shown, scores.ledger, self.reel, award)
         scores.add_pile(award, racers)
         self.stage.emit(award)
-        scores.add_reactions(self.parts.races.current)
+        scores.add_reactions(self.races.current)
         return award
 
     def show_award(self, award: Awarded, headline: str = "", *, then_call: bool = False, **details: Any) -> Flow[None]:
         """See `show_result` for `then_call`."""
-        parts = self.parts
         headline = headline or f"{self.stage.names[award.seat]} takes {award.cards} card{'s' * (award.cards != 1)}"
         hint = "That was a close call" if award.how == "close_call" else ""
-        parts.announcer.winner(then_call=then_call, why=parts.coach.explains(parts.races.current))
-        yield from show_result(parts, headline, then_call=then_call, hint=hint, award=award, **details)
-        parts.scores.add_reactions(parts.races.current)  # the slower players have finished by now
-        parts.scores.recount()
+        self.announcer.winner(then_call=then_call, why=self._coach.explains(self.races.current))
+        yield from self.waiting.show_result(headline, then_call=then_call, hint=hint, award=award, **details)
+        self.scores.add_reactions(self.races.current)  # the slower players have finished by now
+        self.scores.recount()
         if replay := self.keep_replay():
-            self.reel = self.reel.with_race(parts.races, award, replay)
+            self.reel = self.reel.with_race(self.races, award, replay)
 
     def keep_replay(self) -> Replay | None:
         """Of the race that is on the seats, in case the table disputes it."""
-        races, last = self.parts.races, self.correctable
+        races, last = self.races, self.correctable
         if last is None or races.current is None:
             return None
         replay = races.replay(races.current, races.current.race.racers)
@@ -142,7 +142,7 @@ class Host(ABC):
         return None
 
     def _correct_last(self, last: Correctable, seat: int | None) -> Flow[None]:
-        stage, scores, number = self.stage, self.parts.scores, last.shown.number
+        stage, scores, number = self.stage, self.scores, last.shown.number
         scores.go_back_to(last.ledger)
         scores.log.strike(number, last.award)
         self.correctable, self.reel = None, last.reel
@@ -157,7 +157,7 @@ class Host(ABC):
             yield from self.show_award(award, flip=None)
         else:
             hint = "The cards are in the middle again" if last.award else ""
-            yield from show_result(self.parts, "Taken back", hint=hint, flip=None)
+            yield from self.waiting.show_result("Taken back", hint=hint, flip=None)
 
     def _correct_earlier(self, number: int, seat: int) -> Flow[None]:
         """The piles since then stand, so as many cards change hands. After that the last can no longer be undone."""
@@ -167,7 +167,7 @@ class Host(ABC):
         self._earlier[place] = (replace(shown, seat=seat), award)
         self._retire_last()
         self.reel = self.reel.without(shown.replay)
-        self.parts.scores.move_pile(old, award)
+        self.scores.move_pile(old, award)
         self.hand_over(old.seat, seat, old.cards)
         self.stage.emit(Corrected(self.stage.now_s, number, seat))
         self.stage.emit(award)

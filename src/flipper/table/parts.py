@@ -1,22 +1,24 @@
-"""The parts of the table that a host works with. Each part alone changes its own state."""
-
-from dataclasses import dataclass
+"""Wires the table's parts together. Nobody keeps the bundle: each takes from it the parts that it works with."""
 
 from flipper.table.announcements import Announcer
 from flipper.table.coach import Coach
+from flipper.table.disputes import Disputes
+from flipper.table.flips import Flipping
 from flipper.table.pause import PauseState
 from flipper.table.races import Races
 from flipper.table.scorekeeper import Scorekeeper
 from flipper.table.signals import Signals
 from flipper.table.stage import Stage
+from flipper.table.waiting import Waiting
 
 
-@dataclass(frozen=True)
 class Parts:
-    stage: Stage
-    announcer: Announcer
-    pause: PauseState
-    signals: Signals
-    races: Races
-    scores: Scorekeeper
-    coach: Coach
+    def __init__(self, stage: Stage, scores: Scorekeeper, races: Races) -> None:
+        self.stage, self.scores, self.races = stage, scores, races
+        self.announcer = announcer = Announcer(stage)
+        self.pause = pause = PauseState()
+        self.signals = signals = Signals(stage)
+        self.coach = coach = Coach(stage)
+        self.waiting = waiting = Waiting(stage, announcer, pause, signals, races)
+        self.flipping = flipping = Flipping(stage, announcer, pause, signals, races, coach, waiting)
+        self.disputes = Disputes(stage, announcer, pause, signals, races, waiting, flipping)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from flipper.events import Cards, Deed, Evidence, Gap, Input, Lips, LockOut, Race, Ruling, Verdict
+from flipper.settings.ages import little_seats
 from flipper.sight.view import SeatSight
-from flipper.table.ages import little_seats
 from flipper.table.happenings import RaceCancelled, RaceOpened
 from flipper.table.race_results import RaceResults
 from flipper.table.replay import Replay
@@ -16,6 +16,7 @@ from flipper.table.scorekeeper import Scorekeeper
 from flipper.table.stage import Stage
 
 if TYPE_CHECKING:
+    from flipper.engine.conditions import Conditions
     from flipper.engine.engine import CardSense
     from flipper.sight.eye import Eye
 
@@ -26,6 +27,7 @@ TOOT_S = 0.4  # how long lips are watched from the start of a toot
 class RaceEngine(Protocol):
     """The part of `engine.Engine` that the table uses."""
 
+    conditions: "Conditions"
     card_watcher: "CardSense | None"
     eye: "Eye | None"
 
@@ -71,6 +73,11 @@ class Races:
     def busy(self) -> bool:
         """Whether the computer cannot keep up just now."""
         return self._busy
+
+    @property
+    def was_busy(self) -> bool:
+        """Whether the computer may have missed something in the last race."""
+        return self._current is not None and self._current.busy
 
     @property
     def _open(self) -> RaceResults | None:

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from flipper.table.ages import leads_by_age_s
-from flipper.table.cup import Cup
+from flipper.journal.cup import Cup
+from flipper.journal.ledger import Ledger
+from flipper.settings.ages import leads_by_age_s
 from flipper.table.game_log import GameLog
 from flipper.table.happenings import Awarded
-from flipper.table.ledger import Ledger
 from flipper.table.race_results import RaceResults
 from flipper.table.stage import Stage
 from flipper.table.view import GameTotals

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 from flipper.events import Deed, Verdict
 from flipper.profile import Profile
-from flipper.table.ages import paced
+from flipper.settings.ages import paced
+from flipper.settings.settings import Settings
 from flipper.table.commands import Command
 from flipper.table.happenings import GameEvent
-from flipper.table.settings import Settings
 from flipper.table.view import Phase, Scene
 from flipper.words import listed
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from flipper.events import Deed
+from flipper.journal.cup import Cup
+from flipper.journal.ledger import Score
+from flipper.journal.records import Times
 from flipper.profile import Player
-from flipper.table.cup import Cup
+from flipper.settings.settings import Settings
 from flipper.table.happenings import Awarded, CallJudged, Cue, GameOver, Notice, PauseReason
 from flipper.table.replay import Replay
-from flipper.table.settings import Settings
 
 Phase = Literal[
     "ready",  # before a game
@@ -99,15 +101,6 @@ class Disputable:
 
 
 @dataclass(frozen=True)
-class Times:
-    """From the reveal to an action, without any handicap."""
-
-    best_s: float
-    usual_s: float  # the median
-    count: int
-
-
-@dataclass(frozen=True)
 class SeatTotals:
     piles: int = 0
     times: Mapping[str, Times] = field(default_factory=dict)  # by action
@@ -142,16 +135,6 @@ class Choice:
     seat: int
     call: str  # FLIP_FLAP or FLIP_FLAP_FLOP, also where hands stand in for them
     count: int  # of cards to show
-
-
-@dataclass(frozen=True)
-class Score:
-    """One player's evening."""
-
-    name: str
-    games: int = 0  # won
-    piles: int = 0
-    fastest_s: float | None = None  # from a reveal to their finish, without any handicap
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import pygame
 
 from flipper import logs
 from flipper.errors import FlipperError
-from flipper.evening.evening import Evening
 from flipper.events import CLAP, RAISE_HAND, Deed, Samples
 from flipper.profile import Profile
 from flipper.runtime.commands import SpeakerSounds
@@ -17,13 +16,14 @@ from flipper.runtime.load import Load
 from flipper.runtime.snapshot import Failure, Restarted, SensingView, Snapshot
 from flipper.table.happenings import Cue
 from flipper.table.view import TableView
-from flipper.ui import keys
-from flipper.ui.banners import CAPTION, Banners
-from flipper.ui.box import Box
-from flipper.ui.commentary import Commentary
-from flipper.ui.controls import Controls, Page
-from flipper.ui.shaping import stand_ins
-from flipper.ui.sound import DealerSound
+from flipper.ui.evening import Evening
+from flipper.ui.sound.commentary import Commentary
+from flipper.ui.sound.dealer_sound import DealerSound
+from flipper.ui.widgets import keys
+from flipper.ui.widgets.banners import CAPTION, Banners
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.controls import Controls, Page
+from flipper.ui.widgets.shaping import stand_ins
 from flipper.ui.window import Window
 
 FRAME_S, SLOW_FRAME_S = 1 / 60, 1 / 32

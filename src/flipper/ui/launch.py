@@ -13,7 +13,7 @@ from flipper.devices.speaker import Speaker
 from flipper.runtime.commands import LoadModels, OpenDevices
 from flipper.runtime.process_link import ProcessLink
 from flipper.ui.app import App
-from flipper.ui.start import StartScreen
+from flipper.ui.menus.start import StartScreen
 
 
 @contextmanager
@@ -55,7 +55,7 @@ def open_menu(
     app: App, *, first_run: bool, check_seats: bool = True, then: Callable[[App], object] | None = None
 ) -> None:
     """A known family sits down again too, since a stale seating order would give piles to the wrong names."""
-    from flipper.ui.menu import MenuScreen  # the first screen does not wait for the others
+    from flipper.ui.menus.menu import MenuScreen  # the first screen does not wait for the others
     from flipper.ui.warmup import flow
 
     due = then is None and (first_run or (check_seats and any(app.evening.senses)))
@@ -70,6 +70,6 @@ def open_menu(
 
 def _watch_demo(app: App) -> None:
     from flipper.simulator.cast import Demo
-    from flipper.ui.demo import DemoScreen
+    from flipper.ui.menus.demo import DemoScreen
 
     app.push(DemoScreen(app, Demo(sight=app.snapshot.models.ready)))

@@ -6,7 +6,7 @@ import pygame
 
 from flipper.errors import FlipperError
 from flipper.ui import art
-from flipper.ui.box import Point
+from flipper.ui.widgets.box import Point
 
 SMALLEST_SIZE = (640, 360)
 DESKTOP_SHARE = 0.85

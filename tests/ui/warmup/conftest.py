@@ -1,7 +1,7 @@
 import pytest
 
 from flipper.screenshots.stepping import SteppedApp
-from flipper.ui.menu import MenuScreen
+from flipper.ui.menus.menu import MenuScreen
 
 
 @pytest.fixture

@@ -8,16 +8,16 @@ from support.warmup import heard_family
 from support.window import labels, says, tap
 
 from flipper.events import ACTIONS, CLAP, RAISE_HAND, Deed
-from flipper.formats.family_folder import FamilyFolder
 from flipper.fusion.reliability import record_of
+from flipper.people.family_folder import FamilyFolder
 from flipper.profile import Profile, spoken_name
 from flipper.screenshots.warm_up_tour import answer_screens, type_name
 from flipper.sight.view import SeatSight, SightView
 from flipper.ui.app import App
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.launch import open_menu
-from flipper.ui.menu import MenuScreen
-from flipper.ui.start import StartScreen
+from flipper.ui.menus.menu import MenuScreen
+from flipper.ui.menus.start import StartScreen
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.guided_race import GuidedRaceScreen
 from flipper.ui.warmup.introduction import IntroductionScreen

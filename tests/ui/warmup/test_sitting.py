@@ -10,13 +10,13 @@ from support.warmup import heard_family
 from support.window import Devices, says
 
 from flipper.devices.status import DeviceStatus
-from flipper.evening.records import GamePlayed
 from flipper.events import ACTIONS
-from flipper.formats.family_folder import FamilyFolder
+from flipper.journal.records import GamePlayed
+from flipper.people.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
 from flipper.screenshots import warm_up_tour
 from flipper.simulator.players import play_along
-from flipper.ui.menu import MenuScreen
+from flipper.ui.menus.menu import MenuScreen
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.warmup.sitting import SittingScreen

@@ -5,11 +5,11 @@ from support.warmup import heard_family
 from support.window import says
 
 from flipper.events import ACTIONS
-from flipper.formats.family_folder import FamilyFolder
+from flipper.people.family_folder import FamilyFolder
 from flipper.runtime.commands import BeginGame
+from flipper.settings.settings import Settings
 from flipper.table.commands import Start
 from flipper.table.happenings import Awarded
-from flipper.table.settings import Settings
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.warmup.report import ReportScreen
 from flipper.warmup.measurements import shown_actions

@@ -7,11 +7,11 @@ import pytest
 from support.warmup import RATE_HZ, heard_family, play
 
 from flipper.events import ACTIONS, AudioBlock, Deed, Verdict
-from flipper.formats.family_folder import FamilyFolder
+from flipper.people.family_folder import FamilyFolder
 from flipper.profile import Profile
 from flipper.simulator import sounds
 from flipper.ui.warmup import flow
-from flipper.ui.words import action_name
+from flipper.ui.widgets.words import action_name
 from flipper.warmup.plans import Plan, Turn
 
 APART_S = 0.55

@@ -8,14 +8,14 @@ from support.window import written
 from flipper.engine import open_engine
 from flipper.errors import FlipperError
 from flipper.events import Race, Verdict
-from flipper.formats.family_folder import FamilyFolder
+from flipper.people import seating
+from flipper.people.family_folder import FamilyFolder
 from flipper.profile import spoken_name
 from flipper.runtime.loading import ModelLoader
 from flipper.screenshots.warm_up_tour import tour
 from flipper.sight.models import fetch_models
-from flipper.ui.menu import MenuScreen
+from flipper.ui.menus.menu import MenuScreen
 from flipper.ui.warmup import flow
-from flipper.warmup import seating
 
 
 def winners(family, profile, models, *races):

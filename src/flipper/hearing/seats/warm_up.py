@@ -56,14 +56,6 @@ def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile
     return _with_voices(profile, layout, takes, quiet if has_quiet else None)
 
 
-def add_take(profile: Profile, take: Take) -> Profile:
-    """One more example of a player's own sound, from play. Its clip should hold some quiet before the onset."""
-    layout = layout_of(profile)
-    if layout is None or not layout.places.live or take.clip.samples.shape[1] != len(layout.places.sources):
-        return profile
-    return _with_voices(profile, layout, _usable([take]), None)
-
-
 def survey(profile: Profile) -> Survey:
     distinct = any(timbres.separation > _DISTINCT_VOICES for timbres in timbres_of(profile).values())
     found = Survey(frozenset({"voice"} if distinct else ()), whistle_alike=_whistle_alike(profile))

@@ -9,12 +9,13 @@ from flipper.events import FLIP_FLAP_FLOP
 from flipper.rules.cards import FACES_DECK
 from flipper.table.happenings import CallJudged
 from flipper.table.view import CardView, TableView
-from flipper.ui import art, motion
+from flipper.ui import art
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import Canvas, colour_of, mix
-from flipper.ui.controls import Page
 from flipper.ui.game import flips, places
+from flipper.ui.widgets import motion
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import Canvas, colour_of, mix
+from flipper.ui.widgets.controls import Page
 
 GAP = 14
 ROOMS = (12, 24, len(FACES_DECK))  # how many cards each layout holds

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from flipper.errors import FlipperError
 from flipper.table.view import Badge, Moment, TableView
-from flipper.ui import art, motion
+from flipper.ui import art
 from flipper.ui.app import App
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import Canvas
 from flipper.ui.game import places, reel
 from flipper.ui.game.seats import name_plate
+from flipper.ui.widgets import motion
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import Canvas
 
 CHAMPION_S = 6.0
 BADGES_S = 9.0

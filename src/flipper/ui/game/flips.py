@@ -5,11 +5,12 @@ import random
 import pygame
 
 from flipper.table.view import TableView
-from flipper.ui import art, motion, words
+from flipper.ui import art
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import Canvas
 from flipper.ui.game import hints, places
+from flipper.ui.widgets import motion, words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import Canvas
 
 SLIDE_S = 0.35
 TURN_S = 0.1  # the backs narrow for this long. The faces then appear whole, so that all are readable at one moment

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from flipper.events import RASPBERRY
 from flipper.rules.cards import COSTUMES, needs_of
-from flipper.ui import words
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, Canvas
+from flipper.ui.widgets import words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import SHADOW, Canvas
 
 HEIGHT = 132
 

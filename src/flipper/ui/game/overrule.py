@@ -5,14 +5,15 @@ from functools import partial
 
 from flipper.table import commands
 from flipper.table.view import Disputable, TableView
-from flipper.ui import art, words
+from flipper.ui import art
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, Canvas
-from flipper.ui.controls import Page
 from flipper.ui.game import places
 from flipper.ui.game.seats import name_plate
 from flipper.ui.game.slow_motion import draw_sound, looped_share
+from flipper.ui.widgets import words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import SHADOW, Canvas
+from flipper.ui.widgets.controls import Page
 
 REPLAY = Box(24, 96, 860, 660)
 HOLDER = Box(908, 96, 668, 90)

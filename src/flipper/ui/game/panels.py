@@ -1,13 +1,13 @@
 """What lies on the table when no cards do: the pause, the champion, and the times of a practice."""
 
-from flipper.table.cup import GAMES, Cup
+from flipper.journal.cup import GAMES, Cup
 from flipper.table.view import TableView
-from flipper.ui import motion, words
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import Canvas
+from flipper.ui.dialogs.scoreboard import draw_scoreboard
 from flipper.ui.game.seats import Portraits, name_plate
-from flipper.ui.scoreboard import draw_scoreboard
+from flipper.ui.widgets import motion, words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import Canvas
 
 
 def draw_standings(canvas: Canvas, view: TableView, box: Box) -> None:

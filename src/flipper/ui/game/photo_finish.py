@@ -5,13 +5,13 @@ from functools import partial
 
 from flipper.profile import Player
 from flipper.table.view import PhotoFinish
-from flipper.ui import words
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, colour_of, ink_on
-from flipper.ui.controls import Page
 from flipper.ui.game.seats import Portraits
 from flipper.ui.game.slow_motion import draw_sound, looped_share
+from flipper.ui.widgets import words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import SHADOW, colour_of, ink_on
+from flipper.ui.widgets.controls import Page
 
 INSTRUCTION = Box(24, 82, 1552, 104)
 PICTURES = Box(24, 216, 1552, 512)

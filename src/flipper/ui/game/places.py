@@ -2,7 +2,7 @@
 
 from flipper.table.view import TableView
 from flipper.ui import art
-from flipper.ui.box import Box
+from flipper.ui.widgets.box import Box
 
 HEADLINE = Box(330, 4, 940, 68)
 HINT = Box(300, 68, 1000, 36)

@@ -15,11 +15,11 @@ from flipper.events import AudioBlock, Frame, Samples
 from flipper.profile import Player
 from flipper.recording.folders import recordings_folder
 from flipper.table.view import Moment, MomentKind
-from flipper.ui import words
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import Canvas, colour_of
 from flipper.ui.game.seats import name_plate
+from flipper.ui.widgets import words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import Canvas, colour_of
 
 MOMENT_S = 4.0
 PLAY_S = 3.4  # the rest holds the last picture

@@ -7,26 +7,26 @@ from functools import partial
 
 import pygame
 
+from flipper.journal.saved import SavedGame
 from flipper.runtime.commands import Cover, Idle, UseKeys
 from flipper.runtime.snapshot import Failure
+from flipper.settings.settings import Settings
 from flipper.table import commands
-from flipper.table.happenings import Awarded, CallJudged, GameOver, LearnedInPlay, Notice
-from flipper.table.saved import SavedGame
-from flipper.table.settings import Settings
+from flipper.table.happenings import Awarded, CallJudged, GameOver, Notice
 from flipper.table.view import Report, TableView
-from flipper.ui import keys, motion
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
-from flipper.ui.box import STAGE, Box
-from flipper.ui.canvas import SHADOW
-from flipper.ui.controls import PRESS_KEYS, Controls, Page
+from flipper.ui.dialogs.options import OptionsScreen
+from flipper.ui.dialogs.rules_cards import RulesScreen, draw_rules
 from flipper.ui.game import ending, flips, panels, places, seats
 from flipper.ui.game.centre import Centre, NumberPad
 from flipper.ui.game.overrule import Overruling
 from flipper.ui.game.photo_finish import draw_photo_finish
 from flipper.ui.game.top import AT_REST, draw_recording_light, draw_top, waits_for_device
-from flipper.ui.options import OptionsScreen
-from flipper.ui.rules_cards import RulesScreen, draw_rules
+from flipper.ui.widgets import keys, motion
+from flipper.ui.widgets.box import STAGE, Box
+from flipper.ui.widgets.canvas import SHADOW
+from flipper.ui.widgets.controls import PRESS_KEYS, Controls, Page
 
 
 class GameScreen(Screen):
@@ -42,7 +42,7 @@ class GameScreen(Screen):
         self._resumable = saved is not None  # the saved game is this one
         self._told: Settings | None = None  # the settings that the table has; None until it has been laid
         self._key_seats: frozenset[int] = frozenset()
-        self._waits_for_devices = self._unsaved_lessons = False
+        self._waits_for_devices = False
         self.view: TableView | None = None  # one snapshot for a whole frame; None until the table is laid
         self._now_s = 0.0
         self._revealed: int | None = None  # the flip last reported as shown
@@ -65,7 +65,6 @@ class GameScreen(Screen):
     def leave(self) -> None:
         self.app.runtime.send(Idle())
         self._ending.close()
-        self._save_lessons()
         if self.view:
             self._evening.keep_records(self.view)
 
@@ -80,9 +79,6 @@ class GameScreen(Screen):
     def on_event(self, event: object) -> None:
         if isinstance(event, Awarded | CallJudged | GameOver):
             self._resumable = not isinstance(event, GameOver) and self._settings.game != "practice"
-        elif isinstance(event, LearnedInPlay):
-            self._evening.players.keep_lessons(event.profile)
-            self._unsaved_lessons = True
         elif isinstance(event, Notice):
             self.app.say(event.words)
         elif isinstance(event, Failure) and event.stopped:
@@ -124,7 +120,6 @@ class GameScreen(Screen):
             self._ending.close()
             self._ending = ending.Ending(self.app)
         if self.view.over:
-            self._save_lessons()
             self._ending.update(self.view, self._now_s - self.view.since_s)
             if self._told and self._told.first_time != self._settings.first_time:
                 self._tell_options()
@@ -183,11 +178,6 @@ class GameScreen(Screen):
         self._told = settings
         runtime.send(Cover(False))
         runtime.send(self._evening.record_command())
-
-    def _save_lessons(self) -> None:
-        if self._unsaved_lessons:
-            self._unsaved_lessons = False
-            self._evening.players.save()
 
     def _toggle_pause(self, view: TableView) -> None:
         """A pause waits for the race to end, and can be called off until then."""

@@ -8,10 +8,11 @@ from flipper.profile import Player, Profile
 from flipper.sight.view import SightView
 from flipper.table.happenings import Awarded
 from flipper.table.view import Report, SeatView
-from flipper.ui import art, words
+from flipper.ui import art
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, Canvas, colour_of, ink_on, mix
+from flipper.ui.widgets import words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of, ink_on, mix
 
 DRIFT = 0.06  # how far a face may move, as a share of the picture's height, before its portrait follows
 BUBBLE_H = 108

@@ -9,8 +9,8 @@ from flipper.events import AudioBlock
 from flipper.profile import Player
 from flipper.table.replay import Replay
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, Canvas, colour_of
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of
 
 PLAY_S = 2.2  # twice over in the usual time for a pick
 HOLD_S = 0.3

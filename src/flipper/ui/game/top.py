@@ -6,14 +6,14 @@ from collections.abc import Callable, Collection
 from flipper.events import CLAP, RAISE_HAND
 from flipper.table.stage import GO_ON
 from flipper.table.view import TableView
-from flipper.ui import words
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import Canvas
-from flipper.ui.controls import Page
 from flipper.ui.game import places
 from flipper.ui.game.flips import is_calling
 from flipper.ui.game.photo_finish import INSTRUCTION
+from flipper.ui.widgets import words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import Canvas
+from flipper.ui.widgets.controls import Page
 
 AT_REST = ("ready", "paused", "over")
 

@@ -7,13 +7,14 @@ import pygame
 from flipper.rules.cards import ANIMALS
 from flipper.table import commands
 from flipper.table.view import OwnCards, TableView
-from flipper.ui import art, keys, words
+from flipper.ui import art
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.controls import BUTTON, Page
 from flipper.ui.game import flips, places
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.own_cards.time_line import draw_time_line
+from flipper.ui.widgets import keys, words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.controls import BUTTON, Page
 
 SPECIALS = {"cockroach": "Cockroach", "fly": "Fly", "bird_red": "Bird", "bean": "Bean"}
 SHOWN, TAPS = places.TABLE.rows((3, 1), 18)

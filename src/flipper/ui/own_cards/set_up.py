@@ -6,12 +6,12 @@ from dataclasses import replace
 from flipper.rules.cards import BIRDS_DECK
 from flipper.runtime.commands import CheckCards
 from flipper.runtime.snapshot import CardsView
-from flipper.table.settings import GameName
+from flipper.settings.settings import GameName
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
-from flipper.ui.box import BODY, FOOT, Box
-from flipper.ui.canvas import SHADOW
-from flipper.ui.controls import Page
+from flipper.ui.widgets.box import BODY, FOOT, Box
+from flipper.ui.widgets.canvas import SHADOW
+from flipper.ui.widgets.controls import Page
 
 DECKS: tuple[tuple[GameName, str], ...] = (("any-deck", "Any deck"), ("printed-deck", "Flipper's printed deck"))
 PACES_S = (3.0, 4.0, 5.0, 7.0, 10.0)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from flipper.events import Deed
 from flipper.profile import Player
-from flipper.ui import words
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, Canvas, colour_of
 from flipper.ui.game.seats import name_plate
+from flipper.ui.widgets import words
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of
 
 LEAST_SPAN_S = 1.0
 TOO_CLOSE_S = 0.03  # lone deeds are given to seats one by one, which is less sure than a verdict

@@ -11,8 +11,8 @@ from flipper.runtime.commands import Idle, Sense
 from flipper.sight.view import HAND_BONES, SightView
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, Canvas, colour_of
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of
 
 LEVEL_RANGE_DB = 70.0
 

@@ -9,9 +9,9 @@ from flipper.runtime.snapshot import DeviceList
 from flipper.sight.view import SightView
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
-from flipper.ui.box import FOOT, Box
-from flipper.ui.controls import Page
 from flipper.ui.warmup import common
+from flipper.ui.widgets.box import FOOT, Box
+from flipper.ui.widgets.controls import Page
 
 NONE = "none"
 CAMERA = Box(60, 136, 700, 76)

@@ -6,13 +6,14 @@ from typing import Literal
 from flipper.events import HAND_ACTIONS, Race, Verdict
 from flipper.rules.cards import SPECIALS, needs_of
 from flipper.runtime.commands import TryRace
-from flipper.ui import art, motion
+from flipper.ui import art
 from flipper.ui.app import App
 from flipper.ui.art import palette
-from flipper.ui.box import STAGE, Box
-from flipper.ui.controls import Page
 from flipper.ui.warmup import common
-from flipper.ui.words import action_icon, action_name
+from flipper.ui.widgets import motion
+from flipper.ui.widgets.box import STAGE, Box
+from flipper.ui.widgets.controls import Page
+from flipper.ui.widgets.words import action_icon, action_name
 from flipper.voice.timing import CALL_S
 from flipper.words import action_words, listed
 

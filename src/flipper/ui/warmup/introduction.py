@@ -8,15 +8,15 @@ from typing import Literal
 import pygame
 
 from flipper.events import HAND_ACTIONS, RAISE_HAND, Deed
+from flipper.people import seating
 from flipper.profile import AGES, Age, Player, with_spoken_name
-from flipper.ui import motion
 from flipper.ui.app import SURE_SIGNAL, App
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import colour_of
-from flipper.ui.controls import Page
 from flipper.ui.warmup import common
-from flipper.warmup import seating
+from flipper.ui.widgets import motion
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import colour_of
+from flipper.ui.widgets.controls import Page
 from flipper.warmup.measurements import shown_actions
 from flipper.warmup.spoken_names import NameListener
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, RASPBERRY, SLAP, WHISTLE
-from flipper.table.settings import NOISES
+from flipper.settings.settings import NOISES
 from flipper.ui import art
 from flipper.warmup.live_host import Answered, WarmUpView
 from flipper.warmup.plans import Turn

@@ -6,16 +6,16 @@ from functools import partial
 import pygame
 
 from flipper.errors import BadInput
+from flipper.people import seating
 from flipper.profile import AGES, COLOURS, Age, Player, spoken_name
 from flipper.ui import art
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
-from flipper.ui.box import FOOT, Box
-from flipper.ui.canvas import colour_of
-from flipper.ui.controls import Page
-from flipper.ui.question import QuestionScreen
+from flipper.ui.dialogs.question import QuestionScreen
 from flipper.ui.warmup.introduction import AGE_WORDS, IntroductionScreen
-from flipper.warmup import seating
+from flipper.ui.widgets.box import FOOT, Box
+from flipper.ui.widgets.canvas import colour_of
+from flipper.ui.widgets.controls import Page
 
 PORTRAIT = Box(60, 130, 420, 220)
 NAME = Box(60, 366, 420, 76)

@@ -8,17 +8,18 @@ import pygame
 from flipper.events import CALLS, HAND_ACTIONS
 from flipper.runtime.commands import BeginWarmUp, EndWarmUp, Idle, SkipTurn, UseStandIn
 from flipper.runtime.snapshot import Failure
-from flipper.ui import art, motion
+from flipper.ui import art
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, colour_of, ink_on
-from flipper.ui.controls import Page
 from flipper.ui.warmup import common, lessons
 from flipper.ui.warmup.guided_race import GuidedRaceScreen
 from flipper.ui.warmup.narration import Narrator
 from flipper.ui.warmup.report import ReportScreen
-from flipper.ui.words import action_icon
+from flipper.ui.widgets import motion
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import SHADOW, colour_of, ink_on
+from flipper.ui.widgets.controls import Page
+from flipper.ui.widgets.words import action_icon
 from flipper.warmup.live_host import Answered, WarmUpView
 from flipper.warmup.plans import STAND_IN_ACTIONS, Plan, Turn
 from flipper.warmup.warmup import WarmUpResult

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from flipper.events import CLAP, RAISE_HAND, Deed
-from flipper.ui import motion
 from flipper.ui.app import SURE_SIGNAL, App
 from flipper.ui.art import palette
-from flipper.ui.box import FOOT, STAGE, Box
-from flipper.ui.canvas import SHADOW
-from flipper.ui.controls import Page
 from flipper.ui.warmup import common
 from flipper.ui.warmup.tuning import TuningScreen
-from flipper.ui.words import action_icon, action_name
+from flipper.ui.widgets import motion
+from flipper.ui.widgets.box import FOOT, STAGE, Box
+from flipper.ui.widgets.canvas import SHADOW
+from flipper.ui.widgets.controls import Page
+from flipper.ui.widgets.words import action_icon, action_name
 from flipper.warmup.plans import Plan, repeat_plan
 from flipper.warmup.report import Mark, ReportCard
 from flipper.warmup.warmup import WarmUpResult

@@ -7,18 +7,19 @@ import pygame
 
 from flipper.errors import BadInput
 from flipper.events import ACTIONS, HAND_ACTIONS, MOST_SEATS
+from flipper.people import seating
 from flipper.ui.app import App
 from flipper.ui.art import palette
-from flipper.ui.box import FOOT, Box
-from flipper.ui.canvas import colour_of, ink_on
-from flipper.ui.controls import Controls, Page
 from flipper.ui.warmup import common
 from flipper.ui.warmup.devices import DevicesScreen
 from flipper.ui.warmup.introduction import IntroductionScreen, steps_for_newcomers
 from flipper.ui.warmup.person import PersonScreen
 from flipper.ui.warmup.playing import WarmUpScreen
-from flipper.ui.words import counted
-from flipper.warmup import notices, seating
+from flipper.ui.widgets.box import FOOT, Box
+from flipper.ui.widgets.canvas import colour_of, ink_on
+from flipper.ui.widgets.controls import Controls, Page
+from flipper.ui.widgets.words import counted
+from flipper.warmup import notices
 from flipper.warmup.measurements import shown_actions
 from flipper.warmup.plans import Plan, catch_up_plan, warm_up_plan
 from flipper.words import listed

@@ -6,8 +6,8 @@ import pygame
 from flipper.events import AudioBlock
 from flipper.recent_sound import cut
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import SHADOW, Canvas
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import SHADOW, Canvas
 
 COLUMNS, ROWS = 300, 96
 COLUMN_S = 0.016

@@ -5,13 +5,13 @@ from functools import partial
 
 from flipper.events import CALLS, HISS, WHISTLE
 from flipper.formats.script import OWN_SOUND
-from flipper.table.settings import NOISES
+from flipper.settings.settings import NOISES
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
-from flipper.ui.box import FOOT, Box
-from flipper.ui.controls import Page
 from flipper.ui.warmup.playing import WarmUpScreen
-from flipper.ui.words import action_name
+from flipper.ui.widgets.box import FOOT, Box
+from flipper.ui.widgets.controls import Page
+from flipper.ui.widgets.words import action_name
 from flipper.warmup.plans import STAND_IN_ACTIONS, stand_in_plan, teaching_plan
 
 WILDS = Box(60, 130, 900, 630)

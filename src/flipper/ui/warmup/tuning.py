@@ -5,18 +5,18 @@ from functools import partial
 
 from flipper.events import ACTIONS, HISS, Deed, Race, Verdict
 from flipper.formats.sections import BUILT_IN, SENSITIVITY_RANGE, SURENESS_RANGE
+from flipper.people import seating
 from flipper.profile import USUAL_SURENESS, Profile
 from flipper.runtime.commands import Retune, TryRace
 from flipper.runtime.snapshot import SensingView
 from flipper.ui.app import App
 from flipper.ui.art import palette
-from flipper.ui.box import Box
-from flipper.ui.canvas import colour_of, ink_on
-from flipper.ui.controls import Page
 from flipper.ui.warmup import common
 from flipper.ui.warmup.spectrogram import Spectrogram
-from flipper.ui.words import action_icon, action_name
-from flipper.warmup import seating
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.canvas import colour_of, ink_on
+from flipper.ui.widgets.controls import Page
+from flipper.ui.widgets.words import action_icon, action_name
 
 MIRROR = Box(40, 130, 700, 394)
 SEATS = Box(40, 536, 700, 90)

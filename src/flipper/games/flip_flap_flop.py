@@ -1,0 +1,222 @@
+"""The host of Flip Flap Flop."""
+
+from dataclasses import replace
+from functools import partial
+
+from flipper.dealer.counting import opens_s
+from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, SLAP, Input, Press, Verdict
+from flipper.profile import Profile
+from flipper.rules.common import Game, Outcome
+from flipper.rules.flip_flap_flop import CARDS_TO_SHOW, FlipFlapFlop
+from flipper.settings.settings import Settings
+from flipper.table.commands import Choose
+from flipper.table.disputes import Win
+from flipper.table.flips import Flip
+from flipper.table.happenings import CallJudged, CallResult
+from flipper.table.host import Correctable, Host
+from flipper.table.race_results import RaceResults
+from flipper.table.stage import Flow
+from flipper.table.view import Board, CardView, Choice, Disputable
+from flipper.words import action_words
+
+SURE_CALL = 0.9  # a later caller is heard only at this confidence, since a wrong call silences them
+_BY_HAND = {FLIP_FLAP: CLAP, FLIP_FLAP_FLOP: SLAP}
+_CALL_OF = {action: call for call, by_hand in _BY_HAND.items() for action in (call, by_hand)}
+
+
+class FlipFlapFlopHost(Host):
+    game: FlipFlapFlop
+
+    @staticmethod
+    def listen_for(settings: Settings, profile: Profile) -> tuple[str, ...]:
+        return HAND_ACTIONS if settings.hand_calls else (*HAND_ACTIONS, *CALLS)  # slap-offs and menus need hands
+
+    def begin(self, game: Game | None) -> None:
+        if not isinstance(game, FlipFlapFlop):
+            game = FlipFlapFlop.new(self.stage.profile.seats, self.stage.luck.getrandbits(32))
+        self.game = game
+        self._in_view: set[int] = set()  # the cards that stay face up while the next flip is awaited
+        self._chosen: list[int] = []
+        self._claim: tuple[str, tuple[int, ...]] = (FLIP_FLAP, ())  # the last call heard, and the cards shown
+        self._unclaimed = True
+
+    def play(self) -> Flow[Outcome]:
+        stage, seen = self.stage, False
+        while not self.game.outcome:
+            opening = not self.game.is_open
+            game = self.game.flip() if opening else self.game
+            self._unclaimed |= opening
+            if not game.laid:
+                self.game = game.close()
+                continue
+            flip = Flip(
+                tuple(CardView(card.face) for card in game.laid),
+                tuple(_BY_HAND.values()) if stage.settings.hand_calls else CALLS,
+                game.racers,
+                called=opening,
+                calls=True,
+                seen=seen and not opening,
+                delays_s={seat: self._delay_s(seat) for seat in game.racers},
+            )
+            verdict = yield from self.flipping.play_flip(flip, partial(self._lay, game))
+            seen = False
+            self._in_view = set() if stage.settings.prove_it else {card.number for card in game.laid}
+            if verdict and verdict.why != "nobody":
+                self._unclaimed = False
+                yield from self._hear_calls(verdict)
+                seen = not stage.settings.prove_it
+            elif verdict or not game.racers:
+                # A round with nothing to call is no sign that the players have gone.
+                if verdict and self._unclaimed and any(game.oldest_match(call) for call in CALLS):
+                    self.flipping.count_unanswered()
+                self.game, self._in_view = game.close(), {card.number for card in game.laid}
+                self.save(self.game)
+        return self.game.outcome
+
+    def receive(self, item: Input) -> Input:
+        """A call's key works however the calls are made, and in a slap-off it claps or slaps."""
+        if isinstance(item, Press) and item.action in CALLS:
+            flip = self.stage.scene.flip
+            if self.stage.settings.hand_calls or (flip and flip.slap_off):
+                return replace(item, action=_BY_HAND[item.action])
+        return item
+
+    def take_back(self, seat: int | None) -> None:
+        self.game = self.game.undo() if seat is None else self.game.undo().call(seat, *self._claim)
+        self._in_view, self._chosen = {card.number for card in self.game.laid} & self._in_view, []
+        self.save(self.game)
+
+    def board(self) -> Board:
+        game, scene = self.game, self.stage.scene
+        looking = scene.phase == "flip" and scene.flip is not None and not scene.flip.slap_off
+        stay_in_view = not self.stage.settings.prove_it and scene.phase != "paused"
+        owners = game.owners
+
+        def shows(number: int) -> bool:
+            called = scene.judged is not None and number in self._chosen
+            return looking or scene.phase == "over" or called or (stay_in_view and number in self._in_view)
+
+        centre = (
+            CardView(
+                card.face if shows(card.number) else None,
+                owners.get(card.number),
+                card.number,
+                fresh=looking and card.number not in self._in_view,
+                chosen=card.number in self._chosen,
+            )
+            for card in sorted(game.laid, key=lambda card: card.number)
+        )
+        seats = (
+            self.seat(
+                seat,
+                self._delay_s(seat),
+                cards=count,
+                stack=len(game.stacks[seat]),
+                sets=len(game.sets[seat]),
+                silent=seat not in game.racers,
+                turn=seat == game.turn,
+            )
+            for seat, count in enumerate(game.counts)
+        )
+        return Board(tuple(seats), centre=tuple(centre))
+
+    def _lay(self, game: FlipFlapFlop) -> None:
+        self._in_view &= {card.number for card in self.game.laid}  # a new card may take the number of one just won
+        self.game = game
+
+    def _delay_s(self, seat: int) -> float:
+        return 0.0 if self.stage.settings.prove_it else self.game.guess_delay_s(seat)
+
+    def _hear_calls(self, verdict: Verdict) -> Flow[None]:
+        """The first caller, and then whoever else had called before the verdict."""
+        called_on, results = self.game, self.races.current
+        assert results is not None
+        later = _later_calls(results, verdict)
+        win = yield from self.disputes.settle(verdict)
+        yield from self._hear(win, self._call_of(win.seat, results, verdict))
+        for seat, call in later:
+            if self.game.outcome:
+                return
+            if self.game.is_void(call, called_on):
+                judged = self._judged(verdict.round, seat, call, "void")
+                yield from self.waiting.show_result(f"{self.stage.names[seat]} was beaten to it", judged=judged)
+            else:
+                yield from self._hear(Win(seat, "first", verdict.round), call)
+
+    def _call_of(self, seat: int, results: RaceResults, verdict: Verdict) -> str:
+        """Where the dealer did not catch which call it was, the caller gets the better one that the cards allow."""
+        said = [deed.action for deed in results.by_seat[seat].deeds if deed.action in results.race.needs]
+        if heard := verdict.call or next(reversed(said), None):
+            return _CALL_OF[heard]
+        return FLIP_FLAP_FLOP if self.game.oldest_match(FLIP_FLAP_FLOP) else FLIP_FLAP
+
+    def _hear(self, win: Win, call: str) -> Flow[None]:
+        stage, game, name = self.stage, self.game, self.stage.names[win.seat]
+        if proving := stage.settings.prove_it:
+            yield from self._choose(Choice(win.seat, call, CARDS_TO_SHOW[call]))
+        else:
+            self._chosen = list(game.oldest_match(call))
+        self._claim = (call, tuple(self._chosen))
+        right = game.is_match(call, self._chosen)
+        judged = self._judged(win.number, win.seat, call, "right" if right else "wrong")
+        self.game = game.call(win.seat, *self._claim)
+        if right:
+            award = self.award(win, len(self._chosen), game.racers, judged.faces)
+            self.save(self.game)
+            prize = "pair" if call == FLIP_FLAP else "set"
+            yield from self.show_award(award, f"{name} takes a {prize}", judged=judged)
+        else:
+            shown = Disputable(win.number, win.seat, 0, judged.faces, game.racers)
+            self.correctable = Correctable(shown, self.scores.ledger, self.reel, None)
+            self.save(self.game)
+            self.announcer.sound("wrong")
+            late = proving and len(self._chosen) < CARDS_TO_SHOW[call]
+            slowed = not proving and self.game.guess_delay_s(win.seat) > game.guess_delay_s(win.seat)
+            hint = f"{name} sits out a round" + ", and guessing makes you slower" * slowed
+            taken = not late and len(set(judged.faces)) == 1
+            hint = "Those are taken already. " * taken + hint
+            yield from self.waiting.show_result("Out of time" if late else "No match", hint=hint, judged=judged)
+            self.keep_replay()
+        self._chosen = []
+
+    def _choose(self, choice: Choice) -> Flow[None]:
+        stage, flip = self.stage, self.stage.scene.flip
+        headline = f"{stage.names[choice.seat]}: {action_words(choice.call)}!"
+        hint = f"Show the {'two' if choice.call == FLIP_FLAP else 'three'} cards that match"
+        numbers = {card.number for card in self.game.laid}
+        while True:
+            until_s = stage.now_s + stage.settings.durations.show_cards_s
+            stage.show("choosing", headline, hint=hint, until_s=until_s, flip=flip, choice=choice)
+            while self.pause.fault is None:  # any other pause waits, or it would buy time to think
+                if stage.now_s >= until_s or len(self._chosen) == choice.count:
+                    return
+                message = yield until_s
+                if isinstance(message, Choose) and message.number in self._chosen:
+                    self._chosen.remove(message.number)
+                elif isinstance(message, Choose) and message.number in numbers:
+                    self._chosen.append(message.number)
+            yield from self.waiting.pause_if_wanted()
+
+    def _judged(self, number: int, seat: int, call: str, result: CallResult) -> CallJudged:
+        shown = {card.number: card.face for card in self.game.laid if card.number in self._chosen}
+        judged = CallJudged(self.stage.now_s, number, seat, call, tuple(shown.values()), result, tuple(shown))
+        self.scores.log.add(judged)
+        self.stage.emit(judged)
+        return judged
+
+
+def _later_calls(results: RaceResults, verdict: Verdict) -> list[tuple[int, str]]:
+    """Long calls first, then by time. Empty where the dealer was unsure who called."""
+    if verdict.winner is None or verdict.close_call:
+        return []
+    calls = []
+    for place, (seat, result) in enumerate(results.by_seat.items()):
+        free_s = max(opens_s(results.race), result.lock_out.until_s if result.lock_out else 0.0)
+        heard = [
+            (_CALL_OF[deed.action] == FLIP_FLAP, deed.t + results.race.handicaps_s.get(seat, 0.0), place, seat)
+            for deed in result.deeds
+            if deed.action in results.race.needs and deed.confidence >= SURE_CALL and deed.t >= free_s
+        ]
+        if heard and seat != verdict.winner:
+            calls.append(min(heard))
+    return [(seat, FLIP_FLAP if short else FLIP_FLAP_FLOP) for short, _, _, seat in sorted(calls)]

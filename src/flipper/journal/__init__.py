@@ -1,0 +1,1 @@
+"""All that lasts of play. Start at `journal.py`."""

@@ -1,0 +1,1 @@
+"""Who is known: their files, their seats, renaming and forgetting."""

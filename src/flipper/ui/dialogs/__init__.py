@@ -1,0 +1,1 @@
+"""Screens that both the menu and a game open."""

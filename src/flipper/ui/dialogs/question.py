@@ -1,0 +1,31 @@
+"""Asks before something is lost."""
+
+from collections.abc import Callable
+
+from flipper.ui.app import App, Screen
+from flipper.ui.art import palette
+from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.controls import Page
+
+# No other screen has a button here, so a second click on the same spot answers nothing.
+ANSWERS = Box(200, 520, 1200, 110)
+
+
+class QuestionScreen(Screen):
+    """Enter and Escape both say no."""
+
+    def __init__(self, app: App, question: str, about: str, *, yes: str, no: str, then: Callable[[], object]) -> None:
+        super().__init__(app)
+        self._question, self._about, self._yes, self._no, self._then = question, about, yes, no, then
+
+    def draw(self, page: Page) -> None:
+        page.panel(Box(140, 170, 1320, 520))
+        page.text(self._question, Box(180, 200, 1240, 120), 72, palette.ACCENT)
+        page.text(self._about, Box(180, 330, 1240, 160), 46)
+        no, yes = ANSWERS.columns(2, 40)
+        page.button(self._no, no, self.back, primary=True, size=44)
+        page.button(self._yes, yes, self._agree, size=44)
+
+    def _agree(self) -> None:
+        self.app.pop()
+        self._then()

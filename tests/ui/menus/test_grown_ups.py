@@ -1,0 +1,44 @@
+import time
+
+import numpy as np
+import platformdirs
+import pygame
+import pytest
+from support.recorded import KeyedGame
+from support.window import labels, says
+
+from flipper.recording.folders import recordings_folder
+from flipper.ui.menus.menu import MenuScreen
+from flipper.ui.own_cards import deck
+
+
+@pytest.fixture
+def back_room(app):
+    app.push(MenuScreen(app))
+    app.click("For grown-ups")
+    return app
+
+
+def test_a_recording_is_watched_from_the_menu(back_room):
+    back_room.click("Watch a recording")
+    assert says(back_room, "Nothing is recorded yet")
+    back_room.click("Done")
+    KeyedGame(recordings_folder()).until("over").end()
+    back_room.click("Watch a recording")
+    back_room.click(labels(back_room)[0])
+    back_room.run_until(lambda: says(back_room, "takes"), 60, 0.2)
+
+
+@pytest.mark.slow
+def test_the_deck_is_saved_from_the_menu(back_room, tmp_path, monkeypatch):
+    monkeypatch.setattr(platformdirs, "user_documents_path", lambda: tmp_path / "Documents")
+    back_room.click("Print the cards")
+    back_room.click("Save as a PDF")
+    back_room.run_until(lambda: time.sleep(0.1) or "Save as a PDF" in labels(back_room), 300, 0.1)
+    (saved,) = (tmp_path / "Documents").iterdir()
+    assert saved.read_bytes().startswith(b"%PDF") and says(back_room, str(saved))
+
+
+def test_plain_backs_take_a_fortieth_of_the_ink():
+    plain, coloured = (255 - pygame.surfarray.array3d(back) for back in (deck._plain_back(), deck._coloured_back()))
+    assert 0 < np.mean(plain) < np.mean(coloured) / 40
