@@ -8,6 +8,11 @@ from flipper.table.stage import Stage
 
 HANDS_DOWN_S = 2.5  # after a verdict, a pause or a start, a held-up hand is cheering, or is still coming down
 QUIET_AROUND_CLAP_S = 1.5  # a clap is a signal only with this much quiet around it, which rules out races and applause
+HOLD_S = 1.5  # how long a hand has been up when sight reports it
+
+
+def is_held_hand(deed: Deed) -> bool:
+    return deed.action == RAISE_HAND and deed.confidence >= SURE
 
 
 class Signals:

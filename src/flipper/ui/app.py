@@ -8,7 +8,7 @@ import pygame
 
 from flipper import logs
 from flipper.errors import FlipperError
-from flipper.events import CLAP, RAISE_HAND, Deed, Samples
+from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RAISE_HAND, Deed, Samples
 from flipper.profile import Profile
 from flipper.runtime.commands import SpeakerSounds
 from flipper.runtime.link import Link
@@ -22,12 +22,14 @@ from flipper.ui.sound.dealer_sound import DealerSound
 from flipper.ui.widgets import keys
 from flipper.ui.widgets.banners import CAPTION, Banners
 from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.choosing import Choosing
 from flipper.ui.widgets.controls import Controls, Page
+from flipper.ui.widgets.gamepads import Gamepads
+from flipper.ui.widgets.marks import draw_marks
 from flipper.ui.widgets.shaping import stand_ins
 from flipper.ui.window import Window
 
 FRAME_S, SLOW_FRAME_S = 1 / 60, 1 / 32
-DEAF_S = 1.2  # a new screen ignores hands and claps for this long, so that one cheer does not press two buttons
 POINTER_S = 3.0  # a pointer that lies still for this long is hidden, so that it covers no card
 SURE_SIGNAL = 0.6
 DEAF_AHEAD_S = 1.0  # the runtime is told of a long speech bit by bit, so that it hears again soon after a hush
@@ -37,7 +39,8 @@ RESTARTED = "The dealer stopped, and I have started it again. Your game is safe.
 class Screen:
     """Only the top screen of the app's stack is drawn, and gets keys and events."""
 
-    takes_signals = True  # False where the runtime's activity itself acts on held-up hands and claps
+    takes_signals = True  # False while nothing may be chosen from the seats
+    more_box = Box(1400, 30, 180, 60)  # a free place for "More", if it has over four options from the seats
     music: str | None = None  # "menu" or "champion". Never where sounds are taught, measured or raced
     caption_box: Box | None = CAPTION  # None where the screen itself shows what the dealer says
 
@@ -90,6 +93,7 @@ class App:
     def __init__(self, runtime: Link, size: tuple[int, int] | None = None, *, full_screen: bool = False) -> None:
         self.runtime = runtime
         self.window = Window(size, full_screen=full_screen)
+        self._gamepads = Gamepads()
         self.clock_s = 0.0  # for animation; it runs on when the source changes
         self.evening = Evening(runtime, self.say)
         self.screens: list[Screen] = []
@@ -160,7 +164,7 @@ class App:
 
     @property
     def signals(self) -> tuple[str, ...]:
-        """The ways to press a button from across the room that work now."""
+        """RAISE_HAND if a held hand would be seen now, and CLAP if a noise would be heard."""
         hears = self.snapshot.has_sound and not self.sound.quiet_in_s
         ways = {RAISE_HAND: self.snapshot.sees and self.snapshot.load < Load.NO_SIGHT, CLAP: hears}
         return tuple(way for way, works in ways.items() if works and self.snapshot.view is not None)
@@ -182,13 +186,15 @@ class App:
         self.sound.update(self.clock_s)
         for event in pygame.event.get():
             if self.screens:
-                self.guarded(self._on_input, event)
+                self.guarded(self._on_input, self._gamepads.as_key(event))
         arrived = self.runtime.poll()
         self._commentary.follow(self.snapshot.activity)
         for news in arrived:
             if self.screens:
                 self.guarded(self._on_news, news)
         self._banners.note_load(self.snapshot.load, self.clock_s)
+        if self.screens:
+            self.guarded(self.screen.controls.choosing.update, self.clock_s)
         if self.screens:
             self.guarded(self.screen.update)
         if self.screens:
@@ -205,6 +211,7 @@ class App:
         page.stand_ins = stand_ins(self.profile.players)
         page.clear()
         self.screen.draw(page)
+        self._offer_options(page)
         self.window.take_text(bool((focused := self.screen.controls.focused) and focused.edit))
         self._banners.draw(page, self.notice, self.screen.caption_box, self.clock_s)
         if visibly and on is None:
@@ -220,6 +227,14 @@ class App:
     def close(self) -> None:
         self.quit()
         self.window.close()
+
+    def _offer_options(self, page: Page) -> None:
+        screen, sees = self.screen, RAISE_HAND in self.signals
+        listening = screen.takes_signals and self.snapshot.view is not None
+        actions = ACTIONS if self.snapshot.has_sound else HAND_ACTIONS if sees else ()
+        choosing = screen.controls.choosing
+        choosing.offer(screen.controls.options if listening else (), actions, screen.more_box, self.clock_s, sees=sees)
+        draw_marks(page, choosing, max((seat.raised for seat in self.snapshot.sight.seats), default=0.0))
 
     def _update_sound(self) -> None:
         view, music = self.snapshot.view, self.screen.music
@@ -251,6 +266,7 @@ class App:
         self._banners.clear_caption()
         if self.screens:
             self.screen.entered_s = self.clock_s
+            self.screen.controls.choosing = Choosing()
             self.screen.enter()
 
     def _on_news(self, event: object) -> None:
@@ -268,12 +284,8 @@ class App:
             return
         screen = self.screen
         screen.on_event(event)
-        signal = isinstance(event, Deed) and event.action in (RAISE_HAND, CLAP) and event.confidence >= SURE_SIGNAL
-        if signal and screen.takes_signals and screen in self.screens[-1:] and screen.age_s > DEAF_S:
-            button = next((control for control in screen.controls.drawn if control.hands_free), None)
-            if button and button.press:
-                screen.controls.drawn = []  # one press, however many hands went up
-                button.press()
+        if isinstance(event, Deed) and screen.takes_signals and screen in self.screens[-1:]:
+            screen.controls.choosing.hear(event, self.clock_s)
 
     def _on_input(self, event: pygame.Event) -> None:
         screen = self.screen

@@ -1,10 +1,7 @@
-from unittest.mock import patch
-
 import pygame
 import pytest
 from support.window import click_at, mouse, tap
 
-from flipper.events import CLAP, RAISE_HAND, SLAP, Deed
 from flipper.ui import art
 from flipper.ui.app import Screen
 from flipper.ui.widgets.box import BODY
@@ -34,11 +31,6 @@ def form(app):
     app.push(form := Form(app))
     app.step()
     return form
-
-
-def hear(app, *deeds):
-    with patch.object(app.runtime, "poll", return_value=list(deeds)):
-        app.step(draw=False)
 
 
 def test_every_control_works_by_keys_alone(app, form):
@@ -74,14 +66,25 @@ def test_typing_goes_to_the_entry_and_presses_nothing(app, form):
     assert (form.name, form.presses) == ("Женя ", 0)
 
 
-def test_many_hands_press_a_button_once_and_not_as_a_screen_opens(app, form):
-    hear(app, Deed(0, 0, CLAP))
-    assert form.presses == 0
-    app.run_for(2)
-    hear(app, Deed(0, 0, SLAP), Deed(0, 0, CLAP, confidence=0.5))
-    assert form.presses == 0
-    hear(app, Deed(0, 0, RAISE_HAND), Deed(0, 1, RAISE_HAND))
-    assert form.presses == 1
+def test_a_gamepad_works_every_control(app, form):
+    def push(*buttons):
+        for button in buttons:
+            pygame.event.post(pygame.Event(pygame.CONTROLLERBUTTONDOWN, button=button, instance_id=0))
+            app.step(draw=False)
+
+    push(pygame.CONTROLLER_BUTTON_A, pygame.CONTROLLER_BUTTON_DPAD_DOWN, pygame.CONTROLLER_BUTTON_DPAD_LEFT)
+    for value in (25_000, 32_767, 30_000, 0):  # one push of the stick
+        axis = pygame.CONTROLLER_AXIS_LEFTY
+        pygame.event.post(pygame.Event(pygame.CONTROLLERAXISMOTION, axis=axis, value=value, instance_id=0))
+    push(pygame.CONTROLLER_BUTTON_A)
+    assert (form.presses, form.fruit, form.on) == (1, "pear", True)
+
+
+@pytest.mark.parametrize("press", [pygame.K_F5, pygame.K_PERIOD, pygame.K_b])
+def test_a_presenters_remote_steps_through_the_controls_and_presses_them(app, form, press):
+    for key in (*[pygame.K_PAGEDOWN] * 5, press, *[pygame.K_PAGEUP] * 3, press):
+        tap(app, key)
+    assert (form.presses, form.on) == (1, True)
 
 
 @pytest.mark.parametrize("text", ["Bartholomew Fotherington-Smythe the Third", "W" * 300, "a\0b\udc80", "", "a\n" * 40])

@@ -12,7 +12,7 @@ ANSWERS = Box(200, 520, 1200, 110)
 
 
 class QuestionScreen(Screen):
-    """Enter and Escape both say no."""
+    """Enter, Escape and a held hand all say no."""
 
     def __init__(self, app: App, question: str, about: str, *, yes: str, no: str, then: Callable[[], object]) -> None:
         super().__init__(app)
@@ -23,8 +23,8 @@ class QuestionScreen(Screen):
         page.text(self._question, Box(180, 200, 1240, 120), 72, palette.ACCENT)
         page.text(self._about, Box(180, 330, 1240, 160), 46)
         no, yes = ANSWERS.columns(2, 40)
-        page.button(self._no, no, self.back, primary=True, size=44)
-        page.button(self._yes, yes, self._agree, size=44)
+        page.button(self._no, no, self.back, hands_free=True, size=44)
+        page.button(self._yes, yes, self._agree, from_seats=True, size=44)
 
     def _agree(self) -> None:
         self.app.pop()

@@ -69,5 +69,5 @@ class RulesScreen(Screen):
             page.text(line, row, 36)
         other = replace(settings, game="birds" if faces else "flip-flap-flop")
         left, right = FOOT.centred_row(2, 560, 30)
-        page.button(words.GAME_NAMES[other.game], left, lambda: setattr(self, "_settings", other))
+        page.button(words.GAME_NAMES[other.game], left, lambda: setattr(self, "_settings", other), from_seats=True)
         page.button("Got it", right, self.app.pop, hands_free=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from flipper.events import CALLS, HAND_ACTIONS
+from flipper.events import CALLS
 from flipper.journal.saved import SavedGame
 from flipper.runtime.commands import Sense
 from flipper.settings.settings import OWN_CARDS, GameName
@@ -28,12 +28,13 @@ from flipper.words import listed
 
 GAMES = Box(60, 170, 1480, 350)
 PLAYERS = Box(60, 544, 1480, 72)
-PLAY = Box(60, 640, 1480, 132)
+PLAY = Box(260, 640, 1080, 124)
 OTHERS = Box(60, 800, 1480, 76)
 GROWN_UPS = Box(1260, 24, 280, 56)
 QUIT = Box(1380, 96, 160, 56)  # far from where other screens have "Done"
 FAN_SPREAD, FAN_ASPECT = 0.5, 1.5  # three cards, so spread and tilted, are this much wider than their box is high
 CUP = "The Cup"
+FROM_SEATS = ("Players", "Rules", "Records", "Scores")  # the rest are for whoever sets the table up
 _COVERS: dict[GameName, tuple[str, ...]] = {
     "birds": ("bird_red", "cockroach", "bean"),
     "flip-flap-flop": ("face_0", "face_3", "face_0"),
@@ -50,6 +51,7 @@ _LIMITS = {
 
 class MenuScreen(Screen):
     music = "menu"
+    more_box = Box(1360, 676, 180, 60)
 
     def __init__(self, app: App, *, seats_unchecked: bool = False) -> None:
         super().__init__(app)
@@ -73,11 +75,12 @@ class MenuScreen(Screen):
         app = self.app
         if app.profile is not self._listening:
             self._listening = app.profile
-            app.runtime.send(Sense(app.profile, HAND_ACTIONS))
+            app.runtime.send(Sense(app.profile))
 
     def draw(self, page: Page) -> None:
         app, settings = self.app, self.app.evening.settings
         page.icon("logo", Box(0, 6, 1600, 156))
+        self._draw_play(page)
         tiles = iter(GAMES.columns(len(_COVERS) + 1, 24))
         for game, faces in _COVERS.items():
             chosen = words.GAME_NAMES[game] == words.GAME_NAMES[settings.game] and not self._cup
@@ -86,10 +89,8 @@ class MenuScreen(Screen):
             if game == "flip-flap-flop":
                 page.icon("trophy", self._draw_tile(page, next(tiles), CUP, self._choose_cup, self._cup).inset(24))
         page.text(self._limits(), Box(60, 16, 470, 136), 26, palette.MUTED, "left")
-        page.button("Quit", QUIT, self._quit, size=30)
         page.button("For grown-ups", GROWN_UPS, lambda: app.push(GrownUpsScreen(app)), size=30)
         self._draw_players(page)
-        self._draw_play(page)
         others: dict[str, Callable[[], object]] = {
             "Players": partial(self._warm_up, "sitting"),
             "Options": lambda: app.push(OptionsScreen(app)),
@@ -104,11 +105,12 @@ class MenuScreen(Screen):
         if any(app.evening.senses):
             others["Tuning"] = partial(self._warm_up, "tuning")
         for (label, press), box in zip(others.items(), OTHERS.centred_row(len(others), 280, 14), strict=True):
-            page.button(label, box, press, size=30)
+            page.button(label, box, press, from_seats=label in FROM_SEATS, size=30)
+        page.button("Quit", QUIT, self._quit, from_seats=True, size=30)
 
     def _draw_tile(self, page: Page, box: Box, name: str, choose: Callable[[], object], chosen: bool) -> Box:
         """Gives the place for its picture."""
-        page.area(name, box, choose)
+        page.area(name, box, choose, from_seats=not chosen)
         page.panel(box, palette.PAPER if chosen else palette.PANEL, 24, palette.ACCENT if chosen else None)
         picture, title = box.inset(12).rows((2.3, 1))
         page.text(name, title, 38, palette.INK if chosen else palette.PAPER)
@@ -145,7 +147,7 @@ class MenuScreen(Screen):
             page.label(problem, boxes[-1] if saved else PLAY.inset(200, 0), 34, icon="warning")
         elif saved:
             practice = self.app.evening.settings.game == "practice"
-            page.button("Practise" if practice else "New game", boxes[-1], self._play, size=50)
+            page.button("Practise" if practice else "New game", boxes[-1], self._play, from_seats=True, size=50)
         else:
             page.button("Play", boxes[-1], self._play, hands_free=True, size=64)
 

@@ -7,15 +7,15 @@ from typing import TypeVar
 
 import pygame
 
-from flipper.events import CLAP, RAISE_HAND
 from flipper.ui.art import palette
 from flipper.ui.widgets.box import Box, Point
 from flipper.ui.widgets.canvas import SHADOW, Canvas, ink_on, mix
+from flipper.ui.widgets.choosing import Choosing, Option
+from flipper.ui.widgets.gamepads import REMOTE_PRESSES, REMOTE_STEPS
 
 T = TypeVar("T")
 
 BUTTON = mix(palette.PANEL, palette.PAPER, 0.12)
-SIGNALS = {RAISE_HAND: ("hold up a hand", "raised_hand"), CLAP: ("clap", "clap")}  # words and icon
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 PRESS_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 
@@ -30,8 +30,9 @@ class Control:
     drags: bool = False
     edit: Callable[[str], object] | None = None  # typed text, or "\b"
     primary: bool = False
-    hands_free: bool = False
+    hands_free: bool = False  # the option that is marked at first, in a choice from the seats
     key: int | None = None
+    hands: int = 0  # from how many seats a held hand takes it. 0: it is no option from the seats
 
 
 class Controls:
@@ -39,6 +40,7 @@ class Controls:
 
     def __init__(self) -> None:
         self.drawn: list[Control] = []
+        self.choosing = Choosing()
         self._focus: Box | None = None
         self._dragging = False
 
@@ -46,6 +48,12 @@ class Controls:
     def focused(self) -> Control | None:
         chosen = next((control for control in self.drawn if control.box == self._focus), None)
         return chosen or next((control for control in self.drawn if control.primary), None)
+
+    @property
+    def options(self) -> list[Option]:
+        """Those that can be chosen from the seats."""
+        offered = (control for control in self.drawn if control.hands)
+        return [Option(one.label, one.box, one.press, one.hands_free, one.hands) for one in offered if one.press]
 
     def add(self, control: Control) -> bool:
         """Returns whether to draw it as having the focus."""
@@ -61,7 +69,7 @@ class Controls:
     def key(self, key: int, backwards: bool) -> bool:
         """Returns whether a control took the key."""
         focused = self.focused
-        if focused and focused.edit and key not in (*ARROWS, pygame.K_TAB, pygame.K_ESCAPE):
+        if focused and focused.edit and key not in (*ARROWS, *REMOTE_STEPS, pygame.K_TAB, pygame.K_ESCAPE):
             if key == pygame.K_BACKSPACE:
                 focused.edit("\b")
             elif key in (pygame.K_RETURN, pygame.K_KP_ENTER):
@@ -70,14 +78,14 @@ class Controls:
         shortcut = next((control for control in self.drawn if control.key == key), None)
         if shortcut and shortcut.press:
             shortcut.press()
-        elif key in PRESS_KEYS and focused and focused.press:
+        elif key in (*PRESS_KEYS, *REMOTE_PRESSES) and focused and focused.press:
             focused.press()
         elif key in (pygame.K_LEFT, pygame.K_RIGHT) and focused and focused.nudge:
             focused.nudge(ARROWS[key][0])
         elif key in ARROWS and focused:
             self._move(focused.box, ARROWS[key])
-        elif key in (*ARROWS, pygame.K_TAB) and self.drawn:
-            self._step(-1 if backwards else 1)
+        elif key in (*ARROWS, *REMOTE_STEPS, pygame.K_TAB) and self.drawn:
+            self._step(REMOTE_STEPS.get(key, -1 if backwards else 1))
         else:
             return False
         return True
@@ -127,11 +135,13 @@ class Page(Canvas):
     def __init__(self, surface: pygame.Surface, controls: Controls, signals: Sequence[str] = ()) -> None:
         super().__init__(surface)
         self.controls = controls
-        self.signals = signals  # the ways to press a hands-free button that work just now
+        self.signals = signals  # RAISE_HAND if a hand would be seen just now, and CLAP if a noise would be heard
 
-    def area(self, label: str, box: Box, press: Callable[[], object], key: int | None = None) -> None:
+    def area(
+        self, label: str, box: Box, press: Callable[[], object], key: int | None = None, *, from_seats: int = 0
+    ) -> None:
         """Makes something of the screen's own drawing pressable. Call it first: it draws the focus behind it."""
-        if self.controls.add(Control(label, box, press, key=key)):
+        if self.controls.add(Control(label, box, press, key=key, hands=from_seats)):
             self.panel(box.inset(-8), palette.PAPER, 24)
 
     def button(
@@ -142,21 +152,21 @@ class Page(Canvas):
         *,
         primary: bool = False,
         hands_free: bool = False,
+        from_seats: int = 0,
         icon: str | None = None,
         key: int | None = None,
         size: float = 36,
     ) -> None:
-        """Enter presses the primary button. A held-up hand or a clap presses the hands-free one, and it says so."""
-        control = Control(label, box, press, primary=primary or hands_free, hands_free=hands_free, key=key)
+        """Enter presses the primary button, and a held hand the hands-free one, unless another is marked.
+
+        `from_seats` makes it one of those others, for a held hand from so many seats: mostly True.
+        """
+        hands = max(from_seats, hands_free)
+        control = Control(label, box, press, primary=primary or hands_free, hands_free=hands_free, key=key, hands=hands)
         colour = palette.ACCENT if control.primary else BUTTON
         self.panel(box.moved(0, 6), SHADOW, 24)
         self.panel(box, colour, 24, palette.PAPER if self.controls.add(control) else None)
-        inside = box.inset(16, 4)
-        if hands_free and self.signals:
-            inside, hint = inside.rows((3, 2))
-            ways = " or ".join(SIGNALS[way][0] for way in self.signals)
-            self.label(ways, hint, max(26, size * 0.5), palette.INK, SIGNALS[self.signals[0]][1])
-        self.label(label, inside, size, ink_on(colour), icon)
+        self.label(label, box.inset(16, 4), size, ink_on(colour), icon)
 
     def choice(
         self, label: str, box: Box, options: Sequence[tuple[T, str]], value: T, change: Callable[[T], object]
