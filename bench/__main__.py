@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
-from bench.building import built_scenes, folder_for_this_code, scenes_under
 from bench.clips import SPLITS, USUAL_FOLDER, Corpus
-from bench.command import THIS_FLIPPER, DealerCommand
-from bench.conditions import CONDITIONS
-from bench.measuring import measure
-from bench.tracks import TRACKS
+from bench.tracks.building import built_scenes, folder_for_this_code, scenes_under
+from bench.tracks.catalogue import TRACKS
+from bench.tracks.command import THIS_FLIPPER, DealerCommand
+from bench.tracks.conditions import CONDITIONS
+from bench.tracks.measuring import measure
 from flipper.errors import BadInput, FlipperError
 
 

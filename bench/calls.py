@@ -12,10 +12,10 @@ import soundfile
 
 from bench import lessons, rivals
 from bench.clips import Corpus
+from bench.family.acoustics import SimulatedRoom
+from bench.family.scripts import Json
 from bench.lessons import LEAD_S, Said, in_turn, record, share, spoken, steps_of, tape_of, truths_of
 from bench.rivals import Call
-from bench.room import SimulatedRoom
-from bench.scenes import Json
 from bench.voices import MEASURING
 from flipper.engine import Engine
 from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, CallRace, Sound, Verdict

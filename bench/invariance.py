@@ -18,8 +18,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from bench.command import THIS_FLIPPER, DealerCommand
-from bench.scenes import Json
+from bench.family.scripts import Json
+from bench.tracks.command import THIS_FLIPPER, DealerCommand
 from flipper.profile import USUAL_SURENESS
 
 RATES = (16000, 44100, 48000)

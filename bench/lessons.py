@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from bench import room, scenes, voices
+from bench import voices
 from bench.clips import RATE, USUAL_FOLDER, SoundClip
-from bench.room import SimulatedRoom
-from bench.scenes import Mixer
+from bench.family import acoustics, mixing
+from bench.family.acoustics import SimulatedRoom
+from bench.family.mixing import Mixer
 from flipper.events import AudioBlock
 from flipper.hearing.learning import inspect, learn
 from flipper.profile import Profile, Take
@@ -42,7 +43,7 @@ def parser_for(module: str, description: str | None) -> argparse.ArgumentParser:
 
 def folder_for(name: str, options: argparse.Namespace) -> Path:
     """Scenes are built again when the code that shapes them changes."""
-    files = (room.__file__, scenes.__file__, voices.__file__, __file__, Path(__file__).with_name(f"{name}.py"))
+    files = (acoustics.__file__, mixing.__file__, voices.__file__, __file__, Path(__file__).with_name(f"{name}.py"))
     version = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:8]
     return Path(options.cache / f"{name}-{options.split}-{options.seed}-{version}")
 

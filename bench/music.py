@@ -12,7 +12,7 @@ import numpy as np
 from scipy.signal import butter, fftconvolve, sosfilt
 
 from bench.clips import RATE, USUAL_FOLDER, Corpus, Samples
-from bench.room import SimulatedRoom
+from bench.family.acoustics import SimulatedRoom
 from flipper.devices.mixer import decoded
 from flipper.events import CLAP, AudioBlock, Sound
 from flipper.hearing.ear import Ear

@@ -11,8 +11,8 @@ import numpy as np
 from bench import lessons
 from bench.__main__ import built_scenes
 from bench.clips import Corpus
+from bench.family.acoustics import SimulatedRoom
 from bench.lessons import LEAD_S, Said, in_turn, record, share, spoken, steps_of, tape_of, truths_of
-from bench.room import SimulatedRoom
 from bench.voices import MEASURING, MEASURING_WORDS
 from flipper.engine import open_engine
 from flipper.events import ACTIONS, CLAP, HISS, RASPBERRY, WHISTLE, Deed

@@ -38,7 +38,8 @@ class CorpusMicrophone(Microphone):
 
     def __init__(self, seats: int, corpus: Path) -> None:
         from bench.clips import Corpus  # the tests have no corpus, and need none of its libraries
-        from bench.scenes import WARM_UP_TAKES, Casting
+        from bench.family.mixing import Casting
+        from bench.family.scripts import WARM_UP_TAKES
 
         super().__init__(rng := np.random.default_rng(0), seats, "mono", RATE)
         self._casting = Casting(rng, Corpus(corpus, "dev"), seats)

@@ -6,11 +6,11 @@ soundfile = pytest.importorskip("soundfile", reason="needs the bench extra")
 pytest.importorskip("pyroomacoustics", reason="needs the bench extra")
 
 from bench.clips import RATE, Corpus
-from bench.conditions import BOARD, CONDITIONS
-from bench.filming import film
-from bench.races import EmptyRaces
-from bench.room import SimulatedRoom
-from bench.scenes import read_json, write_json
+from bench.family.acoustics import SimulatedRoom
+from bench.family.filming import film
+from bench.family.scripts import read_json, write_json
+from bench.tracks.conditions import BOARD, CONDITIONS
+from bench.tracks.races import EmptyRaces
 
 REVEAL_S, SHIRT = 0.6, (180, 90, 40)
 

@@ -14,13 +14,14 @@ pytest.importorskip("soundfile", reason="needs the bench extra")
 pytest.importorskip("pyroomacoustics", reason="needs the bench extra")
 
 import flipper
-from bench import faces
-from bench.building import built_scenes
 from bench.clips import USUAL_FOLDER, Corpus
-from bench.filming import film
-from bench.room import SimulatedRoom
-from bench.scenes import Mixer, read_json, write_json
-from bench.tracks import TRACKS
+from bench.family import real_faces
+from bench.family.acoustics import SimulatedRoom
+from bench.family.filming import film
+from bench.family.mixing import Mixer
+from bench.family.scripts import read_json, write_json
+from bench.tracks.building import built_scenes
+from bench.tracks.catalogue import TRACKS
 from flipper.events import ACTIONS, WHISTLE
 from flipper.simulator.acts import TALK, Act
 from flipper.simulator.webcam import Webcam
@@ -68,8 +69,8 @@ def test_real_lips_tell_who_whistled_while_the_neighbour_talks(tmp_path):
     """One microphone, one whistle for both and no warm-up, so the ear cannot tell."""
     models()
     rng, corpus = np.random.default_rng(0), Corpus(ROOT, "dev")
-    people = [rows for rows in faces.people(corpus) if any(n in rows[0]["file"] for n in ("cap4d-man", "d13"))]
-    webcam = Webcam(rng, [faces.RealFace(rng, rows, (640, 720), WHISTLE) for rows in people], (1280, 720))
+    people = [rows for rows in real_faces.people(corpus) if any(n in rows[0]["file"] for n in ("cap4d-man", "d13"))]
+    webcam = Webcam(rng, [real_faces.RealFace(rng, rows, (640, 720), WHISTLE) for rows in people], (1280, 720))
     whistles = [Act(2.6 + 2.5 * number, seat, WHISTLE, 0.4) for number, seat in enumerate((0, 1, 1))]
     webcam.rehearse([*whistles, *(Act(act.t - 0.3, 1 - act.seat, TALK, 0.8) for act in whistles)])
     mixer = Mixer(SimulatedRoom(rng, "mono", 2))

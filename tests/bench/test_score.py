@@ -3,7 +3,8 @@ import pytest
 pytest.importorskip("soundfile", reason="needs the bench extra")
 pytest.importorskip("pyroomacoustics", reason="needs the bench extra")
 
-from bench import scenes, score
+from bench.family import scripts
+from bench.tracks import score
 from flipper.simulator.acts import Act
 
 
@@ -15,7 +16,7 @@ def race(won_by, given_to, needs=("clap",), delay_s=0.3):
 
 def test_the_winner_is_the_first_to_do_all_that_is_needed():
     acts = [Act(t, seat, "raspberry", 0.2) for t, seat in ((1.0, 0), (1.1, 1), (1.5, 1), (1.75, 0))]
-    truth = scenes.truth_of(acts, ["raspberry", "raspberry"], deadline=3)
+    truth = scripts.truth_of(acts, ["raspberry", "raspberry"], deadline=3)
     assert (truth["winner"], truth["finish"], truth["lead_s"]) == (1, 1.5, 0.25)
 
 
@@ -31,7 +32,7 @@ def test_each_race_is_right_wrong_a_photo_finish_or_missed():
 
 def test_only_players_who_did_nothing_wrong_count_as_wrongly_locked_out():
     deeds = [{"seat": seat, "action": action} for seat, action in enumerate(("slap", "slap", "clap", "clap"))]
-    verdict = {"winner": 3, "why": "first", "chances": [0, 0, 0, 1], "locked_out": [0, scenes.BLIND_SEAT, 2]}
+    verdict = {"winner": 3, "why": "first", "chances": [0, 0, 0, 1], "locked_out": [0, scripts.BLIND_SEAT, 2]}
     figures = score.lock_outs([(verdict, {"needs": ["clap"], "winner": 3, "deeds": deeds})])
     assert figures.items() >= {"blind_wins": 0, "fair_share": 0.25, "honest_n": 2, "honest_locked_out": 0.5}.items()
 

@@ -40,6 +40,10 @@ def test_the_rules_are_not_gentle_unless_the_file_says_so(tmp_path):
     assert not read(tmp_path, ROUNDS, ROUNDS.replace('"gentle": true,', ""))[1][0].gentle
 
 
+def test_rounds_of_version_2_delay_each_seat():
+    assert read_rounds(SAMPLES / "rounds-2.json")[1][0].handicaps_s == {0: 0.35, 1: 0}
+
+
 def test_a_round_that_needs_both_calls_is_a_race_to_call(tmp_path):
     race = read(tmp_path, ROUNDS, ROUNDS.replace('"moo"', '"Flip Flap Flop", "flip-flap"'))[1][1]
     assert isinstance(race, CallRace) and race.needs == ("flip_flap", "flip_flap_flop")
@@ -59,7 +63,8 @@ def test_letter_case_spacing_and_other_peoples_fields_change_nothing(tmp_path, s
         (ROUNDS, '"seats": 4', '"seats": 7', "limit is 6 seats"),
         (ROUNDS, '"seats": 4', '"seats": true', "whole number"),
         (ROUNDS, '"seats": 4', '"seats": 2.5', "whole number"),
-        (ROUNDS, '"version": 1', '"version": 2', "is version 2"),
+        (ROUNDS, '"version": 1', '"version": 3', "is version 3"),
+        (ROUNDS, '"seats": 4', '"seats": 4, "delays": [0.3]', "each of the 4 seats"),
         (ROUNDS, "6.5", "-6.5", "at rounds[1].reveal"),
         (ROUNDS, "6.5", "NaN", "NaN"),
         (ROUNDS, "9.0", "1e999", "1e999"),

@@ -9,7 +9,7 @@ from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Sound
 from flipper.hearing.ear import Ear
 from flipper.profile import Profile
 from flipper.simulator.sounds import at_level
-from training import clatter, devices
+from training.onsets import clatter, devices
 
 TIMES_S = (0.6, 1.313, 2.027, 2.741)
 

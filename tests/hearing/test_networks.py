@@ -1,4 +1,4 @@
-"""The numpy networks against outputs that torch gave. After training, run `python -m training.reference_outputs`."""
+"""The numpy networks against outputs that torch gave. After training, run `python -m training.onsets.reference_outputs`."""
 
 import json
 
@@ -7,7 +7,7 @@ import pytest
 
 from flipper.hearing import network
 from flipper.hearing.taught import network as taught_network
-from training.reference_outputs import FILE, KEPT, onset_inputs, taught_levels_db
+from training.onsets.reference_outputs import FILE, KEPT, onset_inputs, taught_levels_db
 
 
 def from_torch(name):

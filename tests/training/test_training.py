@@ -13,8 +13,8 @@ soundfile = pytest.importorskip("soundfile")
 
 from flipper.hearing.network import Network, shipped_weights
 from flipper.hearing.spectra import Spectra
-from training.__main__ import make_weights
-from training.model import Model
+from training.onsets.__main__ import make_weights
+from training.onsets.model import Model
 
 
 @pytest.mark.slow

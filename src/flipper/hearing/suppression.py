@@ -10,7 +10,7 @@ from flipper.hearing.spectra import RATE_HZ
 from flipper.hearing.timbre import decibels
 from flipper.profile import Take
 
-# Set by hand, between simulated rooms with and without the suppressor of `training/devices.py`.
+# Set by hand, between simulated rooms with and without the suppressor of `training/onsets/devices.py`.
 _GATED_DB = -104.0  # under the rounding noise of 16 bits
 _TOO_DEEP_DB = 80.0  # from a typical take's peak down to the quiet. No living room is so still
 _SLOWEST_CLAP_S = 0.03  # from the onset to within 6 dB of the peak

@@ -88,7 +88,7 @@ class Puppet:
             (act.t + draw(0.35, 0.6), self.rest, False),
         ]
 
-    def _pose(self, side: int, t: float) -> Picture:
+    def hand_at(self, side: int, t: float) -> Picture:
         keys = self.keys[side]
         index = next(i for i, key in enumerate(keys) if key[0] > t)
         (t0, before, _), (t1, after, strikes) = keys[index - 1], keys[index]
@@ -127,7 +127,7 @@ class Puppet:
         cv2.rectangle(column, (0, table_px), (column.shape[1], max(table_px, len(column))), WOOD, -1)
         stamp(column, self.face(*self._mouth(t)), px(head))
         for side in (-1, 1):
-            pose, earlier = self._pose(side, t + EXPOSURE_S / 2), self._pose(side, t - EXPOSURE_S / 2)
+            pose, earlier = self.hand_at(side, t + EXPOSURE_S / 2), self.hand_at(side, t - EXPOSURE_S / 2)
             x, y, wide, tall = (pose + earlier) / 2
             hand = np.array([side * x, y]) + 0.006 * waves[3:].sum(axis=0) * [1, y < TABLE_M - 0.03]
             elbow = np.array([side * 0.21 * self.build, min(TABLE_M - 0.03, y + FOREARM_M)])

@@ -19,6 +19,12 @@ class Actor(Protocol):
     def draw(self, column: Picture, t: float) -> None: ...
 
 
+def shaken(picture: Picture, t: float, slaps_s: Picture) -> Picture:
+    since = t - slaps_s[(slaps_s < t) & (slaps_s > t - 0.4)]
+    shake_px = round(float(np.sum(SHAKE * len(picture) * np.exp(-since / 0.12) * np.sin(70 * since))))
+    return np.roll(picture, shake_px, axis=0) if shake_px else picture
+
+
 class Webcam:
     def __init__(self, rng: np.random.Generator, actors: Sequence[Actor], size: tuple[int, int]) -> None:
         self.rng, self.actors, self.size = rng, actors, size
@@ -40,8 +46,6 @@ class Webcam:
         picture, column = self._wall.copy(), width // len(self.actors)
         for seat, actor in enumerate(self.actors):
             actor.draw(picture[:, seat * column : (seat + 1) * column], t)
-        since = t - self._slaps_s[(self._slaps_s < t) & (self._slaps_s > t - 0.4)]
-        if shake_px := round(float(np.sum(SHAKE * height * np.exp(-since / 0.12) * np.sin(70 * since)))):
-            picture = np.roll(picture, shake_px, axis=0)
+        picture = shaken(picture, t, self._slaps_s)
         row = self.rng.integers(GRAIN_ROWS)
         return cv2.cvtColor(cv2.add(picture, self._grain[row : row + height]), cv2.COLOR_RGB2BGR)

@@ -1,7 +1,7 @@
 """Weighs a clue with a small fitted network: which cells to listen to, and how far to believe them.
 
 The network never sees which seat is which. It only weighs physical matches between the sound and each seat, so seats
-that match alike always get the same chance. `training/seats.py` fits it.
+that match alike always get the same chance. `training/seats` fits it.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Runs the network on a stream. `training/taught_model.py` is the same network in torch; see `models/taught.md`."""
+"""Runs the network on a stream. `training/taught/model.py` is the same network in torch; see `models/taught.md`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,0 +1,1 @@
+"""The one family for measuring and training: bodies, how they act, their rooms, and the mixing of their sounds."""

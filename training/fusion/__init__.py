@@ -1,0 +1,1 @@
+"""Fits how far fusion trusts each cue. See models/fusion.md."""

@@ -1,0 +1,1 @@
+"""Trains the network that hears the four actions. See models/hearing.md."""

@@ -1,0 +1,1 @@
+"""Fits the scorer that tells seats apart by ear. See models/seats.md."""

@@ -1,0 +1,1 @@
+"""Trains the network for calls and taught sounds. See models/taught.md."""
