@@ -23,7 +23,7 @@ MACOS_DECLARATIONS = {
 
 UNUSED_MODULES = [
     "matplotlib",  # MediaPipe names it, and is given a blank
-    *("tkinter", "readline", "curses", "sqlite3", "ssl", "_ssl", "pydoc_data", "doctest", "pdb", "xmlrpc"),
+    *("tkinter", "readline", "curses", "ssl", "_ssl", "pydoc_data", "doctest", "pdb", "xmlrpc"),
     *("pip", "setuptools", "pkg_resources", "distutils", "numpy.distutils"),
     *(f"pygame.{name}" for name in ("mixer", "mixer_music", "sndarray", "midi", "pypm", "camera", "examples", "docs")),
     *(f"PIL.{name}" for name in ("_avif", "_webp", "_imagingcms", "_imagingft", "_imagingtk", "ImageTk", "ImageQt")),

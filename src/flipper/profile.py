@@ -1,6 +1,7 @@
 """What the warm-up knows about a room and the people in it."""
 
 import itertools
+import os
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -39,7 +40,7 @@ def usable_name(text: str) -> str:
 
 def same_name(one: str, other: str) -> bool:
     """Whether they differ only in letter case, spacing or invisible marks."""
-    return _name_key(one) == _name_key(other)
+    return name_key(one) == name_key(other)
 
 
 def is_unnamed(name: str) -> bool:
@@ -51,9 +52,9 @@ def _is_inkless(letter: str) -> bool:
     return letter.isspace() or letter in _BLANK_LETTERS or unicodedata.category(letter) in ("Cf", "Mn", "Me")
 
 
-def _name_key(name: str) -> list[str]:
+def name_key(name: str) -> str:
     shown = (letter for letter in name if unicodedata.category(letter) != "Cf" and letter not in "\ufe0e\ufe0f")
-    return unicodedata.normalize("NFC", "".join(shown)).casefold().split()
+    return " ".join(unicodedata.normalize("NFC", "".join(shown)).casefold().split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,8 @@ class Player:
     lips_lead_s: float | None = None  # how long before a whistle or toot their lips are formed
     learned: Learned = field(default_factory=dict)
     age: Age | None = None  # as they told it when sitting down; None if they never did
+    # Who they are while Flipper runs, whatever they are called: `replace` keeps it, and somebody new gets another.
+    id: str = field(default_factory=lambda: os.urandom(8).hex(), repr=False)
 
 
 def spoken_name(player: Player) -> Samples | None:

@@ -40,18 +40,18 @@ def bundled(name: str) -> Path:
     return Path(__file__).parents[1] / name
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MOST_TEXT_BYTES) -> str:
     """Reads UTF-8 or UTF-16, with any line ends. A code page is refused: a wrong guess would spoil names for good."""
     try:
         with path.open("rb") as file:
-            raw = file.read(MOST_TEXT_BYTES + 1)
+            raw = file.read(most_bytes + 1)
     except FileNotFoundError:
         raise BadInput(f"{path} does not exist. Check the name and the folder.") from None
     except (OSError, ValueError) as error:
         reason = "it is a folder" if os.path.isdir(path) else getattr(error, "strerror", None) or error
         raise BadInput(f"{path} cannot be read: {reason}. Name a file that you may read.") from None
-    if len(raw) > MOST_TEXT_BYTES:
-        raise BadInput(f"{path} is larger than the limit of 10 MB. Check that it is the right file.")
+    if len(raw) > most_bytes:
+        raise BadInput(f"{path} is larger than the limit of {most_bytes / 1e6:g} MB. Check that it is the right file.")
     try:
         text = raw.decode(json.detect_encoding(raw))
     except UnicodeError:
@@ -109,14 +109,18 @@ def check_version(content: Mapping[str, Any], newest: int, path: Path) -> int:
     return version
 
 
-def read_stored(path: Path, kind: type[T], newest: int, cure: str) -> T:
+def read_stored(path: Path, kind: type[T], newest: int, cure: str, most_bytes: int = MOST_TEXT_BYTES) -> T:
     """Reads JSON that Flipper wrote for itself. Files that people type get line numbers from `formats.fields`."""
     import msgspec  # not needed by the commands that only read media
 
-    content = parse_json(read_text(path), path)
+    content = parse_json(read_text(path, most_bytes), path)
     try:
+        json.dumps(content, ensure_ascii=False).encode()
         check_version(msgspec.convert(content, dict[str, Any]), newest, path)
         return msgspec.convert(content, kind, str_keys=True)
+    except UnicodeEncodeError as error:
+        half = ascii(error.object[error.start]).strip("'")
+        raise BadInput(f"{path} is damaged: {half} is only half of a letter. {cure}") from None
     except msgspec.ValidationError as error:
         raise BadInput(f"{path} is damaged: {error}. {cure}") from None
 

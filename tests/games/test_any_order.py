@@ -6,7 +6,6 @@ import pytest
 from support.evening import Evening
 
 from flipper.events import ACTIONS, RAISE_HAND, Verdict
-from flipper.journal.saved import load_game
 from flipper.settings.settings import Durations, Settings
 from flipper.table import commands
 from flipper.table.happenings import RaceCancelled, RaceOpened
@@ -47,9 +46,9 @@ def any_command(luck, evening):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_no_order_of_commands_and_verdicts_upsets_the_table(seed, tmp_path):
-    luck, path = random.Random(seed), tmp_path / "game.json"
-    evening = Evening(game=GAMES[seed % 3], seed=seed, step_s=0.4, options={"save_path": path})
+def test_no_order_of_commands_and_verdicts_upsets_the_table(seed):
+    luck = random.Random(seed)
+    evening = Evening(game=GAMES[seed % 3], seed=seed, step_s=0.4)
     for step in range(4000):
         race, roll = evening.engine.race, luck.random()
         if roll < 0.3:
@@ -67,7 +66,7 @@ def test_no_order_of_commands_and_verdicts_upsets_the_table(seed, tmp_path):
             flipped = view.flip.cards if view.flip and not view.flip.slap_off and not view.award else ()
             assert sum(evening.cards) + len(view.middle) + len(flipped) == 55, view
         if step % 50 == 0:
-            load_game(path)
+            evening.journal.in_hand(evening.visit.id, None)  # raises if it cannot be played
     opened = {event.race.number for event in evening.seen(RaceOpened)}
     ended = [event.round for event in evening.seen(Verdict)] + [event.number for event in evening.seen(RaceCancelled)]
     assert len(opened) > 50

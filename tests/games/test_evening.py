@@ -47,7 +47,7 @@ def test_a_rematch_is_instant_and_keeps_the_scoreboard():
 def test_players_join_and_leave_between_games_and_their_scores_follow():
     first = Evening(durations=Durations(party_s=1)).start()
     play_out(first, lambda racers: 1)
-    second = Evening(profile=family(4, ("Zoë", "Gran", "Dad", "Jack")), options={"after": first.table})
+    second = Evening(profile=family(4, ("Zoë", "Gran", "Dad", "Jack")), after=first)
     assert [(score.name, score.games) for score in second.view.scoreboard][3:] == [("Jack", 0), ("Jill", 1)]
     assert second.start().next_race().racers == (0, 1, 2, 3)
 
@@ -56,7 +56,7 @@ def test_a_new_table_carries_on_the_evening():
     first = Evening().start()
     flip = first.win(1)
     first.table.close()
-    second = Evening(profile=family(2, ("Jill", "Gran")), options={"after": first.table}).start()
+    second = Evening(profile=family(2, ("Jill", "Gran")), after=first).start()
     assert second.view.scoreboard[0] == first.view.scoreboard[1] and second.next_race().number > flip.number
 
 

@@ -6,7 +6,6 @@ from support.evening import Evening
 
 from flipper.events import AudioBlock, Frame, Press
 from flipper.games.own_cards.middle import Middle
-from flipper.journal.saved import load_game
 from flipper.rules.birds import Birds
 from flipper.rules.cards import BIRDS_DECK
 from flipper.simulator.tabletop import Tabletop, View
@@ -70,12 +69,12 @@ def test_a_late_tap_still_gets_the_photo_finish_with_its_sound():
     assert evening.do(Pick(2)).cards == [0, 0, 1]
 
 
-def test_a_mistaken_tap_can_be_cleared_and_an_award_overruled_and_the_game_resumed(tmp_path):
-    evening = any_deck(options={"save_path": tmp_path / "game.json"})
+def test_a_mistaken_tap_can_be_cleared_and_an_award_overruled_and_the_game_resumed():
+    evening = any_deck()
     act(evening, (1, "whistle"))
     evening.do(Tap("fly"), ClearTaps(), Tap("bird_red")).until("result")
     assert evening.do(Overrule(0)).cards == [1, 0, 0]
-    assert load_game(tmp_path / "game.json").game.counts == (1, 0, 0)
+    assert evening.journal.waiting().game.counts == (1, 0, 0)
     evening.until("flip")
     assert evening.do(Finish()).view.over.champions == (0,)
 

@@ -11,7 +11,7 @@ import pytest
 from flipper.errors import BadInput
 from flipper.events import AudioBlock, Frame
 from flipper.recording import folders
-from flipper.recording.agreement import agreement
+from flipper.recording.agreement import agreement_with
 from flipper.recording.playback import Playback
 from flipper.recording.reader import read_recording
 from flipper.recording.rejudging import rejudge
@@ -61,7 +61,7 @@ def test_the_sample_of_version_1_opens_plays_and_is_judged_again():
     recording = read_recording(SAMPLE)
     assert [player.name for player in recording.profile.players] == ["Dad", "Jill", "Jack"]
     assert [verdict.winner for verdict in recording.verdicts.values()] == [2, 0]
-    assert (agreement(recording, recording.verdicts.values()).agreed, recording.champions) == (1, (1,))
+    assert (agreement_with(recording, recording.verdicts.values()).agreed, recording.champions) == (1, (1,))
     assert {Frame, AudioBlock} <= set(map(type, shown(Playback(SAMPLE))))
     assert [verdict.winner for verdict in rejudge(recording, recording.profile, None)] == [2, 0]
 
@@ -130,9 +130,11 @@ def use(folder, *, judge):
         playback.close()
         for t in (0, 2, 5, 1e9):
             playback.view_at(t)
-        json.dumps([recording.as_json(), agreement(recording, recording.verdicts.values()).words()], allow_nan=False)
+        json.dumps(
+            [recording.as_json(), agreement_with(recording, recording.verdicts.values()).words()], allow_nan=False
+        )
         if judge:
-            agreement(recording, rejudge(recording, recording.profile, None))
+            agreement_with(recording, rejudge(recording, recording.profile, None))
         return True
     return False
 

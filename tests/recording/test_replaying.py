@@ -4,10 +4,11 @@ from datetime import datetime
 from support.recorded import KeyedGame
 
 from flipper.events import Frame, Verdict
+from flipper.journal.agreement import Agreement, Ruled
 from flipper.recording import folders
-from flipper.recording.agreement import Agreement, agreement
+from flipper.recording.agreement import agreement_with
 from flipper.recording.playback import RUN_UP_S, Playback
-from flipper.recording.reader import Ruled, read_recording
+from flipper.recording.reader import read_recording
 from flipper.recording.rejudging import rejudge
 from flipper.table.commands import Overrule, Pause, Start, Undo
 from flipper.table.happenings import Flipped
@@ -32,27 +33,27 @@ def test_an_award_that_the_table_overruled_or_undid_counts_against_the_dealer(tm
     after_verdicts(game, 5).end()
     recording = read_recording(tmp_path)
     first, second, *others = recording.verdicts.values()
-    assert agreement(recording, [first, second, *others]) == Agreement(5, 3, 0, 0, 0)
-    assert "3 of the dealer's 5 awards (60%)" in agreement(recording, recording.verdicts.values()).words()
+    assert agreement_with(recording, [first, second, *others]) == Agreement(5, 3, 0, 0, 0)
+    assert "3 of the dealer's 5 awards stand (60%)" in agreement_with(recording, recording.verdicts.values()).words()
     # Judged again: the table said who won the first race, but of the second only who did not.
-    assert agreement(recording, [replace(first, winner=0), replace(second, winner=0)]) == Agreement(1, 1, 0, 0, 0)
+    assert agreement_with(recording, [replace(first, winner=0), replace(second, winner=0)]) == Agreement(1, 1, 0, 0, 0)
 
 
 def test_a_pick_at_a_photo_finish_is_compared_with_the_likeliest_seat_and_a_slap_off_is_not(tmp_path):
     KeyedGame(tmp_path).until("result").end()
     recording = read_recording(tmp_path)
     close = [Verdict(number, None, "photo_finish", 0.6, (0.6, 0.4, 0), None, 1) for number in range(3)]
-    recording.rulings = [Ruled("award", 2, 0, 0, "picked"), Ruled("award", 2, 1, 1, "picked")]
-    assert agreement(recording, close) == Agreement(0, 0, 3, 2, 1)
+    recording.rulings = [Ruled("award", 0, 0, "picked"), Ruled("award", 1, 1, "picked")]
+    assert agreement_with(recording, close) == Agreement(0, 0, 3, 2, 1)
 
 
 def test_correcting_a_later_callers_award_says_nothing_of_who_was_first(tmp_path):
     KeyedGame(tmp_path).until("result").end()
     recording = read_recording(tmp_path)
     (verdict,) = recording.verdicts.values()
-    heard = [Ruled(kind, 2, verdict.round, seat, "right") for seat in (verdict.winner, 0) for kind in ("call", "award")]
-    recording.rulings = [*heard, Ruled("correction", 3, verdict.round, None)]
-    assert agreement(recording, [verdict]).agreed == 1
+    heard = [Ruled(kind, verdict.round, seat, "right") for seat in (verdict.winner, 0) for kind in ("call", "award")]
+    recording.rulings = [*heard, Ruled("correction", verdict.round, None)]
+    assert agreement_with(recording, [verdict]).agreed == 1
 
 
 def test_playback_leaves_out_a_pause_and_keeps_cards_and_picture_in_step(tmp_path):

@@ -5,6 +5,7 @@ from functools import partial
 
 from flipper.events import Deed, SeatResult, Tick, Verdict
 from flipper.games.table import Table
+from flipper.journal.journal import Visit, new_id
 from flipper.profile import Profile
 from flipper.settings.settings import Settings
 from flipper.table.commands import Start
@@ -62,13 +63,19 @@ class ScriptedEngine:
 
 
 class Evening:
-    def __init__(self, seats=3, *, real=False, seed=1, profile=None, step_s=0.1, options=None, **settings):
+    def __init__(
+        self, seats=3, *, real=False, seed=1, profile=None, step_s=0.1, after=None, visit=None, saved=None, **settings
+    ):
+        """`after` is an earlier table of the same evening."""
+        self.visit = visit or (replace(after.visit, id=new_id()) if after else Visit())
         engine = ScriptedEngine
         if real:
             from flipper.engine import open_engine
 
             engine = partial(open_engine, sound=False, models=None)
-        self.table = Table(profile or family(seats), Settings(**settings), engine, seed=seed, **(options or {}))
+        self.table = Table(
+            profile or family(seats), Settings(**settings), engine, seed=seed, visit=self.visit, saved=saved
+        )
         self.t, self.step_s, self.events = 0.0, step_s, []
         self.push(Tick(0.0))
 
@@ -83,6 +90,16 @@ class Evening:
     @property
     def cards(self):
         return [seat.cards for seat in self.view.seats]
+
+    @property
+    def journal(self):
+        return self.visit.journal
+
+    def resumed(self, profile=None, **more):
+        """Another table takes up this one's game, as after a restart. By default it has that game's settings."""
+        saved = self.journal.in_hand(self.visit.id, None)
+        profile = profile or family(len(saved.names), saved.names)
+        return Evening(profile=profile, after=self, saved=saved, step_s=self.step_s, **(more or vars(saved.settings)))
 
     def seen(self, kind):
         return [event for event in self.events if isinstance(event, kind)]

@@ -30,7 +30,7 @@ class KeyedGame:
 
     def __init__(self, folder, *, filmed=False, party_s=15, patient=True, **settings):
         settings = Settings(durations=Durations(party_s=party_s, result_s=1.0), **settings)
-        self.table = Playing(BeginGame(Profile.plain(3), settings, seed=3), Equipment(False, None), None)
+        self.table = Playing(BeginGame(Profile.plain(3), settings, seed=3), Equipment(False, None))
         self.table.obey(Record(folder, patient))
         self.t, self.events, self.filmed, self._answered = 0.0, [], filmed, set()
         self.do(Start())

@@ -5,7 +5,7 @@ import pytest
 from support.evening import Evening, family
 
 from flipper.events import FLIP_FLAP_FLOP, RASPBERRY, Deed, Frame, Lips, LockOut, SeatResult
-from flipper.journal.saved import load_game
+from flipper.journal.journal import Visit
 from flipper.rules.cards import COSTUMES
 from flipper.settings.settings import Durations, Settings
 from flipper.table.commands import Configure, Overrule, Pause, Undo
@@ -84,8 +84,8 @@ def test_an_overruled_race_is_in_no_reel_and_no_record_and_the_next_game_forgets
     evening.do(Overrule(1))
     end(evening)
     assert moments(evening)["fastest"].figure == pytest.approx(0.6)
-    assert min(times.best_s for times in evening.view.totals.seats[0].times.values()) == 0.6
-    assert evening.view.totals.seats[1].piles == 1
+    records = evening.journal.records()
+    assert min(records.of("Jack").totals.best_s.values()) == 0.6 and records.of("Jill").totals.piles == 1
     end(evening.start(), (1.0, 1.2, 1.3))
     assert moments(evening)["fastest"].figure == pytest.approx(1.0)
 
@@ -125,8 +125,8 @@ def play_game(evening, seat):
     return evening.view.settings.game, evening.view.settings.hands_only, dict(evening.view.wilds)
 
 
-def cup(seats=3, **options):
-    return Evening(seats, cup=True, step_s=0.25, durations=Durations(party_s=10), options=options)
+def cup(seats=3):
+    return Evening(seats, cup=True, step_s=0.25, durations=Durations(party_s=10))
 
 
 def test_a_cup_is_three_different_games_and_goes_to_the_most_points():
@@ -149,14 +149,13 @@ def test_undoing_the_last_pile_takes_back_the_points():
     assert evening.view.cup.games[0][0] == 3 and not evening.do(Undo()).view.cup.games
 
 
-def test_a_saved_cup_goes_on_with_its_points_and_its_other_games(tmp_path):
-    path = tmp_path / "game.json"
-    evening = cup(save_path=path)
+def test_a_saved_cup_goes_on_with_its_points_and_its_other_games():
+    evening = cup()
     play_game(evening, 1)
     points = evening.view.cup.games
     evening.start().start().wait(12)
     evening.do(Pause())
-    again = Evening(profile=family(3), step_s=0.25, options={"saved": load_game(path)})
+    again = Evening(profile=family(3), step_s=0.25, visit=Visit(evening.journal), saved=evening.journal.waiting())
     assert (again.view.settings.game, again.view.cup.games) == ("flip-flap-flop", points)
     while not again.view.over:
         again.start().tick()

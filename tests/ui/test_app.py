@@ -12,6 +12,7 @@ from flipper.cli import main
 from flipper.devices.speaker import Speaker
 from flipper.errors import FlipperError
 from flipper.events import Frame
+from flipper.journal.journal import journal_path
 from flipper.runtime.commands import LoadModels, OpenDevices
 from flipper.screenshots.director import Director
 from flipper.settings.settings import Settings
@@ -60,7 +61,7 @@ def test_a_known_family_checks_its_seats_unless_a_saved_game_waits(app):
     app.click("New game")
     assert isinstance(app.screen, SittingScreen)
     app.quit()
-    app.evening.save_path.unlink()
+    journal_path().unlink()
     open_menu(app, first_run=False)
     assert isinstance(app.screen, SittingScreen)
 

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from flipper.recording.agreement import agreement
+    from flipper.recording.agreement import agreement_with
     from flipper.recording.reader import read_recording
 
     recording = read_recording(options.recording)
@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
         verdicts = list(recording.verdicts.values())
         for verdict in verdicts:
             print_verdict(verdict, options.json)
-    agreed = agreement(recording, verdicts)
+    agreed = agreement_with(recording, verdicts)
     result = recording.as_json() | {"agreement": asdict(agreed)}
     changed = [new.round for new in verdicts if _differs(new, recording.verdicts[new.round])]
     names = [player.name for player in recording.profile.players]

@@ -12,10 +12,11 @@ import platformdirs
 from flipper import __version__, storage
 from flipper.doctor.anonymous import shareable_words
 from flipper.doctor.findings import Finding
-from flipper.errors import BadInput
+from flipper.errors import FlipperError
 from flipper.events import ACTIONS
+from flipper.journal.journal import Journal, journal_path
+from flipper.journal.migration import migrate
 from flipper.profile import Profile
-from flipper.recording.tally import stored_agreement, tally_path
 from flipper.warmup.measurements import rehearsed
 
 VERSION = 1
@@ -65,6 +66,7 @@ def _rehearsal(profile: Profile | None) -> list[str]:
 
 def _agreement() -> str:
     try:
-        return stored_agreement(tally_path()).words()
-    except BadInput:
-        return "The file of counts is damaged."
+        migrate(journal := Journal(journal_path()))
+        return journal.agreement().words()
+    except FlipperError:
+        return "The journal cannot be read."

@@ -5,6 +5,7 @@ from functools import partial
 
 from flipper.dealer.counting import opens_s
 from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, SLAP, Input, Press, Verdict
+from flipper.journal.entries import Call
 from flipper.profile import Profile
 from flipper.rules.common import Game, Outcome
 from flipper.rules.flip_flap_flop import CARDS_TO_SHOW, FlipFlapFlop
@@ -38,6 +39,9 @@ class FlipFlapFlopHost(Host):
         self._in_view: set[int] = set()  # the cards that stay face up while the next flip is awaited
         self._chosen: list[int] = []
         self._claim: tuple[str, tuple[int, ...]] = (FLIP_FLAP, ())  # the last call heard, and the cards shown
+        for entry in self.scores.log.entries:
+            if isinstance(entry, Call) and entry.result != "void":
+                self._claim = (entry.call, entry.numbers)
         self._unclaimed = True
 
     def play(self) -> Flow[Outcome]:
@@ -167,7 +171,7 @@ class FlipFlapFlopHost(Host):
             yield from self.show_award(award, f"{name} takes a {prize}", judged=judged)
         else:
             shown = Disputable(win.number, win.seat, 0, judged.faces, game.racers)
-            self.correctable = Correctable(shown, self.scores.ledger, self.reel, None)
+            self.correctable = Correctable(shown, self.reel, None)
             self.save(self.game)
             self.announcer.sound("wrong")
             late = proving and len(self._chosen) < CARDS_TO_SHOW[call]
@@ -200,7 +204,7 @@ class FlipFlapFlopHost(Host):
     def _judged(self, number: int, seat: int, call: str, result: CallResult) -> CallJudged:
         shown = {card.number: card.face for card in self.game.laid if card.number in self._chosen}
         judged = CallJudged(self.stage.now_s, number, seat, call, tuple(shown.values()), result, tuple(shown))
-        self.scores.log.add(judged)
+        self.scores.add_call(judged, self.game.racers)
         self.stage.emit(judged)
         return judged
 

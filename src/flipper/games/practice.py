@@ -14,7 +14,6 @@ CARDS_A_FLIP = 3
 
 
 class PracticeHost(Host):
-    counts_games = False
     listen_for = staticmethod(BirdsHost.listen_for)
 
     def begin(self, game: Game | None) -> None:
@@ -34,8 +33,6 @@ class PracticeHost(Host):
                 time_s = verdict.finish_s - self.races.current.race.reveal_s
                 best = all(earlier_s is None or time_s < earlier_s for earlier_s in self._times_s)
                 self._times_s.append(time_s)
-                self.scores.add_reactions(self.races.current)
-                self.scores.recount()
                 self.announcer.sound("award", room_s=NAME_ROOM_S)
                 yield from self.waiting.show_result(f"{time_s:.2f} s", hint="Your best so far!" if best else "")
             elif self.races.was_busy:

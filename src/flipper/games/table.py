@@ -4,8 +4,7 @@ import math
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from flipper.engine import Conditions
 from flipper.errors import BadInput
@@ -16,7 +15,7 @@ from flipper.games.own_cards.any_deck import AnyDeckHost
 from flipper.games.own_cards.printed import PrintedDeckHost
 from flipper.games.practice import PracticeHost
 from flipper.journal import cup
-from flipper.journal.ledger import Ledger
+from flipper.journal.journal import Visit
 from flipper.journal.saved import SavedGame
 from flipper.profile import Profile
 from flipper.rules.common import Game
@@ -28,7 +27,6 @@ from flipper.table.happenings import Cue, GameEvent, GameStarted
 from flipper.table.host import Host
 from flipper.table.parts import Parts
 from flipper.table.races import RaceEngine, Races
-from flipper.table.save_slot import SaveSlot
 from flipper.table.scorekeeper import Scorekeeper
 from flipper.table.stage import GO_ON, Flow, Message, Stage
 from flipper.table.view import Board, SeatView, TableView
@@ -54,8 +52,8 @@ class Table(Generic[_E]):
     """Synchronous, and on media time. Call its methods from one thread; any thread may read `view`.
 
     `open_engine(profile, listen_for=...)` is called again when the sounds to listen for change.
-    With `saved`, that game is resumed with its scores, under `settings` but for what is fixed. It begins paused.
-    With `after`, the evening of that closed table goes on: its scores, automatic handicaps and flip numbers.
+    It takes up the scores of the `visit`'s evening, and writes each pile there before it gives the events.
+    With `saved`, that game is resumed, under `settings` but for what is fixed. It begins paused, or at its champion.
     """
 
     def __init__(
@@ -65,9 +63,8 @@ class Table(Generic[_E]):
         open_engine: Callable[..., _E],
         *,
         seed: int | None = None,
-        save_path: Path | None = None,
+        visit: Visit | None = None,
         saved: SavedGame | None = None,
-        after: "Table[Any] | None" = None,
     ) -> None:
         if saved and not saved.fits(profile):
             raise BadInput(
@@ -77,7 +74,7 @@ class Table(Generic[_E]):
         self._settings = settings.within_game(saved.settings) if saved else settings  # for the next deal
         if self._settings.cup:
             self._settings = replace(settings, cup=True)  # the cup's other games have cards of their own
-        settings = _for_next_game(self._settings, saved.ledger.cup if saved else cup.Cup(), profile)
+        settings = _for_next_game(self._settings, cup.Cup(), profile)
         settings = settings.within_game(saved.settings) if saved else settings
         if problem := settings.problem(profile):
             raise BadInput(problem)
@@ -85,18 +82,13 @@ class Table(Generic[_E]):
         self._listen_for = HOSTS[settings.game].listen_for(settings, profile)
         self.engine = open_engine(profile, listen_for=self._listen_for)
         self._stage = stage = Stage(profile, settings, random.Random(seed))
-        ledger = after._scores.ledger.reseated(stage.names) if after else Ledger.new(stage.names)
-        scores = Scorekeeper(stage, saved.ledger.merged(ledger) if saved else ledger)
-        races = Races(stage, scores, self.engine, after._races.next_number if after else 0)
+        scores = Scorekeeper(stage, visit or Visit(), saved)
+        races = Races(stage, scores, self.engine)
         parts = Parts(stage, scores, races)
-        self._scores: Scorekeeper = scores
-        self._races: Races = races
+        self._scores, self._races = scores, races
         self._announcer, self._pause = parts.announcer, parts.pause
         self._signals, self._waiting = parts.signals, parts.waiting
-        self._slot = SaveSlot(stage, scores, self._announcer, save_path, resumed=saved is not None)
-        self._new_host: Callable[[Game | None], Host] = lambda game: HOSTS[stage.settings.game](
-            parts, self._slot.save, game
-        )
+        self._new_host: Callable[[Game | None], Host] = lambda game: HOSTS[stage.settings.game](parts, game)
         self._host: Host | None = None
         self._clock_s: float | None = None  # the latest time of any input
         self._wake_s = math.inf
@@ -149,6 +141,7 @@ class Table(Generic[_E]):
 
     def close(self) -> None:
         self._flow.close()
+        self._scores.retry()
         self._races.free_memory()
         self.engine.close()
 
@@ -192,12 +185,21 @@ class Table(Generic[_E]):
                 self._hear(ruling)
             self._send(ruling)
         self._run_until(self._clock_s or 0.0)
+        self._commit()
         self.view = self._view()
         events = self._stage.take_events()
         for event in events:
             if isinstance(event, Cue):
                 self.engine.ignore(event.at_s, event.end_s)
         return events
+
+    def _commit(self) -> None:
+        failed = self._scores.failure
+        self._scores.commit()
+        if self._scores.failure and not failed:
+            self._announcer.notify(f"This game is not being saved. {self._scores.failure}")
+        elif failed and not self._scores.failure:
+            self._announcer.notify("The game is saved again, and nothing was lost.")
 
     def _hear(self, deed: Deed) -> None:
         self._signals.hear(deed)
@@ -225,7 +227,8 @@ class Table(Generic[_E]):
         yield from self._waiting.wait_for_go(SITTING_DOWN_S)
 
     def _resume(self, saved: SavedGame) -> Flow[None]:
-        self._pause.ask("saved_game")
+        if not saved.game.outcome:
+            self._pause.ask("saved_game")
         self._seat_host(saved.game.reshuffled(), saved.played_s)  # the cards flipped since it was saved have been seen
         yield from self._games(self._waiting.pause_if_wanted())
 
@@ -237,8 +240,6 @@ class Table(Generic[_E]):
             self._races.clear()
             self._pause.lift()
             celebrate(self._stage, self._scores, self._announcer, self._host, outcome)
-            if self._host.counts_games:
-                self._slot.discard()
             yield from self._waiting.wait_for_go(APPLAUSE_S)
             if self._settings.cup:  # its next game has other rules to show
                 yield from self._wait_until_ready()
@@ -247,6 +248,7 @@ class Table(Generic[_E]):
     def _deal(self) -> Flow[None]:
         stage = self._stage
         self._adopt_settings()
+        self._scores.begin_game()
         self._seat_host(None)
         stage.show("dealing", "Dealing", until_s=stage.now_s + stage.settings.durations.deal_s)
         self._announcer.sound("deal")
@@ -258,9 +260,10 @@ class Table(Generic[_E]):
         stage.begin_game(played_s)
         self._pause.reset_unanswered()
         self._races.clear()
-        self._scores.begin_game()
         stage.emit(GameStarted(stage.now_s, stage.settings, stage.profile, self._listen_for))
         self._host = self._new_host(game)
+        if self._host.game:
+            self._scores.save(self._host.game)
         if self._host.reads_cards:
             from flipper.sight.cards import CardWatcher  # other games need not wait for OpenCV
 
@@ -315,7 +318,8 @@ class Table(Generic[_E]):
             disputables=host.disputables() if host and at_rest else (),
             hints=wants_hints(stage.settings, stage.profile),
             cup=self._scores.ledger.cup if stage.settings.cup else None,
-            totals=self._scores.totals,
+            game_id=self._scores.log.id,
+            unsaved=self._scores.failure is not None,
             cue=self._announcer.last_cue,
             scoreboard=self._scores.ledger.scores,
             struggling=None if self._scores.evens_up else self._scores.ledger.struggling,

@@ -1,6 +1,6 @@
 """The cup: Birds, Bugs and Beans, then Flip Flap Flop, then Birds, Bugs and Beans with wild cards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from flipper.profile import Profile
@@ -10,6 +10,11 @@ from flipper.settings.settings import SEATS, Settings
 
 GAMES = 3
 PARTY_S = 180.0  # three games should take no longer than a quarter of an hour
+
+
+def points_for(cards: int, everybodys: Iterable[int]) -> int:
+    """A point for playing, and one for each player beaten."""
+    return 1 + sum(other < cards for other in everybodys)
 
 
 @dataclass(frozen=True)
@@ -27,10 +32,6 @@ class Cup:
     @property
     def winners(self) -> tuple[int, ...]:
         return leaders(self.points) if self.is_over else ()
-
-    def with_game(self, cards: Sequence[int]) -> "Cup":
-        """A point for playing, and one for each player beaten."""
-        return Cup((*self.games, tuple(1 + sum(other < own for other in cards) for own in cards)))
 
     def next_game(self, chosen: Settings, profile: Profile) -> Settings:
         """Under the table's own house rules. Where too many play for Flip Flap Flop, they slap and clap instead."""

@@ -2,8 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from flipper.journal.cup import Cup
+from flipper.journal.cup import Cup, points_for
+from flipper.journal.entries import Carried, Result
+from flipper.journal.game_log import FORGOTTEN, GameLog
+from flipper.profile import name_key
 from flipper.rules.common import with_item
 from flipper.settings.settings import MOST_HANDICAP_S
 
@@ -26,71 +30,107 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Ledger:
-    """Frozen, so that taking back an award is going back to the ledger before it."""
+class _Account:
+    score: Score
+    lead_s: float = 0.0  # how far ahead of the table they seem to be
+    dry_run: int = 0  # the piles raced for since their last
+    cup_points: tuple[int, ...] = ()  # for each game of the cup, as far as the last that they played
 
-    scores: tuple[Score, ...]  # by seat, and then those who have left
-    leads_s: tuple[float, ...]  # by seat: how far ahead of the table they seem to be
-    dry_runs: tuple[int, ...]  # by seat: the piles raced for since their last
-    cup: Cup = Cup()  # noqa: RUF009 - it is frozen
+
+@dataclass(frozen=True)
+class Ledger:
+    """What an evening's logs add up to. It is by person, so each one's figures follow them to any seat."""
+
+    accounts: tuple[_Account, ...] = ()  # by seat, and then those who have left
+    seats: int = 0
 
     @classmethod
     def new(cls, names: Sequence[str]) -> "Ledger":
-        return cls((), (), ()).reseated(names)
+        return cls().reseated(names)
 
-    def reseated(self, names: Sequence[str]) -> "Ledger":
-        """Each player's figures follow them to their new seat."""
-        unseated = dict(enumerate(self.scores))
-        scores, leads_s = [], []
-        for name in names:
-            was = next((place for place, score in unseated.items() if score.name == name), len(self.scores))
-            scores.append(unseated.pop(was, Score(name)))
-            leads_s.append(self.leads_s[was] if was < len(self.leads_s) else 0.0)
-        left = [score for score in unseated.values() if score != Score(score.name)]
-        return Ledger((*scores, *left), tuple(leads_s), (0,) * len(names))
+    @property
+    def scores(self) -> tuple[Score, ...]:
+        """By seat, and then those who have left with something to show."""
+        scores = [account.score for account in self.accounts]
+        return (*scores[: self.seats], *(score for score in scores[self.seats :] if score != Score(score.name)))
 
-    def merged(self, other: "Ledger") -> "Ledger":
-        """With each person's better figures from `other`, which may have continued this ledger or begun afresh."""
-        others = {score.name: score for score in other.scores}
-        scores = [_better(score, others.pop(score.name, score)) for score in self.scores]
-        return replace(self, scores=(*scores, *(score for score in others.values() if score != Score(score.name))))
-
-    def with_pile(self, winner: int, racers: Collection[int], *, handicapped: bool) -> "Ledger":
-        leads_s, dry_runs = list(self.leads_s), list(self.dry_runs)
-        for seat in racers:
-            dry_runs[seat] = 0 if seat == winner else dry_runs[seat] + 1
-            if handicapped:
-                leads_s[seat] += HANDICAP_STEP_S * ((seat == winner) - 1 / len(racers)) - HANDICAP_FADE * leads_s[seat]
-        score = replace(self.scores[winner], piles=self.scores[winner].piles + 1)
-        scores = with_item(self.scores, winner, score)
-        return replace(self, scores=scores, leads_s=tuple(leads_s), dry_runs=tuple(dry_runs))
-
-    def with_pile_moved(self, giver: int, taker: int) -> "Ledger":
-        moved = {giver: -1, taker: 1}
-        scores = (replace(score, piles=score.piles + moved.get(seat, 0)) for seat, score in enumerate(self.scores))
-        return replace(self, scores=tuple(scores))
-
-    def with_reaction(self, seat: int, reaction_s: float) -> "Ledger":
-        score = self.scores[seat]
-        if score.fastest_s is not None and score.fastest_s <= reaction_s:
-            return self
-        return replace(self, scores=with_item(self.scores, seat, replace(score, fastest_s=reaction_s)))
-
-    def with_game(self, champions: Collection[int]) -> "Ledger":
-        scores = (replace(score, games=score.games + (seat in champions)) for seat, score in enumerate(self.scores))
-        return replace(self, scores=tuple(scores))
-
-    def handicap_s(self, seat: int, assumed_s: Sequence[float] | None = None) -> float:
-        """`assumed_s` is how far ahead each seat was taken to be before any pile."""
-        leads_s = [lead_s + (assumed_s[other] if assumed_s else 0.0) for other, lead_s in enumerate(self.leads_s)]
-        return min(leads_s[seat] - min(leads_s), MOST_HANDICAP_S)
+    @property
+    def cup(self) -> Cup:
+        by_seat = [account.cup_points for account in self.accounts[: self.seats]]
+        games = range(self._cup_games)
+        return Cup(tuple(tuple(points[game] if game < len(points) else 0 for points in by_seat) for game in games))
 
     @property
     def struggling(self) -> int | None:
-        longest = max(self.dry_runs)
-        return self.dry_runs.index(longest) if longest >= LOSING_RUN * len(self.dry_runs) else None
+        dry_runs = [account.dry_run for account in self.accounts[: self.seats]]
+        return dry_runs.index(max(dry_runs)) if max(dry_runs) >= LOSING_RUN * self.seats else None
 
+    @property
+    def _cup_games(self) -> int:
+        return max((len(account.cup_points) for account in self.accounts), default=0)
 
-def _better(one: Score, other: Score) -> Score:
-    fastest_s = min((score.fastest_s for score in (one, other) if score.fastest_s is not None), default=None)
-    return Score(one.name, max(one.games, other.games), max(one.piles, other.piles), fastest_s)
+    def handicap_s(self, seat: int, assumed_s: Sequence[float] | None = None) -> float:
+        """`assumed_s` is how far ahead each seat was taken to be before any pile."""
+        seated = enumerate(self.accounts[: self.seats])
+        leads_s = [account.lead_s + (assumed_s[other] if assumed_s else 0.0) for other, account in seated]
+        return min(leads_s[seat] - min(leads_s), MOST_HANDICAP_S)
+
+    def reseated(self, names: Sequence[str]) -> "Ledger":
+        others = {name_key(each.score.name): each for each in self.accounts if each.score.name != FORGOTTEN}
+        seated = [others.pop(name_key(name), _Account(Score(name))) for name in names]
+        return Ledger((*seated, *others.values()), len(names))
+
+    def with_new_cup(self) -> "Ledger":
+        return replace(self, accounts=tuple(replace(account, cup_points=()) for account in self.accounts))
+
+    def with_log(self, log: GameLog, *, in_cup: bool = False) -> "Ledger":
+        """Its seats stay as they are. `in_cup` says that the game is one of the cup that is being played."""
+        ledger, standing = self.reseated(log.names), log.standing
+        for entry in log.entries:
+            if isinstance(entry, Carried):
+                ledger = ledger._with_carried(entry, in_cup=in_cup)
+        for pile in standing.piles:
+            ledger = ledger.with_pile(pile.place, pile.racers, handicapped=pile.handicapped)
+        for raced in standing.races.values():
+            ledger = ledger._with_finish(raced.place, raced.finish_s)
+        if standing.result:
+            ledger = ledger._with_result(standing.result, in_cup=in_cup)
+        return ledger.reseated([account.score.name for account in self.accounts[: self.seats]])
+
+    def with_pile(self, winner: int, racers: Collection[int], *, handicapped: bool) -> "Ledger":
+        accounts = list(self.accounts)
+        for seat in {*racers, winner}:
+            own, won = accounts[seat], seat == winner
+            step_s = HANDICAP_STEP_S * (won - 1 / len(racers)) - HANDICAP_FADE * own.lead_s if handicapped else 0.0
+            score = replace(own.score, piles=own.score.piles + 1) if won else own.score
+            accounts[seat] = _Account(score, own.lead_s + step_s, 0 if won else own.dry_run + 1, own.cup_points)
+        return Ledger(tuple(accounts), self.seats)
+
+    def _with_finish(self, seat: int, finish_s: float | None) -> "Ledger":
+        score = self.accounts[seat].score
+        if finish_s is None or (score.fastest_s is not None and score.fastest_s <= finish_s):
+            return self
+        return self._with(seat, score=replace(score, fastest_s=finish_s))
+
+    def _with_result(self, result: Result, *, in_cup: bool) -> "Ledger":
+        ledger, played = self, self._cup_games
+        for seat, cards in result.cards.items():
+            own = self.accounts[seat]
+            missed = (0,) * (played - len(own.cup_points))
+            points = (*own.cup_points, *missed, points_for(cards, result.cards.values())) if in_cup else own.cup_points
+            score = replace(own.score, games=own.score.games + (seat in result.champions))
+            ledger = ledger._with(seat, score=score, cup_points=points)
+        return ledger
+
+    def _with_carried(self, carried: Carried, *, in_cup: bool) -> "Ledger":
+        own = self.accounts[carried.place]
+        return self._with(
+            carried.place,
+            score=replace(own.score, games=own.score.games + carried.games, piles=own.score.piles + carried.piles),
+            lead_s=carried.lead_s,
+            dry_run=carried.dry_run,
+            cup_points=carried.cup_points if in_cup else own.cup_points,
+        )._with_finish(carried.place, carried.fastest_s)
+
+    def _with(self, seat: int, **changes: Any) -> "Ledger":
+        return Ledger(with_item(self.accounts, seat, replace(self.accounts[seat], **changes)), self.seats)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flipper.events import AudioBlock, Frame, Input, Tick, Verdict, end_of, start_of
+from flipper.journal.agreement import Ruled
 from flipper.recording.footage import moved, open_film
-from flipper.recording.reader import Ruled, read_recording
+from flipper.recording.reader import read_recording
 
 RUN_UP_S = 1.5  # shown before the reveal of the race that was skipped to
 TICK_S = 0.04

@@ -10,6 +10,7 @@ from flipper.errors import BadInput
 from flipper.events import CallRace, Gap, Press, Race, Verdict, Why
 from flipper.formats.fields import LATEST_S, Field, Trail
 from flipper.formats.profile_file import load_profile
+from flipper.journal.agreement import Ruled
 from flipper.profile import Profile
 from flipper.recording import folders
 from flipper.recording.lines import VERSION
@@ -20,18 +21,6 @@ from flipper.table.happenings import Flipped
 MOST_ROUNDS = 10**9
 MOST_CARDS = 1000
 MOST_LISTED = 64  # needs, faces, or sounds to listen for
-
-
-@dataclass(frozen=True)
-class Ruled:
-    """What the table did about a race: "award", "call" or "correction"."""
-
-    kind: str
-    t: float
-    round: int
-    seat: int | None  # None: taken back
-    how: str = ""  # of an award, as in `Awarded`; or a call's result
-    pile: int = 0
 
 
 @dataclass
@@ -162,11 +151,13 @@ def _take(line: _Line, into: Recording) -> None:
             into.verdicts[line.round()] = _verdict(line)
         case "award":
             how, pile = entry["how"].name(), entry["pile"].whole(0, MOST_CARDS)
-            into.rulings.append(Ruled(kind, line.time("t"), line.round(), line.seat(), how, pile))
+            into.rulings.append(Ruled(kind, line.round(), line.seat(), how, pile, t=line.time("t")))
         case "call":
-            into.rulings.append(Ruled(kind, line.time("t"), line.round(), line.seat(), entry["result"].name()))
+            into.rulings.append(Ruled(kind, line.round(), line.seat(), entry["result"].name(), t=line.time("t")))
         case "correction":
-            into.rulings.append(Ruled(kind, line.time("t"), line.round(), line.seat() if entry["seat"].given else None))
+            into.rulings.append(
+                Ruled(kind, line.round(), line.seat() if entry["seat"].given else None, t=line.time("t"))
+            )
             into.champions, into.over_s = (), None
         case "score":
             into.scores.append((line.time("t"), line.cards()))

@@ -14,6 +14,7 @@ from flipper.profile import Profile, Room
 from flipper.table.commands import Command as TableCommand
 
 if TYPE_CHECKING:  # the first screen does not wait for these
+    from flipper.journal.journal import Visit
     from flipper.journal.saved import SavedGame
     from flipper.settings.settings import Settings
     from flipper.simulator.cast import Demo
@@ -96,14 +97,13 @@ class BeginWarmUp:
 
 @dataclass(frozen=True)
 class BeginGame:
-    """See Table for `seed`, `save_path` and `saved`."""
+    """See Table for `seed`, `visit` and `saved`."""
 
     profile: Profile
     settings: Settings
     seed: int | None = None
-    save_path: Path | None = None
+    visit: Visit | None = None
     saved: SavedGame | None = None
-    same_evening: bool = False  # the scores of the last table go on
 
 
 @dataclass(frozen=True)

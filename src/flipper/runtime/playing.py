@@ -5,7 +5,7 @@ from dataclasses import replace
 from flipper.engine import Engine
 from flipper.events import Input, Press
 from flipper.games.table import Table
-from flipper.recording import tally
+from flipper.journal.journal import Visit
 from flipper.recording.game_recorder import GameRecorder
 from flipper.runtime.activity import Activity, Circumstances, Equipment, sight_of
 from flipper.runtime.commands import BeginGame, Command, Cover, Record, SpeakerSounds, UseKeys
@@ -19,19 +19,13 @@ from flipper.table.view import TableView
 class Playing(Activity):
     shows_sound = False
 
-    def __init__(self, wanted: BeginGame, equipment: Equipment, last: "Playing | None") -> None:
+    def __init__(self, wanted: BeginGame, equipment: Equipment) -> None:
+        sees = equipment.models is not None
+        visit = replace(wanted.visit or Visit(), measures_dealer=equipment.sound or sees)
         self.table: Table[Engine] = Table(
-            wanted.profile,
-            wanted.settings,
-            equipment.open_engine,
-            seed=wanted.seed,
-            save_path=wanted.save_path,
-            saved=wanted.saved,
-            after=last.table if last and wanted.same_evening else None,
+            wanted.profile, wanted.settings, equipment.open_engine, seed=wanted.seed, visit=visit, saved=wanted.saved
         )
-        self._recorder = GameRecorder(self.table.view, hearing=equipment.sound, sight=equipment.models is not None)
-        judged = equipment.sound or equipment.models is not None  # races by keys say nothing of the dealer
-        self._tally = tally.Tally(wanted.save_path.with_name(tally.NAME) if wanted.save_path and judged else None)
+        self._recorder = GameRecorder(self.table.view, hearing=equipment.sound, sight=sees)
         self._circumstances = Circumstances()
         self._key_seats: frozenset[int] = frozenset()
         self._covered = False
@@ -82,10 +76,8 @@ class Playing(Activity):
 
     def close(self) -> None:
         self._recorder.close()
-        self._tally.save()
         self.table.close()
 
     def _passed_on(self, events: list[GameEvent]) -> list[GameEvent]:
-        """Tells the listeners, and adds what they have to say."""
-        self._tally.note_events(events)
+        """Tells the recorder, and adds what it has to say."""
         return [*events, *self._recorder.note_events(events, self.table.view)]

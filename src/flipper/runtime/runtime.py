@@ -40,7 +40,6 @@ class Runtime:
         self.activity = Activity()
         self.source: Source | None = None
         self._activities = 0
-        self._last_game: Playing | None = None
         self._events: list[tuple[int | None, Event]] = []
         self.use(source)
 
@@ -189,8 +188,7 @@ class Runtime:
                 self._last_warm_up = WarmingUp(command, self._equipment(), self._last_warm_up)
                 return self._last_warm_up
             case commands.BeginGame():
-                self._last_game = Playing(command, self._equipment(), self._last_game)
-                return self._last_game
+                return Playing(command, self._equipment())
             case commands.CheckCards():
                 return CheckingCards()
         return Activity()

@@ -6,7 +6,8 @@ from dataclasses import replace
 from datetime import date
 
 from flipper.events import ACTIONS, RASPBERRY
-from flipper.journal.records import GamePlayed, Times
+from flipper.journal.migration import add_records
+from flipper.journal.records import GamePlayed, PersonRecord, Records, Times
 from flipper.screenshots.director import Director
 from flipper.screenshots.stepping import SteppedApp
 from flipper.settings.settings import Durations, Settings
@@ -67,14 +68,16 @@ def cup_and_records(app: SteppedApp, shoot: Shoot) -> None:
     shoot("cup-standings")
     show_ending(director, shoot, "awards-six-players")
     app.click("Menu")
+    games = []
     for game in range(12):  # a player who has been getting quicker
         usual_s = {
             action: 1.1 + 0.1 * slower - 0.03 * game + luck.uniform(0, 0.1) for slower, action in enumerate(ACTIONS)
         }
         times = {action: Times(time_s - 0.15, time_s, 5) for action, time_s in usual_s.items()}
-        app.evening.records.add(
-            {"Jack": GamePlayed(str(game), date(2026, 1, 1), "birds", True, game % 3 == 0, 9, times)}
-        )
+        games.append(GamePlayed(str(game), date(2026, 1, 1), "birds", True, game % 3 == 0, 9, times))
+    with app.evening.journal.database.writing() as db:
+        add_records(db, Records((PersonRecord("Jack", tuple(games)),)))
+    app.evening.read_again()
     app.click("Records")
     app.click("Jack")
     shoot("records")

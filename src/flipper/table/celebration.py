@@ -14,8 +14,8 @@ def celebrate(stage: Stage, scores: Scorekeeper, announcer: Announcer, host: Hos
     board = host.board()
     over = GameOver(stage.now_s, outcome.winners, tuple(seat.cards for seat in board.seats), outcome.reason)
     names, again = stage.named(outcome.winners), "to play again"
-    if host.counts_games:
-        scores.add_game(outcome.winners, over.cards)
+    if host.game:
+        scores.save(host.game)
         headline = f"{names} is the Champion!" if len(outcome.winners) == 1 else f"{names} share the win!"
     else:
         best_s = min((time_s for time_s in board.practice_s if time_s is not None), default=None)
@@ -25,14 +25,13 @@ def celebrate(stage: Stage, scores: Scorekeeper, announcer: Announcer, host: Hos
         headline = f"{stage.named(cup.winners)} {'wins' if len(cup.winners) == 1 else 'share'} the Cup!"
     elif stage.settings.cup:
         again = f"for game {len(cup.games) + 1} of {GAMES}"
-    scores.recount()
     stage.emit(over)
     stage.show(
         "over",
         headline,
         hint=f"{GO_ON}, {again}",
         over=over,
-        badges=badges(scores.log) if host.counts_games else (),
+        badges=badges(scores.log, scores.places) if host.game else (),
         reel=host.reel.moments,
     )
     announcer.sound("champion", line="cup_champion" if cup.winners else "", seats=cup.winners)

@@ -1,17 +1,17 @@
 """What a kind of game gives the table. Flips, disputes, pauses, scores and saving are shared."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from flipper.events import ACTIONS, Cards, Input
-from flipper.journal.ledger import Ledger
+from flipper.journal.entries import Call, Pile
 from flipper.profile import Profile
 from flipper.rules.common import Game, Outcome
 from flipper.settings.settings import Settings
 from flipper.table.disputes import Win
-from flipper.table.happenings import Awarded, Corrected
+from flipper.table.happenings import Awarded, Corrected, How
 from flipper.table.parts import Parts
 from flipper.table.reel import Reel
 from flipper.table.replay import Replay
@@ -26,25 +26,26 @@ class Correctable:
     """The last award or wrong call, which the table may correct."""
 
     shown: Disputable
-    ledger: Ledger  # before it
-    reel: Reel
+    reel: Reel  # before it
     award: Awarded | None  # None for a wrong call
 
 
 class Host(ABC):
     """Hosts one game. `game` is the state to resume, and `save` stores one after each pile."""
 
-    counts_games: ClassVar[bool] = True  # whether its champion scores a game
+    game: Game | None = None  # a practice has none, and no champion
     reads_cards: ClassVar[bool] = False  # whether the engine is to watch for printed cards
 
-    def __init__(self, parts: Parts, save: Callable[[Game], None], game: Game | None = None) -> None:
-        self.stage, self.scores, self.races, self.save = parts.stage, parts.scores, parts.races, save
+    def __init__(self, parts: Parts, game: Game | None = None) -> None:
+        self.stage, self.scores, self.races, self.save = parts.stage, parts.scores, parts.races, parts.scores.save
         self.announcer, self.pause, self._coach = parts.announcer, parts.pause, parts.coach
         self.waiting, self.flipping, self.disputes = parts.waiting, parts.flipping, parts.disputes
         self.correctable: Correctable | None = None
         self._earlier: list[tuple[Disputable, Awarded]] = []  # the latest first
         self.reel = Reel()
         self.begin(game)
+        if game and self.scores.log.entries:
+            self._recall(undoable=game.earlier is not None)
 
     @staticmethod
     def listen_for(settings: Settings, profile: Profile) -> tuple[str, ...]:
@@ -92,13 +93,12 @@ class Host(ABC):
 
     def award(self, win: Win, cards: int, racers: Sequence[int], faces: Sequence[str]) -> Awarded:
         """`faces` are what was raced for."""
-        award, scores = win.of(cards, self.stage.now_s), self.scores
+        award = win.of(cards, self.stage.now_s)
         shown = Disputable(win.number, win.seat, cards, tuple(faces), tuple(racers))
         self._retire_last()
-        self.correctable = Correctable(shown, scores.ledger, self.reel, award)
-        scores.add_pile(award, racers)
+        self.correctable = Correctable(shown, self.reel, award)
+        self.scores.add_pile(award, racers, faces)
         self.stage.emit(award)
-        scores.add_reactions(self.races.current)
         return award
 
     def show_award(self, award: Awarded, headline: str = "", *, then_call: bool = False, **details: Any) -> Flow[None]:
@@ -107,8 +107,6 @@ class Host(ABC):
         hint = "That was a close call" if award.how == "close_call" else ""
         self.announcer.winner(then_call=then_call, why=self._coach.explains(self.races.current))
         yield from self.waiting.show_result(headline, then_call=then_call, hint=hint, award=award, **details)
-        self.scores.add_reactions(self.races.current)  # the slower players have finished by now
-        self.scores.recount()
         if replay := self.keep_replay():
             self.reel = self.reel.with_race(self.races, award, replay)
 
@@ -142,17 +140,15 @@ class Host(ABC):
         return None
 
     def _correct_last(self, last: Correctable, seat: int | None) -> Flow[None]:
-        stage, scores, number = self.stage, self.scores, last.shown.number
-        scores.go_back_to(last.ledger)
-        scores.log.strike(number, last.award)
+        stage, number = self.stage, last.shown.number
+        self.scores.correct(number, [last.award.seat] if last.award else [], seat)
         self.correctable, self.reel = None, last.reel
         stage.emit(Corrected(stage.now_s, number, seat))
         award = None
         if seat is not None and last.award:
-            award = self.award(Win(seat, "overruled", number), last.award.cards, last.shown.racers, ())
+            award = self.award(Win(seat, "overruled", number), last.award.cards, last.shown.racers, last.shown.faces)
             self.correctable = replace(last, shown=replace(last.shown, seat=seat), award=award)
         self.take_back(seat)
-        scores.recount()
         if award:
             yield from self.show_award(award, flip=None)
         else:
@@ -167,11 +163,31 @@ class Host(ABC):
         self._earlier[place] = (replace(shown, seat=seat), award)
         self._retire_last()
         self.reel = self.reel.without(shown.replay)
-        self.scores.move_pile(old, award)
+        self.scores.correct(number, [old.seat], seat)
+        self.scores.add_pile(award, shown.racers, shown.faces)
         self.hand_over(old.seat, seat, old.cards)
         self.stage.emit(Corrected(self.stage.now_s, number, seat))
         self.stage.emit(award)
         yield from self.show_award(award, flip=None)
+
+    def _recall(self, *, undoable: bool) -> None:
+        """A game that is taken up again can be corrected as before, though its replays are gone."""
+        log, seat_of = self.scores.log, {place: seat for seat, place in enumerate(self.scores.places)}
+        wrong = [call for call in log.standing.calls if call.result == "wrong"]
+        order = {id(entry): at for at, entry in enumerate(log.entries)}
+        ruled: list[Pile | Call] = [*log.standing.piles, *wrong]
+        ruled.sort(key=lambda entry: (entry.race, order[id(entry)]))
+        for entry in ruled:
+            self._retire_last()
+            if (seat := seat_of.get(entry.place)) is not None:
+                racers = tuple(sorted(seat_of[place] for place in entry.racers if place in seat_of))
+                award = None
+                if isinstance(entry, Pile):
+                    award = Awarded(self.stage.now_s, entry.race, seat, entry.cards, cast(How, entry.how))
+                shown = Disputable(entry.race, seat, award.cards if award else 0, entry.faces, racers)
+                self.correctable = Correctable(shown, self.reel, award)
+        if not undoable:
+            self._retire_last()
 
     def _retire_last(self) -> None:
         last, self.correctable = self.correctable, None

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from flipper.dealer.timing import FALSE_START_AFTER_S
-from flipper.events import CallRace, Deed, LockOut, Race, SeatResult, Verdict
+from flipper.events import CALLS, CallRace, Deed, LockOut, Race, SeatResult, Verdict
+from flipper.journal.entries import Raced
 from flipper.rules.cards import COSTUMES
 from flipper.table.view import Cause, Report
 from flipper.words import action_words
@@ -115,6 +116,25 @@ class RaceResults:
         deed = result.deeds[0]
         looked = deed.t >= race.reveal_s + (race.look_s or QUICKEST_S)
         return deed if looked and deed.action in race.needs and deed.confidence >= SURE else None
+
+    def raced(self, seat: int, place: int) -> Raced | None:
+        """What the journal keeps of them. None if they did not try."""
+        if self.verdict is None or not self.tried(seat):
+            return None
+        race, deed, finished_s = self.race, self.first_deed(seat), self.finished_s(seat)
+        sure = self.verdict.why == "first" and race.reveal_known
+        return Raced(
+            race.number,
+            place,
+            trick=self.has_trick,
+            fooled=self.was_fooled(seat),
+            early=bool(self.was_early(seat)),
+            of_calls=self.of_calls,
+            action=(CALLS[race.needs.index(deed.action)] if self.of_calls else deed.action) if deed else None,
+            reaction_s=round(deed.t - race.reveal_s, 3) if deed else None,
+            finish_s=finished_s - race.reveal_s if sure and finished_s is not None else None,
+            behind_s=self.behind_s(seat),
+        )
 
     def finished_s(self, seat: int) -> float | None:
         """When they really finished, without their handicap."""

@@ -52,9 +52,9 @@ class RaceEngine(Protocol):
 
 
 class Races:
-    def __init__(self, stage: Stage, scores: Scorekeeper, engine: RaceEngine, next_number: int) -> None:
+    def __init__(self, stage: Stage, scores: Scorekeeper, engine: RaceEngine) -> None:
         self._stage, self._scores, self._engine = stage, scores, engine
-        self._next_number = next_number
+        self._next_number = scores.first_race
         self._current: RaceResults | None = None
         self._buffer = ReplayBuffer()
         self._busy = False
@@ -64,10 +64,6 @@ class Races:
     def current(self) -> RaceResults | None:
         """The open race, or the one whose results the seats still show."""
         return self._current
-
-    @property
-    def next_number(self) -> int:
-        return self._next_number
 
     @property
     def busy(self) -> bool:
@@ -93,7 +89,6 @@ class Races:
 
     def begin_flip(self) -> int:
         """Forgets the last race, and numbers the next flip."""
-        self._scores.add_reactions(self._current)  # its slowest finishes came while this flip was being called
         self._current = None
         self._buffer.clear()
         self._next_number += 1
@@ -123,9 +118,9 @@ class Races:
         self._buffer = buffer or self._buffer
         if self._current:
             self._current.close(verdict)
-            self._scores.log.add(self._current)
             if self._sound_lost_s > self._current.race.reveal_s:
                 self._current.note_busy()
+            self._scores.add_race(self._current)
 
     def clear(self) -> None:
         """Takes the results off the seats, and cancels the race if it is still open."""
@@ -154,6 +149,7 @@ class Races:
         """A finish that comes after the verdict gives the award on show its margin."""
         if self._current:
             self._current.add_late(deed)
+            self._scores.add_finishes(self._current)
             if (award := self._stage.scene.award) and award.how == "first" and award.margin_s is None:
                 self._stage.amend(award=replace(award, margin_s=self._current.margin_s))
 

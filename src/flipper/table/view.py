@@ -7,7 +7,6 @@ from typing import Literal
 from flipper.events import Deed
 from flipper.journal.cup import Cup
 from flipper.journal.ledger import Score
-from flipper.journal.records import Times
 from flipper.profile import Player
 from flipper.settings.settings import Settings
 from flipper.table.happenings import Awarded, CallJudged, Cue, GameOver, Notice, PauseReason
@@ -101,18 +100,6 @@ class Disputable:
 
 
 @dataclass(frozen=True)
-class SeatTotals:
-    piles: int = 0
-    times: Mapping[str, Times] = field(default_factory=dict)  # by action
-
-
-@dataclass(frozen=True)
-class GameTotals:
-    number: int  # of the game, in this visit to the table
-    seats: tuple[SeatTotals, ...]
-
-
-@dataclass(frozen=True)
 class Badge:
     title: str
     detail: str
@@ -191,7 +178,8 @@ class TableView(Scene, Board):
     disputables: tuple[Disputable, ...]  # in a pause and after the game: what may be overruled, the latest first
     hints: bool  # a beginner plays, so each card shows its action
     cup: Cup | None
-    totals: GameTotals  # of the game on show, for the players' records
+    game_id: str  # tells the game on show from all others
+    unsaved: bool  # the journal could not be written, and lacks the latest of this
     cue: Cue | None  # the latest, for its caption
     scoreboard: tuple[Score, ...]  # the seated players in order, then those who have left
     struggling: int | None  # a seat that keeps losing: offer automatic handicaps

@@ -33,7 +33,8 @@ FRAME_S, SLOW_FRAME_S = 1 / 60, 1 / 32
 POINTER_S = 3.0  # a pointer that lies still for this long is hidden, so that it covers no card
 SURE_SIGNAL = 0.6
 DEAF_AHEAD_S = 1.0  # the runtime is told of a long speech bit by bit, so that it hears again soon after a hush
-RESTARTED = "The dealer stopped, and I have started it again. Your game is safe."
+RESTARTED = "The dealer stopped, and I have started it again."
+SAFE, LOST = "Your game is safe.", "The piles that could not be saved are lost."
 
 
 class Screen:
@@ -271,7 +272,7 @@ class App:
 
     def _on_news(self, event: object) -> None:
         if isinstance(event, Restarted):
-            self.say(f"{RESTARTED} {logs.where_to_look()}")
+            self.say(f"{RESTARTED} {LOST if self.evening.unsaved else SAFE} {logs.where_to_look()}")
             for screen in self.screens[::-1]:
                 screen.restarted()
             self._enter()

@@ -1,16 +1,20 @@
 """What lasts from one game to the next, and what follows from it and from the dealer's senses."""
 
-import os
+import shutil
+import tempfile
+import weakref
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
-from flipper.errors import BadInput
+from flipper.errors import FlipperError
 from flipper.events import CALLS
-from flipper.journal.ledger import Score
-from flipper.journal.records import GamePlayed, RecordKeeper
-from flipper.journal.saved import SavedGame, load_game, saved_game_path
+from flipper.journal.journal import Journal, Visit, journal_path, new_id
+from flipper.journal.ledger import Ledger, Score
+from flipper.journal.migration import migrate
+from flipper.journal.records import Records
+from flipper.journal.saved import SavedGame
 from flipper.people.players import Players
 from flipper.recording.folders import recordings_folder
 from flipper.runtime.commands import BeginGame, Record
@@ -18,6 +22,8 @@ from flipper.runtime.link import Link
 from flipper.settings.options import OptionsKeeper
 from flipper.settings.settings import GameName, Settings
 from flipper.table.view import TableView
+
+_T = TypeVar("_T")
 
 # By game: those that teach it.
 _LEARNED_IN: dict[GameName, tuple[GameName, ...]] = {
@@ -27,25 +33,47 @@ _LEARNED_IN: dict[GameName, tuple[GameName, ...]] = {
 
 
 class Evening:
-    """It writes nothing to disk until `remember` is called, so a demo leaves the family's own files alone."""
+    """It leaves the family's own files alone until `remember` is called, which a demo never does."""
 
     def __init__(self, runtime: Link, say: Callable[[str], object]) -> None:
         self._runtime, self._say = runtime, say
         self.players = Players(say)
         self.options = OptionsKeeper(say)
-        self.records = RecordKeeper(say)
         self.seed: int | None = None
         self.record_into: Path | None = None  # for a simulated family, whatever the options say
-        self.save_path: Path | None = None
-        self._scores: tuple[Score, ...] = ()
-        self._visit = ""  # tells this visit's games from all others in the records
-        self._noted: object = None  # the totals and the ending that the records have
+        self.unsaved = False  # the journal lacks the latest of the game on show
+        self._remembers = False
+        self._journal: Journal | None = None
+        self._id = new_id()
+        self._visit = ""  # of the table that was laid last
+        self._began_with: str | None = None  # the game that it took up
+        self._offered: str | None = None  # the saved game that the menu knows of
+        self._noted: object = None
+        self._records: Records | None = None  # as last read, since screens ask in every frame
+        self._scores: tuple[Score, ...] | None = None
 
     def remember(self) -> None:
-        """Takes up the family's options, records and saved game."""
-        self.save_path = saved_game_path()
+        """Takes up the family's options and journal, and says at once if either cannot be read or written."""
         self.options.load()
-        self.records.load()
+        journal, self._remembers = Journal(journal_path()), True
+        try:
+            self._id, self._journal = journal.evening(), journal
+            self.read_again()
+            with journal.database.writing():
+                pass
+            for failure in migrate(journal):
+                self._say(str(failure))
+        except FlipperError as error:
+            self._say(f"Tonight's games will not be kept. {error}")
+
+    @property
+    def journal(self) -> Journal:
+        """The family's, or else one that lasts only as long as this evening."""
+        if self._journal is None:
+            scratch = tempfile.mkdtemp(prefix="flipper-")
+            weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
+            self._journal = Journal(Path(scratch) / journal_path().name)
+        return self._journal
 
     @property
     def senses(self) -> tuple[bool, bool]:
@@ -65,9 +93,9 @@ class Evening:
     @property
     def _first_time(self) -> tuple[GameName, ...]:
         """A simulated family has no records, and needs no teaching."""
-        if self.save_path is None:
+        if not self._remembers:
             return ()
-        people = [self.records.now.of(player.name) for player in self.players.profile.players]
+        people = [self.records.of(player.name) for player in self.players.profile.players]
         return tuple(
             game
             for game, teachers in _LEARNED_IN.items()
@@ -83,47 +111,63 @@ class Evening:
         return frozenset(seat for seat, player in players if player.name in self.options.now.key_players or not judged)
 
     @property
+    def records(self) -> Records:
+        if self._records is None:
+            self._records = self._read(Journal.records) or Records()
+        return self._records
+
+    @property
     def scores(self) -> tuple[Score, ...]:
+        """Tonight's, for everybody who has played."""
+        if self._scores is None:
+            ledger = Ledger()
+            for log in self._read(lambda journal: journal.logs(self._id)) or ():
+                ledger = ledger.with_log(log)
+            self._scores = (
+                ledger.reseated([player.name for player in self.players.profile.players]).scores
+                if ledger.scores
+                else ()
+            )
         return self._scores
 
-    def note_scores(self, view: TableView) -> None:
-        """The records are written only while no race is on."""
-        self._scores = view.scoreboard
-        if view.phase in ("paused", "over"):
-            self.keep_records(view)
+    def read_again(self) -> None:
+        """The journal may have changed."""
+        self._records = self._scores = None
 
-    def keep_records(self, view: TableView) -> None:
-        if self._noted == (view.totals, view.over) or view.phase == "ready":
-            return
-        self._noted = (view.totals, view.over)
-        key, day, game = f"{self._visit}-{view.totals.number}", datetime.now().astimezone().date(), view.settings.game
-        champions = view.over.champions if view.over and game != "practice" else ()
-        games = {
-            seated.player.name: GamePlayed(
-                key, day, game, bool(champions), seat in champions, totals.piles, totals.times
-            )
-            for seat, (seated, totals) in enumerate(zip(view.seats, view.totals.seats, strict=True))
-        }
-        if any(played.finished or played.piles or played.times for played in games.values()) or self._has_record_of(
-            key
-        ):
-            self.records.add({name: played for name, played in games.items() if game != "practice" or played.times})
-
-    def _has_record_of(self, key: str) -> bool:
-        """Whether the records hold this game already, as when its only pile has been taken back."""
-        return any(person.games[-1].key == key for person in self.records.now.people if person.games)
+    def note(self, view: TableView) -> None:
+        self.unsaved = view.unsaved
+        if self._noted != (noted := (view.game_id, view.over, view.scoreboard)):
+            self._noted = noted
+            self.read_again()
 
     def saved_game(self) -> SavedGame | None:
-        """The game that was left unfinished, by these players or by others."""
-        try:
-            return load_game(self.save_path) if self.save_path else None
-        except BadInput as error:
-            self._say(str(error))
-            return None
+        """The game that was left unfinished, by these players or by others. The next new game takes its place."""
+        self.read_again()
+        saved = self._read(Journal.waiting)
+        self._offered = saved.id if saved else None
+        return saved
+
+    def game_in_hand(self) -> SavedGame | None:
+        """The game of the table that was laid last, as far as it has been written, even if it is over."""
+        return self._read(lambda journal: journal.in_hand(self._visit, self._began_with))
 
     def game_command(self, settings: Settings, saved: SavedGame | None) -> BeginGame:
-        self._visit, self._noted = os.urandom(6).hex(), None
-        return BeginGame(self.players.profile, settings, self.seed, self.save_path, saved, bool(self._scores))
+        if saved and saved.id == self._offered:
+            self._offered = None
+        visit = Visit(self.journal, self._id, self._offered)
+        self._visit, self._began_with = visit.id, saved.id if saved else None
+        return BeginGame(self.players.profile, settings, self.seed, visit, saved)
+
+    def put_away(self) -> None:
+        """The family has stopped for tonight, so the next start has no scores. Closing the window does not do this."""
+        self._read(lambda journal: journal.put_away(self._id))
+
+    def _read(self, question: Callable[[Journal], _T]) -> _T | None:
+        try:
+            return question(self._journal) if self._journal else None
+        except FlipperError as error:
+            self._say(str(error))
+            return None
 
     def record_command(self) -> Record:
         if self.record_into:

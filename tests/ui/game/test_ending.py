@@ -74,7 +74,7 @@ def test_records_last_to_another_evening_and_follow_an_overrule(app):
     app.click("Play")
     app.click("Start!")
     play(director, 1)
-    best_s = min(times.best_s for times in director.view.totals.seats[2].times.values())
+    best_s = min(app.evening.records.of("Jack").totals.best_s.values())
     app.click("Play again")
     play(director, 0)
     for label in ("Overrule", "Give them to Jack"):
@@ -98,7 +98,7 @@ def test_a_game_that_is_left_halfway_keeps_its_piles_and_is_not_counted_as_playe
     director.win(0)
     app.run_for(1)
     app.quit()
-    totals = app.evening.records.now.of("Dad").totals
+    totals = app.evening.records.of("Dad").totals
     assert (totals.games, totals.piles) == (0, 1)
 
 

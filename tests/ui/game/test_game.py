@@ -147,7 +147,8 @@ def test_the_scoreboard_outlasts_a_visit_to_the_menu(app):
     director = begin(app)
     director.win(1)
     app.pop()
-    app.click("Play")
+    app.click("New game")
+    app.click("Yes, start")
     assert [score.piles for score in director.view.scoreboard] == [0, 1, 0]
 
 

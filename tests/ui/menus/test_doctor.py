@@ -9,8 +9,8 @@ from support.fake_devices import SoundCard, wait_until
 
 from flipper import storage
 from flipper.doctor.process import DoctorProcess
+from flipper.journal.journal import journal_path
 from flipper.profile import Profile
-from flipper.recording.tally import tally_path
 from flipper.runtime.commands import OpenDevices
 from flipper.screenshots import doctor_tour
 from flipper.ui.menus.doctor import DoctorScreen
@@ -39,8 +39,8 @@ def test_the_report_is_saved_only_when_asked_and_holds_only_what_was_shown(app, 
     plain = Profile.plain(2)
     jill = with_rehearsed(replace(plain.players[1], name="Jill"), Score(10, 7, 1, 2))
     app.evening.players.change(replace(plain, players=(plain.players[0], jill)))
-    tally_path().parent.mkdir(parents=True)
-    shutil.copy(ROOT / "tests/samples/agreement-1.json", tally_path())
+    journal_path().parent.mkdir(parents=True)
+    shutil.copy(ROOT / "tests/samples/agreement-1.json", journal_path().with_name("agreement.json"))
     doctor_tour.tour(app, lambda name: None)
     pages = shown()
     app.click("Page 1 of 2  →")

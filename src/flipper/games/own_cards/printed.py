@@ -33,7 +33,7 @@ class PrintedDeckHost(Referee):
 
     def play(self) -> Flow[Outcome]:
         stage = self.stage
-        if not self._dealt:
+        if not (self._dealt or self.game.outcome):
             self._dealt = True
             yield from self._lay_out()
         while True:

@@ -46,11 +46,11 @@ def places_for(count: int) -> list[Box]:
 class Centre:
     def __init__(self) -> None:
         self._frames = 0
-        self._game, self._most = 0, 0  # the highest number in that game, so that the cards never move back
+        self._game, self._most = "", 0  # the highest number in that game, so that the cards never move back
 
     def draw(self, page: Page, view: TableView, now_s: float, choose: Callable[[int], object]) -> None:
-        most = self._most if self._game == view.totals.number else 0
-        self._game, self._most = view.totals.number, max([most, *(card.number or 0 for card in view.centre)])
+        most = self._most if self._game == view.game_id else 0
+        self._game, self._most = view.game_id, max([most, *(card.number or 0 for card in view.centre)])
         boxes = places_for(self._most)
         judged = view.judged if view.phase == "result" else None
         waiting_s = view.flip.reveal_s - now_s if view.flip and view.phase == "flip" else 0

@@ -12,7 +12,7 @@ from flipper.runtime.commands import Cover, Idle, UseKeys
 from flipper.runtime.snapshot import Failure
 from flipper.settings.settings import Settings
 from flipper.table import commands
-from flipper.table.happenings import Awarded, CallJudged, GameOver, Notice
+from flipper.table.happenings import Notice
 from flipper.table.view import Report, TableView
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
@@ -39,7 +39,6 @@ class GameScreen(Screen):
         self._evening = app.evening
         self._saved = saved
         self._cup = cup or (saved is not None and saved.settings.cup)
-        self._resumable = saved is not None  # the saved game is this one
         self._told: Settings | None = None  # the settings that the table has; None until it has been laid
         self._key_seats: frozenset[int] = frozenset()
         self._waits_for_devices = False
@@ -58,15 +57,13 @@ class GameScreen(Screen):
 
     def restarted(self) -> None:
         """The game goes on from its last pile."""
-        self._saved = self._evening.saved_game() if self._resumable else None
+        self._saved = self._evening.game_in_hand()
         self._told, self._key_seats, self._waits_for_devices = None, frozenset(), True
         self._revealed, self._cards = None, flips.Flips()
 
     def leave(self) -> None:
         self.app.runtime.send(Idle())
         self._ending.close()
-        if self.view:
-            self._evening.keep_records(self.view)
 
     def back(self) -> None:
         if self._overruling:
@@ -77,9 +74,7 @@ class GameScreen(Screen):
             self._send(commands.Pause())
 
     def on_event(self, event: object) -> None:
-        if isinstance(event, Awarded | CallJudged | GameOver):
-            self._resumable = not isinstance(event, GameOver) and self._settings.game != "practice"
-        elif isinstance(event, Notice):
+        if isinstance(event, Notice):
             self.app.say(event.words)
         elif isinstance(event, Failure) and event.stopped:
             self.app.pop()  # The game was saved after its last pile, and the menu offers to go on with it.
@@ -111,7 +106,7 @@ class GameScreen(Screen):
         before, self.view, self._now_s = self.view, view if isinstance(view, TableView) else None, runtime.now_s
         if self.view is None:
             return
-        self._evening.note_scores(self.view)
+        self._evening.note(self.view)
         if self._key_seats != self._evening.key_seats:
             self._key_seats = self._evening.key_seats
             runtime.send(UseKeys(self._key_seats))

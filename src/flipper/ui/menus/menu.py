@@ -96,7 +96,7 @@ class MenuScreen(Screen):
             "Options": lambda: app.push(OptionsScreen(app)),
             "Rules": lambda: app.push(RulesScreen(app, settings)),
         }
-        if app.evening.records.now.people:
+        if app.evening.records.people:
             others["Records"] = lambda: app.push(RecordsScreen(app))
         if app.evening.scores:
             others["Scores"] = lambda: app.push(ScoreboardScreen(app, app.evening.scores))
@@ -192,7 +192,11 @@ class MenuScreen(Screen):
     def _quit(self) -> None:
         app = self.app
         about = "Your unfinished game will wait for you." if self._saved else "Tonight's scores will be put away."
-        app.push(QuestionScreen(app, "Stop playing?", about, yes="Yes, quit", no="No, play on", then=app.quit))
+        app.push(QuestionScreen(app, "Stop playing?", about, yes="Yes, quit", no="No, play on", then=self._stop))
+
+    def _stop(self) -> None:
+        self.app.evening.put_away()
+        self.app.quit()
 
     def _sit_down(self, saved: SavedGame | None) -> None:
         if saved:

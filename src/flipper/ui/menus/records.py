@@ -30,7 +30,7 @@ class RecordsScreen(Screen):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._records = app.evening.records.now
+        self._records = app.evening.records
         players, known = [*app.profile.players[::-1]], app.evening.players.known()
         for person in self._records.people:
             if not any(same_name(person.name, player.name) for player in players):
