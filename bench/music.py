@@ -18,7 +18,7 @@ from flipper.events import CLAP, AudioBlock, Sound
 from flipper.hearing.ear import Ear
 from flipper.profile import Profile
 from flipper.simulator.sounds import room_response
-from flipper.ui.app import SURE_SIGNAL
+from flipper.ui.widgets.choosing import SURE_MARK
 from flipper.voice.clips import Clip, index_of
 
 MUSIC_DB = (60, 82)  # RMS at the microphone, in the quietest room and in the loudest
@@ -30,7 +30,7 @@ def signals_in(samples: Samples) -> list[tuple[float, str]]:
     ear = Ear(Profile.plain(2))
     found = [*ear.push(AudioBlock(0.0, samples.clip(-1, 1).astype(np.float32)[:, None], RATE)), *ear.finish()]
     sounds = (each for each in found if isinstance(each, Sound))
-    return [(each.t, action) for each in sounds for action, chance in each.chances.items() if chance >= SURE_SIGNAL]
+    return [(each.t, action) for each in sounds for action, chance in each.chances.items() if chance >= SURE_MARK]
 
 
 def through_small_speaker(music: Samples, rng: np.random.Generator) -> Samples:

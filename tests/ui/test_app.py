@@ -15,6 +15,7 @@ from flipper.events import Frame
 from flipper.journal.journal import journal_path
 from flipper.runtime.commands import LoadModels, OpenDevices
 from flipper.screenshots.director import Director
+from flipper.screenshots.stepping import SteppedApp, SteppedLink
 from flipper.settings.settings import Settings
 from flipper.simulator.family import Family
 from flipper.ui import art
@@ -172,3 +173,25 @@ def test_a_bad_argument_is_one_line_and_status_2(arguments, capsys):
     assert main(arguments) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert arguments[1] in line
+
+
+@pytest.mark.parametrize(
+    ("toggles", "flags", "full"), [(0, [], True), (1, [], False), (1, ["--full-screen"], True), (2, [], True)]
+)
+def test_the_game_opens_full_screen_until_the_family_chooses_otherwise(toggles, flags, full):
+    def launch(flags, keys):
+        def run(app):
+            seen.append(app.window.full_screen)
+            tap(app, *keys)
+
+        seen = []
+        with (
+            patch("flipper.ui.launch.live_app", lambda: closing(SteppedApp((1024, 600)))),
+            patch.object(App, "run", run),
+        ):
+            with patch.object(SteppedLink, "send"):
+                assert main(["--camera", "none", "--mic", "none", *flags]) == 0
+        return seen[0]
+
+    launch([], [pygame.K_F11] * toggles)
+    assert launch(flags, []) == full and launch(["--no-full-screen"], []) is False

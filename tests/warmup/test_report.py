@@ -1,54 +1,55 @@
-"""The report card's words, from rehearsals that are given."""
+"""The report card's grades and its cure, from takes that are given."""
 
 import pytest
 
-from flipper.events import ACTIONS, Gesture
-from flipper.fusion.reliability import Record, Tally
+from flipper.events import ACTIONS, HAND_ACTIONS, Gesture, Lips
 from flipper.profile import Player, Profile
-from flipper.warmup.measurements import Score, with_shown
-from flipper.warmup.rehearsal import Rehearsal
-from flipper.warmup.report import ALL_SET, report_card
+from flipper.warmup import report
+from flipper.warmup.measurements import with_shown
 from flipper.warmup.seen_takes import SeenTake
 from flipper.warmup.takes import CapturedTake, TakeSet
 
-GOOD, POOR = Score(5, 5), Score(5, 0, 1, 4)
+MOUTHS = ("whistle", "raspberry")
 
 
-def card(*poor, camera=True, hands_seen=True, heard=1.0, shown=ACTIONS):
-    """Ivy's `poor` actions went badly, and all else well."""
-    dad, ivy = with_shown(Player("Dad", "red", "lion"), ACTIONS), with_shown(Player("Ivy", "blue", "fox"), shown)
-    takes = TakeSet(Profile((dad, ivy)), picture=camera)
-    for seat in (0, 1):
-        gestures = [Gesture(0.1, 0.02, seat, {"clap": 0.9})] * (hands_seen or seat == 0)
-        takes.keep(CapturedTake(seat, "clap", 0.0, None, SeenTake("clap", 0.0, gestures) if camera else None))
-    scores = {(seat, action): POOR if seat and action in poor else GOOD for seat in (0, 1) for action in ACTIONS}
-    seats = tuple(sum((scores[seat, action] for action in ACTIONS), Score()) for seat in (0, 1))
-    rehearsal = Rehearsal(seats, scores, {(1, action): Record(heard=Tally(3 * heard, 3)) for action in poor})
-    return report_card(ACTIONS, takes, rehearsal, rehearsal.remembered(takes.before))
+def card(*, unseen=(), of=(1,), camera=True, heard=True, shown=ACTIONS, right=0.8, faults=()):
+    """The camera missed the `unseen` actions `of` these seats."""
+    players = with_shown(Player("Dad", "red", "lion"), ACTIONS), with_shown(Player("Ivy", "blue", "fox"), shown)
+    takes = TakeSet(Profile(players), picture=camera)
+    for seat, action in ((seat, action) for seat in (0, 1) for action in ACTIONS):
+        seen = SeenTake(action, 0.0)
+        if not (seat in of and action in unseen):
+            seen.note(Gesture(0.1, 0.02, seat, {action: 0.9}) if action in HAND_ACTIONS else Lips(0, seat, 0.9, 0.5, 0))
+        takes.keep(CapturedTake(seat, action, 0.0, None, seen if camera else None, heard_as=action if heard else None))
+    return report.report_card(ACTIONS, takes, takes.before, right, faults)
 
 
-def test_a_table_that_is_followed_well_is_all_set():
+def test_a_good_set_up_has_three_stars_and_no_cure():
     good = card()
-    assert (good.advice, good.spotted) == (ALL_SET, ("nearly always",) * 2)
-    assert {mark.stars for mark in good.marks.values()} == {3} and good.worth_repeating(1) is None
+    assert (good.stars, good.cure, good.advice) == (3, None, report.ALL_SET)
+    assert {grade for _, grade in good.parts} == {"good"}
 
 
 @pytest.mark.parametrize(
-    ("marked", "words", "again"),
+    ("marked", "poor", "cure"),
     [
-        (card("slap", "clap", hands_seen=False), "I can't see Ivy's hands. Sit on a cushion!", "clap"),
-        (card("slap", "clap"), "Ivy, lift your hands high", "clap"),
-        (card("whistle", "raspberry"), "Ivy's lips", "raspberry"),
-        (card("whistle", "raspberry", heard=0), "hardly hear Ivy's toot", "raspberry"),
-        (card(shown=ACTIONS[:3]), "I don't know Ivy's toot yet.", "raspberry"),
+        (card(unseen=HAND_ACTIONS), {"hands"}, report.HANDS),
+        (card(unseen=MOUTHS, of=(0, 1)), {"lips"}, report.LIPS),
+        (card(heard=False), {"sounds"}, report.FAINT),
+        (card(unseen=ACTIONS, of=(0, 1), heard=False), {"hands", "lips", "sounds"}, report.HANDS),
+        (card(faults=["Plug it in.", "Turn it on."]), set(), report.Cure("Plug it in.")),
     ],
 )
-def test_the_weakest_player_gets_one_cure_and_can_try_again(marked, words, again):
-    assert words in marked.advice
-    assert (marked.worth_repeating(0), marked.worth_repeating(1)) == (None, again)
+def test_it_grades_the_set_up_with_one_cure_and_names_nobody(marked, poor, cure):
+    assert {part for part, grade in marked.parts if grade == "poor"} == poor
+    assert marked.cure == cure and "Ivy" not in repr(marked) and "Dad" not in repr(marked)
 
 
-@pytest.mark.parametrize("poor", [("slap", "clap"), ("whistle", "raspberry"), ACTIONS])
-def test_a_table_with_no_camera_hears_nothing_of_one(poor):
-    advice = card(*poor, camera=False).advice
-    assert "microphone" in advice and "camera" not in advice and "see" not in advice
+def test_a_skipped_action_is_named_but_not_who_skipped_it():
+    assert card(shown=ACTIONS[:3]).advice == "I have not heard everybody's toot. I will ask next time."
+
+
+def test_a_table_with_no_camera_is_told_to_add_one_only_if_it_needs_one():
+    assert card(camera=False).cure is None
+    poor = card(camera=False, right=0.2)
+    assert (poor.stars, poor.cure, dict(poor.parts)["hands"]) == (1, report.NO_CAMERA, "off")

@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 from support.warmup import heard_family
 
+from flipper.events import Frame
 from flipper.profile import SPOKEN_NAME_HZ
+from flipper.sight.view import SeatSight, SightView
 from flipper.simulator.family import Family
-from flipper.warmup.spoken_names import NameListener
+from flipper.warmup.spoken_names import NameListener, Said, best_name
+from flipper.warmup.vetting import Flaw
 
 
 def caught(family, *acts, after_s=0.8):
@@ -13,27 +16,53 @@ def caught(family, *acts, after_s=0.8):
     listener = NameListener()
     for block in family.until(4.5):
         listener.note(block)
-        if (name := listener.name(after_s)) is not None:
-            return name
+        if said := listener.said(0, after_s):
+            return said
     return None
 
 
 @pytest.mark.parametrize(("rate", "rig"), [(16_000, "mono"), (44_100, "stereo")])
 @pytest.mark.parametrize(("name", "lasts_s"), [("jo", 0.3), ("isabella", 0.9)])
 def test_a_name_is_kept_whole_with_little_round_it(rate, rig, name, lasts_s):
-    samples = caught(Family(2, size=None, rate=rate, rig=rig), (1.5, name, lasts_s))
+    samples = caught(Family(2, size=None, rate=rate, rig=rig), (1.5, name, lasts_s)).samples
     assert lasts_s < len(samples) / SPOKEN_NAME_HZ < lasts_s + 0.3
     assert np.abs(samples).max() == pytest.approx(0.5) and samples[0] == samples[-1] == 0
 
 
 def test_a_short_pause_does_not_end_a_name():
-    assert len(caught(heard_family(), (1.5, "mary", 0.4), (2.1, "ann", 0.3))) > 0.9 * SPOKEN_NAME_HZ
+    assert len(caught(heard_family(), (1.5, "mary", 0.4), (2.1, "ann", 0.3)).samples) > 0.9 * SPOKEN_NAME_HZ
 
 
 @pytest.mark.parametrize(
     "acts",
-    [[], [(1.5, "clap", None)], [(1.5, "slap", None)], [(1.2, "whatdoisaynow", 2.2)], [(0.5, "sayyourname", 0.9)]],
-    ids=["silence", "a clap", "a slap", "chatter", "the end of the dealer's question"],
+    [[], [(1.5, "clap", None)], [(1.5, "slap", None)], [(0.1, "sayyourname", 0.6)]],
+    ids=["silence", "a clap", "a slap", "the end of the dealer's question"],
 )
-def test_what_is_no_name_is_not_kept(acts):
+def test_what_is_no_speech_is_passed_over(acts):
     assert caught(heard_family(), *acts) is None
+
+
+@pytest.mark.parametrize("acts", [[(1.2, "whatdoisaynow", 2.2)], [(0.5, "sayyourname", 0.9), (1.2, "jo", 0.3)]])
+def test_chatter_and_a_name_that_is_talked_over_are_refused(acts):
+    said = caught(heard_family(), *acts)
+    assert said.samples is None and said.flaw.kind == "talked_over"
+
+
+@pytest.mark.parametrize(("speaker", "flaw"), [(0, None), (1, Flaw("somebody_else", 1))])
+def test_a_name_is_refused_if_another_mouth_moved_and_the_players_own_did_not(speaker, flaw):
+    family, listener = heard_family(), NameListener()
+    family.do(1.5, speaker, "isabella", 0.7)
+    faces = SightView(seats=tuple(SeatSight((x, x + 0.5), (x, 0, x + 0.5, 1)) for x in (0, 0.5)))
+    for block in family.until(3):
+        pixels = np.full((80, 140, 3), 150, np.uint8)
+        gape = round(5 + 5 * np.sin(27 * block.start_s)) * (1.5 < block.start_s < 2.2)
+        pixels[58 : 60 + gape, 70 * speaker + 25 : 70 * speaker + 45] = 40
+        listener.mouths.note(Frame(block.start_s, pixels), faces)
+        listener.note(block)
+    assert listener.said(0, 0.8).flaw == flaw
+
+
+def test_the_best_of_three_refused_names_is_the_players_own_and_the_clearest():
+    flaws = [Flaw("somebody_else", 1), Flaw("talked_over", clear_db=15), Flaw("talked_over", clear_db=9)]
+    refused = [Said(np.full(1, index, np.float32), flaw) for index, flaw in enumerate(flaws)]
+    assert best_name(refused) == [1] and best_name([Said(None, flaws[1])]) is None

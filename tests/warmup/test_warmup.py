@@ -1,6 +1,5 @@
 """The live warm-up, by ear, with the simulated family."""
 
-import math
 import pickle
 from dataclasses import replace
 
@@ -8,17 +7,21 @@ import numpy as np
 import pytest
 from support.warmup import heard_family, play
 
-from flipper.events import Gap
+from flipper.events import ACTIONS, Gap
+from flipper.hearing.measurements import Places, voice_levels
 from flipper.hearing.seats import survey
+from flipper.people import seating
 from flipper.profile import Profile, Room
 from flipper.sight.view import SeatSight, SightView
 from flipper.warmup import notices
-from flipper.warmup.plans import Plan, Turn, stand_in_plan, teaching_plan
+from flipper.warmup.measurements import with_shown
+from flipper.warmup.plans import Plan, Turn, calls_plan, catch_up_plan, stand_in_plan, teaching_plan, warm_up_plan
+from flipper.warmup.report import NOISY
 
 
 def check(*turns):
     """A few turns, with no report card."""
-    return Plan("check", turns, math.inf)
+    return Plan("check", turns)
 
 
 def altered(change):
@@ -42,16 +45,75 @@ def test_a_bad_take_is_thrown_out(acts, fault):
     assert played.outcome.takes == 1
 
 
+def talk_over(family, turn):
+    family.do(family.reached_s + 0.1, 1 - turn.seat, "a la la la la", 1.2)
+
+
+def test_a_take_that_is_talked_over_is_refused():
+    family = heard_family()
+    played = play(family, plan=check(Turn(0, "clap")), instead=lambda turn, n: None if n else talk_over(family, turn))
+    assert (played.faults(), len(played.asked), played.outcome.takes) == ([(0, "clap", "talked_over")], 2, 1)
+
+
+def test_talk_that_never_stops_costs_three_tries_of_two_turns_and_the_card_names_it():
+    family, plan = heard_family(), warm_up_plan(Profile.plain(2), ["slap", "clap"])
+    played = play(family, plan=plan, instead=lambda turn, count: talk_over(family, turn))
+    assert [fault for _, _, fault in played.faults()] == ["talked_over"] * 4
+    assert played.outcome.takes >= 4 and played.outcome.card.cure == NOISY
+
+
+def test_with_no_camera_the_microphones_tell_that_another_tooted():
+    def big_brother_toots_first(turn, count):
+        return [(1, "raspberry")] if (turn.seat, turn.action, count) == (0, "raspberry", 0) else None
+
+    plan = warm_up_plan(Profile.plain(2), ["clap", "raspberry"])
+    played = play(heard_family(rig="mics"), plan=plan, instead=big_brother_toots_first)
+    assert [(one.turn.seat, one.fault, one.by) for one in played.answers if one.fault] == [(0, "somebody_else", 1)]
+
+
+def test_a_whole_warm_up_replaces_what_was_known_and_a_check_adds_to_it():
+    def claps(profile):
+        return len(voice_levels("clap").read(profile.players[0].learned))
+
+    family, plan = heard_family(), warm_up_plan(Profile.plain(2), ["clap"])
+    checked = play(family, play(family, plan=plan).outcome.profile, check(Turn(0, "clap"))).outcome.profile
+    assert (claps(checked), claps(play(family, checked, plan).outcome.profile)) == (2, 1)
+
+
+@pytest.mark.parametrize(("sits_at", "asked"), [(0, {0}), (1, {0, 1, 2})], ids=["in a free chair", "all move up"])
+def test_the_others_clap_again_only_if_the_microphones_find_the_newcomer_in_ones_place(sits_at, asked):
+    family, actions = heard_family(4, rig="stereo"), ["clap"]
+    two = play(family, Profile.plain(2), warm_up_plan(Profile.plain(2), actions), instead=moved(1)).outcome.profile
+    three = seating.with_new_seat(two, 0)
+    assert set(Places.read(three.room.learned).seats) == {1, 2}
+    played = play(family, three, catch_up_plan(three, actions), instead=moved(sits_at))
+    assert {turn.seat for turn in played.asked} == asked
+    found = survey(played.outcome.profile)
+    assert "direction" in found.cues and not found.crowded
+
+
+def moved(by):
+    return lambda turn, count: [(turn.seat + by, turn.action)]
+
+
+def test_only_a_newcomer_is_asked_for_the_calls_that_the_others_have_taught():
+    taught = play(heard_family(), plan=calls_plan(Profile.plain(2))).outcome.profile
+    assert not calls_plan(taught).turns
+    table = seating.with_seats(replace(taught, players=tuple(with_shown(one, ACTIONS) for one in taught.players)), 3)
+    asked = [(turn.seat, turn.action) for turn in catch_up_plan(table).turns]
+    assert asked == [(2, action) for action in (*ACTIONS, "flip_flap", "flip_flap_flop")]
+
+
 def test_a_clap_that_falls_in_lost_sound_is_asked_for_again_without_blame():
     def lose_the_first_clap(block):
-        return Gap(block.start_s, block.end_s) if 3.1 < block.start_s < 3.9 else block
+        return Gap(block.start_s, block.end_s) if 1.5 < block.start_s < 2.3 else block
 
     played = play(heard_family(), plan=check(Turn(0, "clap", 1)), through=lose_the_first_clap)
     assert (len(played.asked), played.faults(), played.outcome.takes) == (2, [], 1)
 
 
 def test_plans_views_and_results_can_be_sent_to_another_process():
-    plan, views = Plan("warm_up", (Turn(0, "clap", 2),), 90), []
+    plan, views = Plan("warm_up", (Turn(0, "clap", 2),), ("clap",)), []
     outcome = play(heard_family(), plan=plan, on_event=lambda event, host: views.append(host.view)).outcome
     assert pickle.loads(pickle.dumps((plan, views, outcome.card))) == (plan, views, outcome.card)
     assert (
@@ -78,17 +140,14 @@ def test_the_speaker_is_never_taken_for_a_take(hushed):
 
 def test_two_who_whistle_alike_end_up_apart():
     family, turns = heard_family(), (Turn(0, "whistle", 2), Turn(1, "whistle", 2))
-    played = play(
-        family, plan=Plan("warm_up", turns, 90), instead=lambda turn, n: None if turn.pitch else [(0, "whistle")]
-    )
+    played = play(family, plan=Plan("warm_up", turns), instead=lambda turn, n: None if turn.pitch else [(0, "whistle")])
     assert {turn.pitch for turn in played.asked} == {None, "high", "low"}
     assert survey(played.outcome.profile).whistle_alike == ()
 
 
-def test_a_wild_noise_is_taught_and_marked():
+def test_a_wild_noise_is_taught():
     played = play(heard_family(), plan=teaching_plan(Profile.plain(2), ["moo"]))
     assert played.outcome.profile.room.taught == ("moo",)
-    assert all(mark.known and mark.stars for mark in played.outcome.card.marks.values())
 
 
 def test_a_stand_in_that_is_too_like_another_action_is_refused_with_the_reason():
@@ -113,6 +172,17 @@ def test_two_microphones_with_one_signal_are_noticed():
     plan = check(Turn(0, "clap", 1), Turn(1, "clap", 1))
     played = play(heard_family(), profile, plan, through=altered(lambda samples: np.hstack([samples, samples * 0.8])))
     assert "Two microphones carry the same sound" in played.outcome.notices[0]
+
+
+def test_that_both_sides_are_the_same_is_said_once_with_a_cure_and_again_for_another_microphone():
+    def checked(profile):
+        plan, doubled = check(Turn(0, "clap"), Turn(1, "clap")), altered(lambda samples: np.hstack([samples] * 2))
+        return play(heard_family(), profile, plan, through=doubled).outcome
+
+    first = checked(replace(Profile.plain(2), room=Room(microphones=("Built-in",))))
+    assert first.notices == (notices.SAME_SIDES,) and "second microphone" in notices.SAME_SIDES
+    assert checked(notices.with_devices(first.profile, "", ["Built-in"])).notices == ()
+    assert checked(notices.with_devices(first.profile, "", ["USB"])).notices == (notices.SAME_SIDES,)
 
 
 def test_another_device_is_noticed_and_the_lag_is_measured_again():

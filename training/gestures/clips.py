@@ -6,12 +6,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from flipper.sight.motion import PX_PER_FACE
 
 from bench.clips import Corpus, VideoClip
 from flipper.devices.media import MediaFile
 from flipper.events import Frame
 from flipper.sight.head import Head
+from flipper.sight.motion import PX_PER_FACE
 from flipper.sight.nets import Face, Nets
 from flipper.sight.picture import Picture
 from flipper.sight.seating import survey

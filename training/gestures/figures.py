@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
-from flipper.sight.motion import CORNER, PATCH_PX, PX_PER_FACE
 from numpy.random import Generator
 
 from flipper.events import CLAP, SLAP
+from flipper.sight.motion import CORNER, PATCH_PX, PX_PER_FACE
 from flipper.sight.nets import Array
 
 FINE = 2  # drawn this much larger than the patch

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from flipper.sight.motion import CORNER, KEPT_FRAMES, PATCH_PX, PX_PER_FACE, MotionMeter, bin_shares
 from numpy.random import Generator
 
 from flipper.events import CLAP, HAND_ACTIONS, RAISE_HAND, SLAP
+from flipper.sight.motion import CORNER, KEPT_FRAMES, PATCH_PX, PX_PER_FACE, MotionMeter, bin_shares
 from flipper.sight.nets import Array, Face
 from flipper.sight.picture import Picture
 from flipper.simulator.acts import FEINT, TOSS, Act

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from flipper.sight.gestures import Weights, chances_from, with_pose
-
 from flipper.sight.nets import Array
 from training.gestures.folds import Folds, Trial
 from training.gestures.landmarks import Landmarks

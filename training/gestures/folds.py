@@ -7,9 +7,9 @@ from functools import cached_property
 from math import ceil, inf
 
 import numpy as np
+
 from flipper.sight.gestures import Reading
 from flipper.sight.strokes import Stroke, Strokes
-
 from training.gestures.films import Film
 from training.gestures.material import Material
 from training.gestures.network import Moments, Network, readings_of, train

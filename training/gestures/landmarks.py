@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
-from flipper.sight.body import CHEST, crop_px
 
+from flipper.sight.body import CHEST, crop_px
 from flipper.sight.models import fetch_models
 from flipper.sight.nets import Array, Face, Hand, Nets
 from flipper.sight.picture import Picture

@@ -6,7 +6,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from flipper.sight.gestures import Weights
 
 from bench.clips import Corpus
 from bench.tracks.score import detections
@@ -15,6 +14,7 @@ from flipper.engine import Engine, rulings_over
 from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, Deed
 from flipper.profile import Profile
 from flipper.sight.eye import Eye
+from flipper.sight.gestures import Weights
 from flipper.sight.models import fetch_models
 from flipper.sight.nets import Array
 from training.gestures.folds import SAME_CONTACT_S, Trial

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
-from flipper.sight.gestures import AGE_UNIT_S, AGES_S, KERNELS, PLACES, STRIDES, USUAL_AGE_S, USUAL_STEP_S, Reading
-from flipper.sight.motion import ACROSS, BIN_EDGES_S, CELLS, CHANNELS, DOWN, KEPT_FRAMES
 from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
 from flipper.events import HAND_ACTIONS
+from flipper.sight.gestures import AGE_UNIT_S, AGES_S, KERNELS, PLACES, STRIDES, USUAL_AGE_S, USUAL_STEP_S, Reading
+from flipper.sight.motion import ACROSS, BIN_EDGES_S, CELLS, CHANNELS, DOWN, KEPT_FRAMES
 from flipper.sight.nets import Array
 from training.gestures.films import Film
 

@@ -23,7 +23,11 @@ def add_device_arguments(parser: argparse.ArgumentParser) -> None:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_device_arguments(parser)
     parser.add_argument("--profile", type=Path, metavar="P.toml", help="play with this profile, not the usual one")
-    parser.add_argument("--full-screen", action="store_true", help="fill the screen; F11 changes this in the game")
+    parser.add_argument(
+        "--full-screen",
+        action=argparse.BooleanOptionalAction,
+        help="fill the screen, or not, this once; F11 changes it in the game, and is remembered",
+    )
 
 
 def run(options: argparse.Namespace) -> int:

@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from flipper.events import ACTIONS, HAND_ACTIONS, RASPBERRY, SLAP, AudioBlock, Samples
+from flipper.events import ACTIONS, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE, AudioBlock, Samples
 from flipper.hearing import measurements, seats, taught, timbre
 from flipper.hearing.inlet import convert
 from flipper.hearing.spectra import RATE_HZ
 from flipper.hearing.stream import Heard, Stream
 from flipper.hearing.take_matching import TakeMatcher, row_of
 from flipper.hearing.timbre import decibels
-from flipper.profile import Learned, Profile, Take
+from flipper.profile import Learned, Player, Profile, Take
 
 _CLEAR_DB = 15.0  # over the quiet, for a sound to be a take
 _COMPANY_DB = -18.0  # against the loudest sound. Anything fainter is the room, or a breath
@@ -22,6 +22,10 @@ _SPUTTER_S = 0.2  # one toot may seem to begin again within this
 _POSSIBLE, _SURE = 0.04, 0.75
 _VOICED = 0.6  # the autocorrelation of a vowel, a period apart
 _FRAME = RATE_HZ // 100
+_VOICED_FRAMES = 20  # are listened to for a vowel
+_ATTACK_S = 0.03
+_TALK_AT_S = (-0.25, 0.1)  # from a take's onset: where talk is listened for
+_TALK_DB = 10.0  # over the quiet. A hum is voiced too
 _KEPT_TAKES = {SLAP: 18}
 _USUAL_KEPT_TAKES = 4
 
@@ -73,6 +77,31 @@ def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> 
     return Inspection(take.onset.t, None, _surely(take))
 
 
+def clear_of_talk_db(clip: AudioBlock, action: str, onset_s: float, quiet: AudioBlock) -> float:
+    """How far a take stands above a voice that is sounding as it begins. With no voice, it is infinite.
+
+    A mouth's take may be voiced itself, so only a slap or a clap is also listened to afterwards.
+    """
+    clean = convert(clip)
+    levels_db, floor_db = _levels_db(clean)[0], np.median(_levels_db(convert(quiet))[0])
+
+    def during_db(start_s: float) -> Samples:
+        first = round((start_s - clean.start_s) * RATE_HZ / _FRAME)
+        return np.asarray(levels_db[max(first, 0) : max(first + _VOICED_FRAMES, 0)])
+
+    starts_s = [onset_s + after_s for after_s in _TALK_AT_S[: None if action in HAND_ACTIONS else 1]]
+    voices_db = [np.median(db) for t in starts_s if len(db := during_db(t)) and _is_voiced(clean, t)]
+    talk_db = max((db for db in voices_db if db > floor_db + _TALK_DB), default=-np.inf)
+    return float(during_db(onset_s).max(initial=floor_db) - talk_db)
+
+
+def without_takes(player: Player, action: str) -> Player:
+    """Less all that was heard of their action. A single new take would otherwise only add to that."""
+    stored = [measurements.timbres(action), measurements.voice_levels(action)]
+    keys = {one.key for one in (*stored, *[measurements.WHISTLE_PITCHES_HZ] * (action == WHISTLE))}
+    return replace(player, learned={key: array for key, array in player.learned.items() if key not in keys})
+
+
 def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile:
     """Learns how these actions sound here, and who makes them. Keeps what these takes do not replace."""
     own = [t for t in takes if t.action in ACTIONS and t.action not in profile.players[t.seat].stand_ins]
@@ -112,7 +141,7 @@ def _take_of(action: str, heard: Sequence[Heard], clean: AudioBlock) -> Heard | 
     best = max(alike, key=lambda one: one.timbre.added_db)
     if action in HAND_ACTIONS:
         return best if best.onset.anything > 0.3 else None
-    return alike[0] if action == RASPBERRY and not _is_voiced(clean, alike[0].onset.t) else None
+    return alike[0] if action == RASPBERRY and not _is_voiced(clean, alike[0].onset.t + _ATTACK_S) else None
 
 
 def _outdone(one: Heard, heard: Sequence[Heard]) -> bool:
@@ -145,9 +174,9 @@ def _first_rise_s(clean: AudioBlock, after_s: float) -> float | None:
     return None
 
 
-def _is_voiced(clean: AudioBlock, onset_s: float) -> bool:
-    start = max(round((onset_s + 0.03 - clean.start_s) * RATE_HZ), 0)
-    samples = clean.samples[start:, 0][: 20 * _FRAME]
+def _is_voiced(clean: AudioBlock, start_s: float) -> bool:
+    start = max(round((start_s - clean.start_s) * RATE_HZ), 0)
+    samples = clean.samples[start:, 0][: _VOICED_FRAMES * _FRAME]
     frames = np.diff(samples[: len(samples) // (4 * _FRAME) * 4 * _FRAME].reshape(-1, 4 * _FRAME))
     hz = np.fft.rfftfreq(1024, 1 / RATE_HZ)
     likeness = np.fft.irfft(np.abs(np.fft.rfft(frames, 1024)) ** 2 * (hz < 1500))

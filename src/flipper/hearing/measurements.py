@@ -4,7 +4,7 @@ Profiles hold plain spectra and never a network's outputs, so they stay good whe
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -132,6 +132,15 @@ class Places:
         arrays = {f"seats.{field.name}.1": np.asarray(getattr(self, field.name), np.float32) for field in fields(self)}
         others = {name: array for name, array in learned.items() if name not in arrays}
         return others | {name: array for name, array in arrays.items() if array.size}
+
+
+def reseated_places(learned: Learned, was: Sequence[int | None]) -> Learned:
+    """`was` has each seat's former number, or None for a new seat. The rows of a seat that has gone are dropped."""
+    if (places := Places.read(learned)) is None:
+        return learned
+    kept = np.isin(places.seats, [seat for seat in was if seat is not None])
+    rows = Places(places.sources, *(getattr(places, field.name)[kept] for field in fields(places)[1:]))
+    return replace(rows, seats=np.array([was.index(int(seat)) for seat in rows.seats], np.float32)).write(learned)
 
 
 def live_channels(sources: Sequence[float]) -> list[int]:

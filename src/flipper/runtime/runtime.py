@@ -57,7 +57,6 @@ class Runtime:
         self._sound_lost_s = 0.0
         self._later: list[Command] = []
         self._read_failure = ""
-        self._last_warm_up: WarmingUp | None = None  # a repeat adds to its takes, which are on this source's clock
 
     def play_along(self) -> None:
         """The source, which is a simulated family, now sees the activity's view and has the keyboard."""
@@ -185,8 +184,7 @@ class Runtime:
             case commands.Sense():
                 return Sensing(command, self._equipment)
             case commands.BeginWarmUp():
-                self._last_warm_up = WarmingUp(command, self._equipment(), self._last_warm_up)
-                return self._last_warm_up
+                return WarmingUp(command, self._equipment())
             case commands.BeginGame():
                 return Playing(command, self._equipment())
             case commands.CheckCards():

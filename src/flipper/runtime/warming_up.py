@@ -13,13 +13,9 @@ from flipper.warmup.warmup import WarmUp
 
 
 class WarmingUp(Activity):
-    def __init__(self, wanted: BeginWarmUp, equipment: Equipment, last: "WarmingUp | None" = None) -> None:
-        """A repeat adds to the takes of the `last` warm-up."""
-        earlier = last._warm_up.take_set if last and wanted.plan.kind == "repeat" else None
+    def __init__(self, wanted: BeginWarmUp, equipment: Equipment) -> None:
         self._host = LiveHost(wanted.plan)
-        self._warm_up: WarmUp = WarmUp(
-            wanted.profile, self._host, sound=equipment.sound, models=equipment.models, earlier=earlier
-        )
+        self._warm_up = WarmUp(wanted.profile, self._host, sound=equipment.sound, models=equipment.models)
 
     @property
     def view(self) -> WarmUpView:

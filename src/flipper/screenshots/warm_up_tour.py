@@ -1,6 +1,5 @@
 """Leads the simulated family through every screen of the warm-up, for `flipper demo --screenshots`."""
 
-import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ import pygame
 
 from flipper.devices.status import DeviceStatus, Status
 from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE
-from flipper.profile import AGES, Profile
+from flipper.profile import AGES, Age, Profile
 from flipper.runtime.snapshot import DeviceList
 from flipper.screenshots.stepping import SteppedApp
 from flipper.simulator.family import Family
@@ -16,17 +15,17 @@ from flipper.simulator.players import NOTICE_S, play_along
 from flipper.table.view import TableView
 from flipper.ui.warmup import flow
 from flipper.ui.warmup.devices import DevicesScreen
-from flipper.ui.warmup.guided_race import GuidedRaceScreen
-from flipper.ui.warmup.introduction import IntroductionScreen
+from flipper.ui.warmup.names import NamesScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.warmup.report import ReportScreen
 from flipper.warmup.live_host import WarmUpView
+from flipper.warmup.report import LIPS, ReportCard
 
 Shoot = Callable[[str], object]
 
 NAMES = ("Jill", "Jack")
 STEP_S = 0.08
-NAME_S, BETWEEN_ACTS_S = 0.5, 0.6
+NAME_S = 0.5
 FAMILY_SEED = 0
 SIMULATED = Status(
     DeviceStatus("fine", "Simulated camera"), (DeviceStatus("fine", "Simulated microphone", level=0.02),)
@@ -43,10 +42,11 @@ def tour(app: SteppedApp, shoot: Shoot, size: tuple[int, int] | None = (640, 360
     app.evening.players.change(Profile.plain(len(NAMES)))
     _sit_down(app, shoot)
     answer_screens(app, family)
-    _introduce(app, shoot)
+    _say_names(app, family, shoot)
     _warm_up(app, family, shoot)
     _tune(app, family, shoot)
-    _race(app, shoot)
+    app.click("Done")
+    _come_back(app, shoot)
     family.on_read = None
     flow.begin(app, "teaching")
     shoot("teaching")
@@ -55,41 +55,42 @@ def tour(app: SteppedApp, shoot: Shoot, size: tuple[int, int] | None = (640, 360
 
 
 def answer_screens(app: SteppedApp, family: Family) -> None:
-    """From now on the family does what the screens ask, but for pressing buttons. The lowest seat is the youngest."""
+    """From now on the family does what the screens ask, but for pressing buttons."""
     play_along(family, lambda: view if isinstance(view := app.snapshot.view, TableView | WarmUpView) else None)
     playing_along, answered = family.on_read, set()
     assert playing_along is not None
 
     def answer() -> None:
         playing_along()
-        screen, soon_s = app.screen, family.reached_s + NOTICE_S
-        if isinstance(screen, IntroductionScreen) and screen.listening and screen.listens_from_s not in answered:
+        screen = app.screen
+        if isinstance(screen, NamesScreen) and screen.listening and screen.listens_from_s not in answered:
             answered.add(screen.listens_from_s)
-            if screen.step == "name":
-                family.do(soon_s, screen.seat, app.profile.players[screen.seat].name, NAME_S)
-            for clap in range(min(screen.seat + 1, len(AGES)) if screen.step == "age" else 0):
-                family.do(soon_s + clap * BETWEEN_ACTS_S, screen.seat, CLAP)
-        elif isinstance(screen, GuidedRaceScreen) and screen.phase == "race" and screen.reveal_s not in answered:
-            answered.add(screen.reveal_s)
-            for seat, (index, action) in itertools.product(range(family.seats), enumerate(screen.needs)):
-                family.do(soon_s + 0.2 + (index + 0.6 * seat) * BETWEEN_ACTS_S, seat, action)
+            family.do(family.reached_s + NOTICE_S, screen.seat, app.profile.players[screen.seat].name, NAME_S)
 
     family.on_read = answer
 
 
-def type_name(app: SteppedApp, name: str) -> None:
-    """The name, and Enter."""
+def type_name(app: SteppedApp, name: str, age: Age | None = None) -> None:
+    """The name, Enter, and the key for their age."""
     pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=name))
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0))
+    if age:
+        pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=str(AGES.index(age) + 1)))
     app.step(draw=False)
 
 
 def _sit_down(app: SteppedApp, shoot: Shoot) -> None:
     flow.begin(app, "sitting")
-    type_name(app, NAMES[1])
+    app.click("Where to sit")
+    app.run_for(0.2)
+    shoot("where-to-sit")
+    app.click("Round a table's end")
+    type_name(app, NAMES[1], "big")
     app.run_for(2)
     shoot("sitting-down")
     type_name(app, NAMES[0])
+    shoot("how-old")
+    app.click("Little")
     app.click(NAMES[0])
     app.click("rabbit")
     shoot("who-sits-here")
@@ -102,27 +103,37 @@ def _sit_down(app: SteppedApp, shoot: Shoot) -> None:
     app.click("Done")
 
 
-def _introduce(app: SteppedApp, shoot: Shoot) -> None:
+def _say_names(app: SteppedApp, family: Family, shoot: Shoot) -> None:
     app.click("Warm up!")
     screen = app.screen
-    assert isinstance(screen, IntroductionScreen)
+    assert isinstance(screen, NamesScreen)
     app.run_for(0.5)
     shoot("say-your-name")
-    app.run_until(lambda: screen.step == "age" and screen.listening, by_s=STEP_S)
-    app.run_for(2.2)
-    shoot("little-big-or-grown-up")
+    app.run_until(lambda: screen.listening, by_s=STEP_S)
+    asked_s = screen.listens_from_s
+    family.do(family.reached_s + NOTICE_S + 0.1, 0, "what do I say now", 1.8)
+    app.run_until(lambda: screen.listens_from_s != asked_s, by_s=STEP_S)
+    shoot("say-your-name-again")
     app.run_until(lambda: app.screen is not screen, by_s=STEP_S)
 
 
-def _race(app: SteppedApp, shoot: Shoot) -> None:
-    while isinstance(app.screen, ReportScreen):
-        app.screen.back()
+def _come_back(app: SteppedApp, shoot: Shoot) -> None:
+    """The next evening."""
+    flow.begin_evening(app, flow.Onward("Play Birds, Bugs and Beans", lambda: None))
+    app.run_for(2)
+    shoot("sitting-down-again")
+    app.click("One less")
+    app.run_for(0.2)
+    shoot("who-has-left")
+    app.click("Nobody")
+    app.click("Play Birds, Bugs and Beans")
     screen = app.screen
-    assert isinstance(screen, GuidedRaceScreen)
-    app.run_until(lambda: len(screen.needs) > 1, by_s=STEP_S)
-    shoot("guided-race-rule")
-    app.run_until(lambda: screen.phase == "result", by_s=STEP_S)
-    shoot("guided-race-won")
+    assert isinstance(screen, WarmUpScreen)
+    app.run_for(0.3)
+    shoot("check")
+    app.run_until(lambda: screen.view.phase == "go", by_s=STEP_S)
+    app.run_for(0.2)
+    shoot("check-clap")
     app.run_until(lambda: app.screen is not screen, by_s=STEP_S)
 
 
@@ -139,8 +150,10 @@ def _warm_up(app: SteppedApp, family: Family, shoot: Shoot) -> None:
 
     app.run_for(1)
     shoot("warm-up-quiet")
-    until(lambda view: is_up(view, 0, CLAP) and view.takes == 1 and view.phase == "go", 0.3)
-    shoot("warm-up-clap")
+    until(lambda view: is_up(view, 1, SLAP), 0.3)
+    shoot("warm-up-meet-the-cockroach")
+    until(lambda view: view.phase == "go", 0.3)
+    shoot("warm-up-slap")
 
     until(lambda view: is_up(view, 1, CLAP))
     family.stand_ins[1, CLAP] = WHISTLE
@@ -153,11 +166,17 @@ def _warm_up(app: SteppedApp, family: Family, shoot: Shoot) -> None:
     shoot("warm-up-whistle")
     app.click("I can't whistle")
     shoot("warm-up-stand-in")
-    until(lambda view: is_up(view, 0, RASPBERRY), 0.3)
+    until(lambda view: is_up(view, 1, RASPBERRY), 0.3)
     shoot("warm-up-meet-the-bean")
     app.run_until(lambda: isinstance(app.screen, ReportScreen), 90, STEP_S)
     app.run_for(2)
     shoot("report-card")
+    report = app.screen
+    assert isinstance(report, ReportScreen)
+    card = report.card
+    report.card = ReportCard((("hands", "good"), ("lips", "poor"), ("sounds", "good")), 0.6, LIPS)
+    shoot("report-card-with-a-cure")
+    report.card = card
 
 
 def _tune(app: SteppedApp, family: Family, shoot: Shoot) -> None:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -22,6 +22,8 @@ WILD = "wild"
 KEYED_ACTIONS = (*ACTIONS, WILD)
 # Seat 0 is on the right of the screen, so it has keys on the right of the keyboard.
 USUAL_KEYS = tuple(tuple(row) for row in ("YUIOP", "QWERT", "ZXCVB", "NM,./", "ASDFG", "HJKL;"))
+
+Arrangement = Literal["table", "table_end", "sofa"]
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Options:
     keys: tuple[tuple[str, ...], ...] = USUAL_KEYS  # by seat, in the order of KEYED_ACTIONS
     recording: bool = False
     sound: SoundOptions = field(default_factory=SoundOptions)
+    full_screen: bool = True
+    arrangement: Arrangement = "table"  # how the family sits, for the advice on their camera
     rules_heard: frozenset[str] = frozenset()  # the speeches that the dealer need not give before a game again
 
     def settings_for(self, profile: Profile) -> Settings:

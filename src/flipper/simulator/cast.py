@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from flipper.events import ACTIONS, CALLS, CLAP, SLAP, Pixels
+from flipper.events import ACTIONS, CALLS, CLAP, Pixels
 from flipper.profile import Profile
 from flipper.settings.settings import Durations, GameName, Settings
 from flipper.simulator.family import Family
-from flipper.warmup.plans import Plan, Turn, teaching_plan
+from flipper.warmup.plans import Plan, teaching_plan, warm_up_plan
 
 NAMES = ("Dad", "Jill", "Jack")
-TAKES = 2  # fewer than a real warm-up asks for, to get on with the game
 BRISK = Durations(party_s=50, open_round_s=2.4, pace_s=3.0)  # a short game, at the usual pace
 
 
@@ -46,11 +45,10 @@ class Demo:
 
     @property
     def plan(self) -> Plan:
-        """A short warm-up of what this game needs."""
+        """A warm-up of what this game needs."""
         actions = (CLAP,) if self.game == "flip-flap-flop" else ACTIONS
-        turns = [Turn(seat, action, 1 if action == SLAP else TAKES) for action in actions for seat in range(len(NAMES))]
         calls = teaching_plan(self.profile, CALLS if self.game == "flip-flap-flop" else ())
-        return Plan("warm_up", (*turns, *calls.turns), calls.usual_s)
+        return Plan("warm_up", (*warm_up_plan(self.profile, actions).turns, *calls.turns))
 
     def settings(self, warmed_up: Profile) -> Settings:
         """Calls that the warm-up could not learn are made by hand."""

@@ -20,8 +20,8 @@ from flipper.ui.evening import Evening
 from flipper.ui.sound.commentary import Commentary
 from flipper.ui.sound.dealer_sound import DealerSound
 from flipper.ui.widgets import keys
-from flipper.ui.widgets.banners import CAPTION, Banners
-from flipper.ui.widgets.box import Box
+from flipper.ui.widgets.banners import Banners
+from flipper.ui.widgets.box import NOTICE, Box
 from flipper.ui.widgets.choosing import Choosing
 from flipper.ui.widgets.controls import Controls, Page
 from flipper.ui.widgets.gamepads import Gamepads
@@ -31,7 +31,6 @@ from flipper.ui.window import Window
 
 FRAME_S, SLOW_FRAME_S = 1 / 60, 1 / 32
 POINTER_S = 3.0  # a pointer that lies still for this long is hidden, so that it covers no card
-SURE_SIGNAL = 0.6
 DEAF_AHEAD_S = 1.0  # the runtime is told of a long speech bit by bit, so that it hears again soon after a hush
 RESTARTED = "The dealer stopped, and I have started it again."
 SAFE, LOST = "Your game is safe.", "The piles that could not be saved are lost."
@@ -43,7 +42,8 @@ class Screen:
     takes_signals = True  # False while nothing may be chosen from the seats
     more_box = Box(1400, 30, 180, 60)  # a free place for "More", if it has over four options from the seats
     music: str | None = None  # "menu" or "champion". Never where sounds are taught, measured or raced
-    caption_box: Box | None = CAPTION  # None where the screen itself shows what the dealer says
+    notice_box = NOTICE  # clear of its headline, its cards and its buttons
+    caption_box: Box | None = NOTICE  # None where the screen itself shows what the dealer says
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -91,9 +91,9 @@ class Screen:
 
 
 class App:
-    def __init__(self, runtime: Link, size: tuple[int, int] | None = None, *, full_screen: bool = False) -> None:
+    def __init__(self, runtime: Link, size: tuple[int, int] | None = None) -> None:
         self.runtime = runtime
-        self.window = Window(size, full_screen=full_screen)
+        self.window = Window(size)
         self._gamepads = Gamepads()
         self.clock_s = 0.0  # for animation; it runs on when the source changes
         self.evening = Evening(runtime, self.say)
@@ -150,6 +150,11 @@ class App:
     def hush(self) -> None:
         self.sound.hush()
         self._banners.clear_caption()
+
+    def toggle_full_screen(self) -> None:
+        self.window.toggle_full_screen()
+        self.sound.options.change(full_screen=self.window.full_screen)  # the family's own, also during the demo
+        self.sound.options.save()
 
     def say(self, words: str) -> None:
         """Shows a notice at the top for a few seconds, whatever the screen."""
@@ -214,7 +219,7 @@ class App:
         self.screen.draw(page)
         self._offer_options(page)
         self.window.take_text(bool((focused := self.screen.controls.focused) and focused.edit))
-        self._banners.draw(page, self.notice, self.screen.caption_box, self.clock_s)
+        self._banners.draw(page, self.notice, self.screen.notice_box, self.screen.caption_box, self.clock_s)
         if visibly and on is None:
             self.window.show(pointer=self.clock_s < self._pointed_s + POINTER_S)
 
@@ -294,7 +299,7 @@ class App:
             self.quit()
         elif event.type == pygame.KEYDOWN:
             if event.key == pygame.K_F11 or (event.key == pygame.K_RETURN and event.mod & pygame.KMOD_ALT):
-                self.window.toggle_full_screen()
+                self.toggle_full_screen()
             elif not screen.on_key(event):
                 taken = screen.controls.key(event.key, bool(event.mod & pygame.KMOD_SHIFT))
                 if not taken and event.key == pygame.K_ESCAPE:

@@ -17,10 +17,10 @@ from flipper.ui.menus.start import StartScreen
 
 
 @contextmanager
-def live_app(*, full_screen: bool = False) -> Iterator[App]:
+def live_app() -> Iterator[App]:
     with (
         closing(ProcessLink()) as runtime,
-        closing(App(runtime, full_screen=full_screen)) as app,
+        closing(App(runtime)) as app,
         closing(Speaker()) as speaker,
     ):
         app.sound.speaker = speaker
@@ -33,12 +33,17 @@ def launch(
     microphones: Sequence[str],
     table_camera: str | None,
     profile_path: Path | None,
-    full_screen: bool,
+    full_screen: bool | None,
     then: Callable[[App], object] | None = None,
 ) -> None:
-    """Returns when the window closes. `then` may put a screen over the menu, in place of sitting down."""
-    with live_app(full_screen=full_screen) as app:
+    """Returns when the window closes. `then` may put a screen over the menu, in place of sitting down.
+
+    With `full_screen` None, the window is as the family last had it.
+    """
+    with live_app() as app:
         app.evening.remember()
+        if app.evening.options.now.full_screen if full_screen is None else full_screen:
+            app.window.toggle_full_screen()
         first_run = not app.evening.players.load(profile_path)
         if not (is_none(camera) and is_none(table_camera or "none")):
             ask_permission()  # macOS asks only from the window's main thread
@@ -56,16 +61,15 @@ def open_menu(
 ) -> None:
     """A known family sits down again too, since a stale seating order would give piles to the wrong names."""
     from flipper.ui.menus.menu import MenuScreen  # the first screen does not wait for the others
-    from flipper.ui.warmup import flow
 
     due = then is None and (first_run or (check_seats and any(app.evening.senses)))
     saved = app.evening.saved_game()
     put_off = due and not first_run and saved is not None and saved.fits(app.profile)
-    app.push(MenuScreen(app, seats_unchecked=put_off))
+    app.push(menu := MenuScreen(app, seats_unchecked=put_off))
     if then:
         then(app)
     elif due and not put_off:
-        flow.begin(app, "sitting")
+        menu.begin_evening(first_run=first_run)
 
 
 def _watch_demo(app: App) -> None:

@@ -13,7 +13,7 @@ DESKTOP_SHARE = 0.85
 
 
 class Window:
-    def __init__(self, size: tuple[int, int] | None = None, *, full_screen: bool = False) -> None:
+    def __init__(self, size: tuple[int, int] | None = None) -> None:
         os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches and blurs it
         try:
             pygame.display.init()  # not pygame.init(): its mixer would claim a speaker, and fail where there is none
@@ -30,8 +30,6 @@ class Window:
         pygame.key.set_repeat()
         self._takes_text = True
         self.full_screen = False
-        if full_screen:
-            self.toggle_full_screen()
 
     @property
     def surface(self) -> pygame.Surface:

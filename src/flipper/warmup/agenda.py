@@ -1,25 +1,16 @@
-"""The turns that a live warm-up has still to ask for, and whether there is time for extra takes."""
+"""The turns that a live warm-up has still to ask for."""
 
 from collections import deque
-from statistics import fmean
+from collections.abc import Iterable
 
-from flipper.events import WHISTLE
-from flipper.warmup.plans import Plan, Turn
-
-MEET_CARD_S = 2.2
-NEXT_PLAYER_S = 0.7
-USUAL_TAKE_S = 1.4  # assumed until this family's own pace is known
-PITCH_TAKES = 2
+from flipper.warmup.plans import Turn
 
 
 class Agenda:
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        self.left_s = plan.usual_s  # of the usual length. It goes below 0 for a table that needs longer
-        self._turns = deque(plan.turns)
+    def __init__(self, turns: Iterable[Turn]) -> None:
+        self._turns = deque(turns)
         self._put_off: dict[tuple[int, str], Turn | None] = {}  # None once it has been asked for again
         self._begun = 0
-        self._takes_s: list[float] = []
 
     @property
     def progress(self) -> float:
@@ -41,16 +32,5 @@ class Agenda:
         """Asks for this turn once more at the end, unless that was done already."""
         self._put_off.setdefault((turn.seat, turn.action), turn)
 
-    def part_whistlers(self, high: int, low: int) -> None:
-        self._turns.extendleft([Turn(low, WHISTLE, PITCH_TAKES, "low"), Turn(high, WHISTLE, PITCH_TAKES, "high")])
-
-    def note_take(self, lasted_s: float) -> None:
-        self._takes_s.append(lasted_s)
-
-    def has_time_for_a_take(self, turn: Turn, takes: int) -> bool:
-        """Whether, within the usual length, one more would still leave `takes` for each later turn."""
-        take_s = fmean(self._takes_s or [USUAL_TAKE_S])
-        counts = (max(self._plan.fewest_takes(later), min(takes, later.takes)) for later in self._turns)
-        later_s = sum(NEXT_PLAYER_S + count * take_s for count in counts)
-        cards = {later.action for later in self._turns} - {turn.action}
-        return self.left_s - later_s - MEET_CARD_S * len(cards) >= take_s
+    def ask_next(self, turns: Iterable[Turn]) -> None:
+        self._turns = deque([*turns, *self._turns])

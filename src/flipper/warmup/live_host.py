@@ -1,19 +1,23 @@
 """The warm-up as a game: a card turns over, one player answers, and the next card comes as soon as that is heard."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from flipper.events import WHISTLE
+from flipper.events import ACTIONS, CALLS, CLAP, WHISTLE
 from flipper.formats.script import OWN_SOUND, Prompt
-from flipper.warmup.agenda import MEET_CARD_S, NEXT_PLAYER_S, Agenda
-from flipper.warmup.plans import STAND_IN_ACTIONS, TAKES, Plan, Turn
+from flipper.warmup.agenda import Agenda
+from flipper.warmup.plans import OWN_NOISE_TAKES, STAND_IN_ACTIONS, Plan, Turn
 from flipper.warmup.responses import Miss, Response
 from flipper.warmup.takes import CapturedTake, TakeSet
+from flipper.warmup.vetting import MOST_REFUSALS, Flaw, FlawKind, Vetting
 from flipper.words import action_words
 
 Phase = Literal["quiet", "meet_card", "get_ready", "go", "done"]
 
-QUIET_S = 2.0
+QUIET_S, CHECK_QUIET_S = 1.0, 0.4  # of the room's own noise is measured
+FIRST_WAIT_S = 1.0
+MEET_CARD_S = 2.0
+NEXT_PLAYER_S = 0.4
 NEXT_CARD_S = 0.15
 REMARK_S = 1.2  # to read why a take did not count
 EXPLANATION_S = 3.0  # to read what a stand-in is, or why one was refused
@@ -24,7 +28,7 @@ AFTER_LOST_SOUND_S = 0.7  # a take needs some unbroken sound before it
 MISSES_FOR_A_STAND_IN = 2  # more than there were good takes
 MOST_MISSES = 6  # in a row. The turn is then put off to the end, so that an empty seat cannot hold the table up
 MOST_MISSES_WHEN_AWAY = 2  # for a player whose last turn was put off without a sound from them, and in a check
-MOST_REFUSALS = 3
+TAKES_IN_DOUBT = 2  # of an action that hearing did not know for what it was, and learns from these
 FEWEST_EXAMPLES = 3  # of a new sound
 TOO_FEW = "I need to hear it three times or more."
 NOBODY = "Nobody answered. If you did, choose another {device} under Players."
@@ -35,10 +39,11 @@ class Answered:
     """An event: a prompt was answered, well or badly."""
 
     turn: Turn
-    fault: Miss | Literal["refused"] | None
+    fault: Miss | FlawKind | Literal["refused"] | None
     turn_over: bool
     reason: str = ""  # why a new sound was refused
     heard_as: str | None = None  # the action that a wrong answer surely was
+    by: int | None = None  # the seat of somebody else, who answered
 
 
 @dataclass(frozen=True)
@@ -58,26 +63,29 @@ class _Tries:
     takes: list[CapturedTake]
     misses_in_a_row: int = 0
     failures: int = 0  # the misses which suggest that the player cannot do the action
-    refusals: int = 0
+    flawed: list[tuple[CapturedTake, Flaw]] = field(default_factory=list)  # since the last good take
+    refusals: int = 0  # of a new sound, with all its takes
     over: bool = False
 
 
 class LiveHost:
-    """Waits for each player, says what went wrong, and asks again. No turn is ever dropped for lack of time."""
+    """Waits for each player, says what went wrong, and asks again."""
 
     recorded = False
 
     def __init__(self, plan: Plan) -> None:
         self.view = WarmUpView(phase="quiet" if plan.turns else "done")
         self.card_actions = plan.card_actions
-        self._plan, self._agenda, self._tries = plan, Agenda(plan), _Tries([])
+        self.quiet_s = CHECK_QUIET_S if plan.kind == "check" else QUIET_S
+        self._plan, self._agenda, self._tries = plan, Agenda(plan.turns), _Tries([])
+        self._vetting = Vetting(seats_known=plan.kind != "check")
         self._prompt: Prompt | None = None
         self._now_s: float | None = None
-        self._wait_until_s, self._hushed_until_s = 0.0 if plan.kind == "repeat" else QUIET_S, 0.0
+        self._wait_until_s, self._hushed_until_s = FIRST_WAIT_S, 0.0
         self._quiet_until_s = 0.0  # the room is measured once the dealer has asked for quiet
         self._present: set[int] = set()  # the seats that have given a good take
         self._away: set[int] = set()
-        self._can_hear = self._pitches_asked = False
+        self._can_hear = self._pitches_asked = self._seats_checked = False
         self._said: list[str] = []
         self._busy = self._lost_sound = False
         self._mended_s = 0.0  # when the sound is whole again, after a gap
@@ -104,8 +112,8 @@ class LiveHost:
     def hush(self, until_s: float) -> None:
         """The speaker sounds until then. Nothing is listened for before its echo has gone."""
         self._hushed_until_s = max(self._hushed_until_s, until_s + ECHO_S)
-        if self.view.phase == "quiet" and self._plan.kind != "repeat":
-            self._quiet_until_s = self._hushed_until_s + QUIET_S
+        if self.view.phase == "quiet":
+            self._quiet_until_s = self._hushed_until_s + self.quiet_s
         self._withdraw()
 
     def skip(self) -> None:
@@ -119,7 +127,7 @@ class LiveHost:
         if (turn := self.view.turn) and turn.action in STAND_IN_ACTIONS and self._can_hear and not self.done:
             self._withdraw()
             self._tries = _Tries([])
-            turn = Turn(turn.seat, turn.action, TAKES, stand_in=OWN_SOUND)
+            turn = Turn(turn.seat, turn.action, OWN_NOISE_TAKES, stand_in=OWN_SOUND)
             self._show(EXPLANATION_S, "get_ready", turn=turn, takes=0, last=None)
 
     def hand_raised(self, seat: int) -> None:
@@ -151,19 +159,24 @@ class LiveHost:
     def answer(self, response: Response, take: CapturedTake | None, take_set: TakeSet) -> list[object]:
         turn, tries, self._prompt = self.view.turn, self._tries, None
         assert turn is not None
-        if take is None or response.fault:
+        if take is None or response.fault in ("silence", "wrong_action"):
             return [self._missed(turn, response.fault or "silence", response.heard_as)]
-        tries.takes.append(take)
         tries.misses_in_a_row = 0
         self._present.add(turn.seat)
         self._away.discard(turn.seat)
-        self._agenda.note_take(response.ended_s - response.prompt.start_s + NEXT_CARD_S)
-        count = len(tries.takes)
-        if count < self._plan.fewest_takes(turn) or (
-            count < turn.takes and self._agenda.has_time_for_a_take(turn, count)
-        ):
+        if flaw := Flaw("two_at_once") if response.fault else self._vetting.flaw_of(take, take_set):
+            tries.flawed.append((take, flaw))
+            if len(tries.flawed) < MOST_REFUSALS:
+                answered = Answered(turn, flaw.kind, turn_over=False, by=flaw.by)
+                self._show(REMARK_S, "get_ready", last=answered)
+                return [answered]
+            take = self._vetting.best_of(tries.flawed)
+        tries.takes.append(take)
+        tries.flawed = []
+        in_doubt = self._plan.kind == "warm_up" and turn.action in ACTIONS and take.clip and not (take.heard_as or flaw)
+        if len(tries.takes) < max(turn.takes, TAKES_IN_DOUBT if in_doubt else 1):
             answered = Answered(turn, None, turn_over=False)
-            self._show(NEXT_CARD_S, "get_ready", takes=count, last=answered)
+            self._show(NEXT_CARD_S, "get_ready", takes=len(tries.takes), last=answered)
         elif turn.stand_in and (reason := take_set.objection(tries.takes)):
             answered = self._refused(turn, reason, take_set)
         else:
@@ -173,8 +186,10 @@ class LiveHost:
 
     def conclude(self, take_set: TakeSet) -> list[str]:
         self._hand_in(take_set)
+        take_set.afresh, take_set.noisy = bool(self.card_actions), self._vetting.noisy
         for examples in take_set.new_sounds():
-            if reason := TOO_FEW if len(examples) < FEWEST_EXAMPLES else take_set.objection(examples):
+            too_few = len(examples) < FEWEST_EXAMPLES and examples[0].action not in CALLS
+            if reason := TOO_FEW if too_few else take_set.objection(examples):
                 take_set.drop(examples)
                 self._give_up(examples[0], reason, take_set)
         self.stop()
@@ -183,13 +198,13 @@ class LiveHost:
     def _missed(self, turn: Turn, fault: Miss, heard_as: str | None) -> Answered:
         tries = self._tries
         tries.misses_in_a_row += 1
-        tries.failures += fault != "two_at_once"  # a failed whistle is often too faint to hear
+        tries.failures += 1  # a failed whistle is often too faint to hear
         if turn.offers_stand_in and self._can_hear and tries.failures >= len(tries.takes) + MISSES_FOR_A_STAND_IN:
             self.use_stand_in()
             return Answered(turn, fault, turn_over=False, heard_as=heard_as)
         hasty = turn.seat in self._away or self._plan.kind == "check"
         tries.over = tries.misses_in_a_row >= (MOST_MISSES_WHEN_AWAY if hasty else MOST_MISSES)
-        if tries.over and len(tries.takes) < self._plan.fewest_takes(turn):
+        if tries.over and len(tries.takes) < turn.takes:
             self._agenda.put_off(turn)
             if fault == "silence" and not tries.takes:
                 self._away.add(turn.seat)
@@ -218,12 +233,8 @@ class LiveHost:
             return
         if turn.stand_in and all(take.heard_as == turn.action for take in takes):
             takes = [replace(take, stand_in=None) for take in takes]  # they could do it after all
-        earlier = take_set.of(turn.seat, turn.action)
-        too_few = len(takes) < (
-            FEWEST_EXAMPLES if takes[0].stand_in else min(len(earlier), self._plan.fewest_takes(turn))
-        )
-        if not too_few:
-            take_set.drop(earlier)
+        if len(takes) >= FEWEST_EXAMPLES or not takes[0].stand_in:
+            take_set.drop(take_set.of(turn.seat, turn.action))
             take_set.kept += takes
 
     def _next_turn(self, take_set: TakeSet) -> None:
@@ -231,18 +242,22 @@ class LiveHost:
         last = self.view.turn
         if last and last.action == WHISTLE and not self._agenda.has_more(WHISTLE):
             self._part_whistlers(take_set)
+        if last and last.action == CLAP and not self._agenda.has_more(CLAP):
+            self._check_seats(take_set)
         if (turn := self._agenda.next_turn(self._present)) is None:
-            if self._away and not self._present and self._plan.kind != "repeat":
+            if self._away and not self._present:
                 self._said.append(NOBODY.format(device="microphone" if self._can_hear else "camera"))
             self.stop()
             return
         new_card = self._plan.kind != "check" and (last is None or last.action != turn.action)
         progress = max(self.view.progress, self._agenda.progress)
         wait_s = MEET_CARD_S if new_card else REMARK_S if turn.pitch else NEXT_PLAYER_S
+        wait_s = NEXT_CARD_S if self._plan.kind == "check" else wait_s
         self._show(wait_s, "meet_card" if new_card else "get_ready", turn=turn, takes=0, progress=progress, last=None)
 
     def _part_whistlers(self, take_set: TakeSet) -> None:
-        if self._pitches_asked or self._plan.kind != "warm_up":
+        """Only where there is no camera to tell whose lips it is."""
+        if self._pitches_asked or self._plan.kind != "warm_up" or take_set.has_picture:
             return
         self._pitches_asked = True
         asked: set[int] = set()
@@ -250,15 +265,27 @@ class LiveHost:
             # Only those who whistled just now: the others were promised a short check.
             if asked.isdisjoint((high, low)) and take_set.of(high, WHISTLE) and take_set.of(low, WHISTLE):
                 asked |= {high, low}
-                self._agenda.part_whistlers(high, low)
+                self._agenda.ask_next([Turn(high, WHISTLE, pitch="high"), Turn(low, WHISTLE, pitch="low")])
+
+    def _check_seats(self, take_set: TakeSet) -> None:
+        """Asks once more for a clap from those whom two answers have muddled, or whom a newcomer has moved along."""
+        if self._seats_checked:
+            return
+        self._seats_checked = self._vetting.seats_known = True
+        clappers = {seat for seat, player in enumerate(take_set.before.players) if CLAP not in player.stand_ins}
+        unasked = clappers - {turn.seat for turn in self._plan.turns}
+        again = unasked if unasked and take_set.crowded() - unasked else set()
+        if self._plan.kind == "check" and take_set.places() is None:
+            muddled = {asked for asked, seen in take_set.seats_seen().items() if asked != seen}
+            take_set.drop([take for take in take_set.kept if take.seat in muddled])
+            again |= muddled
+        self._agenda.ask_next(Turn(seat, CLAP) for seat in sorted(again, reverse=True))
 
     def _follow_clock(self, now_s: float) -> None:
         step_s = now_s - (self._now_s or 0)
         if self._now_s is None or step_s > STALL_S or self.view.busy:
             self._wait_until_s += step_s
             self._withdraw()
-        else:
-            self._agenda.left_s -= step_s
         self._now_s = now_s
         if self._lost_sound:
             self._lost_sound, self._mended_s = False, now_s + AFTER_LOST_SOUND_S

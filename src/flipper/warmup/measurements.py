@@ -9,6 +9,7 @@ from flipper.events import ACTIONS
 from flipper.profile import Player, Room
 
 _SHOWN = "warm_up.shown.1"  # shape (4,): 1 for each of ACTIONS of which the player has given a good take
+_SAME_SIDES = "warm_up.told_of_same_sides.1"  # shape (1,). It is there or it is not
 _FACES = "framing.faces.1"  # shape (2,): the fields of FacePlacement
 
 
@@ -60,7 +61,7 @@ def _rehearsal_key(action: str | None) -> str:
 
 
 def shown_actions(player: Player) -> frozenset[str]:
-    """The built-in actions of which the player has ever given enough good takes."""
+    """The built-in actions of which the player has ever given a good take."""
     flags = player.learned.get(_SHOWN)
     return frozenset(
         () if flags is None else (action for action, flag in zip(ACTIONS, flags.flat, strict=False) if flag)
@@ -81,3 +82,12 @@ def face_placement(room: Room) -> FacePlacement | None:
 
 def with_face_placement(room: Room, faces: FacePlacement) -> Room:
     return replace(room, learned={**room.learned, _FACES: np.array([faces.centre_y, faces.size], np.float32)})
+
+
+def told_of_same_sides(room: Room) -> bool:
+    return _SAME_SIDES in room.learned
+
+
+def with_told_of_same_sides(room: Room, *, told: bool) -> Room:
+    others = {key: array for key, array in room.learned.items() if key != _SAME_SIDES}
+    return replace(room, learned=others | {_SAME_SIDES: np.ones(1, np.float32)} if told else others)

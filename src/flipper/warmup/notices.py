@@ -1,7 +1,7 @@
 """What the warm-up can tell a family about their devices."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,13 @@ from flipper.hearing.seats import survey
 from flipper.hearing.suppression import is_suppressed
 from flipper.profile import Profile, Room
 from flipper.sight.view import SightView
-from flipper.warmup.measurements import FacePlacement, face_placement, with_face_placement
+from flipper.warmup.measurements import (
+    FacePlacement,
+    face_placement,
+    told_of_same_sides,
+    with_face_placement,
+    with_told_of_same_sides,
+)
 from flipper.warmup.takes import TakeSet, sound_takes
 
 MOST_FACE_SHIFT = 0.15  # of the picture's height
@@ -22,9 +28,14 @@ SUPPRESSION = (
     ' "Audio enhancements" on Windows, "Voice Isolation" on a Mac, or noise suppression on Linux.'
 )
 REFRAMED = "The camera's view has changed since last time. If I miss your hands, do the whole warm-up again."
+SAME_SIDES = (
+    "Both sides of the microphone give the same sound, so it cannot tell me where you sit."
+    " Turn on stereo in the computer's sound settings, or plug in a second microphone."
+)
 
 
 def about_sound(profile: Profile, take_set: TakeSet) -> list[str]:
+    """The most harmful first."""
     if take_set.quiet is None or not take_set.kept:
         return []
     real = sound_takes([take for take in take_set.kept if not take.stand_in])
@@ -32,11 +43,16 @@ def about_sound(profile: Profile, take_set: TakeSet) -> list[str]:
     found = survey(profile)
     if found.doubled and len(profile.room.microphones) > 1:
         said.append("Two microphones carry the same sound. Choose each one once, and check that neither is a mix.")
-    elif found.doubled:
-        said.append("Both sides of the microphone give the same sound, so it cannot tell me where you sit.")
+    elif found.doubled and not told_of_same_sides(profile.room):
+        said.append(SAME_SIDES)
     if found.dead:
         said.append("One microphone is silent. If somebody was meant to use it, check its plug and its switch.")
     return said
+
+
+def having_said(profile: Profile, said: Collection[str]) -> Profile:
+    """Not every computer can part its microphone's two sides, so that is said once for each microphone."""
+    return replace(profile, room=with_told_of_same_sides(profile.room, told=True)) if SAME_SIDES in said else profile
 
 
 def changed_devices(room: Room, camera: str, microphones: Sequence[str]) -> list[str]:
@@ -51,6 +67,8 @@ def with_devices(profile: Profile, camera: str, microphones: Sequence[str]) -> P
     changed = changed_devices(room, camera, microphones)
     if changed:
         room = replace(room, camera_lag_s=None)
+    if "microphone" in changed:
+        room = with_told_of_same_sides(room, told=False)
     if "camera" in changed:
         room = replace(room, seats=())
     room = replace(room, camera=camera or room.camera, microphones=tuple(microphones) or room.microphones)

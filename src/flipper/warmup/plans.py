@@ -1,4 +1,4 @@
-"""Who is asked for what in a live warm-up."""
+"""Who is asked for what in a live warm-up. One take of an action is enough: `bench.takes` shows what more would buy."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -6,24 +6,22 @@ from dataclasses import dataclass
 from typing import Literal
 
 from flipper.events import ACTIONS, CALLS, CLAP, SLAP, WHISTLE
+from flipper.hearing.measurements import spectrograms
 from flipper.profile import Player, Profile
 from flipper.warmup.measurements import shown_actions
 
-WARM_UP_S, CHECK_S = 90.0, 15.0  # the usual lengths, for up to four players; more players get as long each
-TAKES = 3
-SLAP_TAKES = 2  # everybody slaps the same table
-CHECK_TAKES = 2  # where time allows; one will do
-WILD_TAKES = 4  # at least, shared out around the table
+OWN_NOISE_TAKES = 3  # hearing knows a stand-in only from its examples
+TABLE_TAKES = 4  # of a wild noise or a call, at least, shared out around the table
 STAND_IN_ACTIONS = (SLAP, CLAP, WHISTLE)  # whatever a player does for a toot is their toot
 
 
 @dataclass(frozen=True)
 class Turn:
-    """One player does one action a few times."""
+    """One player does one action."""
 
     seat: int
     action: str
-    takes: int
+    takes: int = 1
     pitch: Literal["high", "low"] | None = None
     stand_in: str | None = None
 
@@ -35,26 +33,9 @@ class Turn:
 
 @dataclass(frozen=True)
 class Plan:
-    kind: Literal["warm_up", "check", "teaching", "repeat"]  # a repeat adds to the warm-up that has just ended
+    kind: Literal["warm_up", "check", "teaching"]  # in a check, players who are known only show where they sit
     turns: tuple[Turn, ...]
-    usual_s: float  # a table that would take longer is asked for fewer takes, but never for fewer turns
-    marked: tuple[str, ...] | None = None  # the actions on the report card, if they are not just those of the turns
-
-    @property
-    def card_actions(self) -> tuple[str, ...]:
-        """A check has no report card."""
-        return () if self.kind == "check" else self.marked or tuple(dict.fromkeys(turn.action for turn in self.turns))
-
-    def fewest_takes(self, turn: Turn) -> int:
-        """What a table that is slower than usual is still asked for."""
-        if turn.stand_in or turn.action not in ACTIONS:
-            return turn.takes
-        return 1 if self.kind == "check" else min(turn.takes, takes_to_be_known(turn.action))
-
-
-def takes_to_be_known(action: str) -> int:
-    """One take shows nothing of how a player varies. A slap's sound is the table's, which all the slaps teach."""
-    return 1 if action == SLAP else 2
+    card_actions: tuple[str, ...] = ()  # what the report card expects of everybody. With none, there is no card
 
 
 def missing_actions(player: Player, actions: Sequence[str] = ACTIONS) -> list[str]:
@@ -63,44 +44,49 @@ def missing_actions(player: Player, actions: Sequence[str] = ACTIONS) -> list[st
 
 def warm_up_plan(profile: Profile, actions: Sequence[str] = ACTIONS) -> Plan:
     """Everybody does all of `actions`."""
-    return _plan(profile, [actions] * profile.seats, actions)
+    turns = (Turn(seat, action) for action in actions for seat in _left_to_right(profile))
+    return Plan("warm_up", tuple(turns), tuple(actions))
 
 
-def catch_up_plan(profile: Profile, actions: Sequence[str] = ACTIONS) -> Plan:
-    """Each player does those of `actions` that they have never shown, and claps to show where they sit."""
-    return _plan(profile, [missing_actions(player, actions) for player in profile.players], actions)
+def catch_up_plan(profile: Profile, actions: Sequence[str] = ACTIONS, *, check: Collection[int] = ()) -> Plan:
+    """Each player does those of `actions` that they have never shown. The seats in `check` clap, to show who is there.
 
-
-def repeat_plan(profile: Profile, seat: int, action: str, card_actions: Sequence[str]) -> Plan:
-    """One player does one action again, and the report card is marked afresh."""
-    stand_in = profile.players[seat].stand_ins.get(action) if action in STAND_IN_ACTIONS else None
-    turn = Turn(seat, action, TAKES, stand_in=stand_in)
-    return Plan("repeat", (turn,), math.inf, tuple(card_actions))
+    A newcomer also says the calls, if the others have taught theirs.
+    """
+    players = profile.players
+    if not any(map(shown_actions, players)):
+        return warm_up_plan(profile, actions)
+    missing = [missing_actions(player, actions) for player in players]
+    turns = [
+        Turn(seat, action)
+        for action in actions
+        for seat in _left_to_right(profile)
+        if action in missing[seat] or (action == CLAP and seat in check and CLAP not in players[seat].stand_ins)
+    ]
+    calls = (turn for turn in calls_plan(profile).turns if missing[turn.seat] and turn.action in profile.room.taught)
+    return Plan("warm_up" if any(missing) else "check", (*turns, *calls))
 
 
 def teaching_plan(profile: Profile, actions: Sequence[str]) -> Plan:
-    """Everybody makes each noise. Each says the calls three times, since a call is given to a seat by its voice."""
-    shared = math.ceil(WILD_TAKES / profile.seats)
-    turns = (
-        Turn(seat, action, TAKES if action in CALLS else shared) for action in actions for seat in range(profile.seats)
-    )
-    return Plan("teaching", tuple(turns), math.inf)
+    """Everybody makes each noise."""
+    shared = math.ceil(TABLE_TAKES / profile.seats)
+    return Plan("teaching", tuple(Turn(seat, action, shared) for action in actions for seat in _left_to_right(profile)))
+
+
+def calls_plan(profile: Profile) -> Plan:
+    """The calls of Flip Flap Flop that the dealer has yet to hear. It gives a call to a seat by its voice."""
+
+    def is_known(turn: Turn) -> bool:
+        examples = spectrograms(turn.action).read(profile.players[turn.seat].learned)
+        return turn.action in profile.room.taught and len(examples) > 0
+
+    return Plan("teaching", tuple(turn for turn in teaching_plan(profile, CALLS).turns if not is_known(turn)))
 
 
 def stand_in_plan(seat: int, action: str, name: str) -> Plan:
-    return Plan("teaching", (Turn(seat, action, TAKES + 1, stand_in=name),), math.inf)
+    return Plan("teaching", (Turn(seat, action, OWN_NOISE_TAKES + 1, stand_in=name),))
 
 
-def _plan(profile: Profile, asked: Sequence[Collection[str]], actions: Sequence[str]) -> Plan:
-    """`asked` has each seat's actions."""
-    turns = []
-    for action in ACTIONS:
-        for seat, player in enumerate(profile.players):
-            if action in asked[seat]:
-                turns.append(Turn(seat, action, SLAP_TAKES if action == SLAP else TAKES))
-            elif action == CLAP and CLAP not in player.stand_ins:
-                turns.append(Turn(seat, CLAP, CHECK_TAKES))
-    crowd = max(1, profile.seats / 4)
-    if any(asked):
-        return Plan("warm_up", tuple(turns), crowd * WARM_UP_S, tuple(actions))
-    return Plan("check", tuple(turns), crowd * CHECK_S)
+def _left_to_right(profile: Profile) -> range:
+    """On the screen, which is a mirror."""
+    return range(profile.seats)[::-1]

@@ -1,132 +1,101 @@
-"""The report card: the rehearsal in a child's words, and one cure for whoever the dealer follows worst."""
+"""The report card. It grades the set-up and never a player, and offers one cure or none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from flipper.events import ACTIONS, HAND_ACTIONS
-from flipper.profile import Player, Profile
-from flipper.warmup.measurements import Score, rehearsed, shown_actions
-from flipper.warmup.rehearsal import Rehearsal
-from flipper.warmup.takes import TakeSet
-from flipper.words import action_words
+from flipper.hearing.seats import survey
+from flipper.profile import Profile
+from flipper.warmup.plans import missing_actions
+from flipper.warmup.takes import CapturedTake, TakeSet
+from flipper.words import action_words, listed
 
-# The shares of their own wins that a player must be awarded, for two stars and for three.
-FAIR_SHARE, GOOD_SHARE = 0.4, 0.7
-NEARLY_ALL = 0.85
-MOSTLY = 0.5  # a sense that catches fewer of a player's takes than this is the cause of their trouble
-OWN_FIGURE_WORTH = 3  # races. An action is raced only a few times, so its stars lean on the player's whole figure
+Part = Literal["hands", "lips", "sounds"]  # of the set-up: what the camera sees, and what the microphone hears
+Grade = Literal["good", "poor", "off"]
+
+FAIR_SHARE, GOOD_SHARE = 0.45, 0.7  # of the races awarded rightly, for two stars and for three
+SHARE_WITH_A_CUE, SHARE_BY_VOICE = 0.78, 0.2
+MOSTLY = 0.5  # a sense that catches fewer of the table's takes than this is set up badly
 
 ALL_SET = "All set! Do it in the game just as you did it here."
 
 
 @dataclass(frozen=True)
-class Mark:
-    """One player's one action."""
-
-    known: bool
-    stars: int | None = None  # 1 to 3; None if it has never been rehearsed
-    stand_in: bool = False
-
-
-@dataclass(frozen=True)
 class Cure:
     words: str
-    kind: Literal["missing", "hands", "louder", "apart", "lift", "closer", "lips"]
-    retry: tuple[int, str] | None = None  # the seat and the action that are worth another try
+    line: str | None = None  # what the dealer says of it
+
+
+NOISY = Cure("There is a lot of talk in the room. Turn off the television or the radio.", "cure_noise")
+HANDS = Cure("I miss some hands. Tilt the camera down, or put a cushion on a low seat.", "cure_hands_all")
+LIPS = Cure("I miss some lips. Move the camera closer, and put a lamp beside it.", "cure_lips_all")
+FAINT = Cure("Sounds reach me faintly. Move the microphone closer, away from any fan.", "cure_microphone")
+NO_CAMERA = Cure("By ear alone I can't always tell who it was. Add a camera, or a second microphone.")
 
 
 @dataclass(frozen=True)
 class ReportCard:
-    actions: tuple[str, ...]
-    marks: Mapping[tuple[int, str], Mark]  # by seat and action, for every seat and all of `actions`
-    spotted: tuple[str, ...]  # by seat: ends the sentence "When you're first, I spot it"; empty if not rehearsed
-    cure: Cure | None  # None where all is well
-    mouths_alike: bool  # the table would do better with slaps and claps only
+    parts: tuple[tuple[Part, Grade], ...]
+    right_share: float  # of its races, the dealer expects to call so many by itself
+    cure: Cure | None  # None where there is nothing to mend
+
+    @property
+    def stars(self) -> int:
+        return 1 + (self.right_share >= FAIR_SHARE) + (self.right_share >= GOOD_SHARE)
 
     @property
     def advice(self) -> str:
         return self.cure.words if self.cure else ALL_SET
 
-    def worth_repeating(self, seat: int) -> str | None:
-        """The action that this player is asked for again if they hold up a hand."""
-        if self.cure and self.cure.retry and self.cure.retry[0] == seat:
-            return self.cure.retry[1]
-        marks = ((action, self.marks[seat, action]) for action in self.actions)
-        return next((action for action, mark in marks if not mark.known or mark.stars == 1), None)
+    @property
+    def hands_would_do_better(self) -> bool:
+        """Whether to offer the deck that asks only for slaps and claps."""
+        grades = dict(self.parts)
+        return grades["hands"] == "good" and (grades.get("lips") == "poor" or grades["sounds"] == "off")
 
 
-def report_card(actions: Sequence[str], take_set: TakeSet, rehearsal: Rehearsal, profile: Profile) -> ReportCard:
-    """`profile` is the one that remembers this rehearsal."""
-    marks = {
-        (seat, action): _mark(player, action, profile)
-        for seat, player in enumerate(profile.players)
-        for action in actions
+def usual_share(take_set: TakeSet, profile: Profile) -> float:
+    """What the bench's tables get with the same means of telling the seats apart."""
+    by_place = not survey(profile).cues.isdisjoint(("direction", "nearness"))
+    return SHARE_WITH_A_CUE if take_set.has_picture or by_place else SHARE_BY_VOICE
+
+
+def report_card(
+    actions: Sequence[str], take_set: TakeSet, profile: Profile, right_share: float, faults: Sequence[str] = ()
+) -> ReportCard:
+    """`faults` are what is wrong with the microphone, the most harmful first."""
+    takes = [take for take in take_set.kept if take.action in ACTIONS and not take.stand_in]
+    by_hand = [take for take in takes if take.action in HAND_ACTIONS]
+    by_mouth = [take for take in takes if take.action not in HAND_ACTIONS]
+    # Hands that are below the picture cost that seat every race, so one such seat is enough.
+    hands_seen = all(_share_seen([take for take in by_hand if take.seat == seat]) for seat in range(profile.seats))
+    heard = {(take.seat, take.action) for take in takes if take.heard_as == take.action}
+    clear = len(heard) >= MOSTLY * len({(take.seat, take.action) for take in takes})
+    grades: dict[Part, Grade] = {
+        "hands": _grade(take_set.has_picture, hands_seen),
+        "lips": _grade(take_set.has_picture, _share_seen(by_mouth) >= MOSTLY),
+        "sounds": _grade(take_set.has_sound, clear and not take_set.noisy),
     }
-    by_mouth = [score for (_, action), score in rehearsal.actions.items() if action in set(ACTIONS) - {*HAND_ACTIONS}]
-    mouths_alike = bool(by_mouth) and profile.seats > 1 and sum(by_mouth, Score()).right_share < FAIR_SHARE
-    cure = _missing(marks, profile) or _cure_for_weakest(take_set, rehearsal, profile, mouths_alike)
-    scores = rehearsal.seats if not set(actions) <= set(ACTIONS) else map(rehearsed, profile.players)
-    return ReportCard(tuple(actions), marks, tuple(map(_how_often, scores)), cure, mouths_alike)
+    if set(actions) <= set(HAND_ACTIONS):
+        del grades["lips"]
+
+    def cures() -> Iterator[Cure]:
+        if missing := [a for a in actions if any(missing_actions(player, [a]) for player in profile.players)]:
+            yield Cure(f"I have not heard everybody's {listed([*map(action_words, missing)])}. I will ask next time.")
+        yield from [HANDS] * (grades["hands"] == "poor")
+        yield from map(Cure, faults)
+        yield from [NOISY if take_set.noisy else FAINT] * (grades["sounds"] == "poor")
+        yield from [LIPS] * (grades.get("lips") == "poor")
+        yield from [NO_CAMERA] * (not take_set.has_picture and right_share < GOOD_SHARE)
+
+    return ReportCard(tuple(grades.items()), right_share, next(cures(), None))
 
 
-def _mark(player: Player, action: str, profile: Profile) -> Mark:
-    if action not in (shown_actions(player) if action in ACTIONS else profile.room.taught):
-        return Mark(known=False)
-    score, stand_in = rehearsed(player, action), action in player.stand_ins
-    if score is None:
-        return Mark(True, None, stand_in)
-    usual = (rehearsed(player) or score).right_share
-    share = (score.right + OWN_FIGURE_WORTH * usual) / (score.races + OWN_FIGURE_WORTH)
-    return Mark(True, 1 + (share >= FAIR_SHARE) + (share >= GOOD_SHARE), stand_in)
+def _share_seen(takes: Sequence[CapturedTake]) -> float:
+    seen = [take.seen is not None and take.seen.seat_seen == take.seat for take in takes]
+    return sum(seen) / len(seen) if seen else 1.0
 
 
-def _how_often(score: Score | None) -> str:
-    if score is None or not score.races:
-        return ""
-    words = ((NEARLY_ALL, "nearly always"), (GOOD_SHARE, "most times"), (FAIR_SHARE, "half the time"), (0, "not often"))
-    return next(said for least, said in words if score.right_share >= least)
-
-
-def _missing(marks: Mapping[tuple[int, str], Mark], profile: Profile) -> Cure | None:
-    for (seat, action), mark in marks.items():
-        if not mark.known:
-            return Cure(
-                f"I don't know {profile.players[seat].name}'s {action_words(action)} yet.", "missing", (seat, action)
-            )
-    return None
-
-
-def _cure_for_weakest(take_set: TakeSet, rehearsal: Rehearsal, profile: Profile, mouths_alike: bool) -> Cure | None:
-    """Hidden hands come first, since they cost a player most and are the easiest to mend."""
-    ranked = sorted((score.right_share, seat) for seat, score in enumerate(rehearsal.seats) if score.races)
-    for share, seat in ranked:
-        unseen = _unseen(take_set, seat, HAND_ACTIONS)
-        if unseen and share < NEARLY_ALL:
-            return Cure(
-                f"I can't see {profile.players[seat].name}'s hands. Sit on a cushion!", "hands", (seat, unseen[-1])
-            )
-    if not ranked or (ranked[0][0] >= GOOD_SHARE and not mouths_alike):
-        return None
-    seat = ranked[0][1]
-    _, action = min((score.right_share, action) for (own, action), score in rehearsal.actions.items() if own == seat)
-    player, retry = profile.players[seat], (seat, action)
-    name, deed = player.name, "own noise" if action in player.stand_ins else action_words(action)
-    heard = rehearsal.records[retry].heard if retry in rehearsal.records else None
-    if take_set.has_sound and heard and heard.hits < MOSTLY * heard.trials:
-        return Cure(f"I can hardly hear {name}'s {deed}. Make it big and sudden!", "louder", retry)
-    if not take_set.has_picture:
-        whose = "whose whistle or toot is whose" if mouths_alike else f"{name}'s {deed} from the others"
-        return Cure(f"I can't always tell {whose}. Sit further apart, or add a microphone!", "apart")
-    if action in HAND_ACTIONS and action not in player.stand_ins:
-        return Cure(f"{name}, lift your hands high when you {deed}, where I can see them!", "lift", retry)
-    if mouths_alike:
-        return Cure("I can't tell whose whistle or toot is whose. Sit closer to the camera!", "closer", retry)
-    return Cure(f"I can't see {name}'s lips well. Look at me, and keep your hands down!", "lips", retry)
-
-
-def _unseen(take_set: TakeSet, seat: int, actions: Sequence[str]) -> list[str]:
-    """The actions of this player's takes, if the camera missed most of those takes."""
-    takes = [take for action in actions for take in take_set.of(seat, action) if take.seen and not take.stand_in]
-    missed = [take.action for take in takes if take.seen and take.seen.seat_seen != seat]
-    return missed if len(missed) > MOSTLY * len(takes) else []
+def _grade(works: bool, well: bool) -> Grade:
+    return "off" if not works else "good" if well else "poor"

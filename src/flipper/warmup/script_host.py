@@ -52,6 +52,7 @@ def fresh_start(seats: int, standing: Profile | None) -> Profile:
 class ScriptHost:
     recorded = True
     card_actions = ()
+    quiet_s = 2.0
 
     def __init__(self, script: Script) -> None:
         self._prompts = deque(script.prompts)

@@ -1,20 +1,20 @@
 """The takes of one warm-up, and the profile that they make."""
 
-import copy
 import itertools
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from statistics import median
 
-from flipper.events import ACTIONS, CALLS, HAND_ACTIONS, RASPBERRY, WHISTLE, AudioBlock, Lips, Sound
+from flipper.events import ACTIONS, CALLS, CLAP, HAND_ACTIONS, RASPBERRY, WHISTLE, AudioBlock, Lips, Sound
 from flipper.formats.script import OWN_SOUND
 from flipper.fusion.timing import learn_timing
 from flipper.hearing import learning, seats, taught
 from flipper.hearing.ear import Ear
+from flipper.hearing.measurements import reseated_places
 from flipper.profile import USUAL_SENSITIVITY, Profile, Take
 from flipper.warmup.measurements import with_shown
-from flipper.warmup.plans import takes_to_be_known
 from flipper.warmup.responses import Response
 from flipper.warmup.seen_takes import SeenTake
 from flipper.words import action_words
@@ -22,6 +22,8 @@ from flipper.words import action_words
 MOST_TAKES = 12  # of one player's one action; more would only cost memory
 MATCH_S = 0.1  # a sound this near to a take's onset is the take
 FEWEST_FOR_A_STAND_IN = 2
+BY_PLACE = "place"  # no voice is known by this name, so the seats are told apart by place alone
+SURELY_NOT = 0.04  # the chance, by place, of the seat that was asked
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,18 +59,10 @@ class TakeSet:
     def __init__(self, profile: Profile, *, sound: bool = True, picture: bool = False) -> None:
         self.before = profile
         self.has_sound, self.has_picture = sound, picture
+        self.noisy = False  # talk went on over the takes, whatever the dealer asked
+        self.afresh = False  # whether a take replaces what was known of that player's action, or adds to it
         self.quiet: AudioBlock | None = None
         self.kept: list[CapturedTake] = []
-
-    def reopened(self, profile: Profile) -> "TakeSet":
-        """The same takes, for one more turn. Of `profile`, which they made, it keeps only what people have chosen."""
-        players = tuple(
-            replace(now, learned=then.learned, stand_ins=then.stand_ins, lips_lead_s=then.lips_lead_s)
-            for now, then in zip(profile.players, self.before.players, strict=True)
-        )
-        twin = copy.copy(self)
-        twin.before, twin.kept = replace(profile, players=players, room=self.before.room), self.kept.copy()
-        return twin
 
     def stageable(self) -> list[CapturedTake]:
         """The takes that can be mixed together. Those from before a change of microphone cannot."""
@@ -114,23 +108,49 @@ class TakeSet:
                 self.drop(takes)
                 self.kept += examples
 
-    def follow_players(self) -> list[str]:
-        """Moves players to the seats in which the camera saw them answer, and gives their names.
-
-        Each seat must end up with one player, so a neighbour who once answered out of turn moves nobody.
-        """
-        count = self.before.seats
-        seen: list[set[int]] = [set() for _ in range(count)]
+    def seats_seen(self) -> dict[int, int]:
+        """By the seat that was asked: the one in which the camera saw its answers, if that was always the same."""
+        seen: dict[int, set[int]] = {}
         for take in self.kept:
             if take.action in HAND_ACTIONS and take.seen and (seat := take.seen.seat_seen) is not None:
-                seen[take.seat].add(seat)
-        places = [min(seats) if len(seats) == 1 else seat for seat, seats in enumerate(seen)]
-        if sorted(places) != list(range(count)):
+                seen.setdefault(take.seat, set()).add(seat)
+        return {asked: min(seats) for asked, seats in seen.items() if len(seats) == 1}
+
+    def places(self) -> list[int] | None:
+        """Where each seat's player really sits. Those who were not seen keep their order, in the seats that are left.
+
+        None if two were seen in one seat, as when a neighbour answered out of turn.
+        """
+        seen, count = self.seats_seen(), self.before.seats
+        if len(set(seen.values())) < len(seen):
+            return None
+        left = (seat for seat in range(count) if seat not in seen.values())
+        return [seen[seat] if seat in seen else next(left) for seat in range(count)]
+
+    def follow_players(self) -> list[str]:
+        """Moves players to the seats in which the camera saw them answer, and gives their names."""
+        if (places := self.places()) is None:
             return []
-        players = self.before.players
-        self.before = replace(self.before, players=tuple(players[places.index(seat)] for seat in range(count)))
+        players, room = self.before.players, self.before.room
+        was = [places.index(seat) for seat in range(len(players))]
+        room = replace(room, learned=reseated_places(room.learned, was))
+        self.before = replace(self.before, players=tuple(players[seat] for seat in was), room=room)
         self.kept = [replace(take, seat=places[take.seat]) for take in self.kept]
         return [player.name for seat, player in enumerate(players) if places[seat] != seat]
+
+    def seat_heard(self, take: CapturedTake) -> int | None:
+        """The seat from which a take plainly came, once the claps have shown where each is to the microphones."""
+        claps = [one for one in self.kept if one.action == CLAP]
+        if take.clip is None or take.clip.samples.shape[1] < 2 or take.action in HAND_ACTIONS:
+            return None
+        finder = seats.SeatFinder(self._fitted(seats.learn, claps))
+        finder.push(take.clip)
+        chances = finder.seat_chances(take.onset_s, [BY_PLACE]).get(BY_PLACE)
+        return chances.index(max(chances)) if chances and chances[take.seat] < SURELY_NOT else None
+
+    def crowded(self) -> frozenset[int]:
+        """The seats that the microphones no longer find in order, as when all have moved up for a newcomer."""
+        return seats.survey(self._fitted(seats.learn, [take for take in self.kept if take.action == CLAP])).crowded
 
     def learn(self, kept: Sequence[CapturedTake]) -> Profile:
         """What hearing makes of these takes, and how the picture is timed against them."""
@@ -140,11 +160,7 @@ class TakeSet:
         signs = {(sign.t, sign.seat, isinstance(sign, Lips)): sign for sign in seen}
         if signs and sound_takes(kept):
             profile = learn_timing(profile, sound_takes(kept), [signs[key] for key in sorted(signs)])
-        counts = Counter((take.seat, take.action) for take in kept)
-        shown = (
-            [action for action in ACTIONS if counts[seat, action] >= takes_to_be_known(action)]
-            for seat in range(profile.seats)
-        )
+        shown = ({take.action for take in kept if take.seat == seat} for seat in range(profile.seats))
         return replace(profile, players=tuple(map(with_shown, profile.players, shown)))
 
     def whistle_alike(self) -> tuple[tuple[int, int], ...]:
@@ -173,7 +189,9 @@ class TakeSet:
         players = []
         for seat, player in enumerate(self.before.players):
             sounds = {**player.stand_ins, **{take.action: take.stand_in for take in kept if take.seat == seat}}
-            players.append(replace(player, stand_ins={action: sound for action, sound in sounds.items() if sound}))
+            again = {take.action for take in kept if take.seat == seat} if self.afresh else ()
+            stand_ins = {action: sound for action, sound in sounds.items() if sound}
+            players.append(replace(reduce(learning.without_takes, again, player), stand_ins=stand_ins))
         return replace(self.before, players=tuple(players))
 
 

@@ -13,7 +13,7 @@ from flipper.recent_sound import RecentSound
 from flipper.sight.view import SightView
 from flipper.warmup import notices
 from flipper.warmup.rehearsal import Rehearsal, rehearse
-from flipper.warmup.report import ReportCard, report_card
+from flipper.warmup.report import ReportCard, report_card, usual_share
 from flipper.warmup.responses import EarResponses, EyeResponses, Response
 from flipper.warmup.seen_takes import TakeWatcher
 from flipper.warmup.takes import CapturedTake, TakeSet
@@ -22,7 +22,7 @@ from flipper.words import listed
 if TYPE_CHECKING:
     from flipper.sight.models import Models
 
-SHORTEST_QUIET_S, LONGEST_QUIET_S = 0.3, 2.0
+SHORTEST_QUIET_S = 0.3
 KEPT_S = 12.0  # of sound: the quiet, and all that the dealer says between it and the first prompt
 
 
@@ -36,6 +36,10 @@ class WarmUpHost(Protocol):
     @property
     def card_actions(self) -> tuple[str, ...]:
         """The actions on the report card, or none for no card."""
+
+    @property
+    def quiet_s(self) -> float:
+        """How much of the room's own noise is measured, before the first prompt."""
 
     @property
     def done(self) -> bool: ...
@@ -60,27 +64,18 @@ class WarmUpResult:
     profile: Profile
     takes: int
     notices: tuple[str, ...]
-    card: ReportCard | None  # None for a recording or a check, and where there was no take
-    rehearsal: Rehearsal | None = None  # None where there was no take
+    card: ReportCard | None  # only after a warm-up of the whole table
+    rehearsal: Rehearsal | None = None  # of a recording that had a take
 
 
 class WarmUp:
     """`push` gives the host's events, and last of all one WarmUpResult."""
 
-    def __init__(
-        self,
-        profile: Profile,
-        host: WarmUpHost,
-        *,
-        sound: bool,
-        models: "Models | None",
-        earlier: TakeSet | None = None,
-    ) -> None:
-        """For a repeat, `earlier` is the `take_set` of the warm-up that made `profile`."""
+    def __init__(self, profile: Profile, host: WarmUpHost, *, sound: bool, models: "Models | None") -> None:
         self.host = host
         self.outcome: WarmUpResult | None = None
         self.effort = Effort.FULL  # of sight; may be set between any two inputs
-        self.take_set = earlier.reopened(profile) if earlier else TakeSet(profile, sound=sound, picture=bool(models))
+        self.take_set = TakeSet(profile, sound=sound, picture=bool(models))
         self._recent = RecentSound(KEPT_S) if sound else None
         self._watcher: TakeWatcher | None = None
         self._responses: EarResponses | EyeResponses | None = None
@@ -129,12 +124,16 @@ class WarmUp:
         if self._watcher and take_set.kept:
             said += self._learn_by_sight(self._watcher)
         profile, rehearsal, card = take_set.learn(take_set.kept), None, None
-        said += notices.about_sound(profile, take_set)
-        if take_set.kept:
+        faults = notices.about_sound(profile, take_set)
+        if take_set.kept and self.host.recorded:  # a live table gives too few takes to hold any out
             rehearsal = rehearse(take_set)
             profile = rehearsal.remembered(profile)
-            if self.host.card_actions:
-                card = report_card(self.host.card_actions, take_set, rehearsal, profile)
+        elif take_set.kept and self.host.card_actions:
+            card = report_card(self.host.card_actions, take_set, profile, usual_share(take_set, profile), faults)
+        if not self.host.recorded:  # a family is given one cure at a time
+            faults = [] if card else faults[:1]
+            profile = notices.having_said(profile, [card.advice] if card else faults)
+        said += faults
         self.outcome = WarmUpResult(profile, len(take_set.kept), tuple(said), card, rehearsal)
         return [*events, self.outcome]
 
@@ -176,7 +175,7 @@ class WarmUp:
         if take_set.quiet is None:
             # A recording that opens with no quiet still has a calm moment somewhere in its first second.
             until_s = max(prompt.start_s, recent.start_s + 1.0)
-            length_s = min(LONGEST_QUIET_S, max(SHORTEST_QUIET_S, prompt.start_s - recent.start_s))
+            length_s = min(self.host.quiet_s, max(SHORTEST_QUIET_S, prompt.start_s - recent.start_s))
             take_set.quiet = recent.calmest(length_s, recent.start_s, until_s) if recent.end_s >= until_s else None
         if take_set.quiet is None:
             return None

@@ -19,7 +19,7 @@ from flipper.table.happenings import Awarded, RaceOpened
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.menus.menu import MenuScreen
 from flipper.ui.warmup.playing import WarmUpScreen
-from flipper.warmup.plans import Plan, Turn
+from flipper.warmup.plans import Plan, Turn, missing_actions
 
 
 def seat(app, settings=None, **how):
@@ -163,7 +163,7 @@ def test_a_beginner_is_told_aloud_why_they_lost_and_each_pile_is_announced_once(
 def test_the_warm_up_is_spoken_and_the_dealer_takes_none_of_its_own_words_for_a_take(app):
     family, _ = seat(app)
     name_everybody_with_a_clap(app)
-    app.push(screen := WarmUpScreen(app, Plan("warm_up", (Turn(0, "clap", 2), Turn(1, "clap", 2)), 90, ("clap",))))
+    app.push(screen := WarmUpScreen(app, Plan("warm_up", (Turn(0, "clap", 2), Turn(1, "clap", 2)), ("clap",))))
     answers, was_open = iter(["slap", "clap", "clap", "clap", "clap"]), False
     while app.screen is screen:
         assert app.clock_s < 60
@@ -172,6 +172,6 @@ def test_the_warm_up_is_spoken_and_the_dealer_takes_none_of_its_own_words_for_a_
             family.do(family.reached_s + 0.6, screen.view.turn.seat, next(answers))
         was_open = is_open
     said = family.speaker.played()
-    assert said[:2] == ["now-be-as-quiet-as-a-mouse", "when-you-see-a-fly-you-clap"]
+    assert said[:2] == ["quiet-please", "when-you-see-a-fly-you-clap"]
     assert "own" in said[2] and "try-again" in said[3] and "own" in said[4]
-    assert next(answers, None) is None and all(mark.known for mark in app.screen.card.marks.values())
+    assert next(answers, None) is None and not any(missing_actions(player, ["clap"]) for player in app.profile.players)

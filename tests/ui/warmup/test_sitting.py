@@ -15,6 +15,7 @@ from flipper.journal.records import GamePlayed
 from flipper.people.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
 from flipper.screenshots import warm_up_tour
+from flipper.sight.view import SeatSight, SightView
 from flipper.simulator.players import play_along
 from flipper.ui.menus.menu import MenuScreen
 from flipper.ui.warmup import flow
@@ -95,7 +96,7 @@ def test_a_broken_profile_is_named_and_left_alone_and_the_evening_goes_on(app):
     assert (FamilyFolder().folder / "room.toml").read_text() == "version = 1\nsurenes = 0.9"
 
 
-@pytest.mark.parametrize("presses", [["Skip"], ["Warm up!", *["Skip"] * 4, "Skip the rest"]])
+@pytest.mark.parametrize("presses", [["Skip"], ["Warm up!", *["Skip"] * 2, "Skip the rest"]])
 def test_nothing_stands_between_a_family_and_a_game(app, presses):
     app.runtime.use(heard_family())
     flow.begin(app, "sitting")
@@ -104,16 +105,16 @@ def test_nothing_stands_between_a_family_and_a_game(app, presses):
     app.run_until(lambda: isinstance(app.screen, MenuScreen), 0.5)
 
 
-def test_known_people_are_checked_in_15_seconds(app):
+def test_known_people_are_checked_in_6_seconds(app):
     family = heard_family(3)
     app.runtime.use(family)
     app.evening.players.change(known(Profile.plain(3)))
-    flow.begin(app, "sitting")
+    flow.begin_evening(app, None)
     app.click("Quick check")
     screen = app.screen
     assert isinstance(screen, WarmUpScreen)
     play_along(family, lambda: screen.view)
-    app.run_until(lambda: isinstance(app.screen, MenuScreen), 15, 0.1)
+    app.run_until(lambda: isinstance(app.screen, MenuScreen), 6, 0.1)
     assert {act.action for act in family.acts} == {"clap"}
     assert all(len(player.learned) > 1 for player in FamilyFolder().load().players)
 
@@ -125,15 +126,76 @@ def test_another_microphone_is_chosen_by_name_and_calls_for_the_whole_warm_up(ap
     app.evening.players.change(replace(known(Profile.plain(2)), room=Room(microphones=("Built-in",))))
     for kind, found in (("cameras", []), ("microphones", [DeviceStatus("fine", "USB")])):
         monkeypatch.setattr(f"flipper.runtime.runtime.list_{kind}", lambda found=found: found)
-    flow.begin(app, "sitting")
+    flow.begin_evening(app, None)
     assert "Quick check" in labels(app)
     app.click("Camera and microphone")
     _, microphone, *_ = app.screen.controls.drawn
     microphone.nudge(-1)
     app.click("Done")
     assert "Warm up!" in labels(app)
-    app.click("Skip")
-    assert FamilyFolder().load().room.microphones == ("USB",)
+    app.click("Warm up!")
+    app.run_until(lambda: app.screen.view.turn, 6, 0.1)
+    assert app.screen.view.turn.action == "slap" and FamilyFolder().load().room.microphones == ("USB",)
+
+
+def seat_family(app, *people):
+    """They are known, and so is Gran, who is away."""
+    table = known(Profile.plain(len(people) + 1))
+    players = tuple(replace(one, name=name) for one, name in zip(table.players, (*people, "Gran"), strict=True))
+    for seated in (players, players[:-1]):
+        app.evening.players.change(replace(table, players=seated))
+        app.evening.players.save()
+    return players[-1]
+
+
+def see_faces(app, monkeypatch, *across):
+    def sight(screen):
+        seats = [SeatSight((0, 1), (x - 0.05, 0.2, x + 0.05, 0.4)) for x in across[: app.profile.seats]]
+        return SightView(0, tuple(seats), len(across))
+
+    monkeypatch.setattr(SittingScreen, "sight", property(sight))
+
+
+def acts_of_the_warm_up(app, family, label):
+    warm_up_tour.answer_screens(app, family)
+    app.click(label)
+    app.run_until(lambda: isinstance(app.screen, MenuScreen), 40, 0.1)
+    return [(act.seat, act.action) for act in family.acts]
+
+
+def test_a_newcomer_warms_up_alone_in_the_seat_where_the_camera_sees_them(app, monkeypatch):
+    app.runtime.use(family := heard_family(3))
+    seat_family(app, "Ivy", "Dad")
+    flow.begin(app, "sitting")
+    see_faces(app, monkeypatch, 0.3, 0.7)
+    for label in ("Add a seat", "Somebody new"):
+        app.click(label)
+    see_faces(app, monkeypatch, 0.25, 0.5, 0.75)
+    warm_up_tour.type_name(app, "Sam", "big")
+    assert names(app.profile) == ["Ivy", "Sam", "Dad"]
+    assert acts_of_the_warm_up(app, family, "Warm up!") == [(1, action) for action in ("Sam", *ACTIONS)]
+
+
+def test_somebody_who_returns_to_a_full_table_takes_a_place_keeps_their_animal_and_claps_alone(app, monkeypatch):
+    app.runtime.use(family := heard_family(4))
+    gran = seat_family(app, "Ivy", "Jack", "Mum", "Dad")
+    flow.begin(app, "sitting")
+    see_faces(app, monkeypatch, 0.2, 0.4, 0.6, 0.8)
+    warm_up_tour.type_name(app, "gran")
+    assert says(app, "Whose place does gran take?")
+    app.click("Mum")
+    assert names(app.profile) == ["Ivy", "Jack", "Gran", "Dad"] and app.profile.players[2].animal == gran.animal
+    assert acts_of_the_warm_up(app, family, "Quick check") == [(2, "clap")]
+
+
+def test_coming_and_going_can_be_chosen_from_the_seats(app):
+    app.runtime.use(heard_family())
+    seat_family(app, "Ivy", "Dad")
+    flow.begin(app, "sitting")
+    for label in ("Add a seat", "Gran", "One less", "Ivy"):
+        app.run_for(0.1)
+        next(one for one in app.screen.controls.choosing.shown.values() if one.label == label).take()
+    assert names(app.profile) == ["Dad", "Gran"]
 
 
 def test_a_mistake_in_one_persons_file_costs_nobody_else_anything(app):

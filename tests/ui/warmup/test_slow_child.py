@@ -69,7 +69,7 @@ def actions_won_by_the_child(app, family, profile):
 def test_a_slow_clumsy_child_ends_with_all_four_actions_known_and_wins_a_pile_by_each(app):
     app.runtime.use(family := heard_family(rig="stereo"))
     assert warm_up(app, family) == {"waiting for you", "That was a", "two at once", "No whistle?"}
-    assert isinstance(app.screen, ReportScreen) and app.clock_s > 120
+    assert isinstance(app.screen, ReportScreen) and app.clock_s > 80
     saved = FamilyFolder().load()
     assert all(shown_actions(player) == set(ACTIONS) for player in saved.players)
     assert [list(player.stand_ins) for player in saved.players] == [["whistle"], []]

@@ -93,7 +93,7 @@ def test_one_players_sensitivity_changes_what_is_detected_of_theirs_and_lights_t
 def test_sureness_turns_awards_into_photo_finishes(app):
     family = heard_family()
     app.evening.players.change(
-        play(family, plan=Plan("check", (Turn(0, "clap", 2), Turn(1, "clap", 2)), 90)).outcome.profile
+        play(family, plan=Plan("check", (Turn(0, "clap", 2), Turn(1, "clap", 2)))).outcome.profile
     )
     start_s = family.reached_s
     for race, gap_s in enumerate((0.01, 0.04, 0.2)):

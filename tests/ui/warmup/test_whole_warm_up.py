@@ -8,14 +8,12 @@ from support.window import written
 from flipper.engine import open_engine
 from flipper.errors import FlipperError
 from flipper.events import Race, Verdict
-from flipper.people import seating
 from flipper.people.family_folder import FamilyFolder
 from flipper.profile import spoken_name
 from flipper.runtime.loading import ModelLoader
 from flipper.screenshots.warm_up_tour import tour
 from flipper.sight.models import fetch_models
 from flipper.ui.menus.menu import MenuScreen
-from flipper.ui.warmup import flow
 
 
 def winners(family, profile, models, *races):
@@ -43,16 +41,15 @@ def test_a_family_warms_up_with_a_bad_take_and_a_stand_in_and_plays_with_the_sav
 
     def look(name):
         app.draw()
-        shown[name] = next(filter(None, (getattr(app.screen, it, None) for it in ("view", "card", "verdict"))), None)
+        shown[name] = next(filter(None, (getattr(app.screen, it, None) for it in ("view", "card"))), None)
         assert not re.search("sureness|handicap|channel", " ".join(text for text, _ in written(app)), re.IGNORECASE)
 
     family = tour(app, look, size=(480, 270))
     assert isinstance(app.screen, MenuScreen) and not app.notice
     bad = shown["warm-up-bad-take"].last
     assert (bad.turn.seat, bad.turn.action, bad.fault) == (1, "clap", "wrong_action")
-    marks = shown["report-card"].marks
-    assert len(marks) == 8 and all(mark.known and mark.stars >= 2 for mark in marks.values())
-    assert shown["guided-race-won"].winner == 0
+    card = shown["report-card"]
+    assert card.stars >= 2 and card.cure is None
 
     saved = FamilyFolder().load()
     jill, jack = saved.players
@@ -62,8 +59,3 @@ def test_a_family_warms_up_with_a_bad_take_and_a_stand_in_and_plays_with_the_sav
     assert family.stand_ins == {(1, "whistle"): "tweet"}
     races = [("clap", (1, 0)), ("whistle", (1, 0)), ("raspberry", (0, 1))]
     assert winners(family, saved, models, *races) == [1, 1, 0]
-
-    app.evening.players.change(seating.swapped(saved, 0, 1))
-    flow.begin(app, "sitting")
-    app.draw()
-    assert app.screen.controls.find("Quick check").hands_free

@@ -25,6 +25,7 @@ from flipper.profile import Player, Profile, Take
 
 _SHORTEST_S = 0.1
 _ALIKE_OCTAVES = 2 / 12  # whistles within a whole tone of each other are often confused
+_CROWDED = 0.6  # of the usual step in direction from one seat to the next
 _DISTINCT_VOICES = 1.0  # the players differ from each other as much as their own takes do
 
 
@@ -39,6 +40,7 @@ class Survey:
     doubled: tuple[tuple[int, int], ...] = ()  # a copy, and the channel that it copies
     delays_s: tuple[float, ...] = ()  # by channel: how far its device lags the promptest
     whistle_alike: tuple[tuple[int, int], ...] = ()  # the seat that should go high, and the one that should go low
+    crowded: frozenset[int] = frozenset()  # the seats whose direction is a neighbour's, or on the wrong side of it
 
 
 def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile:
@@ -68,6 +70,7 @@ def survey(profile: Profile) -> Survey:
         found,
         cues=found.cues | {"direction" if isinstance(cue, Direction) else "nearness" for cue in layout.cues_for(CLAP)},
         channels=len(sources),
+        crowded=_crowded(layout),
         live=tuple(live),
         dead=tuple(channel for channel, source in enumerate(sources) if source == DEAD),
         doubled=tuple((channel, source) for channel, source in enumerate(sources) if source not in (DEAD, channel)),
@@ -131,6 +134,15 @@ def _with_takes(player: Player, measured: dict[Measurement, list[Floats]]) -> Pl
         adds = len(takes) == 1 or (stored == voice_levels(CLAP) and len(takes) < TAKES)
         learned = stored.write(learned, [*stored.read(learned), *takes][-MOST_TAKES:] if adds else takes[-TAKES:])
     return replace(player, learned=learned)
+
+
+def _crowded(layout: Layout) -> frozenset[int]:
+    crowded: set[int] = set()
+    for cue in (cue for cue in layout.cues_for(CLAP) if isinstance(cue, Direction)):
+        steps_s = np.diff(cue.lags_s) * np.sign(cue.lags_s[-1] - cue.lags_s[0])
+        for seat in np.flatnonzero(steps_s < _CROWDED * np.percentile(steps_s, 75)).tolist():
+            crowded |= {seat, seat + 1}
+    return frozenset(crowded)
 
 
 def _whistle_alike(profile: Profile) -> tuple[tuple[int, int], ...]:

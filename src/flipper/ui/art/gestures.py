@@ -1,26 +1,20 @@
-"""Pictures that show a child what to do, and where to sit."""
+"""Pictures that show a child what to do."""
 
 from flipper.ui.art.pen import (
     BLUE,
     BROWN,
-    COAL,
     COCOA,
-    CREAM,
+    FOREST,
     GOLD,
-    GREEN,
     INK,
     LILAC,
     LIME,
-    ORANGE,
     PAPER,
     PINK,
-    PURPLE,
     RED,
     ROSE,
-    SILVER,
     SKIN,
     SKY,
-    SLATE,
     TAN,
     TEAL,
     WHITE,
@@ -77,6 +71,20 @@ def slap() -> str:
         flatten(burst(12, 94, 66, GOLD), 0.62, y=10),
         flatten(place(_hand(RED), turn_deg=-108, scale=0.85), 0.85, x=12, y=2),
         *(place(tube("M0 -20 V18 M-13 4 L0 20 L13 4", 6, PAPER), x=x, y=-70) for x in (-38, 18)),
+    )
+
+
+def slap_in_front() -> str:
+    """A child who slaps their own edge of the table, and a cross on its middle."""
+    return group(
+        shape("M-40 6 C-44 -40 44 -40 40 6Z", BLUE),
+        place(_child(eyes(22, -4, 12), grin(24, 20)), y=-58, scale=0.56),
+        shape("M-74 0 H74 L96 94 H-96Z", TAN),
+        flatten(burst(12, 56, 40, GOLD), 0.5, y=22),
+        tube("M-34 -14 L-46 6 L-26 18", 11, BLUE),
+        flatten(place(_hand(BLUE), turn_deg=104, scale=0.44), 0.85, x=2, y=22),
+        place(disc(0, 0, 19, RED, 4), both(line("M-8 -8 L8 8", 6, WHITE)), y=74, scale=0.85),
+        place(disc(0, 0, 19, FOREST, 4), line("M-9 1 L-3 8 L9 -7", 6, WHITE), x=64, y=12),
     )
 
 
@@ -141,35 +149,4 @@ def flip_flap_flop() -> str:
     return _call(3)
 
 
-def _back_view(shirt: str, hair: str) -> str:
-    return group(
-        both(tube("M26 20 L33 -8 L29 -22", 8, shirt), disc(28, -29, 8, SKIN, 4)),
-        shape("M-32 32 C-38 -4 38 -4 32 32 Q0 48 -32 32Z", shirt),
-        both(disc(19, -6, 5, SKIN, 3)),
-        disc(0, -8, 19, hair),
-        line("M-6 -14 q6 -6 12 0", 2.5),
-    )
-
-
-def seating() -> str:
-    """Seen from behind the players, so that the laptop shows its screen and the camera its view."""
-    players = (
-        (-142, 20, 38, RED, COCOA),
-        (-52, 48, 13, BLUE, GOLD),
-        (52, 48, -13, GREEN, COAL),
-        (142, 20, -38, PURPLE, ORANGE),
-    )
-    return group(
-        oval(0, -14, 168, 64, TAN),
-        patch("M0 -70 L146 10 Q0 80 -146 10Z", CREAM),
-        shape("M-38 -42 H38 L52 -18 H-52Z", SILVER, 4),
-        line("M-32 -35 H32 M-37 -27 H37", 4, SLATE),
-        box(-40, -94, 80, 53, 6, COAL, 4),
-        box(-33, -83, 66, 37, 3, SKY, 0),
-        place(burst(5, 15, 7, GOLD, 2.5), y=-63),
-        disc(0, -89, 3.5, LIME, 0),
-        *(place(_back_view(shirt, hair), x=x, y=y, turn_deg=turn) for x, y, turn, shirt, hair in players),
-    )
-
-
-DRAWINGS = by_name(raised_hand, slap, clap, whistle, raspberry, hiss, flip_flap, flip_flap_flop, seating)
+DRAWINGS = by_name(raised_hand, slap, slap_in_front, clap, whistle, raspberry, hiss, flip_flap, flip_flap_flop)

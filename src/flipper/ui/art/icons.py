@@ -1,6 +1,6 @@
 """The signs of the screens, each readable on a dark or a light ground."""
 
-from flipper.ui.art import gestures
+from flipper.ui.art import gestures, rooms
 from flipper.ui.art.logo import logo
 from flipper.ui.art.pen import (
     BLUE,
@@ -32,7 +32,7 @@ from flipper.ui.art.pen import (
 # Signs are shown small, so their outline is heavier than a figure's.
 _BOLD = 9
 
-ASPECTS = {"logo": 3.0, "seating": 2.0}
+ASPECTS = {"logo": 3.0} | dict.fromkeys(rooms.DRAWINGS, rooms.ASPECT)
 """Width divided by height, for the icons that are not square."""
 
 
@@ -124,4 +124,4 @@ def warning() -> str:
 
 
 _SIGNS = (tick, cross, crown, trophy, lock, clock, camera, microphone, keyboard, record, pause, star, warning, logo)
-DRAWINGS: dict[str, Drawing] = gestures.DRAWINGS | by_name(*_SIGNS)
+DRAWINGS: dict[str, Drawing] = gestures.DRAWINGS | rooms.DRAWINGS | by_name(*_SIGNS)

@@ -69,5 +69,5 @@ def figure(face_id: str, size_px: int) -> pygame.Surface:
 
 
 def icon(name: str, size_px: int) -> pygame.Surface:
-    """One of `ICON_NAMES` on a transparent square. "logo" and "seating" are `size_px` high, and wider."""
+    """One of `ICON_NAMES` on a transparent square. The logo and the rooms are `size_px` high, and wider."""
     return _cache.surface(icons.DRAWINGS[name], 200, round(size_px * icons.ASPECTS.get(name, 1)), size_px)

@@ -13,6 +13,7 @@ BUTTONS = Box(24, 568, 1552, 100)
 SEATS = Box(20, 694, 1560, 192)
 SHOW = Box(24, 116, 1552, 650)  # after a game, over buttons at the foot
 LOW_BUTTONS = Box(24, 784, 1552, 100)
+NOTICE = Box(20, 664, 1560, 62)  # under the cards and the buttons
 PILE = Box(222, 14, 56, 78)
 
 

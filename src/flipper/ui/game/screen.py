@@ -23,6 +23,7 @@ from flipper.ui.game.centre import Centre, NumberPad
 from flipper.ui.game.overrule import Overruling
 from flipper.ui.game.photo_finish import draw_photo_finish
 from flipper.ui.game.top import AT_REST, draw_recording_light, draw_top, waits_for_device
+from flipper.ui.sound.commentary import rules_of
 from flipper.ui.widgets import keys, motion
 from flipper.ui.widgets.box import STAGE, Box
 from flipper.ui.widgets.canvas import SHADOW
@@ -32,10 +33,13 @@ from flipper.ui.widgets.controls import PRESS_KEYS, Controls, Page
 class GameScreen(Screen):
     takes_signals = False
 
+    notice_box = places.NOTICE
     caption_box = None
 
-    def __init__(self, app: App, saved: SavedGame | None = None, *, cup: bool = False) -> None:
+    def __init__(self, app: App, saved: SavedGame | None = None, *, cup: bool = False, at_once: bool = False) -> None:
+        """With `at_once` it deals without asking, if the table knows the rules."""
         super().__init__(app)
+        self._at_once = at_once
         self._evening = app.evening
         self._saved = saved
         self._cup = cup or (saved is not None and saved.settings.cup)
@@ -118,6 +122,10 @@ class GameScreen(Screen):
             self._ending.update(self.view, self._now_s - self.view.since_s)
             if self._told and self._told.first_time != self._settings.first_time:
                 self._tell_options()
+        if self._at_once and self.view.phase == "ready":
+            self._at_once = False
+            if rules_of(self.view.settings) in self._evening.options.now.rules_heard:
+                self._send(commands.Start())
         self._choose_typed(self.view)
 
     def device_notice(self) -> str:

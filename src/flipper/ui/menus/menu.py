@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
-from flipper.events import CALLS
 from flipper.journal.saved import SavedGame
 from flipper.runtime.commands import Sense
 from flipper.settings.settings import OWN_CARDS, GameName
@@ -51,6 +49,7 @@ _LIMITS = {
 
 class MenuScreen(Screen):
     music = "menu"
+    notice_box = Box(60, 548, 1480, 62)
     more_box = Box(1360, 676, 180, 60)
 
     def __init__(self, app: App, *, seats_unchecked: bool = False) -> None:
@@ -70,6 +69,13 @@ class MenuScreen(Screen):
 
     def back(self) -> None:
         """Escape leads back to here, and one too many must not close the game."""
+
+    def begin_evening(self, *, first_run: bool = False) -> None:
+        """Sitting down leads straight to the chosen game."""
+        self._seats_unchecked = False
+        game = CUP if self._cup else words.GAME_NAMES[self.app.evening.settings.game]
+        onward = flow.Onward(f"Play {game}", partial(self._play, at_once=True))
+        flow.begin_evening(self.app, onward, first_run=first_run)
 
     def update(self) -> None:
         app = self.app
@@ -162,18 +168,23 @@ class MenuScreen(Screen):
     def _choose_learner(self, seat: int) -> None:
         self.app.evening.options.choose(practice_seat=seat)
 
-    def _warm_up(self, start: Literal["sitting", "teaching", "tuning"]) -> None:
-        self._seats_unchecked &= start != "sitting"
-        flow.begin(self.app, start)
+    def _warm_up(self, start: flow.Start) -> None:
+        if start == "sitting" and self._seats_unchecked:
+            self._seats_unchecked = False
+            flow.begin_evening(self.app, None)
+        else:
+            flow.begin(self.app, start)
 
-    def _play(self) -> None:
+    def _play(self, *, at_once: bool = False) -> None:
+        """With `at_once`, the table has just said that it is ready, and is not asked again."""
         app, settings = self.app, self.app.evening.options.now.settings
         spoken = (self._cup or settings.game == "flip-flap-flop") and not settings.hand_calls and app.snapshot.has_sound
         if self._seats_unchecked:
-            self._warm_up("sitting")
-        elif spoken and not app.evening.knows_calls and not self._offered_lesson:
+            self.begin_evening()
+        elif app.evening.settings.problem(app.profile):
+            return  # the menu says what it is
+        elif spoken and not self._offered_lesson and flow.teach_calls(app, partial(self._play, at_once=True)):
             self._offered_lesson = True
-            flow.teach(app, CALLS)
         elif self._saved and settings.game != "practice":  # a practice is never saved
             game, names = _name_of(self._saved), listed(self._saved.names)
             about = f"{names} have not finished {game}. That game will be lost."
@@ -181,13 +192,13 @@ class MenuScreen(Screen):
                 QuestionScreen(app, "Start a new game?", about, yes="Yes, start", no="No, keep it", then=self._deal)
             )
         else:
-            self._deal()
+            self._deal(at_once=at_once)
 
-    def _deal(self) -> None:
+    def _deal(self, *, at_once: bool = False) -> None:
         if self.app.evening.settings.game in OWN_CARDS:
             self.app.push(SetUpScreen(self.app, partial(self._sit_down, None)))
         else:
-            self._sit_down(None)
+            self._sit_down(None, at_once=at_once)
 
     def _quit(self) -> None:
         app = self.app
@@ -198,12 +209,16 @@ class MenuScreen(Screen):
         self.app.evening.put_away()
         self.app.quit()
 
-    def _sit_down(self, saved: SavedGame | None) -> None:
+    def _sit_down(self, saved: SavedGame | None, *, at_once: bool = False) -> None:
         if saved:
             self._choose(saved.settings.game)
         self.app.evening.options.save()
         own_cards = self.app.evening.settings.game in OWN_CARDS
-        self.app.push(OwnCardsScreen(self.app, saved) if own_cards else GameScreen(self.app, saved, cup=self._cup))
+        self.app.push(
+            OwnCardsScreen(self.app, saved)
+            if own_cards
+            else GameScreen(self.app, saved, cup=self._cup, at_once=at_once)
+        )
 
 
 def _name_of(saved: SavedGame) -> str:

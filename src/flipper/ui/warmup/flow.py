@@ -1,6 +1,7 @@
 """The ways in. Each pushes a screen, and all is popped again at the end, with the profile changed and saved."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
 from flipper.ui.app import App
@@ -8,7 +9,16 @@ from flipper.ui.app import App
 Start = Literal["sitting", "teaching", "tuning"]
 
 
+@dataclass(frozen=True)
+class Onward:
+    """The game that sitting down leads straight to."""
+
+    label: str
+    play: Callable[[], object]
+
+
 def begin(app: App, start: Start) -> None:
+    """Sitting down asks nothing of those who are at the table already."""
     # Imported here, so that the menu does not wait for hearing's libraries.
     from flipper.ui.warmup.sitting import SittingScreen
     from flipper.ui.warmup.teaching import TeachingScreen
@@ -17,9 +27,21 @@ def begin(app: App, start: Start) -> None:
     app.push({"sitting": SittingScreen, "teaching": TeachingScreen, "tuning": TuningScreen}[start](app))
 
 
-def teach(app: App, actions: Sequence[str]) -> None:
-    """Asks everybody for these new sounds, such as the two calls."""
-    from flipper.ui.warmup.playing import WarmUpScreen
-    from flipper.warmup.plans import teaching_plan
+def begin_evening(app: App, onward: Onward | None, *, first_run: bool = False) -> None:
+    """Everybody shows where they sit tonight. A first run begins with where to sit."""
+    from flipper.ui.warmup.arrangement import ArrangementScreen
+    from flipper.ui.warmup.sitting import SittingScreen
 
-    app.push(WarmUpScreen(app, teaching_plan(app.profile, actions)))
+    app.push(SittingScreen(app, checks_all=True, onward=onward))
+    if first_run and app.snapshot.has_picture:
+        app.push(ArrangementScreen(app))
+
+
+def teach_calls(app: App, then: Callable[[], object]) -> bool:
+    """Asks those who never have for the calls of Flip Flap Flop, and then calls `then`. False if all have."""
+    from flipper.ui.warmup.playing import WarmUpScreen
+    from flipper.warmup.plans import calls_plan
+
+    if (plan := calls_plan(app.profile)).turns:
+        app.push(WarmUpScreen(app, plan, then))
+    return bool(plan.turns)

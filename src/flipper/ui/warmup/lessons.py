@@ -1,5 +1,6 @@
 """What the warm-up shows and says for each action."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, RASPBERRY, SLAP, WHISTLE
@@ -7,6 +8,7 @@ from flipper.settings.settings import NOISES
 from flipper.ui import art
 from flipper.warmup.live_host import Answered, WarmUpView
 from flipper.warmup.plans import Turn
+from flipper.warmup.vetting import FlawKind
 from flipper.words import action_words
 
 CHEERS = ("Got it! Again!", "Great! Once more!", "Super! One more!")
@@ -20,7 +22,7 @@ class CardLesson:
 
 
 _LESSONS = {
-    SLAP: CardLesson(("cockroach",), "A cockroach? SLAP!", "Slap the table with a flat hand."),
+    SLAP: CardLesson(("cockroach",), "A cockroach? SLAP!", "Slap right in front of you, and not in the middle."),
     CLAP: CardLesson(("fly",), "A fly? CLAP!", "One big clap, with your hands up high."),
     WHISTLE: CardLesson(("bird_red", "bird_blue"), "A bird? WHISTLE!", "One short whistle, or just have a try."),
     RASPBERRY: CardLesson(
@@ -53,10 +55,10 @@ def headline(view: WarmUpView, turn: Turn, name: str) -> str:
     return f'{name}, say "{deed}"!' if turn.action in CALLS else f"{name}, {deed}!"
 
 
-def remark(view: WarmUpView, turn: Turn, name: str, *, sees: bool) -> str:
+def remark(view: WarmUpView, turn: Turn, names: Sequence[str], *, sees: bool) -> str:
     deed = action_words(turn.action)
     if view.last and view.last.fault:
-        return _complaint(view.last, name, deed)
+        return _complaint(view.last, names, deed)
     if view.takes:
         return CHEERS[(view.takes - 1) % len(CHEERS)]
     if view.phase == "meet_card":
@@ -67,16 +69,28 @@ def remark(view: WarmUpView, turn: Turn, name: str, *, sees: bool) -> str:
         return f"Two of you whistle alike. Go {turn.pitch}, now and in the game!"
     if turn.offers_stand_in and sees:
         return "Can't whistle? Hold up your hand."
+    if turn.action == SLAP:
+        return "Right in front of you, now and in the game."
     return "Now!" if view.phase == "go" else "Go when the card turns over."
 
 
-def _complaint(answer: Answered, name: str, deed: str) -> str:
+def refusal(kind: FlawKind, name: str, other: str | None) -> str:
+    """Why a take or a name does not count. `other` is whoever may have answered in their place."""
+    if kind == "two_at_once":
+        return f"I heard two at once. Only {name}, and only one!"
+    return f"Was that {other}? Only {name}, please!" if other else f"Somebody was talking. Only {name}, please!"
+
+
+def _complaint(answer: Answered, names: Sequence[str], deed: str) -> str:
+    name = names[answer.turn.seat]
     if answer.fault == "refused":
         return answer.reason if answer.turn_over else f"{answer.reason} Try a different noise!"
     if answer.turn_over:
         return "Never mind! On we go."
-    if answer.fault == "two_at_once":
-        return f"I heard two at once. Only {name}, and only one!"
+    if answer.fault == "somebody_else" and answer.turn.action == SLAP:
+        return f"Only {name}, and right in front of you!"
+    if answer.fault in ("two_at_once", "talked_over", "somebody_else"):
+        return refusal(answer.fault, name, None if answer.by is None else names[answer.by])
     if answer.fault == "silence":
         return f"I'm waiting for you, {name}. Make it big!"
     if answer.heard_as:

@@ -1,49 +1,55 @@
 """What the dealer says during the warm-up, so that nobody has to read."""
 
+from flipper.events import SLAP
 from flipper.ui.app import App
 from flipper.voice.lines import LINES
 from flipper.warmup.live_host import Answered, WarmUpView
-from flipper.warmup.plans import Turn
+from flipper.warmup.plans import Plan, Turn
 
-_FAULT_LINES = {"silence": "missed", "wrong_action": "not_that", "two_at_once": "two_at_once", "refused": "other_noise"}
+_FAULT_LINES = {"silence": "missed", "wrong_action": "not_that", "refused": "other_noise"}  # the rest are their own
 
 
 class Narrator:
-    """The app tells the warm-up how long the speaker sounds, and no card turns over before it is quiet."""
+    """The app tells the warm-up how long the speaker sounds, and no card turns over before it is quiet.
 
-    def __init__(self, app: App, *, asks_for_quiet: bool) -> None:
-        self._app, self._asks_for_quiet = app, asks_for_quiet
+    So every word costs the table its length. A check is called aloud only for those who may not read.
+    """
+
+    def __init__(self, app: App, plan: Plan) -> None:
+        self._app, self._checking = app, plan.kind == "check"
+        self._asked_for_quiet = False
         self._explained: str | None = None  # the action
         self._called: Turn | None = None
-        self._offered_stand_in = self._praised = False
 
     def follow(self, view: WarmUpView) -> None:
         app, turn = self._app, view.turn
-        if view.phase == "quiet" and self._asks_for_quiet:
-            self._asks_for_quiet = False
+        if view.phase == "quiet" and not (self._asked_for_quiet or self._checking):
+            self._asked_for_quiet = True
             app.speak("quiet")
-        elif view.phase == "done" and self._called and not self._praised:
-            self._praised = True
-            app.speak("well_done")
         elif turn and view.phase != "done":
-            if turn.action != self._explained:
-                self._explained, line = turn.action, f"meet_{turn.action}"
+            if turn.action != self._explained and not self._checking:
+                self._explained, line = turn.action, "slap_in_front" if turn.action == SLAP else f"meet_{turn.action}"
                 app.speak(line if line in LINES else "meet_wild", after=True)
             if view.phase != "meet_card" and turn != self._called:
-                self._called = turn
                 self._call(turn)
 
     def answered(self, answer: Answered) -> None:
-        """Within a turn the next card follows a good take at once, and a sound would hold it up."""
-        if answer.fault:
-            self._app.speak("later" if answer.turn_over else _FAULT_LINES[answer.fault], answer.turn.seat)
-        elif answer.turn_over:
-            self._app.play("good_take")
+        """The next card follows a good take at once, and a sound would hold it up."""
+        app, turn = self._app, answer.turn
+        if answer.fault and answer.turn_over:
+            app.speak("later", turn.seat)
+        elif answer.fault in ("silence", "wrong_action") and turn.offers_stand_in and app.snapshot.sees:
+            app.speak("cannot_whistle")
+        elif answer.fault == "silence" and self._checking:
+            app.speak("your_turn", turn.seat)
+        elif answer.fault:
+            app.speak(_FAULT_LINES.get(answer.fault, answer.fault), turn.seat)
 
     def _call(self, turn: Turn) -> None:
-        app = self._app
-        line = "own_noise" if turn.stand_in else f"whistle_{turn.pitch}" if turn.pitch else "your_turn"
-        if turn.offers_stand_in and app.snapshot.sees and not self._offered_stand_in:
-            self._offered_stand_in = True
-            app.speak("cannot_whistle", after=True)
-        app.speak(line, turn.seat, after=True)
+        app, last, self._called = self._app, self._called, turn
+        if turn.stand_in or turn.pitch:
+            app.speak("own_noise" if turn.stand_in else f"whistle_{turn.pitch}", turn.seat, after=True)
+        elif self._checking and app.profile.players[turn.seat].age != "little":
+            return
+        elif last is None or last.seat != turn.seat:
+            app.speak("next_up", turn.seat, after=True)

@@ -12,10 +12,13 @@ from flipper.ui import art
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.dialogs.question import QuestionScreen
-from flipper.ui.warmup.introduction import AGE_WORDS, IntroductionScreen
+from flipper.ui.warmup.names import NamesScreen
 from flipper.ui.widgets.box import FOOT, Box
 from flipper.ui.widgets.canvas import colour_of
 from flipper.ui.widgets.controls import Page
+
+AGE_WORDS: dict[Age, str] = {"little": "Little", "big": "Big", "grown_up": "Grown-up"}
+YEARS: dict[Age, str] = {"little": "7 or under", "big": "8 or over", "grown_up": ""}
 
 PORTRAIT = Box(60, 130, 420, 220)
 NAME = Box(60, 366, 420, 76)
@@ -128,7 +131,7 @@ class PersonScreen(Screen):
 
     def _say_name(self) -> None:
         self._take_name()
-        self.app.push(IntroductionScreen(self.app, [(self._seat, "name")], self.app.pop))
+        self.app.push(NamesScreen(self.app, [self._seat], self.app.pop))
 
     def _ask_to_forget(self) -> None:
         question = f"Forget {self._player.name}?"

@@ -1,18 +1,17 @@
 """The warm-up's game: one big card, and whose turn it is."""
 
 from collections import Counter
-from functools import partial
+from collections.abc import Callable
 
 import pygame
 
-from flipper.events import CALLS, HAND_ACTIONS
+from flipper.events import CALLS, HAND_ACTIONS, SLAP
 from flipper.runtime.commands import BeginWarmUp, EndWarmUp, Idle, SkipTurn, UseStandIn
 from flipper.runtime.snapshot import Failure
 from flipper.ui import art
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.warmup import common, lessons
-from flipper.ui.warmup.guided_race import GuidedRaceScreen
 from flipper.ui.warmup.narration import Narrator
 from flipper.ui.warmup.report import ReportScreen
 from flipper.ui.widgets import motion
@@ -25,27 +24,28 @@ from flipper.warmup.plans import STAND_IN_ACTIONS, Plan, Turn
 from flipper.warmup.warmup import WarmUpResult
 from flipper.words import action_words
 
-PROGRESS = Box(260, 14, 1080, 14)
-HEADLINE = Box(60, 40, 1480, 100)
-REMARK = Box(60, 136, 1480, 64)
-STAGE = Box(60, 206, 1480, 490)
+PROGRESS = Box(260, 24, 1080, 14)
+HEADLINE = Box(60, 62, 1480, 96)
+REMARK = Box(60, 156, 1480, 64)
+STAGE = Box(60, 230, 1480, 466)
 SEATS = Box(60, 714, 1480, 84)
 BUTTONS = Box(60, 818, 1480, 64)
 TURN_OVER_S = 0.12
+MOST_NOTICES = 2
 
 
 class WarmUpScreen(Screen):
     caption_box = None
 
-    def __init__(self, app: App, plan: Plan, *, guided: bool = False) -> None:
-        """With `guided`, a guided race follows the report card."""
+    def __init__(self, app: App, plan: Plan, then: Callable[[], object] | None = None) -> None:
+        """`then` is called once it has closed, unless the table backed out with Escape."""
         super().__init__(app)
-        self._plan, self._guided = plan, guided
+        self._plan, self._then = plan, then
         self.view = WarmUpView()
         self._started = False
         self._stars: Counter[int] = Counter()
         self._phase = (self.view.phase, app.clock_s)
-        self._narrator = Narrator(app, asks_for_quiet=plan.kind != "repeat")
+        self._narrator = Narrator(app, plan)
 
     def restarted(self) -> None:
         self._started, self.view, self._stars = False, WarmUpView(), Counter()
@@ -70,6 +70,10 @@ class WarmUpScreen(Screen):
         self.app.runtime.send(Idle())
 
     def back(self) -> None:
+        self._then = None
+        self._skip_the_rest()
+
+    def _skip_the_rest(self) -> None:
         if self._started:
             self.app.runtime.send(EndWarmUp())
         else:
@@ -89,7 +93,7 @@ class WarmUpScreen(Screen):
         view = self.view
         page.meter(PROGRESS, view.progress, palette.GOOD)
         if view.phase == "done":
-            page.text("Well done! Let me think...", HEADLINE, 80, palette.ACCENT)
+            page.text("Well done!", HEADLINE, 80, palette.ACCENT)
             motion.fan(page, ("cockroach", "fly", "bird_red", "bean"), STAGE.moved(0, 10 * motion.bob(self.age_s)))
         elif view.turn is None:
             self._draw_quiet(page)
@@ -100,6 +104,11 @@ class WarmUpScreen(Screen):
             self._draw_buttons(page, view.turn)
 
     def _draw_quiet(self, page: Page) -> None:
+        if self._plan.kind == "check":
+            page.text("Who sits where?", HEADLINE, 80, palette.ACCENT)
+            page.text("Clap when you see your name and your animal.", REMARK, 50)
+            page.icon("clap", STAGE.inset(0, 60))
+            return
         page.text("Shhh! Quiet as a mouse...", HEADLINE, 80, palette.ACCENT)
         page.text("I'm listening to your room." if self.app.snapshot.has_sound else "Hands on the table.", REMARK, 44)
         mouse, level = STAGE.rows((6, 1), 10)
@@ -111,19 +120,24 @@ class WarmUpScreen(Screen):
         faulted = view.last is not None and view.last.fault is not None
         page.text(lessons.headline(view, turn, player.name), HEADLINE, 80, palette.ACCENT)
         colour = palette.BAD if faulted else palette.GOOD if view.takes else palette.PAPER
-        page.text(lessons.remark(view, turn, player.name, sees=self.app.snapshot.sees), REMARK, 50, colour)
+        names = [each.name for each in self.app.profile.players]
+        page.text(lessons.remark(view, turn, names, sees=self.app.snapshot.sees), REMARK, 50, colour)
         faces = lessons.lesson_of(turn.action).faces
         who, middle, what = STAGE.columns((4, 6, 4), 20)
         if view.phase == "meet_card":
             cards, icon = STAGE.centred_row(1, 700 + 195 * len(faces))[0].columns((300 + 195 * len(faces), 400))
             motion.fan(page, faces, cards.inset(0, 20), 0.75)
-            page.icon(action_icon(turn.action), icon.inset(0, 80).moved(0, 10 * motion.bob(self.age_s, 0.8)))
+            page.icon(_picture_of(turn), icon.inset(0, 60).moved(0, 10 * motion.bob(self.age_s, 0.8)))
             return
         self._draw_cards(page, view, middle, faces if turn.action in CALLS else (faces[view.takes % len(faces)],))
-        common.draw_player(page, self.app, turn.seat, who)
+        if self._plan.kind == "check":  # whoever is in their old seat may be somebody else
+            page.avatar(player, who.inset(20))
+        else:
+            common.draw_player(page, self.app, turn.seat, who)
         icon, stars = what.rows((3, 1.2), 10)
-        page.icon("microphone" if turn.stand_in else action_icon(turn.action), icon.inset(0, 30))
-        for take, box in enumerate(stars.centred_row(turn.takes, 110, 8)):
+        page.icon(_picture_of(turn), icon.inset(0, 10))
+        wanted = max(turn.takes, view.takes + 1)
+        for take, box in enumerate(stars.centred_row(wanted, 110, 8) if wanted > 1 else ()):
             page.disc(box.centre, min(box.w, box.h) * 0.46, SHADOW)
             if take < view.takes:
                 page.icon("star", box.fit(1))
@@ -162,7 +176,7 @@ class WarmUpScreen(Screen):
                 page.button(words, cannot, lambda: send(UseStandIn()), size=40 if turn.offers_stand_in else 28)
         if turn:
             page.button("Skip this turn", skip, lambda: send(SkipTurn()), key=pygame.K_SPACE, size=28)
-        page.button("Skip the rest", rest, self.back, size=28)
+        page.button("Skip the rest", rest, self._skip_the_rest, size=28)
 
     def _is_done(self) -> bool:
         return isinstance(view := self.app.snapshot.view, WarmUpView) and view.phase == "done"
@@ -172,23 +186,20 @@ class WarmUpScreen(Screen):
         if outcome.takes:
             app.evening.players.change(outcome.profile)
             app.evening.players.save()
-        guided = self._guided and outcome.takes > 0
+        if outcome.card:
+            app.replace(ReportScreen(app, outcome.card, again=self._again, then=self._then))
+        else:
+            app.pop()
+            if outcome.takes and self._plan.kind == "teaching" and not (self._then or outcome.notices):
+                app.speak("got_it")
+            if self._then and (outcome.takes or not outcome.notices):
+                self._then()
+        if outcome.notices:
+            app.say(" ".join(outcome.notices[:MOST_NOTICES]))
 
-        def repeat(plan: Plan) -> None:
-            app.replace(WarmUpScreen(app, plan, guided=guided))
-
-        if outcome.card or outcome.notices:
-            way_out = "Let's race!" if guided else "Let's play!" if self._plan.marked else "Done"
-            then = partial(_go_on, app, guided=guided)
-            app.replace(ReportScreen(app, outcome, way_out, repeat=repeat, then=then))
-            return
-        if outcome.takes:
-            app.play("good_take")
-        app.pop()
+    def _again(self) -> None:
+        self.app.replace(WarmUpScreen(self.app, self._plan, self._then))
 
 
-def _go_on(app: App, *, guided: bool) -> None:
-    if guided:
-        app.replace(GuidedRaceScreen(app))
-    else:
-        app.pop()
+def _picture_of(turn: Turn) -> str:
+    return "microphone" if turn.stand_in else "slap_in_front" if turn.action == SLAP else action_icon(turn.action)

@@ -73,7 +73,8 @@ def _parts(start: float, length: float, shares: int | Sequence[float], gap: floa
 
 
 STAGE = Box(0, 0, 1600, 900)
-# A usual page. Captions and notices lie over the top of the title, so nothing to press belongs there.
-TITLE = Box(200, 36, 1200, 84)
+# A usual page. Notices and captions come and go above the title.
+NOTICE = Box(20, 2, 1560, 62)
+TITLE = Box(200, 56, 1200, 68)
 BODY = Box(60, 136, 1480, 624)
 FOOT = Box(60, 780, 1480, 96)

@@ -15,6 +15,8 @@ from flipper.ui.widgets.shaping import width_px
 from flipper.ui.widgets.text import ALIGN_SHARES, Align, drawable, lettering
 
 WHOLE = Box(0, 0, 1, 1)
+# At 1080p this is 26 px or more from ascender to descender: the floor of the Xbox guidelines for a television.
+SMALLEST_TEXT = 22.5
 
 
 def mix(colour: Colour, other: Colour, share: float) -> Colour:
@@ -99,15 +101,16 @@ class Canvas:
     def text(
         self, text: str, box: Box, size: float = 36, colour: Colour = palette.PAPER, align: Align = "centre"
     ) -> Box:
-        """Wraps and shrinks the text to fit, and gives the box that it took. 26 is small print; 48 reads from 2 m."""
-        surface = lettering(self._legible(text), self.px(size), colour, (self.px(box.w), self.px(box.h)), align)
+        """Wraps the text and shrinks it, as far as SMALLEST_TEXT, and gives the box that it took. 48 reads from 2 m."""
+        room_px = self.px(box.w), self.px(box.h)
+        surface = lettering(self._legible(text), self.px(size), colour, room_px, align, self.px(SMALLEST_TEXT))
         w, h = surface.get_width() / self.unit_px, surface.get_height() / self.unit_px
         taken = Box(box.x + (box.w - w) * ALIGN_SHARES[align], box.y + (box.h - h) / 2, w, h)
         self.blit(surface, taken.centre)
         return taken
 
     def text_width(self, text: str, size: float) -> float:
-        return width_px(drawable(self._legible(text)), self.px(size)) / self.unit_px
+        return width_px(drawable(self._legible(text)), self.px(max(size, SMALLEST_TEXT))) / self.unit_px
 
     def _legible(self, text: str) -> str:
         for name in sorted(self.stand_ins, key=len, reverse=True):
@@ -115,7 +118,7 @@ class Canvas:
         return text
 
     def title(self, text: str) -> None:
-        self.text(text, TITLE, 64, palette.ACCENT)
+        self.text(text, TITLE, 56, palette.ACCENT)
 
     def label(
         self, text: str, box: Box, size: float = 36, colour: Colour = palette.PAPER, icon: str | None = None

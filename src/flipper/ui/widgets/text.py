@@ -18,9 +18,11 @@ LINE_SPACING = 1.2
 
 
 @lru_cache(maxsize=400)
-def lettering(text: str, size_px: int, colour: Colour, room_px: tuple[int, int], align: Align) -> pygame.Surface:
-    """The text, no larger than `room_px`. The surface is shared."""
-    size_px, lines = fitted(text, size_px, room_px)
+def lettering(
+    text: str, size_px: int, colour: Colour, room_px: tuple[int, int], align: Align, least_px: int = 1
+) -> pygame.Surface:
+    """The text, no larger than `room_px` unless one line of `least_px` is higher. The surface is shared."""
+    size_px, lines = fitted(text, size_px, room_px, least_px)
     drawn = [rendered(line, size_px, colour) for line in lines]
     if len(drawn) == 1:
         return drawn[0]
@@ -34,21 +36,21 @@ def lettering(text: str, size_px: int, colour: Colour, room_px: tuple[int, int],
     return surface
 
 
-def fitted(text: str, size_px: int, room_px: tuple[int, int]) -> tuple[int, list[str]]:
+def fitted(text: str, size_px: int, room_px: tuple[int, int], least_px: int = 1) -> tuple[int, list[str]]:
     """The size and the lines with which the text fits."""
     width, height = room_px
     text = drawable(text)
-    size_px = max(1, min(size_px, int(height / LINE_SPACING)))
-    smallest = max(1, size_px * SMALLEST_SHARE)
+    size_px = max(least_px, min(size_px, int(height / LINE_SPACING)))
+    smallest = max(least_px, size_px * SMALLEST_SHARE)
     while True:
-        lines = [line for paragraph in text.split("\n") for line in _wrapped(paragraph, size_px, width)]
+        lines = [line for paragraph in text.split("\n") for line in wrapped(paragraph, size_px, width)]
         most_lines = max(1, int(height / (size_px * LINE_SPACING)))
         if len(lines) <= most_lines and all(width_px(line, size_px) <= width for line in lines):
             return size_px, lines
         if size_px <= smallest:
             lines[most_lines - 1 :] = [" ".join(lines[most_lines - 1 :])]
             return size_px, [_cut(line, size_px, width) for line in lines]
-        size_px = int(size_px * 0.92)
+        size_px = max(least_px, int(size_px * 0.92))
 
 
 def drawable(text: str) -> str:
@@ -57,7 +59,7 @@ def drawable(text: str) -> str:
     return "".join(letter for letter in letters if letter == "\n" or unicodedata.category(letter) not in ("Cc", "Cs"))
 
 
-def _wrapped(paragraph: str, size_px: int, width: int) -> list[str]:
+def wrapped(paragraph: str, size_px: int, width: int) -> list[str]:
     first, *words = paragraph.split(" ")
     lines = [first]
     for word in words:
