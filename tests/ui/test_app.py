@@ -188,9 +188,9 @@ def test_the_game_opens_full_screen_until_the_family_chooses_otherwise(toggles, 
         with (
             patch("flipper.ui.launch.live_app", lambda: closing(SteppedApp((1024, 600)))),
             patch.object(App, "run", run),
+            patch.object(SteppedLink, "send"),
         ):
-            with patch.object(SteppedLink, "send"):
-                assert main(["--camera", "none", "--mic", "none", *flags]) == 0
+            assert main(["--camera", "none", "--mic", "none", *flags]) == 0
         return seen[0]
 
     launch([], [pygame.K_F11] * toggles)

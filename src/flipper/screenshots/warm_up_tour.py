@@ -14,6 +14,7 @@ from flipper.simulator.family import Family
 from flipper.simulator.players import NOTICE_S, play_along
 from flipper.table.view import TableView
 from flipper.ui.warmup import flow
+from flipper.ui.warmup.common import Onward
 from flipper.ui.warmup.devices import DevicesScreen
 from flipper.ui.warmup.names import NamesScreen
 from flipper.ui.warmup.playing import WarmUpScreen
@@ -119,7 +120,7 @@ def _say_names(app: SteppedApp, family: Family, shoot: Shoot) -> None:
 
 def _come_back(app: SteppedApp, shoot: Shoot) -> None:
     """The next evening."""
-    flow.begin_evening(app, flow.Onward("Play Birds, Bugs and Beans", lambda: None))
+    flow.begin_evening(app, Onward("Play Birds, Bugs and Beans", lambda: None))
     app.run_for(2)
     shoot("sitting-down-again")
     app.click("One less")

@@ -67,12 +67,12 @@ class _WarmUp(WarmUpScreen):
 
     def __init__(self, app: App, demo: Demo, then: Callable[[], None]) -> None:
         super().__init__(app, demo.plan)
-        self._then = then
+        self._play = then
 
     def on_event(self, event: object) -> None:
         if isinstance(event, WarmUpResult):
             self.app.evening.players.change(event.profile)
-            self._then()
+            self._play()
         else:
             super().on_event(event)
 

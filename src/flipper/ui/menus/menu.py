@@ -19,6 +19,7 @@ from flipper.ui.menus.records import RecordsScreen
 from flipper.ui.own_cards.game import OwnCardsScreen
 from flipper.ui.own_cards.set_up import SetUpScreen
 from flipper.ui.warmup import flow
+from flipper.ui.warmup.common import Onward
 from flipper.ui.widgets import motion, words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.controls import Page
@@ -74,7 +75,7 @@ class MenuScreen(Screen):
         """Sitting down leads straight to the chosen game."""
         self._seats_unchecked = False
         game = CUP if self._cup else words.GAME_NAMES[self.app.evening.settings.game]
-        onward = flow.Onward(f"Play {game}", partial(self._play, at_once=True))
+        onward = Onward(f"Play {game}", partial(self._play, at_once=True))
         flow.begin_evening(self.app, onward, first_run=first_run)
 
     def update(self) -> None:

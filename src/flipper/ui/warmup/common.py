@@ -1,7 +1,8 @@
 """What the warm-up's screens share: the senses, the mirror and the level meter."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +16,14 @@ from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of
 
 LEVEL_RANGE_DB = 70.0
+
+
+@dataclass(frozen=True)
+class Onward:
+    """The game that sitting down leads straight to."""
+
+    label: str
+    play: Callable[[], object]
 
 
 class SensingScreen(Screen):

@@ -1,20 +1,12 @@
 """The ways in. Each pushes a screen, and all is popped again at the end, with the profile changed and saved."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 from flipper.ui.app import App
+from flipper.ui.warmup.common import Onward
 
 Start = Literal["sitting", "teaching", "tuning"]
-
-
-@dataclass(frozen=True)
-class Onward:
-    """The game that sitting down leads straight to."""
-
-    label: str
-    play: Callable[[], object]
 
 
 def begin(app: App, start: Start) -> None:

@@ -16,7 +16,6 @@ from flipper.ui.warmup import common, names
 from flipper.ui.warmup.advice import advice, hidden_hands
 from flipper.ui.warmup.arrangement import ArrangementScreen
 from flipper.ui.warmup.devices import DevicesScreen
-from flipper.ui.warmup.flow import Onward
 from flipper.ui.warmup.person import AGE_WORDS, YEARS, PersonScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.warmup.who import WhoScreen
@@ -43,7 +42,7 @@ class SittingScreen(common.SensingScreen):
     shows_hands = True
     caption_box = None
 
-    def __init__(self, app: App, *, checks_all: bool = False, onward: Onward | None = None) -> None:
+    def __init__(self, app: App, *, checks_all: bool = False, onward: common.Onward | None = None) -> None:
         """With `checks_all`, those who were seated last time clap too, since they may have changed places."""
         super().__init__(app)
         self._checks_all, self._onward = checks_all, onward
