@@ -17,6 +17,10 @@ def log_path() -> Path:
     return storage.home() / "flipper.log"
 
 
+def older_log_path() -> Path:
+    return log_path().with_suffix(".old.log")
+
+
 def where_to_look() -> str:
     """To follow the words about a fault."""
     return f"The details are in {log_path() if storage.FROZEN else 'the terminal'}."
@@ -27,7 +31,7 @@ def start() -> None:
     path = log_path()
     with suppress(OSError):
         if path.stat().st_size > MOST_BYTES:
-            path.replace(path.with_suffix(".old.log"))
+            path.replace(older_log_path())
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         file = path.open("a", buffering=1, encoding="utf-8", errors="backslashreplace")

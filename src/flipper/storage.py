@@ -20,6 +20,7 @@ from flipper.errors import BadInput, FlipperError
 MOST_TEXT_BYTES = 10_000_000
 MOST_NESTING = 32
 RETRIES_S = (0.01, 0.03, 0.06, 0.1, 0.2, 0.4)  # Windows cannot replace a file that a virus scanner or OneDrive has open
+SCRATCH = ".saving-"  # begins the name of a file that is not yet whole
 FROZEN = hasattr(sys, "frozen")  # this is the downloadable game
 
 T = TypeVar("T")
@@ -130,7 +131,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     scratch = None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with (path.parent / f".saving-{os.urandom(6).hex()}").open("xb") as file:
+        with (path.parent / f"{SCRATCH}{os.urandom(6).hex()}").open("xb") as file:
             scratch = Path(file.name)
             file.write(content.encode("utf-8") if isinstance(content, str) else content)
             file.flush()

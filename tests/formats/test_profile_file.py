@@ -49,11 +49,11 @@ def test_a_profile_of_version_2_opens():
     assert (spoken_name(ivy).tolist(), spoken_name(dad)) == ([0, 0.5, -0.5, 0], None)
 
 
-def test_a_profile_stays_of_version_1_until_somebody_has_an_age(tmp_path):
+def test_a_profile_is_written_as_version_2_with_or_without_an_age(tmp_path):
     profile = load_profile(path := written(tmp_path, TEXT))
     assert [player.age for player in profile.players] == [None, None]
     save_profile(profile, path)
-    assert "version = 1" in path.read_text()
+    assert "version = 2" in path.read_text()
     save_profile(replace(profile, players=(replace(profile.players[0], age="big"), profile.players[1])), path)
     assert "version = 2" in path.read_text() and load_profile(path).players[0].age == "big"
 

@@ -12,7 +12,7 @@ import pytest
 from support.recorded import KeyedGame, tone
 
 from flipper.events import AudioBlock, Frame, Verdict
-from flipper.recording import folders, recorder
+from flipper.recording import folders, recorder, shelf
 from flipper.recording.film import Film
 from flipper.recording.footage import as_played, open_film
 from flipper.recording.playback import Playback
@@ -99,7 +99,7 @@ def test_a_disk_that_hangs_costs_frames_and_never_holds_up_the_game(tmp_path, mo
 
 
 def test_at_the_cap_recording_stops_and_says_so_and_the_game_goes_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder, "MOST_BYTES", 100_000)
+    monkeypatch.setattr(shelf, "MOST_BYTES", 100_000)
     game = KeyedGame(tmp_path, filmed=True, party_s=40)
     game.until(lambda: game.seen(Notice))
     assert not game.table.filming

@@ -18,6 +18,8 @@ COMMANDS = {
     "detect": "list the actions in a sound or video file",
     "judge": "rule on the races in a sound or video file",
     "replay": "show a recorded game, or judge it again",
+    "records": "list each person's games, wins, piles and best times",
+    "forget": "delete all that is kept of one person",
     "deck": "write the deck as a PDF, to print",
     "doctor": "check devices, models and speed, and say what to mend",
 }

@@ -53,7 +53,7 @@ def save(
     from flipper.formats.rewriting import rewritten  # tomlkit is slow to import, and `judge` only reads
 
     old = _existing_text(path, reader)
-    text = rewritten(old, title, {"version": sections.version_for(settings), **settings}, measurements)
+    text = rewritten(old, title, {"version": sections.VERSION, **settings}, measurements)
     reader(text, path)  # never write what could not be opened again
     if text != old:
         write_atomically(Path(os.path.realpath(path)), text.encode("utf-8", "replace"))

@@ -26,5 +26,7 @@ def read_rounds(path: Path) -> tuple[int, list[Race]]:
         if not 0 < len(needs) <= MOST_NEEDS:
             fields["needs"].expect(f'from 1 to {MOST_NEEDS} actions, such as ["clap", "whistle"]')
         kind, needs = (CallRace, CALLS) if sorted(needs) == sorted(CALLS) else (Race, needs)
-        races.append(kind(number, reveal_s, deadline_s, needs, tuple(range(seats)), gentle=gentle, handicaps_s=delays_s))
+        races.append(
+            kind(number, reveal_s, deadline_s, needs, tuple(range(seats)), gentle=gentle, handicaps_s=delays_s)
+        )
     return seats, races

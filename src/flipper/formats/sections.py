@@ -85,11 +85,6 @@ def person_settings(player: Player, taught: Collection[str]) -> dict[str, Any]:
     )
 
 
-def version_for(settings: Mapping[str, Any]) -> int:
-    """The oldest version that can hold these settings, so that an older Flipper still opens what it can."""
-    return VERSION if any("age" in section for section in (settings, *settings.get("player", ()))) else 1
-
-
 def packed(learned: Learned) -> dict[str, str]:
     return {name: pack(array) for name, array in learned.items()}
 

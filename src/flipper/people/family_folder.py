@@ -2,6 +2,8 @@
 
 import itertools
 import os
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from flipper.formats.fields import distinct_names, read_typed
 from flipper.formats.profile_file import Reader, save, seated, top_section
 from flipper.profile import ANIMALS, COLOURS, Player, Profile, is_unnamed, same_name
 
-__all__ = ["FamilyFolder", "same_name"]
+PERSON, ROOM = "notes on one person", "notes on this room"
 
 Content = tuple[dict[str, Any], dict[str, str]]  # what a file holds: its settings, and its packed measurements
 
@@ -58,6 +60,11 @@ class FamilyFolder:
         """What is wrong with each file that does not open."""
         return [str(each) for each in (self._room(), *self._people().values()) if isinstance(each, BadInput)]
 
+    def unread(self) -> list[Path]:
+        """The files that do not open."""
+        room = [self._room_path] if isinstance(self._room(), BadInput) else []
+        return [*room, *(path for path, person in self._people().items() if isinstance(person, BadInput))]
+
     def save(self, profile: Profile) -> None:
         """Saves every change that can be saved, and then raises for the first that could not."""
         self._room()
@@ -67,14 +74,51 @@ class FamilyFolder:
         failures = []
         for player in players:
             people[path := self._path_of(player.name, people)] = player
-            failures.append(self._write(path, _read_person, "notes on one person", _person_content(player)))
-        failures.append(self._write(self._room_path, _read_room, "notes on this room", _room_content(profile)))
+            failures.append(self._write(path, _read_person, PERSON, _person_content(player)))
+        failures.append(self._write(self._room_path, _read_room, ROOM, _room_content(profile)))
         for failure in filter(None, failures):
             raise failure
+        if self._room_path not in self._unread:  # nothing could ever bring an unnamed person back to the table
+            seated_here = {self._path_of(player.name, people) for player in players}
+            for path, person in people.items():
+                if isinstance(person, Player) and is_unnamed(person.name) and path not in seated_here:
+                    self._delete(path)
 
-    def forget(self, name: str) -> None:
-        """Deletes this person's file. Save a table without them first, or the room's file would bring them back."""
-        path = self._path_of(name, self._people())
+    def rename(self, old: str, new: str) -> None:
+        """Their file keeps its comments. If the new name has a file already, that one stands for both."""
+        people = self._people()
+        path = self._path_of(old, people)
+        if isinstance(person := people.pop(path, None), Player):
+            if isinstance(people.get(to := self._path_of(new, people)), Player):
+                self._delete(path)
+            else:
+                self._move(replace(person, name=new), path, path if to in people else to)
+        if isinstance(room := self._room(), tuple) and not any(
+            same_name(name, new) for name in room[1] if not same_name(name, old)
+        ):
+            table, names = room
+            players = tuple(Player(new if same_name(name, old) else name, "", "") for name in names)
+            if failure := self._write(self._room_path, _read_room, ROOM, _room_content(seated(table, players))):
+                raise failure
+
+    def forget(self, name: str, is_them: Callable[[Player], bool] = lambda _: False) -> None:
+        """Deletes this person's files. Save a table without them first, or the room's file would bring them back."""
+        people = self._people()
+        self._delete(self._path_of(name, people))
+        for path, person in people.items():
+            if isinstance(person, Player) and (same_name(person.name, name) or is_them(person)):
+                self._delete(path)
+
+    def _move(self, person: Player, path: Path, to: Path) -> None:
+        if failure := self._write(path, _read_person, PERSON, _person_content(person)):
+            raise failure
+        try:
+            path.replace(to)
+        except OSError as error:
+            raise FlipperError(f"Cannot rename {path}: {error.strerror}. Close it, and try again.") from error
+        self._known[to] = self._known.pop(path)
+
+    def _delete(self, path: Path) -> None:
         try:
             path.unlink(missing_ok=True)
         except OSError as error:

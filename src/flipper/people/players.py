@@ -6,15 +6,15 @@ from pathlib import Path
 from flipper.errors import FlipperError
 from flipper.formats.profile_file import load_profile, save_profile
 from flipper.people.family_folder import FamilyFolder
-from flipper.people.seating import vacated
 from flipper.profile import Player, Profile, is_unnamed
 
 
 class Players:
     """It keeps nothing on disk until `load` is called, so a demo leaves the family's own files alone."""
 
-    def __init__(self, say: Callable[[str], object]) -> None:
-        self._say = say
+    def __init__(self, say: Callable[[str], object], on_rename: Callable[[Player, Player], object]) -> None:
+        """`on_rename` is given somebody as they were and as they are, whenever `change` finds a new name on them."""
+        self._say, self._on_rename = say, on_rename
         self._profile = self._saved = Profile.plain(2)
         self._folder: FamilyFolder | None = None
         self._file: Path | None = None
@@ -32,16 +32,16 @@ class Players:
             self._say(mistake)
         return last is not None
 
-    def change(self, profile: Profile) -> None:
-        self._profile = profile
+    @property
+    def folder(self) -> FamilyFolder | None:
+        """None with a profile of its own, and before `load`."""
+        return self._folder
 
-    def forget(self, seat: int) -> None:
-        """Deletes all that was measured of this seat's player, and leaves the seat for somebody new."""
-        name = self._profile.players[seat].name
-        self._profile = vacated(self._profile, seat)
-        self.save()
-        if self._folder:
-            self._folder.forget(name)
+    def change(self, profile: Profile) -> None:
+        before, self._profile = {player.id: player for player in self._profile.players}, profile
+        for player in profile.players:
+            if (was := before.get(player.id)) and was.name != player.name:
+                self._on_rename(was, player)
 
     def save(self) -> None:
         """A profile that cannot be saved still holds for tonight."""

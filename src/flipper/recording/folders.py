@@ -13,7 +13,7 @@ from flipper.errors import BadInput, FlipperError
 
 LOG = "game.jsonl"
 PROFILE = "profile.toml"
-_OUR_FILES = re.compile(r"game\.jsonl|profile\.toml|film-\d+\.mkv")
+_OUR_FILES = re.compile(r"game\.jsonl|profile\.toml|film-\d+\.mkv|\.saving-[0-9a-f]+")
 _DATED = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(_\d+)?")
 
 
@@ -49,8 +49,12 @@ def listing(folder: Path) -> list[Stored]:
     except OSError:
         return []
     ours = (path for path in paths if os.path.isfile(path / LOG) or _is_begun(path))
-    newest_first = sorted(ours, key=lambda path: (bool(_DATED.fullmatch(path.name)), path.name), reverse=True)
+    newest_first = sorted(ours, key=lambda path: by_date(path.name), reverse=True)
     return [Stored(path, size_bytes(path)) for path in newest_first]
+
+
+def by_date(name: str) -> tuple[bool, str]:
+    return bool(_DATED.match(name)), name
 
 
 def find(path: Path) -> Path:
@@ -74,17 +78,20 @@ def size_bytes(recording: Path) -> int:
 
 def delete(recording: Path) -> None:
     """Removes the files that Flipper wrote. Anything else that was put there stays, with its folder."""
-    try:
-        for path in _files(recording):
-            path.unlink(missing_ok=True)
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise FlipperError(
-            f"{recording} could not be deleted: {error.strerror}. Close any player that has it."
-        ) from None
+    if os.path.isdir(recording):
+        unlink(*_files(recording))
     with suppress(OSError):
         recording.rmdir()
+
+
+def unlink(*paths: Path) -> None:
+    for path in paths:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise FlipperError(
+                f"{path} could not be deleted: {error.strerror}. Close any program that has it."
+            ) from None
 
 
 def _is_begun(path: Path) -> bool:

@@ -14,11 +14,10 @@ from flipper.errors import FlipperError
 from flipper.events import AudioBlock, Frame, Gap
 from flipper.formats.profile_file import save_profile
 from flipper.profile import Profile
-from flipper.recording import folders, lines
+from flipper.recording import folders, lines, shelf
 from flipper.recording.lines import Line
 from flipper.storage import MOST_TEXT_BYTES, cure_for
 
-MOST_BYTES = 2_000_000_000  # of all the recordings in one folder
 SPARE_BYTES = 200_000_000  # left free on the disk, for the saved game and for everything else
 MOST_FRAMES_WAITING = 30
 MOST_WAITING = 5000  # about a minute of sound
@@ -83,7 +82,7 @@ class Recorder:
     def _write_all(self) -> None:
         from flipper.recording.film_writer import FilmWriter
 
-        room_bytes = MOST_BYTES - sum(stored.size_bytes for stored in folders.listing(self._folder))
+        room_bytes = shelf.room_bytes(self._folder)
         self._folder.mkdir(parents=True, exist_ok=True)
         self._check_room(room_bytes)
         path = folders.new_recording(self._folder, self._began)
@@ -113,7 +112,7 @@ class Recorder:
 
     def _check_room(self, room_bytes: int) -> None:
         if room_bytes <= 0:
-            raise FlipperError(f"the recordings have reached {MOST_BYTES / 1e9:g} GB. Delete some, in the options.")
+            raise FlipperError(shelf.full_words())
         with suppress(OSError):  # some network disks do not say; writing will
             if shutil.disk_usage(self._folder).free < SPARE_BYTES:
                 raise FlipperError("the disk is nearly full. Free some space.")

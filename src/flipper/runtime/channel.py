@@ -2,9 +2,9 @@
 
 import io
 import pickle
-import queue
 import threading
 from collections import deque
+from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any, Protocol
 
@@ -15,6 +15,8 @@ from flipper.table.replay import Replay
 # These are large and never change, and one snapshot after another holds the same ones. Each crosses once, by itself.
 _BULKY = (Player, Frame, AudioBlock, Replay)
 _CLOSE = object()
+
+Merge = Callable[[Any, Any], object]  # an older message and a newer one, as one
 
 
 class PipeEnd(Protocol):
@@ -28,12 +30,16 @@ class PipeEnd(Protocol):
 
 
 class Channel:
-    """A thread sends and a thread receives. A message must not be changed once it has been given."""
+    """A thread sends and a thread receives. A message must not be changed once it has been given.
 
-    def __init__(self, incoming: PipeEnd, outgoing: PipeEnd) -> None:
+    With a way to merge them, the messages that wait to be sent, or to be taken, become one.
+    """
+
+    def __init__(
+        self, incoming: PipeEnd, outgoing: PipeEnd, *, sent: Merge | None = None, taken: Merge | None = None
+    ) -> None:
         self.silent_s = 0  # since the last message. A laptop's sleep does not count
-        self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
-        self._inbox: deque[Any] = deque()
+        self._outbox, self._inbox = _Box(sent), _Box(taken)
         self._closed = threading.Event()
         threading.Thread(target=self._send_all, args=(outgoing,), name="flipper-sending", daemon=True).start()
         threading.Thread(target=self._receive_all, args=(incoming,), name="flipper-receiving", daemon=True).start()
@@ -41,7 +47,7 @@ class Channel:
     @property
     def closed(self) -> bool:
         """The other end has gone, and all that it sent has been taken."""
-        return self._closed.is_set() and not self._inbox
+        return self._closed.is_set() and not self._inbox.waiting
 
     def wait_until_closed(self) -> None:
         self._closed.wait()
@@ -50,16 +56,16 @@ class Channel:
         self._outbox.put(message)
 
     def received(self) -> list[Any]:
-        return [self._inbox.popleft() for _ in range(len(self._inbox))]
+        return self._inbox.take_all()
 
     def close(self) -> None:
         """What has been given is still sent."""
-        self._outbox.put(_CLOSE)
+        self._outbox.put(_CLOSE, apart=True)
 
     def _send_all(self, pipe: PipeEnd) -> None:
         known: dict[int, object] = {}  # what the other end holds. Holding it here too keeps its id from being reused
         with closing(pipe), suppress(OSError):
-            while (message := self._outbox.get()) is not _CLOSE:
+            while (message := self._outbox.take()) is not _CLOSE:
                 pickler = _Pickler(file := io.BytesIO())
                 pickler.dump(message)
                 for key in pickler.bulky.keys() - known.keys():
@@ -79,12 +85,35 @@ class Channel:
                     key, content = pickle.loads(pipe.recv_bytes())
                     if key is None:
                         unpickler = _Unpickler(io.BytesIO(content), known)
-                        self._inbox.append(unpickler.load())
+                        self._inbox.put(unpickler.load())
                         known = unpickler.used
                     else:
                         known[key] = content
         finally:
             self._closed.set()
+
+
+class _Box:
+    def __init__(self, merge: Merge | None) -> None:
+        self.waiting: deque[Any] = deque()
+        self._merge, self._changed = merge, threading.Condition()
+
+    def put(self, message: object, *, apart: bool = False) -> None:
+        with self._changed:
+            if self._merge and self.waiting and not apart and self.waiting[-1] is not _CLOSE:
+                self.waiting[-1] = self._merge(self.waiting[-1], message)
+            else:
+                self.waiting.append(message)
+            self._changed.notify()
+
+    def take(self) -> Any:
+        with self._changed:
+            self._changed.wait_for(lambda: self.waiting)
+            return self.waiting.popleft()
+
+    def take_all(self) -> list[Any]:
+        with self._changed:
+            return [self.waiting.popleft() for _ in range(len(self.waiting))]
 
 
 class _Pickler(pickle.Pickler):

@@ -7,17 +7,20 @@ import time
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+from flipper.events import Deed
 from flipper.runtime import commands
 from flipper.runtime.channel import Channel, PipeEnd
 from flipper.runtime.load import Load
 from flipper.runtime.pacing import Pace
 from flipper.runtime.preview import SharedFrame
+from flipper.runtime.snapshot import RecordedSound, Update
 
 if TYPE_CHECKING:
     from flipper.runtime.runtime import Runtime
 
 TURN_S = 0.02  # where the source has nothing to wait for
 CLOSING_S = 3.0  # to end a recording and let the devices go. After that the process ends, whatever holds it up
+MOST_PASSING_EVENTS = 50
 SPARSE_PREVIEW_S = 0.12  # between frames, on a slow computer
 
 
@@ -25,13 +28,21 @@ def serve(commands_in: PipeEnd, updates_out: PipeEnd, *shared: SharedFrame) -> N
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the window too, which then closes the pipe
     # On Linux, MediaPipe would load a graphics driver that it never uses, and that takes much memory.
     os.environ["__EGL_VENDOR_LIBRARY_FILENAMES"] = ""
-    channel = Channel(commands_in, updates_out)
+    channel = Channel(commands_in, updates_out, sent=merged)
     threading.Thread(target=_end_with, args=(channel,), name="flipper-watchdog", daemon=True).start()
     from flipper.runtime.runtime import Runtime  # the window imports this module too, and does not wait for that one
 
     with closing(Runtime()) as runtime:
         _Loop(runtime, channel, shared).run()
     os._exit(0)  # a driver's or MediaPipe's thread may never end
+
+
+def merged(older: tuple[Update, Pace], newer: tuple[Update, Pace]) -> tuple[Update, Pace]:
+    """For a window that is not reading. It needs only the latest snapshot, and no sound or deed that is long past."""
+    events = older[0].events + newer[0].events
+    passing = [at for at, (_, event) in enumerate(events) if isinstance(event, RecordedSound | Deed)]
+    stale = set(passing[:-MOST_PASSING_EVENTS])
+    return Update(newer[0].snapshot, tuple(event for at, event in enumerate(events) if at not in stale)), newer[1]
 
 
 def _end_with(channel: Channel) -> None:

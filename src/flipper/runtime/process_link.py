@@ -10,7 +10,7 @@ from flipper.runtime.commands import Command
 from flipper.runtime.link import Link
 from flipper.runtime.pacing import Pace
 from flipper.runtime.preview import SharedFrame
-from flipper.runtime.process import CLOSING_S, serve
+from flipper.runtime.process import CLOSING_S, merged, serve
 from flipper.runtime.snapshot import Event, Restarted, Snapshot, Update
 
 HUNG_AFTER_S = 60  # of silence. Learning from a warm-up is the longest that it is ever quiet
@@ -62,7 +62,7 @@ class ProcessLink(Link):
         self.process.start()
         commands_in.close()  # so that each end notices when the other has gone
         updates_out.close()
-        self._channel = Channel(updates_in, commands_out)
+        self._channel = Channel(updates_in, commands_out, taken=merged)
         self._started_s = time.perf_counter()
         self._pace = Pace(self._started_s, 0.0)
 

@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from flipper.errors import FlipperError
 from flipper.events import CALLS
@@ -16,12 +16,16 @@ from flipper.journal.migration import migrate
 from flipper.journal.records import Records
 from flipper.journal.saved import SavedGame
 from flipper.people.players import Players
+from flipper.profile import Player
 from flipper.recording.folders import recordings_folder
 from flipper.runtime.commands import BeginGame, Record
 from flipper.runtime.link import Link
 from flipper.settings.options import OptionsKeeper
 from flipper.settings.settings import GameName, Settings
 from flipper.table.view import TableView
+
+if TYPE_CHECKING:
+    from flipper.people.home import Appearances, Home
 
 _T = TypeVar("_T")
 
@@ -37,7 +41,7 @@ class Evening:
 
     def __init__(self, runtime: Link, say: Callable[[str], object]) -> None:
         self._runtime, self._say = runtime, say
-        self.players = Players(say)
+        self.players = Players(say, self._rename)
         self.options = OptionsKeeper(say)
         self.seed: int | None = None
         self.record_into: Path | None = None  # for a simulated family, whatever the options say
@@ -161,6 +165,44 @@ class Evening:
     def put_away(self) -> None:
         """The family has stopped for tonight, so the next start has no scores. Closing the window does not do this."""
         self._read(lambda journal: journal.put_away(self._id))
+
+    def appearances(self, player: Player) -> "Appearances":
+        home = self._home()
+        return home.appearances(home.person(player.name, player))
+
+    def forget(self, player: Player, *, delete_appearances: bool) -> None:
+        """Their seat is left for somebody new. Raises FlipperError if anything of them is left."""
+        home = self._home()
+        person = home.person(player.name, player)
+        self.players.change(person.taken_out_of(self.players.profile))
+        self.options.change(**person.in_options(self.options.now, None))
+        self.read_again()
+        try:
+            home.forget(person, delete_appearances=delete_appearances)
+        finally:
+            self.players.save()
+            self.options.save()
+            if self._journal and self._journal.database.path != journal_path():
+                self._journal.forget(player.name)
+
+    def _rename(self, was: Player, now: Player) -> None:
+        from flipper.people.person import Person
+
+        self.options.change(**Person(was.name).in_options(self.options.now, now.name))
+        self.read_again()
+        try:
+            if self._journal and self._journal.database.path != journal_path():
+                self._journal.rename(was.name, now.name, self._id)
+            if self._remembers or self.players.folder:
+                self._home().rename(was, now.name, self._id, seated_here=self.players.folder is not None)
+        except FlipperError as error:
+            self._say(str(error))
+        self.players.save()
+
+    def _home(self) -> "Home":
+        from flipper.people.home import Home  # the first screen does not wait for it
+
+        return Home(self.players.folder)
 
     def _read(self, question: Callable[[Journal], _T]) -> _T | None:
         try:

@@ -59,7 +59,7 @@ def test_the_reel_and_the_awards_show_by_themselves_and_are_on_disk_only_as_a_sa
     assert not recordings_folder().exists()
     app.click("Save the film")
     app.click("Menu")
-    (path,) = recordings_folder().iterdir()
+    (path,) = recordings_folder().glob("*.mp4")
     with av.open(path) as film:
         frames = [frame.to_ndarray(format="rgb24") for frame in film.decode(video=0)]
     with av.open(path) as film:

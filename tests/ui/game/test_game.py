@@ -164,7 +164,7 @@ def test_nothing_is_recorded_until_it_is_asked_for_and_then_a_light_shows(app):
     tap(app, "space")
     assert director.view.phase == "paused" and not says(app, "Recording")
     app.pop()
-    for label in ("Options", "Recording", "Delete the recordings"):
+    for label in ("Options", "Recording", "Delete them all"):
         app.click(label)
     assert len(folders.listing(folders.recordings_folder())) == 1
     app.click("Yes, delete them all")

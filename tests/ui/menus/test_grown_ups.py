@@ -20,11 +20,11 @@ def back_room(app):
 
 
 def test_a_recording_is_watched_from_the_menu(back_room):
-    back_room.click("Watch a recording")
+    back_room.click("Recordings and films")
     assert says(back_room, "Nothing is recorded yet")
     back_room.click("Done")
     KeyedGame(recordings_folder()).until("over").end()
-    back_room.click("Watch a recording")
+    back_room.click("Recordings and films")
     back_room.click(labels(back_room)[0])
     back_room.run_until(lambda: says(back_room, "takes"), 60, 0.2)
 

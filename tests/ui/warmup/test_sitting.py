@@ -1,7 +1,6 @@
 import re
 import shutil
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
 
 import pygame
@@ -11,7 +10,6 @@ from support.window import Devices, says
 
 from flipper.devices.status import DeviceStatus
 from flipper.events import ACTIONS
-from flipper.journal.records import GamePlayed
 from flipper.people.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
 from flipper.screenshots import warm_up_tour
@@ -239,14 +237,14 @@ def test_typed_names_fill_the_seats_from_the_left_of_the_screen_until_the_table_
 
 def test_forgetting_somebody_leaves_their_name_in_none_of_the_familys_files(app, tmp_path):
     shutil.copytree(SAMPLE, FamilyFolder().folder)
+    shutil.copy(SAMPLE.with_name("records-1.json"), FamilyFolder().folder / "records.json")
     app.evening.remember()
     app.evening.players.load()
     app.evening.options.change(handicaps_s={"Jill": 0.1, "Jack": 0.2})
     app.evening.options.save()
-    app.evening.records.add({"Jill": GamePlayed("1", date(2026, 1, 1), "birds", True, True, 9, {})})
     flow.begin(app, "sitting")
     for label in ("Jill", "Forget me", "Yes, forget"):
         app.click(label)
-    stored = " ".join(path.read_text() for path in tmp_path.rglob("*") if path.is_file())
+    stored = " ".join(path.read_text("latin-1") for path in tmp_path.rglob("*") if path.is_file())
     assert "Jill" not in stored and "Jack" in stored
     assert app.profile.seats == FamilyFolder().load().seats and not app.notice

@@ -7,7 +7,7 @@ from typing import Any
 
 import pygame
 
-from flipper.recording import folders
+from flipper.recording import films, folders, shelf
 from flipper.rules.cards import MOST_WILDS
 from flipper.settings.options import KEYED_ACTIONS, USUAL_KEYS
 from flipper.settings.settings import MOST_HANDICAP_S, SHORTEST_WAIT_S, Durations, Settings, known_wilds
@@ -67,7 +67,7 @@ class OptionsScreen(Screen):
         self._tab = "The game"
         self._binding: tuple[int, int] | None = None  # the seat and the action that wait for a key
         self._deleting = False
-        self._recordings = folders.listing(folders.recordings_folder())
+        self._recordings = shelf.listing(folders.recordings_folder())
 
     @property
     def _settings(self) -> Settings:
@@ -246,20 +246,24 @@ class OptionsScreen(Screen):
         said = "Sound, picture and verdicts are kept on this computer only. A red light shows while it records."
         _explain(page, ROWS[1], said)
         count, size_bytes = len(self._recordings), sum(stored.size_bytes for stored in self._recordings)
-        page.text(f"{words.counted(count, 'recording')}, {size_bytes / 1e6:.0f} MB", ROWS[2], 40)
+        saved = sum(films.is_film(stored.path) for stored in self._recordings)
+        kept = f"{words.counted(count - saved, 'recording')} and {words.counted(saved, 'film')}"
+        page.text(f"{kept}, {size_bytes / 1e6:.0f} MB", ROWS[2], 40)
         page.text(str(folders.recordings_folder()), ROWS[3], 26, palette.MUTED)
         keep, delete = ROWS[4].centred_row(2, 480, 24)
         if self._deleting:
             page.button("No, keep them", keep, partial(setattr, self, "_deleting", False))
             page.button("Yes, delete them all", delete, self._delete, icon="warning")
         elif count:
-            page.button("Delete the recordings", keep, partial(setattr, self, "_deleting", True))
+            page.button("Delete them all", keep, partial(setattr, self, "_deleting", True))
 
     def _delete(self) -> None:
         self._deleting = False
-        while self._recordings:
-            folders.delete(self._recordings[-1].path)
-            self._recordings.pop()
+        folder = folders.recordings_folder()
+        try:
+            shelf.delete_all(folder)
+        finally:
+            self._recordings = shelf.listing(folder)
 
 
 def _explain(page: Page, row: Box, said: str) -> None:

@@ -1,6 +1,7 @@
 """Asks before something is lost."""
 
 from collections.abc import Callable
+from functools import partial
 
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
@@ -12,10 +13,21 @@ ANSWERS = Box(200, 520, 1200, 110)
 
 
 class QuestionScreen(Screen):
-    """Enter, Escape and a held hand all say no."""
+    """Enter and a held hand say no, which calls `otherwise`. Escape calls nothing."""
 
-    def __init__(self, app: App, question: str, about: str, *, yes: str, no: str, then: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        app: App,
+        question: str,
+        about: str,
+        *,
+        yes: str,
+        no: str,
+        then: Callable[[], object],
+        otherwise: Callable[[], object] = lambda: None,
+    ) -> None:
         super().__init__(app)
+        self._otherwise = otherwise
         self._question, self._about, self._yes, self._no, self._then = question, about, yes, no, then
 
     def draw(self, page: Page) -> None:
@@ -23,9 +35,9 @@ class QuestionScreen(Screen):
         page.text(self._question, Box(180, 200, 1240, 120), 72, palette.ACCENT)
         page.text(self._about, Box(180, 330, 1240, 160), 46)
         no, yes = ANSWERS.columns(2, 40)
-        page.button(self._no, no, self.back, hands_free=True, size=44)
-        page.button(self._yes, yes, self._agree, from_seats=True, size=44)
+        page.button(self._no, no, partial(self._answer, self._otherwise), hands_free=True, size=44)
+        page.button(self._yes, yes, partial(self._answer, self._then), from_seats=True, size=44)
 
-    def _agree(self) -> None:
+    def _answer(self, then: Callable[[], object]) -> None:
         self.app.pop()
-        self._then()
+        then()

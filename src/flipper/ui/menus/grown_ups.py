@@ -1,25 +1,25 @@
 """The menu's back room: watching recordings, saving the deck for printing, and the check-up."""
 
-from concurrent.futures import Future, ProcessPoolExecutor
+import multiprocessing
+import os
+import threading
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 import platformdirs
-import pygame
 
-from flipper.recording import folders
+from flipper.errors import FlipperError
+from flipper.runtime.channel import PipeEnd
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.menus.doctor import DoctorScreen
+from flipper.ui.menus.recordings import RecordingsScreen
 from flipper.ui.widgets import motion
 from flipper.ui.widgets.box import FOOT, Box
 from flipper.ui.widgets.controls import Page
 
 LIST = Box(250, 150, 1100, 600)
-ON_A_PAGE = 6
 
 
 class GrownUpsScreen(Screen):
@@ -29,44 +29,13 @@ class GrownUpsScreen(Screen):
         app = self.app
         page.title("For grown-ups")
         ways = {
-            "Watch a recording": lambda: app.push(RecordingsScreen(app)),
+            "Recordings and films": lambda: app.push(RecordingsScreen(app)),
             "Print the cards": lambda: app.push(PrintingScreen(app)),
             "Check-up": lambda: app.push(DoctorScreen(app)),
         }
         for (label, press), box in zip(ways.items(), LIST.inset(150, 50).rows(3, 40), strict=False):
             page.button(label, box, press, size=48)
         page.button("Done", FOOT.centred_row(1, 460)[0], app.pop, primary=True)
-
-
-class RecordingsScreen(Screen):
-    music = "menu"
-
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._recordings = folders.listing(folders.recordings_folder())
-        self._first = 0
-
-    def draw(self, page: Page) -> None:
-        page.title("Watch a recording")
-        if not self._recordings:
-            page.text("Nothing is recorded yet.\nTurn on “Record our games” in Options, and play.", LIST, 48)
-        shown = self._recordings[self._first :][:ON_A_PAGE]
-        for stored, box in zip(shown, LIST.rows(ON_A_PAGE, 18), strict=False):
-            page.button(_title(stored.path), box, partial(self._watch, stored.path), size=40)
-        newer, done, older = FOOT.centred_row(3, 400, 24)
-        if self._first:
-            page.button("← Newer", newer, partial(self._turn, -1), key=pygame.K_PAGEUP)
-        page.button("Done", done, self.app.pop, primary=True)
-        if self._first + ON_A_PAGE < len(self._recordings):
-            page.button("Older →", older, partial(self._turn, 1), key=pygame.K_PAGEDOWN)
-
-    def _turn(self, pages: int) -> None:
-        self._first += pages * ON_A_PAGE
-
-    def _watch(self, path: Path) -> None:
-        from flipper.ui.menus.replay import ReplayScreen  # slow to import
-
-        self.app.push(ReplayScreen(self.app, path))
 
 
 class PrintingScreen(Screen):
@@ -77,13 +46,20 @@ class PrintingScreen(Screen):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._paper, self._backs = "a4", "plain"
-        self._saving: Future[str] | None = None
+        self._saving: PipeEnd | None = None
         self._words = ""
 
     def update(self) -> None:
-        if self._saving and self._saving.done():
-            saving, self._saving, self._words = self._saving, None, ""
-            self._words = saving.result()
+        if self._saving is None:
+            return
+        try:
+            if not self._saving.poll(0):
+                return
+            self._words = self._saving.recv_bytes().decode()
+        except (EOFError, OSError):
+            self._words = "Drawing the cards was stopped. Close other programs, and try again."
+        self._saving.close()
+        self._saving = None
 
     def draw(self, page: Page) -> None:
         page.title("Print the cards")
@@ -99,21 +75,30 @@ class PrintingScreen(Screen):
             page.button("Save as a PDF", save, self._save, primary=True)
 
     def _save(self) -> None:
-        pool = ProcessPoolExecutor(1, get_context("spawn"))
         path = platformdirs.user_documents_path() / f"Flipper cards, {self._paper.capitalize()}, {self._backs}.pdf"
-        self._saving, self._words = pool.submit(_save_deck, path, self._paper, self._backs), "Drawing the cards…"
-        pool.shutdown(wait=False)
+        context = multiprocessing.get_context("spawn")
+        answer, answering = context.Pipe(duplex=False)
+        worker = context.Process(
+            target=_save_deck, args=(answering, path, self._paper, self._backs), name="flipper-deck"
+        )
+        worker.start()
+        answering.close()  # so that this end notices if the worker dies
+        self._saving, self._words = answer, "Drawing the cards…"
 
 
-def _save_deck(path: Path, paper: str, backs: str) -> str:
+def _save_deck(answering: PipeEnd, path: Path, paper: str, backs: str) -> None:
+    threading.Thread(target=_end_with_window, daemon=True).start()
     from flipper.ui.own_cards.deck import save_deck
 
-    return save_deck(path, paper, backs)
+    try:
+        words = save_deck(path, paper, backs)
+    except FlipperError as error:
+        words = str(error)
+    with suppress(OSError):  # the screen has been left
+        answering.send_bytes(words.encode(errors="replace"))
 
 
-def _title(recording: Path) -> str:
-    """Its day and time, unless somebody has given it a name."""
-    with suppress(ValueError):
-        began = datetime.strptime(recording.name[:19], "%Y-%m-%d_%H-%M-%S")
-        return f"{began:%A} {began.day} {began:%B %Y, %H:%M}"
-    return recording.name
+def _end_with_window() -> None:
+    if window := multiprocessing.parent_process():
+        window.join()
+        os._exit(1)

@@ -1,5 +1,6 @@
 """One seat's name, colour and animal, or somebody who has played here before."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +12,7 @@ from flipper.profile import AGES, COLOURS, Age, Player, spoken_name
 from flipper.ui import art
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
-from flipper.ui.dialogs.question import QuestionScreen
+from flipper.ui.dialogs import people
 from flipper.ui.warmup.names import NamesScreen
 from flipper.ui.widgets.box import FOOT, Box
 from flipper.ui.widgets.canvas import colour_of
@@ -56,10 +57,10 @@ class PersonScreen(Screen):
 
     def back(self) -> None:
         try:
-            self._take_name()
+            self._done()
         except BadInput as refusal:
             self.app.say(str(refusal))
-        self.app.pop()
+            self.app.pop()
 
     def draw(self, page: Page) -> None:
         page.title("Who's sitting here?")
@@ -124,29 +125,17 @@ class PersonScreen(Screen):
         self.app.evening.players.change(seating.with_player(self.app.profile, self._seat, player))
 
     def _choose_age(self, age: Age) -> None:
-        self._take_name()  # or somebody new would lose it with their name
-        self.app.evening.players.change(
-            seating.with_player(self.app.profile, self._seat, replace(self._player, age=age))
-        )
+        def choose() -> None:
+            aged = replace(self._player, age=age)
+            self.app.evening.players.change(seating.with_player(self.app.profile, self._seat, aged))
+
+        self._take_name(choose)  # first, or somebody new would lose the age with their name
 
     def _say_name(self) -> None:
-        self._take_name()
-        self.app.push(NamesScreen(self.app, [self._seat], self.app.pop))
+        self._take_name(lambda: self.app.push(NamesScreen(self.app, [self._seat], self.app.pop)))
 
     def _ask_to_forget(self) -> None:
-        question = f"Forget {self._player.name}?"
-        about = "Their sounds, their spoken name and their records will be deleted. Recordings of games stay."
-        self.app.push(QuestionScreen(self.app, question, about, yes="Yes, forget", no="No, keep", then=self._forget))
-
-    def _forget(self) -> None:
-        evening, name = self.app.evening, self._player.name
-        self.app.pop()
-        options = evening.options.now
-        handicaps_s = {other: delay_s for other, delay_s in options.handicaps_s.items() if other != name}
-        evening.options.change(handicaps_s=handicaps_s, key_players=options.key_players - {name})
-        evening.options.save()
-        evening.records.forget(name)
-        evening.players.forget(self._seat)
+        people.ask_to_forget(self.app, self._player, self.app.pop)
 
     def _seat_known(self, person: Player) -> None:
         self.app.evening.players.change(seating.with_person(self.app.profile, self._seat, person))
@@ -155,18 +144,19 @@ class PersonScreen(Screen):
     def _turn_page(self) -> None:
         self._known = self._known[MOST_KNOWN:] + self._known[:MOST_KNOWN]
 
-    def _take_name(self) -> None:
-        self.app.evening.players.change(seating.renamed(self.app.profile, self._seat, self._typed, self._known))
+    def _take_name(self, then: Callable[[], object]) -> None:
+        people.ask_who(self.app, self._seat, self._typed, then)
 
     def _move(self, by: int) -> None:
-        self._take_name()
-        self.app.evening.players.change(seating.swapped(self.app.profile, self._seat, self._seat + by))
-        self.app.pop()
+        def move() -> None:
+            self.app.evening.players.change(seating.swapped(self.app.profile, self._seat, self._seat + by))
+            self.app.pop()
+
+        self._take_name(move)
 
     def _leave_table(self) -> None:
         self.app.evening.players.change(seating.without(self.app.profile, self._seat))
         self.app.pop()
 
     def _done(self) -> None:
-        self._take_name()
-        self.app.pop()
+        self._take_name(self.app.pop)
