@@ -14,8 +14,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bench import score
-from bench.scenes import Json, read_json
+from bench.family.scripts import Json, read_json
+from bench.tracks import score
 from flipper.devices.media import MediaFile
 from flipper.events import ACTIONS
 from flipper.formats.profile_file import save_profile

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from flipper.events import ACTIONS, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE, AudioBlock, Samples
+from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE, AudioBlock, Samples
 from flipper.hearing import measurements, seats, taught, timbre
 from flipper.hearing.inlet import convert
 from flipper.hearing.spectra import RATE_HZ
@@ -80,7 +80,7 @@ def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> 
 def clear_of_talk_db(clip: AudioBlock, action: str, onset_s: float, quiet: AudioBlock) -> float:
     """How far a take stands above a voice that is sounding as it begins. With no voice, it is infinite.
 
-    A mouth's take may be voiced itself, so only a slap or a clap is also listened to afterwards.
+    A mouth's take may be voiced itself, and a slapped table may ring, so only a clap is also listened to afterwards.
     """
     clean = convert(clip)
     levels_db, floor_db = _levels_db(clean)[0], np.median(_levels_db(convert(quiet))[0])
@@ -89,7 +89,7 @@ def clear_of_talk_db(clip: AudioBlock, action: str, onset_s: float, quiet: Audio
         first = round((start_s - clean.start_s) * RATE_HZ / _FRAME)
         return np.asarray(levels_db[max(first, 0) : max(first + _VOICED_FRAMES, 0)])
 
-    starts_s = [onset_s + after_s for after_s in _TALK_AT_S[: None if action in HAND_ACTIONS else 1]]
+    starts_s = [onset_s + after_s for after_s in _TALK_AT_S[: None if action == CLAP else 1]]
     voices_db = [np.median(db) for t in starts_s if len(db := during_db(t)) and _is_voiced(clean, t)]
     talk_db = max((db for db in voices_db if db > floor_db + _TALK_DB), default=-np.inf)
     return float(during_db(onset_s).max(initial=floor_db) - talk_db)

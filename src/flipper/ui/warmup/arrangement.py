@@ -1,9 +1,11 @@
 """Three ways to sit in a real room, each with a picture and advice on the camera."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from flipper.settings.options import Arrangement
+from flipper.ui.app import App
 from flipper.ui.art import palette
 from flipper.ui.warmup import common
 from flipper.ui.widgets.box import Box
@@ -44,6 +46,14 @@ ROOMS: dict[Arrangement, Room] = {
 
 class ArrangementScreen(common.SensingScreen):
     caption_box = None
+
+    def __init__(self, app: App, count_faces: Callable[[], object]) -> None:
+        super().__init__(app)
+        self._count_faces = count_faces
+
+    def update(self) -> None:
+        self._count_faces()
+        super().update()
 
     def enter(self) -> None:
         super().enter()

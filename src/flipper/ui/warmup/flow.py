@@ -21,12 +21,11 @@ def begin(app: App, start: Start) -> None:
 
 def begin_evening(app: App, onward: Onward | None, *, first_run: bool = False) -> None:
     """Everybody shows where they sit tonight. A first run begins with where to sit."""
-    from flipper.ui.warmup.arrangement import ArrangementScreen
     from flipper.ui.warmup.sitting import SittingScreen
 
-    app.push(SittingScreen(app, checks_all=True, onward=onward))
+    app.push(sitting := SittingScreen(app, checks_all=True, onward=onward))
     if first_run and app.snapshot.has_picture:
-        app.push(ArrangementScreen(app))
+        sitting.ask_where_to_sit()
 
 
 def teach_calls(app: App, then: Callable[[], object]) -> bool:

@@ -72,15 +72,23 @@ class SittingScreen(common.SensingScreen):
             press()
         return True
 
-    def update(self) -> None:
+    def count_faces(self) -> None:
+        """Only a seat's hand is watched, so a screen that lies over this one calls it too."""
         app, faces = self.app, self.sight.faces
-        if not (self._welcomed or self._earlier) and app.snapshot.has_picture:
-            self._welcomed = True
-            app.speak("sit_down")
         if faces != self._faces[0]:
             self._faces = (faces, app.clock_s)
         elif self._counts_faces and 2 <= faces <= MOST_SEATS and app.clock_s > self._faces[1] + STEADY_S:
             self._change(seating.with_faces(app.profile, faces))
+
+    def ask_where_to_sit(self) -> None:
+        self.app.push(ArrangementScreen(self.app, self.count_faces))
+
+    def update(self) -> None:
+        app = self.app
+        if not (self._welcomed or self._earlier) and app.snapshot.has_picture:
+            self._welcomed = True
+            app.speak("sit_down")
+        self.count_faces()
         self._place_newcomer()
         self.takes_signals = not self._typed and app.clock_s > self._typed_s + TYPING_S
         for seat in hidden_hands(self.sight, app.profile.seats):
@@ -113,7 +121,7 @@ class SittingScreen(common.SensingScreen):
         picture, buttons = top.columns((225, 305), 16)
         where, devices = buttons.inset(0, 4).rows(2, 16)
         page.icon(app.evening.options.now.arrangement, picture)
-        page.button("Where to sit", where, lambda: app.push(ArrangementScreen(app)), size=26)
+        page.button("Where to sit", where, self.ask_where_to_sit, size=26)
         if app.snapshot.status:
             page.button("Camera and microphone", devices.inset(0, -3), lambda: app.push(DevicesScreen(app)), size=24)
         said, fine = advice(app, self._changed_devices)
