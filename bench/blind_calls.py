@@ -13,17 +13,17 @@ from functools import partial
 from itertools import product
 from statistics import fmean
 
+from flipper.dealer.timing import LOOK_S
 from flipper.engine import open_engine
-from flipper.events import FLIP_FLAP, FLIP_FLAP_FLOP, Press, Tick
+from flipper.events import CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, Press, Tick
 from flipper.games.table import Table
 from flipper.profile import Profile
-from flipper.rules import flip_flap_flop
 from flipper.settings.settings import Settings
-from flipper.table.commands import Pick, Start
-from flipper.table.flips import LOOK_S
+from flipper.table.commands import Start
 from flipper.table.view import TableView
 
 STEP_S = 0.1
+QUICKEST_LOOK_S = 0.6  # people take about 0.5 s to say whether two faces in full view are the same
 SEARCH_SPREAD = 0.4  # of the logarithm of the time to find a match
 MISSES, IMAGINES = 0.1, 0.04  # the chances of overlooking a match, and of calling a pair that is not there
 # By strategy: how long after the turn the blind call comes, and which call it is.
@@ -52,15 +52,16 @@ def play(seats: int, search_s: float, strategy: str, seed: int) -> tuple[int, ..
     while not (view := table.view).over:
         if view.phase in ("ready", "paused"):
             table.command(Start())
-        elif view.photo_finish:
-            table.command(Pick(luck.choice(view.photo_finish.seats)))
         elif view.phase != "flip":
             presses = []
-        elif (flip := view.flip) and flip.number != planned and flip.racers:
+        elif (flip := view.flip) and flip.number != planned and flip.slap_off:
+            planned, call = flip.number, FLIP_FLAP if flip.needs == (CLAP,) else FLIP_FLAP_FLOP
+            presses = [Press(flip.reveal_s + QUICKEST_LOOK_S, luck.choice(flip.racers), call)]
+        elif flip and flip.number != planned and flip.racers:
             planned, (after_s, blind_call) = flip.number, STRATEGIES[strategy]
             presses = [Press(flip.reveal_s + after_s, 0, blind_call)]
             for seat in range(1, seats):
-                found_s = max(LOOK_S, search_s * math.exp(luck.gauss(0, SEARCH_SPREAD)))
+                found_s = max(QUICKEST_LOOK_S, search_s * math.exp(luck.gauss(0, SEARCH_SPREAD)))
                 presses += [Press(flip.reveal_s + found_s, seat, call)] if (call := seen_call(view, luck)) else []
             presses.sort(key=lambda press: press.t)
         t += STEP_S
@@ -77,10 +78,7 @@ def main() -> None:
     parser.add_argument("--seats", type=int, nargs="+", default=[2, 4])
     parser.add_argument("--search", type=float, nargs="+", default=[1.2, 2, 3], help="median seconds to find a match")
     parser.add_argument("--strategy", nargs="+", choices=STRATEGIES, default=list(STRATEGIES))
-    parser.add_argument("--no-delay", action="store_true", help="wrong calls do not slow a player down")
     options = parser.parse_args()
-    if options.no_delay:
-        flip_flap_flop.GUESS_DELAY_S = 0.0
     for seats, search_s, strategy in product(options.seats, options.search, options.strategy):
         games = [play(seats, search_s, strategy, seed) for seed in range(options.games)]
         figures = {

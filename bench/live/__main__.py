@@ -33,7 +33,7 @@ from flipper.ui.game.screen import GameScreen
 
 SEATS, PICTURE, FPS, WINDOW = 4, (1280, 720), 30, (1920, 1080)
 FRAME_TARGET_MS = 25
-DURATIONS = Durations(party_s=3600, plain_flip_s=0.5, pick_s=2)
+DURATIONS = Durations(party_s=3600, plain_flip_s=0.5)
 
 
 class WatchedApp(App):

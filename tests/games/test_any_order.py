@@ -14,7 +14,7 @@ GAMES = ("birds", "flip-flap-flop", "practice")
 
 
 def any_settings(luck):
-    switches = ("gentle", "prove_it", "cup", "hand_calls", "hands_only", "auto_handicaps")
+    switches = ("gentle", "prove_it", "cup", "hand_calls", "hands_only", "auto_handicaps", "we_decide")
     return Settings(
         game=luck.choice(GAMES),
         ending=luck.choice(("party", "regular", "short_cut")),

@@ -3,7 +3,19 @@ import random
 import pytest
 from support.evening import Evening
 
-from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, SLAP, CallRace, Deed, Press, SeatResult, Verdict
+from flipper.events import (
+    CALLS,
+    CLAP,
+    FLIP_FLAP,
+    FLIP_FLAP_FLOP,
+    SLAP,
+    CallRace,
+    Deed,
+    Press,
+    SeatResult,
+    Sound,
+    Verdict,
+)
 from flipper.rules.common import Chance
 from flipper.rules.flip_flap_flop import FlipFlapFlop
 from flipper.table.commands import Choose, DeviceFault, Overrule, Pause, Pick, Undo
@@ -49,7 +61,7 @@ def call_at(evening, after_s, seat, call):
 @pytest.mark.parametrize("gentle", [False, True])
 def test_a_call_too_soon_to_have_looked_loses_to_a_later_one_and_says_so(dealt, gentle):
     evening = dealt("01", "02", real=True, step_s=0.05, gentle=gentle)
-    call_at(evening, 0.4, 0, FLIP_FLAP)
+    call_at(evening, 0.35, 0, FLIP_FLAP)
     call_at(evening, 1.5, 1, FLIP_FLAP)
     evening.until("result")
     assert evening.cards == [0, 2] and evening.view.seats[0].report.reason == "too soon: look first"
@@ -64,14 +76,49 @@ def test_cards_that_have_been_in_view_can_be_called_at_once(dealt):
     assert evening.cards == [2, 2, 0, 0]
 
 
-def test_one_wrong_call_is_forgiven_and_more_make_the_caller_slower(dealt):
-    evening, delays_s = dealt("01234567", "12345670"), []
+def say(evening, *calls):
+    """Each call is a seat, its time from now, what was heard, and how surely it was not the other call."""
+    evening.until(lambda: evening.racing and calls[0][0] in evening.view.flip.racers)
+    evening.next_race(after_s=1.5)
+    seats = {}
+    for seat, after_s, call, surely in calls:
+        t = evening.t - 1 + after_s
+        evening.engine.found.append(Sound(t, 0.01, {one: surely if one == call else 1 - surely for one in CALLS}))
+        seats[seat] = SeatResult((Deed(t, seat, call),))
+    evening.win(calls[0][0], call=calls[0][2], seats=seats)
+
+
+def test_from_a_second_wrong_call_on_the_seat_shows_two_rounds_missed_and_no_call_counts_later(dealt):
+    evening, sits_out = dealt("01234567", "12345670"), []
     for _ in range(3):
-        evening.until(lambda: evening.racing and 0 in evening.view.flip.racers)
-        evening.win(0, call=FLIP_FLAP_FLOP)
-        delays_s.append(evening.view.seats[0].handicap_s)
-    evening.until(lambda: evening.racing and 0 in evening.view.flip.racers)
-    assert delays_s == [0, 1.5, 3] and evening.engine.race.handicaps_s == {0: 3}
+        say(evening, (0, 0, FLIP_FLAP_FLOP, 1.0))
+        sits_out.append(evening.view.seats[0].sits_out - 1)
+        assert evening.view.seats[0].handicap_s == 0
+    assert sits_out == [1, 2, 2]
+    while not evening.view.over:
+        evening.start().tick()
+    assert evening.view.badges[0].title != "Cool head"
+
+
+@pytest.mark.parametrize(("surely", "result"), [(0.97, "right"), (0.999, "wrong")])
+def test_a_call_that_may_have_been_either_counts_as_the_one_that_the_cards_allow(dealt, surely, result):
+    evening = dealt("01", "02")
+    say(evening, (0, 0, FLIP_FLAP_FLOP, surely))
+    assert results(evening) == [(0, result)]
+
+
+def test_a_second_flip_flap_that_sounds_like_the_long_call_neither_goes_first_nor_is_punished(dealt):
+    evening = dealt("01", "02")
+    say(evening, (1, 0.3, FLIP_FLAP_FLOP, 0.999), (0, 0, FLIP_FLAP, 0.999))
+    evening.next_race()
+    assert results(evening) == [(0, "right"), (1, "void")]
+
+
+def test_a_match_cannot_be_shared_so_it_goes_as_equal_calls_do(dealt):
+    evening = dealt("01", "02", "13")
+    evening.photo_finish(1, 2, call=FLIP_FLAP)
+    evening.photo_finish(1, 2)
+    assert evening.cards == [0, 2, 0]
 
 
 def test_to_prove_it_the_faces_hide_and_the_caller_shows_the_cards(dealt):
@@ -87,12 +134,12 @@ def test_to_prove_it_the_faces_hide_and_the_caller_shows_the_cards(dealt):
     assert [(card.face, card.seat) for card in evening.view.centre] == [("face_0", 1), (None, None), ("face_0", 1)]
 
 
-def test_a_round_stays_open_until_five_seconds_pass_with_no_call(dealt):
+def test_a_round_stays_open_until_three_seconds_pass_with_no_call(dealt):
     evening = dealt("04", "05", "16", "17")
     evening.win(0, call=FLIP_FLAP)
     assert evening.win(1, call=FLIP_FLAP).call_s is None and evening.cards == [2, 2, 0, 0]
     flip = evening.next_race()
-    assert flip.deadline_s - flip.reveal_s == pytest.approx(5)
+    assert flip.deadline_s - flip.reveal_s == pytest.approx(3)
     evening.until(lambda: len(evening.view.centre) == 8, 5)
     assert [card.fresh for card in evening.view.centre] == [False] * 4 + [True] * 4
     assert evening.view.flip.racers == (1, 2, 3, 0)
@@ -108,7 +155,7 @@ def test_showing_nothing_in_five_seconds_is_a_wrong_call_and_a_pause_buys_no_tim
     evening.start()
     for cards, racers in ((2, (1,)), (4, (1,)), (6, (0, 1))):
         evening.until(lambda cards=cards: evening.racing and len(evening.view.centre) == cards)
-        assert evening.view.flip.racers == racers and evening.view.seats[0].silent == (0 not in racers)
+        assert evening.view.flip.racers == racers and (evening.view.seats[0].sits_out > 0) == (0 not in racers)
 
 
 def test_rounds_go_on_when_everybody_is_silent(dealt):
@@ -137,7 +184,7 @@ def test_a_clap_and_a_slap_may_stand_for_the_calls(dealt):
 
 
 def test_the_table_picks_an_unknown_caller_with_the_faces_hidden(dealt):
-    evening = dealt("01", "02", prove_it=True)
+    evening = dealt("01", "02", prove_it=True, we_decide=True)
     evening.photo_finish(0, 1)
     assert all(card.face is None for card in evening.view.centre)
     evening.do(Pick(1))
@@ -157,8 +204,8 @@ def test_a_call_can_be_overruled_and_a_wrong_one_undone(dealt):
     evening.win(0, call=FLIP_FLAP)
     assert evening.do(Overrule(1)).cards == [0, 2]
     evening.win(0, call=FLIP_FLAP)
-    assert evening.view.seats[0].silent
-    assert not evening.do(Undo()).view.seats[0].silent and evening.cards == [0, 2]
+    assert evening.view.seats[0].sits_out
+    assert not evening.do(Undo()).view.seats[0].sits_out and evening.cards == [0, 2]
 
 
 def test_a_device_fault_neither_closes_the_round_nor_costs_the_caller_time(dealt):

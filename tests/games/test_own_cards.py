@@ -55,7 +55,7 @@ def test_a_race_is_ruled_on_once_and_an_old_one_not_at_all():
 
 
 def test_a_late_tap_still_gets_the_photo_finish_with_its_sound():
-    evening = any_deck(stays_quiet=True)
+    evening = any_deck(stays_quiet=True, we_decide=True)
     finish_s = evening.t + 0.5
     for step in range(80):
         evening.push(AudioBlock(evening.t, np.zeros((800, 1), np.float32), 8000))
@@ -102,8 +102,8 @@ def test_a_clap_just_before_the_dealers_call_wins_the_pile(ahead_s):
     assert evening.cards == [0, 1, 0]
 
 
-def test_a_race_that_the_dealer_called_over_is_left_to_the_table():
-    evening = any_deck()
+def test_a_race_that_the_dealer_called_over_is_a_photo_finish():
+    evening = any_deck(we_decide=True)
     until_the_call_is(evening, 0.13)
     act(evening, (1, "clap"))
     evening.wait(1)  # seat 1 could have slapped unheard

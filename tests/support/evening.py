@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from functools import partial
+from types import SimpleNamespace
 
 from flipper.events import Deed, SeatResult, Tick, Verdict
 from flipper.games.table import Table
 from flipper.journal.journal import Visit, new_id
 from flipper.profile import Profile
 from flipper.settings.settings import Settings
+from flipper.sight.view import SeatSight, SightView
 from flipper.table.commands import Start
 
 NAMES = ("Jack", "Jill", "Dad", "Zoë", "Gran", "Ηλίας")
@@ -158,6 +160,12 @@ class Evening:
     def photo_finish(self, *seats, **details):
         self.next_race()
         self.verdict(None, "photo_finish", in_doubt=seats, **details)
+
+    def show(self, *seats):
+        """From now on the camera sees this. Each seat is given as the fields of a SeatSight, or None if it is empty."""
+        sights = (SeatSight((0, 1), **({} if seat is None else {"face": (0, 0, 1, 1), **seat})) for seat in seats)
+        self.engine.eye = SimpleNamespace(view=SightView(seats=tuple(sights)))
+        return self
 
     def deed(self, action, seat=0):
         self.rule(Deed(self.t, seat, action))

@@ -16,56 +16,75 @@ def close():
     return evening
 
 
-def test_the_table_may_pick_the_winner(close):
-    assert close.view.photo_finish.seats == (0, 1)
-    close.do(Pick(7), Pick(1))
-    assert (close.view.award.seat, close.view.award.how) == (1, "picked") and sum(close.cards) == 55
-
-
-def test_after_five_seconds_those_in_doubt_have_a_slap_off_for_the_same_pile(close):
-    pile = 55 - sum(close.cards)
-    close.wait(4.8)
-    assert close.view.phase == "photo_finish"
-    flip = close.win(1)
-    assert flip.slap_off and flip.racers == (0, 1) and flip.call_s is None
+def test_those_in_doubt_go_straight_to_a_slap_off_for_the_same_pile_while_the_partys_clock_stops(close):
+    pile, began_s, left_s = 55 - sum(close.cards), close.t, close.view.time_left_s
+    close.do(Pick(0))
+    flip = close.next_race()
+    assert close.view.photo_finish.seats == (0, 1) and close.view.time_left_s == left_s
+    close.win(1)
+    assert flip.slap_off and flip.racers == (0, 1) and flip.call_s is None and close.t - began_s < 4.5
     assert [card.face for card in flip.cards] in (["cockroach"], ["fly"])
     assert (close.view.award.how, close.view.award.cards) == ("slap_off", pile) and sum(close.cards) == 55
+    close.wait(1)
+    assert close.view.photo_finish is None and close.view.time_left_s < left_s
 
 
 def test_the_pile_never_rides_from_a_photo_finish(close):
     pile = 55 - sum(close.cards)
     close.until("paused")
-    close.start().photo_finish(0, 1)
-    close.next_race()
+    close.start().next_race()
     close.do(DeviceFault("Unplugged"), DeviceFault(None))
     assert close.win(0).slap_off and close.view.award.cards == pile
 
 
-def test_a_claim_that_nobody_disputes_wins_after_time_to_object(close):
-    close.wait(4.5)
+def test_a_slap_off_that_is_too_close_as_well_shares_the_pile(close):
+    before = close.cards
+    close.photo_finish(0, 1)
+    gains = [now - then for now, then in zip(close.cards, before, strict=True)]
+    assert sum(close.cards) == 55 and gains[2] == 0 and abs(gains[0] - gains[1]) <= 1
+    assert [(award.seat, award.cards, award.how) for award in close.seen(Awarded)] == [
+        (seat, gains[seat], "shared") for seat in (0, 1)
+    ]
+    assert close.view.headline == "Jill and Jack share the pile"
+
+
+@pytest.mark.parametrize(("piles_since", "restarted"), [(0, False), (1, False), (0, True), (1, True)])
+def test_a_shared_pile_can_be_given_to_one_of_those_who_shared_it(close, piles_since, restarted):
+    close.photo_finish(0, 1)
+    jack, jill = close.seen(Awarded)
+    for _ in range(piles_since):
+        close.win(2)
+    evening = close.resumed() if restarted else close.do(Pause())
+    before = evening.cards
+    evening.do(Overrule(0, jack.number))
+    assert evening.cards == [before[0] + jill.cards, before[1] - jill.cards, before[2]]
+    assert [score.piles for score in evening.view.scoreboard] == [1, 0, piles_since]
+
+
+def test_a_held_hand_at_a_photo_finish_claims_nothing_and_the_slap_off_outlasts_its_pause(close):
     close.deed(RAISE_HAND, 1)
-    close.wait(2.5)
-    assert close.view.photo_finish.claimant == 1 and "Jill" in close.view.hint
-    close.wait(1)
-    assert (close.view.award.seat, close.view.award.how) == (1, "picked")
+    assert close.view.phase == "paused"
+    close.wait(20)
+    assert close.start().next_race().slap_off and not close.seen(Awarded)
 
 
-@pytest.mark.parametrize(
-    "hands",
-    [[(0, 0)], [(2, 0), (2, 1)], [(2, 0), (2, 2)], [(0, 1), (2, 0)], [(2, 2)], [(2, None)]],
-    ids=["at once", "both claim", "an onlooker objects", "an early hand objects", "not in doubt", "nobody's"],
-)
-def test_hands_that_settle_nothing_lead_to_the_slap_off(close, hands):
-    for wait_s, seat in hands:
-        close.wait(wait_s)
-        close.deed(RAISE_HAND, seat)
-    assert close.next_race().slap_off and not close.seen(Awarded)
+def test_a_correction_ends_a_dispute_and_starts_the_clock_again():
+    evening = Evening().start()
+    evening.win(0)
+    evening.photo_finish(0, 1)
+    left_s = evening.do(Undo()).view.time_left_s
+    assert not evening.next_race().slap_off and evening.view.photo_finish is None and evening.view.time_left_s < left_s
 
 
-def test_a_photo_finish_outlasts_a_pause(close):
-    close.do(Pause()).wait(20)
-    close.start().until("photo_finish", 3)
-    assert close.do(Pick(0)).view.award.seat == 0
+def test_under_we_decide_the_photo_finish_waits_for_a_pick():
+    evening = Evening(we_decide=True).start()
+    evening.photo_finish(0, 1)
+    evening.wait(60)
+    evening.do(Pause()).start().until("photo_finish", 3)
+    evening.do(Pick(7), Pick(1))
+    assert (evening.view.award.seat, evening.view.award.how) == (1, "picked") and sum(evening.cards) == 55
+    evening.photo_finish(0, 1)
+    assert evening.do(Pick(None)).next_race().slap_off
 
 
 def test_dealer_decides_marks_a_close_call():

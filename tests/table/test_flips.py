@@ -57,8 +57,8 @@ def test_the_pace_is_calmer_with_a_little_one_unless_the_table_has_its_own():
 
 def test_stored_times_become_the_new_ones_unless_the_table_had_changed_them():
     first = Durations(party_s=120, least_wait_s=0.6, most_wait_s=1.4, plain_flip_s=1.5, result_s=2.5)
-    assert upgraded(Settings(durations=first)).durations == Durations(party_s=120)
-    own = upgraded(Settings(durations=replace(first, plain_flip_s=3))).durations
+    assert upgraded(Settings(durations=first), 1).durations == Durations(party_s=120)
+    own = upgraded(Settings(durations=replace(first, plain_flip_s=3)), 1).durations
     assert own == replace(first, plain_flip_s=3, overlap_s=0)
     whole_s, on_show_s = plain_flips(Evening(durations=replace(own, party_s=600)))
     assert min(on_show_s) >= 3 - 1e-6 and 4.35 <= min(whole_s) < max(whole_s) <= 5.2
@@ -93,7 +93,7 @@ def test_durations_can_be_changed():
         assert flip.deadline_s - flip.reveal_s == pytest.approx(8 + len(flip.needs) if flip.needs else 3)
 
 
-@pytest.mark.parametrize("durations", [Durations(), Durations(result_s=0.1, deal_s=0.1, pick_s=0.1, most_wait_s=0.6)])
+@pytest.mark.parametrize("durations", [Durations(), Durations(result_s=0.1, deal_s=0.1, most_wait_s=0.6)])
 def test_the_speaker_is_silent_from_the_false_start_window_to_the_verdict(durations):
     evening = Evening(durations=durations).start()
     for seat in range(3):
@@ -104,7 +104,7 @@ def test_the_speaker_is_silent_from_the_false_start_window_to_the_verdict(durati
         evening.until("result")
     reveals = {opened.race.number: opened.race.reveal_s for opened in evening.seen(RaceOpened)}
     cues = evening.seen(Cue)
-    assert {cue.effect for cue in cues} == {"deal", "flipper", "award", "photo_finish", "slap_off", "nobody"}
+    assert {cue.effect for cue in cues} == {"deal", "flipper", "award", "photo_finish", "nobody"}
     for cue in cues:
         assert cue.at_s + 0.049 < cue.latest_s < cue.end_s
         if cue.effect == "flipper":
@@ -195,37 +195,45 @@ def test_the_table_may_play_on_without_a_device():
     assert evening.next_race()
 
 
-def test_a_held_up_hand_starts_pauses_and_resumes_but_cheering_does_not():
+def test_no_noise_and_no_hand_starts_a_game_but_through_the_window():
     evening = Evening()
-    evening.wait(2)
-    evening.deed(RAISE_HAND)
-    evening.win(0)
-    evening.deed(RAISE_HAND)
-    assert evening.view.pause is None
-    evening.wait(2.7)
-    evening.deed(RAISE_HAND)
-    evening.until("paused", 10)
-    evening.deed(RAISE_HAND)
-    assert evening.view.phase == "paused" and not evening.view.hands_free
-    evening.wait(3)
-    assert evening.view.hands_free
-    evening.deed(RAISE_HAND)
-    evening.until("flip", 3)
+    for action in (CLAP, RAISE_HAND, SLAP):
+        evening.wait(4)
+        evening.deed(action)
+    assert not evening.seen(GameStarted)
 
 
-def test_one_clap_starts_the_rematch_but_applause_does_not():
-    evening = Evening(durations=Durations(party_s=1)).start()
+def test_a_held_hand_stops_the_game_at_once_after_a_pile_and_says_who_asked():
+    evening = Evening().start()
     evening.win(0)
-    evening.until("over")
-    for gap_s in [0.3] * 25 + [0.6, 0.9, 1.2, 4]:
-        evening.deed(CLAP)
-        evening.wait(gap_s)
-    evening.deed(SLAP)
-    evening.wait(4)
-    assert evening.view.phase == "over"
-    evening.deed(CLAP, seat=None)
-    evening.until("dealing", 2)
-    assert len(evening.seen(GameStarted)) == 2
+    evening.deed(RAISE_HAND, 1)
+    assert (evening.view.phase, evening.view.headline) == ("paused", "Jill says: Wait!")
+    assert (evening.view.cue.line, evening.view.cue.seats) == ("wait", (1,))
+    assert evening.view.disputables[0].seat == 0 and evening.view.disputables[0].replay
+
+
+def test_a_held_hand_in_a_race_stops_the_game_as_soon_as_the_race_is_won():
+    evening = Evening().start()
+    evening.next_race()
+    evening.deed(RAISE_HAND, 1)
+    evening.win(2)
+    evening.until("paused", 0.7)
+    assert evening.view.disputables[0].seat == 2
+
+
+def test_a_second_hand_for_play_on_does_not_stop_the_game_again():
+    evening = Evening().start().do(Pause()).start()
+    evening.wait(1)
+    evening.deed(RAISE_HAND, 1)
+    assert evening.next_race() and evening.view.pause is None
+
+
+def test_no_race_opens_while_a_ring_is_filling_and_half_a_signal_stalls_nothing():
+    evening = Evening().start()
+    flip = evening.next_race(after_s=-5)
+    evening.show({}, {"raised": 0.5}, {}).until(lambda: evening.t > flip.reveal_s)
+    assert flip.number not in [flipped.number for flipped in evening.seen(Flipped)] and evening.engine.race is None
+    assert evening.next_race().cards == flip.cards and evening.t < flip.reveal_s + 5
 
 
 def test_a_clock_that_began_long_ago_or_leaps_plays_no_flip_unseen():

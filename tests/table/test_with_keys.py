@@ -79,7 +79,7 @@ def test_a_lock_out_shows_on_the_seat_but_not_before_the_reveal(dealt):
 def test_a_slower_player_still_gets_a_time_and_a_fastest_reaction(dealt):
     evening = dealt("fly", "cat", handicaps_s={0: 0.3})
     view = race(evening, (0.5, 0, CLAP), (1.6, 1, CLAP))
-    assert [seat.report.time_s for seat in view.seats] == pytest.approx([0.8, 1.6], abs=0.01)
+    assert [seat.report.time_s for seat in view.seats] == pytest.approx([0.5, 1.6], abs=0.01)
     evening.until("flip")
     assert [score.fastest_s for score in evening.view.scoreboard] == pytest.approx([0.5, 1.6], abs=0.01)
 

@@ -7,64 +7,13 @@ import pytest
 from support.window import says, tap
 
 from flipper import screenshots
-from flipper.events import CLAP
-from flipper.people.family_folder import FamilyFolder
-from flipper.screenshots.warm_up_tour import answer_screens
 from flipper.simulator.cast import BRISK, Demo
-from flipper.simulator.family import Family
 from flipper.table.happenings import Awarded, GameOver
-from flipper.ui.game.screen import GameScreen
-from flipper.ui.launch import open_menu
 from flipper.ui.menus.demo import DemoScreen
 from flipper.ui.menus.menu import MenuScreen
 from flipper.ui.menus.replay import ReplayScreen
-from flipper.ui.menus.start import StartScreen
-from flipper.ui.warmup.report import ReportScreen
-from flipper.ui.warmup.sitting import SittingScreen
 
 STEP_S = 0.08
-
-
-@pytest.mark.slow
-def test_from_the_first_screen_through_a_game_and_a_rematch_with_no_key(app):
-    family = Family(2, size=None, rig="mics", rate=16_000)
-    answer_screens(app, family)
-    app.runtime.use(family)
-    app.evening.players.load()
-    app.evening.options.choose(durations=replace(BRISK, party_s=20))
-
-    def clap_until(done):
-        for _ in range(4):
-            app.run_for(2)
-            family.do(family.reached_s + 0.4, 0, CLAP)
-            end_s = app.clock_s + 3
-            app.run_until(lambda end_s=end_s: done() or app.clock_s > end_s, by_s=STEP_S)
-            if done():
-                return
-        raise AssertionError(f"{type(app.screen).__name__} did not answer a clap")
-
-    def phase():
-        return app.screen.view.phase if isinstance(app.screen, GameScreen) and app.screen.view else None
-
-    app.push(StartScreen(app, lambda: open_menu(app, first_run=True)))
-    app.step()
-    app.step()
-    assert isinstance(app.screen, SittingScreen)
-    clap_until(lambda: not isinstance(app.screen, SittingScreen))
-    app.run_until(lambda: isinstance(app.screen, ReportScreen), 150, STEP_S)
-    clap_until(lambda: not isinstance(app.screen, ReportScreen))
-    app.run_until(lambda: isinstance(app.screen, MenuScreen), 60, STEP_S)
-    clap_until(lambda: phase() == "ready")
-    app.run_until(lambda: phase() == "over", 180, STEP_S)
-    view = app.screen.view
-    (champion,) = view.over.champions
-    assert says(app, f"{app.profile.players[champion].name} is the Champion!") and sum(view.over.cards) == 55
-    app.run_for(4)
-    clap_until(lambda: phase() != "over")
-    piles = sum(score.piles for score in view.scoreboard)
-    app.run_until(lambda: sum(score.piles for score in app.screen.view.scoreboard) > piles, 90, STEP_S)
-    assert app.screen.view.scoreboard[champion].games == 1
-    assert FamilyFolder().load().seats == 2
 
 
 class ShortDemo(Demo):

@@ -7,7 +7,6 @@ from flipper.profile import Profile
 from flipper.rules.birds import Birds
 from flipper.rules.common import Game, Outcome
 from flipper.settings.settings import Settings, known_wilds
-from flipper.table.announcements import ROOM_S
 from flipper.table.flips import Flip
 from flipper.table.host import Host
 from flipper.table.stage import Flow, Stage
@@ -53,10 +52,10 @@ class BirdsHost(Host):
             if verdict and verdict.why != "nobody":
                 win = yield from self.disputes.settle(verdict)
                 self._mind_the_clock()
-                self.game = self.game.award(win.seat)
-                award = self.award(win, len(game.pile), game.racers, [face for _, face in game.showing])
+                self.game = self.game.award(*win.seats)
+                awards = self.award(win, self.game.gains_since(game), game.racers, [face for _, face in game.showing])
                 self.save(self.game)
-                yield from self.show_award(award, then_call=not self.game.outcome and self.game.tied == game.tied)
+                yield from self.show_award(awards, then_call=not self.game.outcome and self.game.tied == game.tied)
                 if self.game.tied != game.tied:
                     yield from self._announce_tie()
                 continue
@@ -104,7 +103,7 @@ class BirdsHost(Host):
 
     def _announce_tie(self) -> Flow[None]:
         self.races.clear()
-        self.announcer.sound("photo_finish", room_s=ROOM_S["slap_off"], line="tie")
+        self.announcer.sound("photo_finish", line="tie")
         yield from self.waiting.show_result(
             "A tie!", hint=f"{self.stage.named(self.game.tied)} race for one more", flip=None
         )

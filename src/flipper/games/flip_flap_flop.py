@@ -3,8 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from flipper.dealer.counting import opens_s
-from flipper.events import CALLS, CLAP, FLIP_FLAP, FLIP_FLAP_FLOP, HAND_ACTIONS, SLAP, Input, Press, Verdict
+from flipper.dealer.timing import SAME_TIME_S
+from flipper.events import ACTIONS, CALLS, FLIP_FLAP, Input, Press, Verdict
+from flipper.games.calls import BY_HAND, call_of, later_calls
 from flipper.journal.entries import Call
 from flipper.profile import Profile
 from flipper.rules.common import Game, Outcome
@@ -15,14 +16,9 @@ from flipper.table.disputes import Win
 from flipper.table.flips import Flip
 from flipper.table.happenings import CallJudged, CallResult
 from flipper.table.host import Correctable, Host
-from flipper.table.race_results import RaceResults
 from flipper.table.stage import Flow
 from flipper.table.view import Board, CardView, Choice, Disputable
 from flipper.words import action_words
-
-SURE_CALL = 0.9  # a later caller is heard only at this confidence, since a wrong call silences them
-_BY_HAND = {FLIP_FLAP: CLAP, FLIP_FLAP_FLOP: SLAP}
-_CALL_OF = {action: call for call, by_hand in _BY_HAND.items() for action in (call, by_hand)}
 
 
 class FlipFlapFlopHost(Host):
@@ -30,7 +26,7 @@ class FlipFlapFlopHost(Host):
 
     @staticmethod
     def listen_for(settings: Settings, profile: Profile) -> tuple[str, ...]:
-        return HAND_ACTIONS if settings.hand_calls else (*HAND_ACTIONS, *CALLS)  # slap-offs and menus need hands
+        return ACTIONS if settings.hand_calls else (*ACTIONS, *CALLS)  # slap-offs and choices need the four actions
 
     def begin(self, game: Game | None) -> None:
         if not isinstance(game, FlipFlapFlop):
@@ -55,12 +51,11 @@ class FlipFlapFlopHost(Host):
                 continue
             flip = Flip(
                 tuple(CardView(card.face) for card in game.laid),
-                tuple(_BY_HAND.values()) if stage.settings.hand_calls else CALLS,
+                tuple(BY_HAND.values()) if stage.settings.hand_calls else CALLS,
                 game.racers,
                 called=opening,
                 calls=True,
                 seen=seen and not opening,
-                delays_s={seat: self._delay_s(seat) for seat in game.racers},
             )
             verdict = yield from self.flipping.play_flip(flip, partial(self._lay, game))
             seen = False
@@ -82,7 +77,7 @@ class FlipFlapFlopHost(Host):
         if isinstance(item, Press) and item.action in CALLS:
             flip = self.stage.scene.flip
             if self.stage.settings.hand_calls or (flip and flip.slap_off):
-                return replace(item, action=_BY_HAND[item.action])
+                return replace(item, action=BY_HAND[item.action])
         return item
 
     def take_back(self, seat: int | None) -> None:
@@ -95,6 +90,7 @@ class FlipFlapFlopHost(Host):
         looking = scene.phase == "flip" and scene.flip is not None and not scene.flip.slap_off
         stay_in_view = not self.stage.settings.prove_it and scene.phase != "paused"
         owners = game.owners
+        pairs = {number: place for place, pair in enumerate(game.pairs) for number in pair.numbers}
 
         def shows(number: int) -> bool:
             called = scene.judged is not None and number in self._chosen
@@ -107,17 +103,18 @@ class FlipFlapFlopHost(Host):
                 card.number,
                 fresh=looking and card.number not in self._in_view,
                 chosen=card.number in self._chosen,
+                pair=pairs.get(card.number),
             )
             for card in sorted(game.laid, key=lambda card: card.number)
         )
         seats = (
             self.seat(
                 seat,
-                self._delay_s(seat),
                 cards=count,
                 stack=len(game.stacks[seat]),
                 sets=len(game.sets[seat]),
-                silent=seat not in game.racers,
+                out=seat in game.out,
+                sits_out=game.rounds_to_miss(seat),
                 turn=seat == game.turn,
             )
             for seat, count in enumerate(game.counts)
@@ -128,55 +125,52 @@ class FlipFlapFlopHost(Host):
         self._in_view &= {card.number for card in self.game.laid}  # a new card may take the number of one just won
         self.game = game
 
-    def _delay_s(self, seat: int) -> float:
-        return 0.0 if self.stage.settings.prove_it else self.game.guess_delay_s(seat)
-
     def _hear_calls(self, verdict: Verdict) -> Flow[None]:
         """The first caller, and then whoever else had called before the verdict."""
         called_on, results = self.game, self.races.current
         assert results is not None
-        later = _later_calls(results, verdict)
+        sounds = self.races.sounds(results.race.reveal_s, self.stage.now_s)
+        later = later_calls(results, verdict, sounds)
         win = yield from self.disputes.settle(verdict)
-        yield from self._hear(win, self._call_of(win.seat, results, verdict))
-        for seat, call in later:
+        if win.how == "shared":  # a match cannot be shared, so it goes as equal calls do
+            win = replace(win, seats=win.seats[:1], how="close_call")
+        first = call_of(win.seats[0], results, verdict, sounds)
+        calls = [first, *later]
+        if first.meant(called_on) == FLIP_FLAP != first.heard:  # it went first only for sounding like the long call
+            calls.sort(key=lambda call: call.t - SAME_TIME_S * (call is first))
+        for call in calls:
             if self.game.outcome:
                 return
-            if self.game.is_void(call, called_on):
-                judged = self._judged(verdict.round, seat, call, "void")
-                yield from self.waiting.show_result(f"{self.stage.names[seat]} was beaten to it", judged=judged)
+            meant = call.meant(called_on)
+            if self.game.is_void(meant, called_on):
+                judged = self._judged(verdict.round, call.seat, meant, "void")
+                yield from self.waiting.show_result(f"{self.stage.names[call.seat]} was beaten to it", judged=judged)
             else:
-                yield from self._hear(Win(seat, "first", verdict.round), call)
-
-    def _call_of(self, seat: int, results: RaceResults, verdict: Verdict) -> str:
-        """Where the dealer did not catch which call it was, the caller gets the better one that the cards allow."""
-        said = [deed.action for deed in results.by_seat[seat].deeds if deed.action in results.race.needs]
-        if heard := verdict.call or next(reversed(said), None):
-            return _CALL_OF[heard]
-        return FLIP_FLAP_FLOP if self.game.oldest_match(FLIP_FLAP_FLOP) else FLIP_FLAP
+                yield from self._hear(win if call is first else Win((call.seat,), "first", verdict.round), meant)
 
     def _hear(self, win: Win, call: str) -> Flow[None]:
-        stage, game, name = self.stage, self.game, self.stage.names[win.seat]
+        stage, game, seat = self.stage, self.game, win.seats[0]
+        name = stage.names[seat]
         if proving := stage.settings.prove_it:
-            yield from self._choose(Choice(win.seat, call, CARDS_TO_SHOW[call]))
+            yield from self._choose(Choice(seat, call, CARDS_TO_SHOW[call]))
         else:
             self._chosen = list(game.oldest_match(call))
         self._claim = (call, tuple(self._chosen))
         right = game.is_match(call, self._chosen)
-        judged = self._judged(win.number, win.seat, call, "right" if right else "wrong")
-        self.game = game.call(win.seat, *self._claim)
+        judged = self._judged(win.number, seat, call, "right" if right else "wrong")
+        self.game = game.call(seat, *self._claim)
         if right:
-            award = self.award(win, len(self._chosen), game.racers, judged.faces)
+            awards = self.award(win, {seat: len(self._chosen)}, game.racers, judged.faces)
             self.save(self.game)
             prize = "pair" if call == FLIP_FLAP else "set"
-            yield from self.show_award(award, f"{name} takes a {prize}", judged=judged)
+            yield from self.show_award(awards, f"{name} takes a {prize}", judged=judged)
         else:
-            shown = Disputable(win.number, win.seat, 0, judged.faces, game.racers)
-            self.correctable = Correctable(shown, self.reel, None)
+            shown = Disputable(win.number, seat, 0, judged.faces, game.racers)
+            self.correctable = Correctable(shown, self.reel, ())
             self.save(self.game)
             self.announcer.sound("wrong")
             late = proving and len(self._chosen) < CARDS_TO_SHOW[call]
-            slowed = not proving and self.game.guess_delay_s(win.seat) > game.guess_delay_s(win.seat)
-            hint = f"{name} sits out a round" + ", and guessing makes you slower" * slowed
+            hint = f"{name} sits out {'two rounds' if seat in game.wrong_callers else 'a round'}"
             taken = not late and len(set(judged.faces)) == 1
             hint = "Those are taken already. " * taken + hint
             yield from self.waiting.show_result("Out of time" if late else "No match", hint=hint, judged=judged)
@@ -207,20 +201,3 @@ class FlipFlapFlopHost(Host):
         self.scores.add_call(judged, self.game.racers)
         self.stage.emit(judged)
         return judged
-
-
-def _later_calls(results: RaceResults, verdict: Verdict) -> list[tuple[int, str]]:
-    """Long calls first, then by time. Empty where the dealer was unsure who called."""
-    if verdict.winner is None or verdict.close_call:
-        return []
-    calls = []
-    for place, (seat, result) in enumerate(results.by_seat.items()):
-        free_s = max(opens_s(results.race), result.lock_out.until_s if result.lock_out else 0.0)
-        heard = [
-            (_CALL_OF[deed.action] == FLIP_FLAP, deed.t + results.race.handicaps_s.get(seat, 0.0), place, seat)
-            for deed in result.deeds
-            if deed.action in results.race.needs and deed.confidence >= SURE_CALL and deed.t >= free_s
-        ]
-        if heard and seat != verdict.winner:
-            calls.append(min(heard))
-    return [(seat, FLIP_FLAP if short else FLIP_FLAP_FLOP) for short, _, _, seat in sorted(calls)]

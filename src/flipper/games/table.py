@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from flipper.engine import Conditions
 from flipper.errors import BadInput
-from flipper.events import RAISE_HAND, Deed, Input, LockOut, Ruling, end_of, start_of
+from flipper.events import RAISE_HAND, Deed, Input, LockOut, Press, Ruling, end_of, start_of
 from flipper.games.birds import BirdsHost
 from flipper.games.flip_flap_flop import FlipFlapFlopHost
 from flipper.games.own_cards.any_deck import AnyDeckHost
@@ -19,16 +19,18 @@ from flipper.journal.journal import Visit
 from flipper.journal.saved import SavedGame
 from flipper.profile import Profile
 from flipper.rules.common import Game
-from flipper.settings.ages import wants_hints
+from flipper.settings.ages import hints_after_s
 from flipper.settings.settings import OWN_CARDS, GameName, Settings
 from flipper.table.celebration import celebrate
 from flipper.table.commands import Busy, Command, Configure, DeviceFault, Overrule, Pause, Start, Undo
 from flipper.table.happenings import Cue, GameEvent, GameStarted
 from flipper.table.host import Host
 from flipper.table.parts import Parts
+from flipper.table.presence import Presence
 from flipper.table.races import RaceEngine, Races
 from flipper.table.scorekeeper import Scorekeeper
-from flipper.table.stage import GO_ON, Flow, Message, Stage
+from flipper.table.signals import HOLD_S, is_held_hand
+from flipper.table.stage import Flow, Message, Stage
 from flipper.table.view import Board, SeatView, TableView
 
 HOSTS: Mapping[GameName, type[Host]] = {
@@ -38,10 +40,10 @@ HOSTS: Mapping[GameName, type[Host]] = {
     "any-deck": AnyDeckHost,
     "printed-deck": PrintedDeckHost,
 }
-SITTING_DOWN_S = 1.0  # before a hand or a clap may start the first game
-APPLAUSE_S = 5.0  # before one may start the rematch
+LOOK_FOR_PLAYERS_S = 0.5
 MOST_CATCH_UP_S = 1.0  # when the clock leaps, as after a laptop's sleep, the flips in between are not played unseen
 DEALT_PHASES = ("dealing", "flip", "result")  # the dealer opens every race, and only a raised hand matters in between
+DEALT_TO_ALL = ("birds", "flip-flap-flop")
 SLOWER_PLAYERS_S = 0.8  # after a verdict, they are still watched for their times and for the reel
 USUAL_CONDITIONS = Conditions()
 
@@ -66,39 +68,38 @@ class Table(Generic[_E]):
         visit: Visit | None = None,
         saved: SavedGame | None = None,
     ) -> None:
-        if saved and not saved.fits(profile):
-            raise BadInput(
-                f"The saved game needs {', '.join(saved.names)} in that order, and any wild noises that they taught."
-                " Set the table as it was, or start a new game."
-            )
+        visit = visit or Visit()
+        saved = _for_players(saved, profile, visit) if saved else None
+        if past := saved is not None and saved.names != tuple(player.name for player in profile.players):
+            visit = replace(visit, replaces=saved and saved.id)  # it is over, and only its cup goes on
         self._settings = settings.within_game(saved.settings) if saved else settings  # for the next deal
         if self._settings.cup:
             self._settings = replace(settings, cup=True)  # the cup's other games have cards of their own
         settings = _for_next_game(self._settings, cup.Cup(), profile)
-        settings = settings.within_game(saved.settings) if saved else settings
-        if problem := settings.problem(profile):
+        settings = settings.within_game(saved.settings) if saved and not past else settings
+        if problem := settings.problem(profile, dealt=saved is not None and not past):
             raise BadInput(problem)
         self._open_engine = open_engine
         self._listen_for = HOSTS[settings.game].listen_for(settings, profile)
         self.engine = open_engine(profile, listen_for=self._listen_for)
         self._stage = stage = Stage(profile, settings, random.Random(seed))
-        scores = Scorekeeper(stage, visit or Visit(), saved)
+        scores = Scorekeeper(stage, visit, saved)
         races = Races(stage, scores, self.engine)
         parts = Parts(stage, scores, races)
         self._scores, self._races = scores, races
         self._announcer, self._pause = parts.announcer, parts.pause
-        self._signals, self._waiting = parts.signals, parts.waiting
+        self._waiting, self._presence = parts.waiting, Presence(parts.pause)
+        self._looked_s = self._started_s = -math.inf
         self._new_host: Callable[[Game | None], Host] = lambda game: HOSTS[stage.settings.game](parts, game)
         self._host: Host | None = None
         self._clock_s: float | None = None  # the latest time of any input
         self._wake_s = math.inf
-        self._run(self._resume(saved) if saved else self._ready())
+        self._run(self._resume(saved) if saved and not past else self._ready())
         self.view = self._view()
 
     def push(self, item: Input, conditions: Conditions = USUAL_CONDITIONS) -> list[GameEvent]:
         if self._clock_s is None:
             self._stage.begin_clock(start_of(item))
-            self._signals.begin_clock(start_of(item))
             self._send(None)
         self._clock_s = max(end_of(item), self._clock_s or 0.0)
         self._races.keep(item)
@@ -107,15 +108,18 @@ class Table(Generic[_E]):
         if self._host and self._host.reads_cards:
             for cards in self.engine.new_cards():
                 self._host.see_cards(cards)
+        self._look_for_players(item)
         return self._take(rulings)
 
     def command(self, command: Command) -> list[GameEvent]:
-        pause, under_way = self._pause, self._playing and self._stage.scene.phase != "paused"
+        pause, under_way = self._pause, self._under_way
         match command:
             case Pause() if under_way:
                 pause.ask("asked")
             case Start() if under_way:
                 pause.lift()  # a pause that was waiting for the race to end
+            case Start():
+                self._started_s = self._stage.now_s
             case DeviceFault(words):
                 pause.set_fault(words)
             case Busy(busy):
@@ -150,6 +154,20 @@ class Table(Generic[_E]):
     @property
     def _playing(self) -> bool:
         return self._stage.scene.phase not in ("ready", "over")
+
+    @property
+    def _under_way(self) -> bool:
+        return self._playing and self._stage.scene.phase != "paused"
+
+    def _look_for_players(self, item: Input) -> None:
+        now_s = self._stage.now_s
+        if isinstance(item, Press):
+            self._presence.note_key(item.seat)
+        if now_s >= self._looked_s + LOOK_FOR_PLAYERS_S and self._stage.settings.game in DEALT_TO_ALL:
+            self._looked_s = now_s
+            self._presence.look(self._races.sight, now_s)
+            if self._under_way:
+                self._presence.check([seat for seat, seated in enumerate(self.view.seats) if not seated.out], now_s)
 
     def _tell_engine(self, conditions: Conditions) -> None:
         dealt = self._stage.scene.phase in DEALT_PHASES and self._stage.settings.game not in OWN_CARDS
@@ -202,12 +220,11 @@ class Table(Generic[_E]):
             self._announcer.notify("The game is saved again, and nothing was lost.")
 
     def _hear(self, deed: Deed) -> None:
-        self._signals.hear(deed)
-        if self._stage.scene.phase in ("flip", "result"):
-            if deed.action != RAISE_HAND:
+        if deed.action != RAISE_HAND:
+            if self._stage.scene.phase in ("flip", "result"):
                 self._races.add_late(deed)
-            elif self._signals.is_raised_hand(deed):
-                self._pause.ask("asked")
+        elif self._under_way and is_held_hand(deed) and deed.t > self._started_s + HOLD_S:  # else it meant "Play on"
+            self._pause.ask("asked", deed.seat)
 
     # The evening.
 
@@ -223,8 +240,8 @@ class Table(Generic[_E]):
         self._adopt_settings()
         played = len(self._scores.ledger.cup.games)
         headline = f"The Cup: game {played + 1} of {cup.GAMES}" if self._settings.cup else "Ready?"
-        self._stage.show("ready", headline, hint=f"{GO_ON}, to start")
-        yield from self._waiting.wait_for_go(SITTING_DOWN_S)
+        self._stage.show("ready", headline)
+        yield from self._waiting.wait_for_go()
 
     def _resume(self, saved: SavedGame) -> Flow[None]:
         if not saved.game.outcome:
@@ -240,7 +257,10 @@ class Table(Generic[_E]):
             self._races.clear()
             self._pause.lift()
             celebrate(self._stage, self._scores, self._announcer, self._host, outcome)
-            yield from self._waiting.wait_for_go(APPLAUSE_S)
+            yield from self._waiting.wait_for_go()
+            while not self._settings.cup and (problem := self._settings.problem(self._stage.profile)):
+                self._announcer.notify(problem)  # people have come or gone
+                yield from self._waiting.wait_for_go()
             if self._settings.cup:  # its next game has other rules to show
                 yield from self._wait_until_ready()
             opening = self._deal()
@@ -259,6 +279,7 @@ class Table(Generic[_E]):
         stage = self._stage
         stage.begin_game(played_s)
         self._pause.reset_unanswered()
+        self._presence.begin_game()
         self._races.clear()
         stage.emit(GameStarted(stage.now_s, stage.settings, stage.profile, self._listen_for))
         self._host = self._new_host(game)
@@ -271,6 +292,7 @@ class Table(Generic[_E]):
 
     def _correct(self, seat: int | None, number: int | None) -> None:
         if self._host and (correction := self._host.correction(seat, number)):
+            self._flow.close()  # and with it any dispute
             self._run(self._games(correction))
 
     # Settings.
@@ -312,11 +334,12 @@ class Table(Generic[_E]):
             now_s=stage.now_s,
             settings=stage.settings,
             pause="device" if self._pause.fault is not None and self._playing else self._pause.reason,
+            pause_seat=self._pause.seat,
             fault=self._pause.fault,
             busy=self._races.busy,
             can_correct=host is not None and host.correctable is not None,
             disputables=host.disputables() if host and at_rest else (),
-            hints=wants_hints(stage.settings, stage.profile),
+            hints_after_s=hints_after_s(stage.settings, stage.profile),
             cup=self._scores.ledger.cup if stage.settings.cup else None,
             game_id=self._scores.log.id,
             unsaved=self._scores.failure is not None,
@@ -325,6 +348,16 @@ class Table(Generic[_E]):
             struggling=None if self._scores.evens_up else self._scores.ledger.struggling,
             notice=self._announcer.last_notice,
         )
+
+
+def _for_players(saved: SavedGame, profile: Profile, visit: Visit) -> SavedGame:
+    dealt_before = [name for log in visit.journal.logs(saved.evening) if log.id == saved.id for name in log.names]
+    if (fitted := saved.for_players(profile, dealt_before)) is None:
+        raise BadInput(
+            f"The saved game needs two of {', '.join(saved.names)}, and any wild noises that they taught."
+            " Set the table as it was, or start a new game."
+        )
+    return fitted
 
 
 def _for_next_game(chosen: Settings, so_far: cup.Cup, profile: Profile) -> Settings:

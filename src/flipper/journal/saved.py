@@ -6,16 +6,16 @@ so fields may be added with one; renaming or removing a field needs a new versio
 
 import itertools
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import msgspec
 
 from flipper.events import MOST_SEATS
-from flipper.profile import Player, Profile, Room
+from flipper.profile import Player, Profile, Room, name_key
 from flipper.rules.birds import Birds
-from flipper.rules.common import Game
+from flipper.rules.common import Game, IllegalMove
 from flipper.rules.flip_flap_flop import FlipFlapFlop
 from flipper.rules.piles import Piles
 from flipper.settings.settings import Settings
@@ -38,12 +38,30 @@ class SavedGame:
     game: Game
 
     def fits(self, profile: Profile) -> bool:
-        """Whether these are its players, in the same seats, and the dealer still knows its wild cards."""
-        settings = self.settings
+        return self.for_players(profile) is not None
+
+    def for_players(self, profile: Profile, dealt_before: Collection[str] = ()) -> "SavedGame | None":
+        """The game with these seats. None if too few of its players are left, or its wild cards are forgotten.
+
+        Whoever was `dealt_before` and has left since gets no second share. A game that is over keeps its seats.
+        """
+        settings, names = self.settings, tuple(player.name for player in profile.players)
         if isinstance(self.game, Birds):
             settings = replace(settings, wilds=self.game.wilds, dealer_wilds=0)
-        seated = self.names == tuple(player.name for player in profile.players)
-        return seated and not settings.problem(profile) and not self.settings.problem(profile)
+        keys, returning = [name_key(name) for name in self.names], set(map(name_key, dealt_before))
+        was = [keys.index(key) if key in keys else None for key in map(name_key, names)]
+        too_few = len(was) - was.count(None) < min(2, len(keys) - 1)
+        if too_few or settings.problem(profile, dealt=True) or self.settings.problem(profile, dealt=True):
+            return None
+        if was == list(range(len(keys))):
+            return replace(self, names=names)
+        if self.game.outcome:
+            return self
+        waiting = [seat for seat, name in enumerate(names) if name_key(name) in returning]
+        try:
+            return replace(self, names=names, game=self.game.reseated(was, waiting))
+        except IllegalMove:
+            return None
 
 
 @dataclass(frozen=True)

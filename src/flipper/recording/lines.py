@@ -65,7 +65,7 @@ def line_of(event: object, seats: int) -> Line | None:
                 "handicaps": [race.handicaps_s.get(seat, 0.0) for seat in range(seats)],
                 "lock_out": race.lock_out_s,
                 "reveal_known": race.reveal_known,
-                "gentle_seats": race.gentle_seats,
+                "forgiven_seats": race.forgiven_seats,
                 "look": race.look_s,
             }
         case Verdict():

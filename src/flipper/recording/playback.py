@@ -12,7 +12,12 @@ from flipper.recording.reader import read_recording
 RUN_UP_S = 1.5  # shown before the reveal of the race that was skipped to
 TICK_S = 0.04
 TAIL_S = 3.0  # after the last thing that happened
-_HOWS = {"picked": ", by the table's pick", "slap_off": ", in a slap-off", "close_call": ", in a close call"}
+_HOWS = {
+    "picked": ", by the table's pick",
+    "slap_off": ", in a slap-off",
+    "close_call": ", in a close call",
+    "shared": ", as their share",
+}
 
 
 @dataclass(frozen=True)

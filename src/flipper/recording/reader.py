@@ -186,6 +186,7 @@ def _race(line: _Line) -> Race:
         lock_out_s=entry["lock_out"].number(0, MOST_DURATION_S) if entry["lock_out"].given else None,
         reveal_known=entry["reveal_known"].flag(),
         gentle_seats=line.some_seats("gentle_seats") if entry["gentle_seats"].given else (),
+        forgiven_seats=line.some_seats("forgiven_seats") if entry["forgiven_seats"].given else (),
         look_s=entry["look"].number(0, MOST_DURATION_S) if entry["look"].given else None,
     )
 

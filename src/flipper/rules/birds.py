@@ -1,12 +1,25 @@
 """Birds, Bugs and Beans."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from flipper.events import MOST_SEATS
 from flipper.rules.cards import ANIMALS, MOST_WILDS, birds_deck, needs_of
-from flipper.rules.common import Cards, Chance, Game, IllegalMove, Outcome, deal, leaders, with_item
+from flipper.rules.common import (
+    Cards,
+    Chance,
+    Game,
+    IllegalMove,
+    Outcome,
+    Seating,
+    deal,
+    dealt_under,
+    leaders,
+    moved,
+    seats_now,
+    with_item,
+)
 
 Ending = Literal["party", "regular", "short_cut"]
 
@@ -18,7 +31,7 @@ class Birds(Game):
     hands_only: bool = False  # flies and cockroaches take the place of birds and beans
     middle: Cards = ()  # earlier flips, oldest first
     showing: tuple[tuple[int, str], ...] = ()  # the current flip: who turned which face
-    out: tuple[int, ...] = ()
+    out: tuple[int, ...] = ()  # also newcomers who wait for the next game
     time_up: bool = False  # in a party game: the pile in play is the last
     tied: tuple[int, ...] = ()  # those who race for one more pile
 
@@ -101,18 +114,21 @@ class Birds(Game):
         stacks, chance = deal(self.pile, self.seats, self.still_in, self.chance)
         return replace(self, stacks=stacks, chance=chance, middle=(), showing=())
 
-    def award(self, seat: int) -> "Birds":
-        """The whole middle is shuffled, and goes under this seat's stack."""
+    def award(self, *seats: int) -> "Birds":
+        """The whole middle is shuffled, and goes under this seat's stack. Several share it, as in a deal."""
         self._require(self.needs, "No special is showing.")
-        self._require(seat in self.racers, "That seat is not in this race.")
-        pile, chance = self.chance.shuffle(self.pile)
-        stacks = with_item(self.stacks, seat, self.stacks[seat] + pile)
-        out = () if self.ending == "party" else tuple(other for other, stack in enumerate(stacks) if not stack)
+        self._require(seats and set(seats) <= set(self.racers), "That seat is not in this race.")
+        if len(seats) > 1:
+            stacks, chance = dealt_under(self.stacks, self.pile, seats, self.chance)
+        else:
+            pile, chance = self.chance.shuffle(self.pile)
+            stacks = with_item(self.stacks, seats[0], self.stacks[seats[0]] + pile)
+        out = self.out if self.ending == "party" else tuple(other for other, stack in enumerate(stacks) if not stack)
         game = replace(self._remembered(), stacks=stacks, chance=chance, middle=(), showing=(), out=out)
         if self.tied:
-            return replace(game, outcome=Outcome((seat,), "tie_break"))
+            return replace(game, outcome=Outcome(tuple(sorted(seats)), "tie_break"))
         if len(game.still_in) == 1:
-            return replace(game, outcome=Outcome((seat,), "last_with_cards"))
+            return replace(game, outcome=Outcome(game.still_in, "last_with_cards"))
         if self.time_up or (self.ending == "short_cut" and len(game.still_in) == 2):
             return game._counted()
         return game
@@ -126,6 +142,27 @@ class Birds(Game):
         kept = max(0, len(self.stacks[giver]) - count)
         stacks = with_item(self.stacks, giver, self.stacks[giver][:kept])
         return replace(self, stacks=with_item(stacks, taker, stacks[taker] + self.stacks[giver][kept:]), earlier=None)
+
+    def reseated(self, was: Seating, waiting: Collection[int] = ()) -> "Birds":
+        """The cards of those who left are dealt to the rest. A newcomer to a party gets an equal share."""
+        staying = seats_now(self.still_in, was)
+        open_to_all = self.ending == "party" and not self.time_up
+        joining = [seat for seat, old in enumerate(was) if old is None and open_to_all and seat not in waiting]
+        self._require(staying and len(staying) + len(joining) > 1, "Too few are left to play on.")
+        left = tuple(card for seat, stack in enumerate(self.stacks) if seat not in was for card in stack)
+        stacks, chance = dealt_under(moved(self.stacks, was, ()), left, staying, self.chance)
+        # Each gives in proportion to their stack, so that a newcomer costs nobody their lead.
+        held, given = [len(stack) for stack in stacks], [0] * len(was)
+        givers, chance = chance.shuffle(staying)
+        for seat in joining * (sum(held) // (len(staying) + len(joining))):
+            giver = max(givers, key=lambda one: held[one] / (given[one] + 0.5))
+            given[giver] += 1
+            stacks = with_item(with_item(stacks, seat, stacks[seat] + stacks[giver][-1:]), giver, stacks[giver][:-1])
+        out = tuple(seat for seat in range(len(was)) if seat not in (*staying, *joining))
+        tied = seats_now(self.tied, was) if set(self.tied) <= set(was) else ()
+        return replace(
+            self, stacks=stacks, chance=chance, middle=self.pile, showing=(), out=out, tied=tied, earlier=None
+        )
 
     def call_time(self) -> "Birds":
         """A party game's time is up. It ends with the pile in play, or now if there is none."""

@@ -1,7 +1,7 @@
 """What the two games share: chance from a seed, the deal, the outcome, and taking back an award."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 Cards = tuple[str, ...]  # faces, the top card first
+Seating = Sequence[int | None]  # by new seat: that player's old seat, or None for a newcomer
 Reason = Literal[
     "last_with_cards", "short_cut", "most_cards", "most_piles", "tie_break", "six_sets", "out_of_cards", "practice"
 ]
@@ -51,6 +52,22 @@ def deal(cards: Cards, seats: int, to: Sequence[int], chance: Chance) -> tuple[t
     return tuple(hands.get(seat, ()) for seat in range(seats)), chance
 
 
+def dealt_under(
+    stacks: Sequence[Cards], cards: Cards, to: Sequence[int], chance: Chance
+) -> tuple[tuple[Cards, ...], Chance]:
+    hands, chance = deal(cards, len(stacks), to, chance)
+    return tuple(stack + hand for stack, hand in zip(stacks, hands, strict=True)), chance
+
+
+def moved(by_seat: Sequence[_T], was: Seating, new: _T) -> tuple[_T, ...]:
+    """What each player had, by their new seat."""
+    return tuple(new if old is None else by_seat[old] for old in was)
+
+
+def seats_now(seats: Collection[int], was: Seating) -> tuple[int, ...]:
+    return tuple(seat for seat, old in enumerate(was) if old in seats)
+
+
 def with_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
     return (*items[:index], item, *items[index + 1 :])
 
@@ -78,11 +95,22 @@ class Game:
         """By seat: what counts towards winning."""
         return tuple(len(stack) for stack in self.stacks)
 
+    def gains_since(self, before: "Game") -> dict[int, int]:
+        """By seat."""
+        return {seat: count - before.counts[seat] for seat, count in enumerate(self.counts)}
+
     def undo(self) -> "Self":
         """The game as it was before the last award. Stacks are shuffled, for cards may have been seen since."""
         if not isinstance(self.earlier, type(self)):
             raise IllegalMove("There is no award to take back.")
         return replace(self.earlier, chance=self.chance).reshuffled()
+
+    def reseated(self, was: Seating, waiting: Collection[int] = ()) -> "Self":
+        """The game for other seats. Newcomers join where the rules allow it, but for those that are `waiting`.
+
+        Raises IllegalMove if too few would be left to play it.
+        """
+        raise NotImplementedError
 
     def reshuffled(self) -> "Self":
         """Each stack in a new order, so that nobody knows what comes next."""

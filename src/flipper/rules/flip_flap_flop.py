@@ -6,16 +6,25 @@ from itertools import count
 
 from flipper.events import FLIP_FLAP, FLIP_FLAP_FLOP
 from flipper.rules.cards import FACES, FACES_DECK
-from flipper.rules.common import Cards, Chance, Game, IllegalMove, Outcome, Reason, deal, leaders, with_item
+from flipper.rules.common import (
+    Cards,
+    Chance,
+    Game,
+    IllegalMove,
+    Outcome,
+    Reason,
+    Seating,
+    deal,
+    dealt_under,
+    leaders,
+    moved,
+    seats_now,
+    with_item,
+)
 
 CARDS_TO_SHOW = {FLIP_FLAP: 2, FLIP_FLAP_FLOP: 3}
 SETS_TO_END = 6
 MOST_PLAYERS = 4
-# The dealer finds the match, so a player who calls at every turn without looking is right about half the time, and
-# sitting out a round does not stop them winning (bench/blind_calls.py). Each wrong call after a player's first
-# therefore slows their later calls.
-GUESS_DELAY_S = 1.5
-MOST_GUESS_DELAY_S = 3.0
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,8 @@ class FlipFlapFlop(Game):
     round: int = 1  # the open round, or else the next
     is_open: bool = False
     wrong_callers: tuple[int, ...] = ()  # a seat for each wrong call so far
+    out: tuple[int, ...] = ()  # newcomers, who wait for the next game
+    gone: Cards = ()  # the sets of players who have left
 
     @classmethod
     def new(cls, seats: int, seed: int) -> "FlipFlapFlop":
@@ -54,7 +65,8 @@ class FlipFlapFlop(Game):
     @property
     def order(self) -> tuple[int, ...]:
         """The turn player, and then leftwards: a player's left is the next seat along the picture."""
-        return tuple((self.turn + step) % self.seats for step in range(self.seats))
+        seats = ((self.turn + step) % self.seats for step in range(self.seats))
+        return tuple(seat for seat in seats if seat not in self.out)
 
     @property
     def racers(self) -> tuple[int, ...]:
@@ -79,10 +91,12 @@ class FlipFlapFlop(Game):
     @property
     def all_cards(self) -> Cards:
         unplayed = (face for stack in self.stacks for face in stack)
-        return (*unplayed, *(card.face for card in self.laid), *(face for sets in self.sets for face in sets * 3))
+        won = (face for sets in (*self.sets, self.gone) for face in sets * 3)
+        return (*unplayed, *(card.face for card in self.laid), *won)
 
-    def guess_delay_s(self, seat: int) -> float:
-        return min(GUESS_DELAY_S * max(0, self.wrong_callers.count(seat) - 1), MOST_GUESS_DELAY_S)
+    def rounds_to_miss(self, seat: int) -> int:
+        """Counting the open round, or else the next."""
+        return max(0, self.silent_through[seat] - self.round + 1)
 
     def is_sound(self) -> bool:
         """Whether the game hangs together, as after any legal moves."""
@@ -91,13 +105,14 @@ class FlipFlapFlop(Game):
             len(self.sets) == len(self.silent_through) == self.seats
             and sorted(self.all_cards) == sorted(FACES_DECK)
             and self.turn in range(self.seats)
-            and len({len(stack) for stack in self.stacks}) == 1
+            and 2 <= len(self.order) <= MOST_PLAYERS
+            and all(seat in range(self.seats) and not self.stacks[seat] for seat in self.out)
             and len(faces) == len(self.laid)
             and all(1 <= number <= len(FACES_DECK) for number in faces)
             and all(len(pair.numbers) == 2 and pair.seat in range(self.seats) for pair in self.pairs)
             and len(self.owners.keys() & faces.keys()) == 2 * len(self.pairs)
             and all(len({faces[number] for number in pair.numbers}) == 1 for pair in self.pairs)
-            and all(last <= self.round + 1 for last in self.silent_through)
+            and all(last <= self.round + 2 for last in self.silent_through)
             and (self.outcome is not None or all(len(sets) < SETS_TO_END for sets in self.sets))
         )
 
@@ -132,12 +147,15 @@ class FlipFlapFlop(Game):
         return bool(called_on.oldest_match(call)) and not self.oldest_match(call)
 
     def call(self, seat: int, call: str, numbers: Collection[int]) -> "FlipFlapFlop":
-        """A seat has called and shown these cards. Wrong cards, or too few, silence it for this round and the next."""
+        """A seat has called and shown these cards.
+
+        Wrong cards, or too few, silence it for this round and the next, and from its second time on for the next two.
+        """
         self._require(self.is_open, "No round is open.")
         self._require(seat in self.racers, "That seat may not call in this round.")
         game = self._remembered()
         if not self.is_match(call, numbers):
-            silent_through = with_item(self.silent_through, seat, self.round + 1)
+            silent_through = with_item(self.silent_through, seat, self.round + 1 + (seat in self.wrong_callers))
             return replace(game, silent_through=silent_through, wrong_callers=(*self.wrong_callers, seat))
         if call == FLIP_FLAP:
             return replace(game, pairs=(*self.pairs, Pair(seat, tuple(sorted(numbers)))))
@@ -149,6 +167,26 @@ class FlipFlapFlop(Game):
             sets=with_item(self.sets, seat, (*self.sets[seat], face)),
         )
         return game._ended("six_sets") if len(game.sets[seat]) == SETS_TO_END else game
+
+    def reseated(self, was: Seating, waiting: Collection[int] = ()) -> "FlipFlapFlop":
+        """The stacks of those who left are dealt to the rest, their pairs return to the centre, and their sets go."""
+        staying, left = seats_now(self.order, was), [seat for seat in range(self.seats) if seat not in was]
+        self._require(len(staying) > 1, "Too few are left to play on.")
+        unplayed = tuple(card for seat in left for card in self.stacks[seat])
+        stacks, chance = dealt_under(moved(self.stacks, was, ()), unplayed, staying, self.chance)
+        return replace(
+            self,
+            stacks=stacks,
+            chance=chance,
+            earlier=None,
+            turn=next(was.index(seat) for seat in self.order if seat in was),
+            sets=moved(self.sets, was, ()),
+            silent_through=moved(self.silent_through, was, 0),
+            pairs=tuple(replace(pair, seat=was.index(pair.seat)) for pair in self.pairs if pair.seat in was),
+            wrong_callers=tuple(was.index(seat) for seat in self.wrong_callers if seat in was),
+            out=tuple(seat for seat in range(len(was)) if seat not in staying),
+            gone=(*self.gone, *(face for seat in left for face in self.sets[seat])),
+        )
 
     def _usable(self, call: str) -> tuple[Laid, ...]:
         return self.centre if call == FLIP_FLAP else self.laid

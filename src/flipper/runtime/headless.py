@@ -45,6 +45,8 @@ def play(
         while isinstance(view := runtime.activity.view, TableView) and view.phase != "over":
             runtime.turn(family.reached_s)
             yield from _events(runtime)
+            if view.phase == "paused":  # there is no window to offer the choice
+                runtime.obey(Start())
             if family.reached_s > give_up_s:
                 raise FlipperError("The simulated family could not finish their game. Run `flipper doctor`.")
         runtime.finish()

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from flipper.events import Press
-from flipper.profile import Profile
+from flipper.profile import Age, Profile
 from flipper.screenshots.stepping import SteppedApp
 from flipper.settings.settings import Settings
 from flipper.simulator.family import Family
@@ -36,6 +37,17 @@ class Director:
         assert isinstance(screen, GameScreen) and screen.view
         return screen.view
 
+    def set_ages(self, *ages: Age) -> None:
+        profile = self.app.profile
+        players = (replace(player, age=age) for player, age in zip(profile.players, ages, strict=True))
+        self.app.evening.players.change(replace(profile, players=tuple(players)))
+
+    def stage(self, **changes: Any) -> None:
+        """Changes the view on show, until the next step."""
+        screen = self.app.screen
+        assert isinstance(screen, GameScreen)
+        screen.view = replace(self.view, **changes)
+
     def send(self, command: Command) -> None:
         self.app.runtime.send(command)
 
@@ -61,6 +73,16 @@ class Director:
         for action in actions:
             self.app.runtime.send(Press(self.app.runtime.now_s, seat, action))
             self.app.run_for(0.2 if len(actions) > 1 else 0)
+
+    def tie(self, *seats: int) -> None:
+        """The next race is a dead heat, by keys."""
+        flip = self.next_race()
+        self.app.run_for(0.5)
+        for action in flip.needs:
+            for seat in seats:
+                self.press(seat, action)
+            self.app.run_for(0.2)
+        self.wait(lambda view: view.phase != "flip")
 
     def win(self, seat: int) -> None:
         """The next race, by keys."""

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import date
 
 from flipper.events import ACTIONS, RASPBERRY
@@ -45,13 +44,11 @@ def show_ending(director: Director, shoot: Shoot, name: str = "awards") -> None:
 def cup_and_records(app: SteppedApp, shoot: Shoot) -> None:
     """Six play by keys, and one of them is little."""
     director = Director(app, 6, Settings(durations=Durations(party_s=40)))
-    players = [
-        replace(player, age="little" if seat == 2 else "grown_up") for seat, player in enumerate(app.profile.players)
-    ]
-    app.evening.players.change(replace(app.profile, players=tuple(players)))
+    director.set_ages("grown_up", "grown_up", "little", "grown_up", "grown_up", "grown_up")
     app.click(CUP)
     app.click("Play")
     app.run_for(0.3)
+    app.click("No, first is first")
     shoot("cup-ready")
     app.click("Start!")
     luck, hinted = random.Random(0), False
@@ -61,6 +58,7 @@ def cup_and_records(app: SteppedApp, shoot: Shoot) -> None:
             app.run_for(max(0, flip.reveal_s - app.runtime.now_s) + luck.uniform(0.4, 0.8))
             if len(flip.needs) > 1 and not hinted:
                 hinted = True
+                app.run_for(0.9)
                 shoot("birds-hints")
             director.press(luck.randrange(6), *flip.needs)
             director.wait(lambda view: view.phase != "flip")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from flipper.events import ACTIONS, FLIP_FLAP
+from flipper.events import ACTIONS, FLIP_FLAP, RAISE_HAND, SLAP
 from flipper.rules.cards import BIRDS_DECK
 from flipper.runtime.loading import ModelLoader
 from flipper.runtime.snapshot import ModelsState
@@ -49,7 +49,7 @@ def _birds(app: SteppedApp, shoot: Shoot) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         app.evening.record_into = recording = Path(scratch) / "game"
         app.click("Play")
-        director.wait(lambda view: view.hands_free)
+        app.run_for(1)
         shoot("birds-ready")
         app.click("Start!")
         app.run_for(0.8)
@@ -59,13 +59,7 @@ def _birds(app: SteppedApp, shoot: Shoot) -> None:
         _race(director, shoot)
         ending_tour.toot(director, family)
         _photo_finish(director, family, shoot)
-        director.send(Pause())
-        director.wait(lambda view: view.phase == "paused" and view.hands_free)
-        shoot("birds-paused")
-        app.click("Overrule")
-        app.click("← Earlier pile")
-        shoot("overrule")
-        app.click("The dealer was right")
+        _wait(director, family, shoot)
         director.send(Start())
         app.run_for(0.1)
         director.send(DeviceFault("The microphone is unplugged. Plug it in again."))
@@ -79,7 +73,7 @@ def _birds(app: SteppedApp, shoot: Shoot) -> None:
                 app.run_for(max(0, flip.reveal_s - app.runtime.now_s) + 0.5)
                 director.press(1, *flip.needs)
                 director.wait(lambda view: view.phase != "flip")
-        director.wait(lambda view: view.hands_free)
+        app.run_for(4)
         shoot("birds-champion")
         ending_tour.show_ending(director, shoot)
         app.click("Menu")
@@ -123,15 +117,70 @@ def _photo_finish(director: Director, family: Family, shoot: Shoot) -> None:
         director.wait(lambda view: view.phase != "flip")
         if director.view.photo_finish:
             break
-    director.app.run_for(1.8)
+    director.app.run_for(1.5)
     shoot("photo-finish")
-    director.wait(lambda view: view.phase == "result", 0.3)
-    shoot("slap-off-coming")
     flip = director.next_race()
     shoot("slap-off")
     director.app.run_for(0.4)
     director.press(flip.racers[0], *flip.needs)
     director.wait(lambda view: view.award)
+
+
+def _wait(director: Director, family: Family, shoot: Shoot) -> None:
+    """Jill holds up a hand. The starter and the empty seat are staged, since puppets neither turn nor leave."""
+    app = director.app
+    family.do(family.reached_s + 0.4, 1, RAISE_HAND)
+    app.run_for(1.4)
+    shoot("birds-hand-held")
+    director.stage(unready={0: "turned_away", 2: "pursed"})
+    shoot("birds-starter")
+    app.run_for(1)
+    director.send(Pause())  # for a computer that lacks the camera's models
+    director.wait(lambda view: view.phase == "paused", 2.5)
+    shoot("birds-paused")
+    director.stage(pause="absent", pause_seat=2, headline="Has Jack left?")
+    shoot("birds-absent")
+    app.step()
+    app.click("Last pile")
+    app.click("← Earlier pile")
+    family.do(family.reached_s + 0.4, 0, SLAP)
+    app.run_for(1)
+    shoot("overrule")
+    app.click("The dealer was right")
+
+
+def _disputes(app: SteppedApp, shoot: Shoot) -> None:
+    """Six play by keys. They are heard and not seen, so a choice takes two actions."""
+    director = Director(app, 6, Settings(we_decide=True), Family(6, size=None, rate=16_000))
+    director.set_ages("grown_up", "little", "big", "big", "grown_up", "big")
+    app.run_for(0.2)
+    shoot("menu-no-camera")
+    app.click("Play")
+    app.run_for(0.5)
+    shoot("head-start-question")
+    app.click("Yes, a head start")
+    app.click("Start!")
+    flip = director.next_race()
+    app.run_for(0.4)
+    for seat in (0, 1):
+        for action in flip.needs:
+            director.press(seat, action)
+        app.run_for(0.2)
+    director.wait(lambda view: view.award, 0.6)
+    shoot("head-start-wins")
+    director.send(Pause())
+    app.run_for(0.2)
+    app.click("Last pile")
+    shoot("overrule-six-players")
+    app.click("The dealer was right")
+    app.click("Play on")
+    director.tie(2, 3, 5)
+    shoot("photo-finish-we-decide")
+    app.click("Have a slap-off")
+    shoot("photo-finish-three-players")
+    director.tie(2, 3)
+    app.run_for(0.5)
+    shoot("shared-pile")
 
 
 def _faces(app: SteppedApp, shoot: Shoot) -> None:
@@ -140,7 +189,7 @@ def _faces(app: SteppedApp, shoot: Shoot) -> None:
     family = Family(4, app.evening.seed or 0, fps=2, rate=16_000)
     director = Director(app, 4, Settings("flip-flap-flop", durations=durations, hand_calls=True), family)
     app.click("Play")
-    director.wait(lambda view: view.hands_free)
+    app.run_for(1)
     shoot("flip-flap-flop-ready")
     app.click("Start!")
     director.next_race()
@@ -170,6 +219,8 @@ def _faces(app: SteppedApp, shoot: Shoot) -> None:
     director.send(Configure(replace(director.view.settings, prove_it=False)))
     while len(director.view.centre) < 48:
         director.next_race()
+        if director.view.seats[0].sits_out == 1:
+            shoot("flip-flap-flop-sits-out")
     shoot("flip-flap-flop-48-cards")
 
 
@@ -267,6 +318,7 @@ TOURS: tuple[Callable[[SteppedApp, Shoot], object], ...] = (
     _warm_up,
     _keys,
     _birds,
+    _disputes,
     _faces,
     _own_cards,
     ending_tour.cup_and_records,

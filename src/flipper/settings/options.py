@@ -16,7 +16,7 @@ from flipper.profile import Profile
 from flipper.settings.pace import upgraded
 from flipper.settings.settings import MOST_HANDICAP_S, Settings, known_wilds
 
-VERSION = 2
+VERSION = 3
 CURE = "Mend it there, or delete it to start again from the usual options."
 WILD = "wild"
 KEYED_ACTIONS = (*ACTIONS, WILD)
@@ -47,6 +47,7 @@ class Options:
     full_screen: bool = True
     arrangement: Arrangement = "table"  # how the family sits, for the advice on their camera
     rules_heard: frozenset[str] = frozenset()  # the speeches that the dealer need not give before a game again
+    offered_head_starts: bool = False  # the dealer asks only once
 
     def settings_for(self, profile: Profile) -> Settings:
         """The settings, less whatever these players cannot use."""
@@ -119,8 +120,8 @@ def load_options(path: Path) -> Options:
     if not os.path.exists(path):
         return Options()
     options = storage.read_stored(path, Options, VERSION, CURE)
-    if storage.read_stored(path, _Header, VERSION, CURE).version == 1:
-        options = replace(options, settings=upgraded(options.settings))
+    version = storage.read_stored(path, _Header, VERSION, CURE).version
+    options = replace(options, settings=upgraded(options.settings, version))
     if [len(row) for row in options.keys] != [len(KEYED_ACTIONS)] * MOST_SEATS:
         raise BadInput(f"{path} is damaged: `keys` needs {MOST_SEATS} rows of {len(KEYED_ACTIONS)}. {CURE}")
     if not all(0 <= delay_s <= MOST_HANDICAP_S for delay_s in options.handicaps_s.values()):

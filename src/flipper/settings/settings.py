@@ -53,9 +53,8 @@ class Durations:
     race_s: float = RACE_S
     extra_action_s: float = EACH_MORE_ACTION_S  # added to a race for each action after the first
     result_s: float = 1.5  # who won, and why
-    pick_s: float = 5.0  # a photo finish, before the slap-off
     show_cards_s: float = 5.0  # Flip Flap Flop: for the caller to prove a call
-    open_round_s: float = 5.0  # Flip Flap Flop: without a call, before the round closes
+    open_round_s: float = 3.0  # Flip Flap Flop: without a call, before the round closes
     lock_out_s: float = LOCK_OUT_S
     pace_s: float = 4.0  # with the table's own cards: from one "FLIPPER!" to the next
     overlap_s: float = MOST_OVERLAP_S  # "FLIPPER!" begins this long before a plain flip or an award leaves the screen
@@ -67,12 +66,14 @@ class Settings:
     ending: Ending = "party"
     gentle: bool = False  # no lock-outs
     dealer_decides: bool = False  # the likeliest player takes a close call
+    we_decide: bool = False  # a photo finish waits for the table's pick
     hands_only: bool = False  # a deck that asks for slaps and claps only
     wilds: Mapping[str, str] = field(default_factory=dict)  # by animal: its noise. See `known_wilds`
     dealer_wilds: int = 0  # how many more the dealer picks, afresh for each game
     handicaps_s: Mapping[int, float] = field(default_factory=dict)  # by seat, set by hand
     auto_handicaps: bool = False  # added to those set by hand
     by_age: bool = True  # see ages.py
+    head_starts: bool = False  # for the younger players, by their ages
     prove_it: bool = False  # Flip Flap Flop: the faces hide at a call, and the caller shows the cards
     hand_calls: bool = False  # Flip Flap Flop: a clap for "Flip Flap" and a slap for "Flip Flap Flop"
     stays_quiet: bool = False  # with the table's own cards: the family calls its own flips
@@ -81,12 +82,12 @@ class Settings:
     first_time: tuple[GameName, ...] = ()  # the games that somebody at the table has never finished
     durations: Durations = field(default_factory=Durations)
 
-    def problem(self, profile: Profile) -> str | None:
-        """Why these players cannot play so, with the cure."""
-        seats = SEATS[self.game]
+    def problem(self, profile: Profile, *, dealt: bool = False) -> str | None:
+        """Why these players cannot play so, with the cure. A game that is `dealt` lets people come and go."""
+        seats = range(2, MOST_SEATS + 1) if dealt else SEATS[self.game]
         if profile.seats not in seats:
             return f"This game is for {seats[0]} to {seats[-1]} players. Change the players, or choose another game."
-        if self.game in ("birds", "printed-deck") and self.ending == "short_cut" and profile.seats == 2:
+        if self.game in ("birds", "printed-deck") and self.ending == "short_cut" and profile.seats == 2 and not dealt:
             return "The short cut needs three players or more. Choose another ending."
         if self.game == "practice" and self.practice_seat not in range(profile.seats):
             return "Nobody sits in the seat that is to practise. Choose another."

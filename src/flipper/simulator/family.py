@@ -22,7 +22,7 @@ BLOCK_S = 0.04
 WHISTLE_STEP = 1.15
 REMEMBERED_ACTS = 10_000
 SETTLED_S = 1.5  # after an act has ended, by when its player is at rest again
-_LASTS_S = {RAISE_HAND: 1.8, TALK: 1.2, FLIP_FLAP: 0.52, FLIP_FLAP_FLOP: 0.79}
+_LASTS_S = {RAISE_HAND: 2.4, TALK: 1.2, FLIP_FLAP: 0.52, FLIP_FLAP_FLOP: 0.79}
 
 
 class Family:

@@ -13,7 +13,7 @@ from flipper.rules.cards import COSTUMES, needs_of
 from flipper.rules.flip_flap_flop import CARDS_TO_SHOW
 from flipper.simulator.acts import TALK, reaction_s, until_next_s
 from flipper.simulator.family import Family
-from flipper.table.commands import Choose, Command, Pick
+from flipper.table.commands import Choose, Command
 from flipper.table.view import CardView, FlipView, TableView
 
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ SEARCH_S = 0.6  # the longest that a match takes to find
 SHARP_EYED = 0.5  # the chance that a set falls to the best of the family, which keeps the game short
 JOINS_IN, JOINS_AFTER_S = 0.12, 0.25  # the chance that another player calls too, and how much later on average
 LOOKS_FOR_A_PAIR = 3  # they hunt for sets, and settle for a pair only after so many looks
-ARGUES = 0.3  # the chance that the loser of a photo finish objects
-TRY_AGAIN_S = 4.0  # when the dealer has missed a signal
+READ_S = 1.0  # before they answer a screen
+TRY_AGAIN_S = 6.0  # when the dealer has missed a signal
 CARD_S = 0.5  # to show each card
 _BY_HAND = {FLIP_FLAP: CLAP, FLIP_FLAP_FLOP: SLAP}
 
@@ -36,10 +36,10 @@ _BY_HAND = {FLIP_FLAP: CLAP, FLIP_FLAP_FLOP: SLAP}
 def play_along(
     family: Family, look: "Callable[[], TableView | WarmUpView | None]", send: Callable[[Command], object] | None = None
 ) -> None:
-    """From now on the family answers the warm-up, starts the game, races and settles photo finishes.
+    """From now on the family answers the warm-up, starts the game and races.
 
-    `look` gives the view that is on the screen. `send` is their keyboard, for showing cards and for picking a
-    winner where no hand can be seen. They never start a rematch.
+    `look` gives the view that is on the screen. `send` is their keyboard, for showing cards.
+    They never start a rematch.
     """
     players = _Players(family, send)
     family.on_read = lambda: players.see(look())
@@ -53,10 +53,8 @@ class _Players:
         self._asked = False
         self._scene: object = None  # what they last reacted to
         self._plans: dict[int, tuple[float, list[str]]] = {}  # by seat: when it acts next, and all it means to do
-        self._finishes_s: dict[int, float] = {}
         self._memory: dict[int | None, str | None] = {}  # by number: the faces, as last seen
         self._looks = 0  # at the centre, since the last call
-        self._signals = 0
         self._signalled_s = -TRY_AGAIN_S
 
     @property
@@ -82,19 +80,16 @@ class _Players:
     def _play(self, view: TableView) -> None:
         if view.phase == "flip" and view.flip and self._family.reached_s >= view.flip.reveal_s:
             if self._is_new(view):
-                self._finishes_s, self._plans = {}, {}
+                self._plans = {}
                 self._read_cards(view, view.flip)
             self._carry_on(view.flip.needs)
-        elif view.phase == "photo_finish" and view.photo_finish and view.now_s >= view.photo_finish.hands_from_s:
-            if self._is_new(view):
-                self._settle(view.photo_finish.seats)
         elif view.phase == "choosing" and view.choice and self._send:
             chosen = sum(card.chosen for card in view.centre)
             recalled = [replace(card, face=self._memory.get(card.number)) for card in view.centre]
             numbers = _match(recalled, view.choice.call)
             if chosen < len(numbers) and view.now_s > view.since_s + CARD_S * (chosen + 1):
                 self._send(Choose(numbers[chosen]))
-        elif view.phase in ("ready", "paused") and view.hands_free:
+        elif view.phase in ("ready", "paused") and view.now_s > view.since_s + READ_S:
             self._signal()
         elif view.phase == "over" and view.over and self._is_new(view):
             for seat in view.over.champions:
@@ -146,25 +141,14 @@ class _Players:
                 act = self._family.do(max(t, self._soonest_s), seat, action)
                 rueful_s = 0.0 if action in needs else LOCK_OUT_S
                 self._plans[seat] = (act.t + until_next_s(self._rng, act) + rueful_s, rest)
-                if not rest:
-                    self._finishes_s[seat] = act.t
-
-    def _settle(self, seats: Sequence[int]) -> None:
-        first, *others = sorted(seats, key=lambda seat: self._finishes_s.get(seat, np.inf))
-        objectors = others[:1] if self._rng.random() < ARGUES else []
-        if self._family.has_picture:
-            for seat in (first, *objectors):
-                self._family.do(self._soonest_s + self._rng.uniform(0.1, 0.4), seat, RAISE_HAND)
-        elif self._send and not objectors:
-            self._send(Pick(first))
 
     def _signal(self) -> None:
-        """A held-up hand, and if that goes unseen, a clap."""
-        if self._soonest_s >= self._signalled_s + TRY_AGAIN_S:
-            action = RAISE_HAND if self._family.has_picture and self._signals % 2 == 0 else CLAP
-            seat = int(self._rng.integers(self._family.seats))
-            self._signalled_s = self._family.do(self._soonest_s, seat, action).t
-            self._signals += 1
+        """A held hand, or where there is no camera a clap and then a slap."""
+        family, t = self._family, self._soonest_s
+        if t >= self._signalled_s + TRY_AGAIN_S:
+            self._signalled_s, seat = t, int(self._rng.integers(family.seats))
+            for after_s, action in ((0, RAISE_HAND),) if family.has_picture else ((0, CLAP), (1.5, SLAP)):
+                family.do(t + after_s, seat, action)
 
 
 def _match(cards: Sequence[CardView], call: str) -> list[int]:

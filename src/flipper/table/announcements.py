@@ -10,13 +10,15 @@ from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
 ROOM_S: dict[Effect, float] = {
     "deal": 1.8,
     "award": 1.4,
-    "photo_finish": 3.0,
-    "slap_off": 1.8,
+    "photo_finish": 1.8,
+    "starter": 1.4,
+    "pause": 1.8,
     "nobody": 1.6,
     "wrong": 1.8,
     "champion": 4.4,
 }
 NAME_ROOM_S = 0.8  # enough for the winner's name alone
+HEAD_START_ROOM_S = 4.2
 WHY_ROOM_S = 3.0  # enough to say also why somebody lost
 LAST_FINISH_S = 0.6  # how long after a verdict the slower players are still heard, at a pace that allows it
 LEAD_S = 0.3  # the table runs a little behind the window's clock, so whatever must be on time is set this far ahead

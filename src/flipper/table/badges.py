@@ -60,7 +60,8 @@ def _earned(log: GameLog) -> Iterator[tuple[int, Badge]]:
     for place, count in _leaders({place: _near_misses(log, place) for place in places}, 1):
         yield place, Badge("So close!", f"only just lost {_counted(round(count), 'race')}", "clock")
     for place in places:
-        if len(tried[place]) >= FEWEST_RACES and not any(raced.early for raced in tried[place]):
+        guessed = any(call.place == place and call.result == "wrong" for call in log.standing.calls)
+        if len(tried[place]) >= FEWEST_RACES and not (guessed or any(raced.early for raced in tried[place])):
             yield place, Badge("Cool head", "never too early", "tick")
         if len(tried[place]) >= FEWEST_RACES:
             yield place, Badge("Never gave up", f"joined in {len(tried[place])} races", "raised_hand")

@@ -1,19 +1,18 @@
 """The end of a game: its champion, a badge for everybody, the reel, and the cup."""
 
-from flipper.journal.cup import GAMES
 from flipper.rules.common import Outcome
 from flipper.table.announcements import Announcer
 from flipper.table.badges import badges
 from flipper.table.happenings import GameOver
 from flipper.table.host import Host
 from flipper.table.scorekeeper import Scorekeeper
-from flipper.table.stage import GO_ON, Stage
+from flipper.table.stage import Stage
 
 
 def celebrate(stage: Stage, scores: Scorekeeper, announcer: Announcer, host: Host, outcome: Outcome) -> None:
     board = host.board()
     over = GameOver(stage.now_s, outcome.winners, tuple(seat.cards for seat in board.seats), outcome.reason)
-    names, again = stage.named(outcome.winners), "to play again"
+    names = stage.named(outcome.winners)
     if host.game:
         scores.save(host.game)
         headline = f"{names} is the Champion!" if len(outcome.winners) == 1 else f"{names} share the win!"
@@ -23,13 +22,10 @@ def celebrate(stage: Stage, scores: Scorekeeper, announcer: Announcer, host: Hos
     cup = scores.ledger.cup
     if cup.winners:
         headline = f"{stage.named(cup.winners)} {'wins' if len(cup.winners) == 1 else 'share'} the Cup!"
-    elif stage.settings.cup:
-        again = f"for game {len(cup.games) + 1} of {GAMES}"
     stage.emit(over)
     stage.show(
         "over",
         headline,
-        hint=f"{GO_ON}, {again}",
         over=over,
         badges=badges(scores.log, scores.places) if host.game else (),
         reel=host.reel.moments,

@@ -2,7 +2,7 @@
 
 import math
 
-from flipper.settings.ages import wants_hints
+from flipper.settings.ages import hints_after_s
 from flipper.table.race_results import RaceResults
 from flipper.table.stage import Stage
 
@@ -24,7 +24,7 @@ class Coach:
         causes = {report.cause for seat in results.by_seat if (report := results.report(seat, stage.now_s))}
         if results.verdict.why != "nobody":
             causes.discard("missing")  # they may be about to do it
-        every_s = BEGINNERS_EVERY_S if wants_hints(stage.settings, stage.profile) else EVERY_S
+        every_s = BEGINNERS_EVERY_S if hints_after_s(stage.settings, stage.profile) is not None else EVERY_S
         if causes.isdisjoint(WORTH_SAYING) or stage.now_s < self._explained_s + every_s:
             return False
         self._explained_s = stage.now_s

@@ -28,9 +28,9 @@ class Shown:
 
 @dataclass(frozen=True)
 class Pick:
-    """The table's pick at a photo finish."""
+    """The table's pick at a photo finish, under "we decide". None asks for a slap-off."""
 
-    seat: int
+    seat: int | None
 
 
 @dataclass(frozen=True)

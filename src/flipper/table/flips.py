@@ -1,10 +1,10 @@
 """One flip: the call, the random wait, the reveal, and the race if there is one."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from flipper.dealer.timing import FALSE_START_BEFORE_S
+from flipper.dealer.timing import FALSE_START_BEFORE_S, LOOK_S
 from flipper.events import CallRace, Race, Verdict
 from flipper.table.announcements import LEAD_S, WHY_ROOM_S, Announcer
 from flipper.table.coach import Coach
@@ -13,19 +13,15 @@ from flipper.table.happenings import Flipped
 from flipper.table.pause import PauseState
 from flipper.table.races import Races
 from flipper.table.replay_buffer import ReplayBuffer
-from flipper.table.signals import Signals
 from flipper.table.stage import Flow, Stage
+from flipper.table.starter import Starter
 from flipper.table.view import CardView, FlipView
-from flipper.table.waiting import Waiting
+from flipper.table.waiting import GLIMPSE_S, Waiting
 from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
 
 COMPUTER_WAS_BUSY = "Sorry, the computer was busy"
 SURELY_UNSEEN_S = 0.55  # this long before the reveal, even a window far ahead of the table has not drawn it
 SHOWN_RANGE_S = (-0.1, 10.0)  # a reported reveal further than this from the scheduled one is not believed
-SLAP_OFF_SUSPENSE_S = 1.0  # added to the longest wait
-# Flip Flap Flop: a call sooner than this after the turn was made without looking. It is an assumption: people take
-# about 0.5 s to say whether two faces in full view are the same.
-LOOK_S = 0.6
 
 
 @dataclass(frozen=True)
@@ -39,7 +35,6 @@ class Flip:
     slap_off: bool = False
     calls: bool = False  # a race to call, with `cards` lying in the centre
     seen: bool = False  # the cards are in view already, so there is no wait and no false start
-    delays_s: Mapping[int, float] = field(default_factory=dict)  # by seat, besides the handicaps
 
 
 class Flipping:
@@ -48,13 +43,13 @@ class Flipping:
         stage: Stage,
         announcer: Announcer,
         pause: PauseState,
-        signals: Signals,
         races: Races,
         coach: Coach,
         waiting: Waiting,
     ) -> None:
         self._stage, self._announcer, self._pause = stage, announcer, pause
-        self._signals, self._races, self._coach, self._waiting = signals, races, coach, waiting
+        self._races, self._coach, self._waiting = races, coach, waiting
+        self._starter = Starter(stage, announcer, pause, races)
 
     def play_flip(self, flip: Flip, on_laid: Callable[[], object] = lambda: None) -> Flow[Verdict | None]:
         """Gives None where there was no race, or a device failed in it. A flip that nobody has seen waits out a pause.
@@ -62,9 +57,16 @@ class Flipping:
         `on_laid` is called as these cards take the place of what was on show. A flip with no race returns while it is
         still on show, in time for the next to be called.
         """
-        stage = self._stage
+        stage, may_withdraw = (
+            self._stage,
+            True,
+        )  # for a rising hand, and only once, or half a signal could stall the game
         while True:
             yield from self._waiting.pause_if_wanted()
+            if flip.called:
+                yield from self._starter.hold_call(flip.racers)
+            if self._pause.wanted:
+                continue
             call_s, reveal_s = yield from self._call(flip)
             if self._pause.wanted:
                 continue
@@ -74,8 +76,11 @@ class Flipping:
             revealed = reported = False
             if is_race:
                 self._open(flip, view)
+            last_look_s = view.reveal_s - SURELY_UNSEEN_S
             while is_race or not revealed or stage.now_s < self._leave_s(view):
-                message = yield (math.inf if is_race else self._leave_s(view)) if revealed else view.reveal_s
+                unseen = not revealed and stage.now_s < last_look_s
+                shown_s = math.inf if is_race else self._leave_s(view)
+                message = yield shown_s if revealed else last_look_s if unseen else view.reveal_s
                 if isinstance(message, Shown) and message.number == view.number and not reported:
                     late_s = message.t - view.reveal_s
                     if reported := SHOWN_RANGE_S[0] <= late_s <= SHOWN_RANGE_S[1]:
@@ -89,7 +94,13 @@ class Flipping:
                     stage.emit(Flipped(view.number, view.reveal_s, faces, flip.slap_off))
                 if isinstance(message, Verdict) and message.round == view.number:
                     return self.close_race(message)
-                unseen = not revealed and stage.now_s < view.reveal_s - SURELY_UNSEEN_S
+                unseen &= not revealed and stage.now_s <= last_look_s
+                if unseen and may_withdraw and stage.now_s == last_look_s and self._starter.hand_is_rising:
+                    may_withdraw = False
+                    self._races.clear()
+                    stage.show("result", "Wait…")
+                    yield from self._starter.wait_for_hand()
+                    break
                 if self._pause.fault is not None or (unseen and self._pause.wanted):
                     self._races.clear()
                     if unseen:
@@ -102,7 +113,6 @@ class Flipping:
         self._races.close(verdict, buffer)
         if verdict.why != "nobody":
             self._pause.reset_unanswered()
-            self._signals.ignore_for()
         return verdict
 
     def count_unanswered(self) -> None:
@@ -115,13 +125,14 @@ class Flipping:
         yield from self._waiting.show_result(headline, hint="The pile stays for the next race")
 
     def _leave_s(self, view: FlipView) -> float:
-        early_s = 0.0 if self._pause.wanted else self._stage.settings.durations.overlap_s + LEAD_S
-        return view.deadline_s - early_s
+        if self._pause.wanted:
+            return min(view.deadline_s, view.reveal_s + GLIMPSE_S)
+        return view.deadline_s - self._stage.settings.durations.overlap_s - LEAD_S
 
     def _call(self, flip: Flip) -> Flow[tuple[float | None, float]]:
         """Gives the times of the call and of the reveal, once what is on show has had its time or a pause is wanted."""
         stage, announcer, durations = self._stage, self._announcer, self._stage.settings.durations
-        wait_s = stage.luck.uniform(durations.least_wait_s, durations.most_wait_s + flip.slap_off * SLAP_OFF_SUSPENSE_S)
+        wait_s = stage.luck.uniform(durations.least_wait_s, durations.most_wait_s)
         if flip.seen:
             return None, max(stage.now_s + LEAD_S, announcer.quiet_s)
         if not flip.called:
@@ -162,8 +173,7 @@ class Flipping:
             view.deadline_s,
             flip.needs,
             flip.racers,
-            handicaps_s=flip.delays_s,
             reveal_known=not flip.seen,
             look_s=LOOK_S if flip.calls and not flip.seen else None,
         )
-        self._races.open(race, tuple(card.face for card in flip.cards if card.face))
+        self._races.open(race, tuple(card.face for card in flip.cards if card.face), forgiving=not flip.slap_off)

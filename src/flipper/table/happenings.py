@@ -11,10 +11,10 @@ from flipper.profile import Profile
 from flipper.rules.common import Reason
 from flipper.settings.settings import Settings
 
-Effect = Literal["flipper", "deal", "award", "photo_finish", "slap_off", "nobody", "wrong", "champion"]
-How = Literal["first", "close_call", "picked", "slap_off", "overruled"]
+Effect = Literal["flipper", "deal", "award", "photo_finish", "starter", "pause", "nobody", "wrong", "champion"]
+How = Literal["first", "close_call", "picked", "slap_off", "shared", "overruled"]
 CallResult = Literal["right", "wrong", "void"]
-PauseReason = Literal["asked", "unanswered", "busy", "device", "saved_game"]
+PauseReason = Literal["asked", "absent", "alone", "unanswered", "busy", "device", "saved_game"]
 
 
 @dataclass(frozen=True)
@@ -67,14 +67,14 @@ class RaceCancelled:
 
 @dataclass(frozen=True)
 class Awarded:
-    """`number` is the race that decided it: after a slap-off, the slap-off."""
+    """`number` is the race that decided it: after a slap-off, the slap-off. A shared pile has one for each player."""
 
     t: float
     number: int
     seat: int
     cards: int
     how: How
-    time_s: float | None = None  # from the reveal to the finish, with any handicap
+    time_s: float | None = None  # from the reveal to the finish, without any handicap
     margin_s: float | None = None
 
 

@@ -7,7 +7,6 @@ from flipper.table.flips import Flipping
 from flipper.table.pause import PauseState
 from flipper.table.races import Races
 from flipper.table.scorekeeper import Scorekeeper
-from flipper.table.signals import Signals
 from flipper.table.stage import Stage
 from flipper.table.waiting import Waiting
 
@@ -17,8 +16,7 @@ class Parts:
         self.stage, self.scores, self.races = stage, scores, races
         self.announcer = announcer = Announcer(stage)
         self.pause = pause = PauseState()
-        self.signals = signals = Signals(stage)
         self.coach = coach = Coach(stage)
-        self.waiting = waiting = Waiting(stage, announcer, pause, signals, races)
-        self.flipping = flipping = Flipping(stage, announcer, pause, signals, races, coach, waiting)
-        self.disputes = Disputes(stage, announcer, pause, signals, races, waiting, flipping)
+        self.waiting = waiting = Waiting(stage, announcer, pause, races)
+        self.flipping = flipping = Flipping(stage, announcer, pause, races, coach, waiting)
+        self.disputes = Disputes(stage, announcer, pause, races, waiting, flipping)

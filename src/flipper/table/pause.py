@@ -10,6 +10,8 @@ class PauseState:
 
     def __init__(self) -> None:
         self._reason: PauseReason | None = None
+        self._seat: int | None = None
+        self._begun = False
         self._fault: str | None = None
         self._unanswered = 0
 
@@ -17,6 +19,16 @@ class PauseState:
     def reason(self) -> PauseReason | None:
         """Any reason but a device's fault."""
         return self._reason
+
+    @property
+    def seat(self) -> int | None:
+        """Who asked for it, or who is absent."""
+        return self._seat
+
+    @property
+    def is_urgent(self) -> bool:
+        """Somebody has asked, and is still waiting for the game to stop."""
+        return self._reason == "asked" and not self._begun
 
     @property
     def fault(self) -> str | None:
@@ -27,12 +39,16 @@ class PauseState:
     def wanted(self) -> bool:
         return self._reason is not None or self._fault is not None
 
-    def ask(self, reason: PauseReason) -> None:
-        self._reason = self._reason or reason
+    def ask(self, reason: PauseReason, seat: int | None = None) -> None:
+        if self._reason is None:
+            self._reason, self._seat, self._begun = reason, seat, False
+
+    def begin(self) -> None:
+        self._begun = True
 
     def lift(self) -> None:
         """A device's fault still stands."""
-        self._reason = None
+        self._reason = self._seat = None
 
     def set_fault(self, words: str | None) -> None:
         self._fault = words

@@ -13,6 +13,7 @@ from flipper.words import action_words
 
 SURE = 0.8  # the confidence from which the table acts on a deed outside a verdict
 SAME_DEED_S = 0.05
+LEVEL_S = 0.005  # times that differ by less look the same on the screen
 QUICKEST_S = 0.25  # nobody chooses an action this quickly, so a time under it was a lucky guess and is no record
 _NO_REASON: tuple[str, Cause] = ("", "")
 _NUMBERS = ("one", "two", "three", "four", "five", "six")
@@ -68,8 +69,19 @@ class RaceResults:
 
     @property
     def margin_s(self) -> float | None:
-        finishes_s = sorted(result.finish_s for result in self.by_seat.values() if result.finish_s is not None)
-        return finishes_s[1] - finishes_s[0] if len(finishes_s) > 1 and not isinstance(self.race, CallRace) else None
+        """The winner's lead as everybody heard it, if they had one."""
+        second = None if self.of_calls or self.quicker is not None else self.runner_up
+        return None if second is None else self.behind_s(second)
+
+    @property
+    def quicker(self) -> int | None:
+        """Who finished first, where a head start gave the race to another."""
+        winner, waits_s = self.verdict.winner if self.verdict else None, self.race.handicaps_s
+        if winner is None:
+            return None
+        waited = (seat for seat in self.by_seat if waits_s.get(seat, 0.0) > waits_s.get(winner, 0.0))
+        ahead = [(gap_s, seat) for seat in waited if (gap_s := self._gap_s(seat)) is not None and gap_s < 0]
+        return min(ahead)[1] if ahead else None
 
     @property
     def of_calls(self) -> bool:
@@ -86,11 +98,16 @@ class RaceResults:
         return min(behind)[1] if behind else None
 
     def behind_s(self, seat: int) -> float | None:
-        """How long after the winner they finished."""
-        verdict, result = self.verdict, self.by_seat.get(seat, SeatResult())
-        if verdict is None or verdict.winner in (None, seat) or verdict.finish_s is None or result.finish_s is None:
+        """How long after the winner they finished, as everybody heard it."""
+        gap_s = self._gap_s(seat)
+        return None if gap_s is None or gap_s < -LEVEL_S else max(0.0, gap_s)
+
+    def _gap_s(self, seat: int) -> float | None:
+        winner = self.verdict.winner if self.verdict else None
+        if winner is None or winner == seat or seat not in self.by_seat:
             return None
-        return max(0.0, result.finish_s - verdict.finish_s)
+        own_s, winners_s = self.finished_s(seat), self.finished_s(winner)
+        return None if own_s is None or winners_s is None else own_s - winners_s
 
     def tried(self, seat: int) -> bool:
         result = self.by_seat.get(seat, SeatResult())
@@ -141,6 +158,14 @@ class RaceResults:
         finish_s = self.by_seat[seat].finish_s
         return None if finish_s is None else finish_s - self.race.handicaps_s.get(seat, 0.0)
 
+    def time_s(self, seat: int) -> float | None:
+        finished_s = self.finished_s(seat)
+        return None if finished_s is None or not self.race.reveal_known else finished_s - self.race.reveal_s
+
+    def reports(self, now_s: float) -> tuple[Report | None, ...]:
+        """By seat, up to the last that raced."""
+        return tuple(self.report(seat, now_s) for seat in range(max(self.by_seat) + 1))
+
     def locked_until_s(self, seat: int, now_s: float) -> float | None:
         # Only a flip with a special is a race, so a lock-out shown before the reveal would give the flip away.
         lock_out = self.by_seat[seat].lock_out if seat in self.by_seat else None
@@ -152,12 +177,14 @@ class RaceResults:
         if self.verdict is None:
             locked = result.lock_out and self.locked_until_s(seat, now_s)
             return Report((), None, *self._fault(result)) if locked else None
-        time_s = None if result.finish_s is None or not self.race.reveal_known else result.finish_s - self.race.reveal_s
+        waits_s = {racer: self.race.handicaps_s.get(racer, 0.0) for racer in self.by_seat}
+        head_start_s = max(waits_s.values()) - waits_s[seat]
         contends = seat == self.verdict.winner or (self.verdict.winner is None and seat in self.verdict.in_doubt)
         if self.busy and result.finish_s is None and not contends:  # the dealer may have missed what they did
             done = tuple(tick for tick in self._ticks(result) if tick[1])
-            return Report(done, None, *(self._fault(result) if result.lock_out else _NO_REASON))
-        return Report(self._ticks(result), time_s, *(_NO_REASON if contends else self._reason(result, self.verdict)))
+            return Report(done, None, *(self._fault(result) if result.lock_out else _NO_REASON), head_start_s)
+        reason = _NO_REASON if contends else self._reason(seat, self.verdict)
+        return Report(self._ticks(result), self.time_s(seat), *reason, head_start_s)
 
     def _ticks(self, result: SeatResult) -> tuple[tuple[str, bool], ...]:
         needs = self.race.needs
@@ -176,9 +203,12 @@ class RaceResults:
             return "that was a bean", "bean"
         return (f"no {action_words(wrong)} needed", "wrong_action") if wrong else _NO_REASON
 
-    def _reason(self, result: SeatResult, verdict: Verdict) -> tuple[str, Cause]:
+    def _reason(self, seat: int, verdict: Verdict) -> tuple[str, Cause]:
+        result = self.by_seat[seat]
         if (fault := self._fault(result)) != _NO_REASON:
             return fault
+        if self.quicker is not None and (self._gap_s(seat) or 0.0) < 0:
+            return "quicker, but waits", ""
         if self.of_calls:
             if not (called := [deed for deed in result.deeds if deed.action in self.race.needs]):
                 return _NO_REASON
@@ -187,8 +217,8 @@ class RaceResults:
             outranked = verdict.call and called[-1].action != verdict.call
             return f"{action_words(self.race.needs[1])} goes first" if outranked else "called later", "slower"
         if result.finish_s is not None and verdict.finish_s is not None:
-            behind_s = result.finish_s - verdict.finish_s
-            return f"{behind_s:.2f} s slower" if behind_s >= 0.005 else "only just slower", "slower"
+            behind_s = self.behind_s(seat) or 0.0
+            return f"{behind_s:.2f} s slower" if behind_s >= LEVEL_S else "only just slower", "slower"
         if not result.missing or (len(result.missing) == len(self.race.needs) and verdict.why != "nobody"):
             return "too late", "too_late"
         missing = " and ".join(_counted(action, count) for action, count in Counter(result.missing).items())

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-from flipper.events import Cards, Deed, Evidence, Gap, Input, Lips, LockOut, Race, Ruling, Verdict
+from flipper.events import Cards, Deed, Effort, Evidence, Gap, Input, Lips, LockOut, Race, Ruling, Sound, Verdict
 from flipper.settings.ages import little_seats
-from flipper.sight.view import SeatSight
+from flipper.sight.view import SeatSight, SightView
+from flipper.table.forgiveness import Forgiveness
 from flipper.table.happenings import RaceCancelled, RaceOpened
 from flipper.table.race_results import RaceResults
 from flipper.table.replay import Replay
@@ -58,6 +59,7 @@ class Races:
         self._current: RaceResults | None = None
         self._buffer = ReplayBuffer()
         self._busy = False
+        self._forgiveness = Forgiveness()
         self._sound_lost_s = -math.inf  # the end of the latest gap
 
     @property
@@ -94,17 +96,18 @@ class Races:
         self._next_number += 1
         return self._next_number - 1
 
-    def open(self, race: Race, faces: tuple[str, ...]) -> None:
+    def open(self, race: Race, faces: tuple[str, ...], *, forgiving: bool = True) -> None:
         """Opens a race under the house rules and handicaps. Opening the same number again only moves its times."""
         if self._current and self._current.race.number == race.number:
             self._current.move(race.reveal_s, race.deadline_s)
         else:
             settings = self._stage.settings
-            delays_s = {seat: race.handicaps_s.get(seat, 0.0) + self._scores.handicap_s(seat) for seat in race.racers}
+            delays_s = {seat: self._scores.handicap_s(seat) for seat in race.racers}
+            little = little_seats(settings, self._stage.profile) if forgiving else ()
             race = replace(
                 race,
                 gentle=settings.gentle,
-                gentle_seats=little_seats(settings, self._stage.profile),
+                forgiven_seats=self._forgiveness.due(little, race.number),
                 dealer_decides=settings.dealer_decides,
                 lock_out_s=settings.durations.lock_out_s,
                 handicaps_s={seat: delay_s for seat, delay_s in delays_s.items() if delay_s},
@@ -116,6 +119,7 @@ class Races:
     def close(self, verdict: Verdict, buffer: ReplayBuffer | None = None) -> None:
         """`buffer` has the sound and pictures of a race that was run before it was opened."""
         self._buffer = buffer or self._buffer
+        self._forgiveness.note(verdict)
         if self._current:
             self._current.close(verdict)
             if self._sound_lost_s > self._current.race.reveal_s:
@@ -167,10 +171,22 @@ class Races:
         looks = [item for item in self._engine.evidence(t, t + TOOT_S) if isinstance(item, Lips) and item.seat == seat]
         return sum(look.pursed for look in looks) / max(1, len(looks))
 
+    def sounds(self, start_s: float, end_s: float) -> list[Sound]:
+        return [item for item in self._engine.evidence(start_s, end_s) if isinstance(item, Sound)]
+
+    @property
+    def sight(self) -> SightView | None:
+        """None unless the camera is watching these seats just now."""
+        eye, conditions = self._engine.eye, self._engine.conditions
+        if eye is None or not conditions.seeing or conditions.effort == Effort.NO_SIGHT:
+            return None
+        view = eye.view
+        blind = any(advice.problem == "covered" for advice in view.advice)
+        return None if blind or len(view.seats) != self._stage.profile.seats else view
+
     def sight_of(self, seat: int) -> SeatSight:
-        seats, eye = self._stage.profile.seats, self._engine.eye
-        seen = eye.view.seats if eye else ()
-        return seen[seat] if len(seen) == seats else SeatSight((seat / seats, (seat + 1) / seats))
+        seats, sight = self._stage.profile.seats, self.sight
+        return sight.seats[seat] if sight else SeatSight((seat / seats, (seat + 1) / seats))
 
     def free_memory(self) -> None:
         self._buffer.clear()

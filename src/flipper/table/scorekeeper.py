@@ -10,7 +10,7 @@ from flipper.journal.journal import Page, Visit, new_id
 from flipper.journal.ledger import Ledger
 from flipper.journal.saved import SavedGame
 from flipper.rules.common import Game
-from flipper.settings.ages import leads_by_age_s
+from flipper.settings.ages import waits_by_age_s
 from flipper.table.happenings import Awarded, CallJudged
 from flipper.table.race_results import RaceResults
 from flipper.table.stage import Stage
@@ -59,17 +59,14 @@ class Scorekeeper:
     @property
     def evens_up(self) -> bool:
         """Whether handicaps follow who wins."""
-        return self._stage.settings.auto_handicaps or self._leads_by_age_s is not None
-
-    @property
-    def _leads_by_age_s(self) -> tuple[float, ...] | None:
-        return leads_by_age_s(self._stage.settings, self._stage.profile)
+        return self._stage.settings.auto_handicaps
 
     def handicap_s(self, seat: int) -> float:
         settings = self._stage.settings
         if settings.game == "practice":
             return 0.0
-        automatic_s = self.ledger.handicap_s(seat, self._leads_by_age_s) if self.evens_up else 0.0
+        by_age_s = waits_by_age_s(settings, self._stage.profile)
+        automatic_s = self.ledger.handicap_s(seat, by_age_s) if self.evens_up else by_age_s[seat]
         return settings.handicaps_s.get(seat, 0.0) + automatic_s
 
     def begin_game(self) -> None:

@@ -5,7 +5,8 @@ it will wait. It is woken then with None, or sooner with a verdict, a deed or a 
 """
 
 import random
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -15,14 +16,12 @@ from flipper.settings.ages import paced
 from flipper.settings.settings import Settings
 from flipper.table.commands import Command
 from flipper.table.happenings import GameEvent
-from flipper.table.view import Phase, Scene
+from flipper.table.view import Phase, PhotoFinish, Scene
 from flipper.words import listed
 
 _T = TypeVar("_T")
 Message = Verdict | Deed | Command | None
 Flow = Generator[float, Message, _T]
-
-GO_ON = "Hold up a hand, or clap once"
 
 
 class Stage:
@@ -36,6 +35,7 @@ class Stage:
         self._settings = paced(settings, profile)
         self._now_s = self._played_s = 0.0
         self._scene = Scene(phase="ready", since_s=0.0)
+        self._dispute: PhotoFinish | None = None
         self._events: list[GameEvent] = []
 
     @property
@@ -48,7 +48,7 @@ class Stage:
 
     @property
     def played_s(self) -> float:
-        """How long this game has lasted, without its pauses."""
+        """How long this game has lasted, without its pauses and disputes."""
         return self._played_s
 
     @property
@@ -70,7 +70,7 @@ class Stage:
         self.amend(since_s=t, until_s=None if self._scene.until_s is None else self._scene.until_s + t)
 
     def advance(self, t: float) -> None:
-        if self._scene.phase not in ("ready", "dealing", "paused", "over"):
+        if self._scene.phase not in ("ready", "dealing", "paused", "over") and self._dispute is None:
             self._played_s += max(0.0, t - self._now_s)
         self.skip_to(t)
 
@@ -79,7 +79,17 @@ class Stage:
         self._now_s = max(self._now_s, t)
 
     def show(self, phase: Phase, headline: str = "", **details: Any) -> None:
-        self._scene = Scene(phase=phase, since_s=self._now_s, headline=headline, **details)
+        photo = None if phase == "paused" else self._dispute
+        self._scene = Scene(phase=phase, since_s=self._now_s, headline=headline, photo_finish=photo, **details)
+
+    @contextmanager
+    def disputing(self, photo: PhotoFinish) -> Iterator[None]:
+        """Meanwhile the party's clock stops, and the photo finish runs beside every scene."""
+        self._dispute = photo
+        try:
+            yield
+        finally:
+            self._dispute = None
 
     def amend(self, **details: Any) -> None:
         self._scene = replace(self._scene, **details)

@@ -16,8 +16,8 @@ Phase = Literal[
     "ready",  # before a game
     "dealing",
     "flip",  # the call, the wait, the reveal and any race: see FlipView
-    "result",  # who won and why, or that the pile rides; also the moment before a slap-off, or after a pause
-    "photo_finish",
+    "result",  # who won and why, or that the pile rides; also the moment after a pause
+    "photo_finish",  # before a slap-off, or while the table picks
     "choosing",  # Flip Flap Flop: the caller shows the cards
     "paused",
     "over",
@@ -34,6 +34,7 @@ class CardView:
     number: int | None = None  # Flip Flap Flop: from 1, and the same for as long as the card is on the table
     fresh: bool = False  # draw it face down until the flip's reveal
     chosen: bool = False  # shown by the caller
+    pair: int | None = None  # Flip Flap Flop: the same for the two cards of a pair, and lower for an older one
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,10 @@ class Report:
     """How one seat fared in the last race."""
 
     ticks: tuple[tuple[str, bool], ...] = ()  # each action needed, and whether it was done
-    time_s: float | None = None  # from the reveal to their finish, with their handicap
+    time_s: float | None = None  # from the reveal to their finish, as everybody heard it
     reason: str = ""  # for a loss: "too early", "one toot missing", "that was a bean", "0.08 s slower"
     cause: Cause = ""  # the kind of that reason
+    head_start_s: float = 0.0  # over the racer who had the least
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class SeatView:
     stack: int = 0  # face down, still to play
     sets: int = 0  # Flip Flap Flop
     out: bool = False
-    silent: bool = False  # Flip Flap Flop: may not call
+    sits_out: int = 0  # Flip Flap Flop: the rounds in which they may not call, counting this one
     turn: bool = False  # Flip Flap Flop: the turn player
     handicap_s: float = 0.0
     locked_until_s: float | None = None  # `report.reason` says why
@@ -76,14 +78,11 @@ class SeatView:
 
 @dataclass(frozen=True)
 class PhotoFinish:
-    """Whoever was first holds up a hand. If it stays the only hand, they win; any other hand means a slap-off."""
+    """The race that was too close to call."""
 
-    seats: tuple[int, ...]
-    chances: tuple[float, ...]  # by seat, for the whole table
+    seats: tuple[int, ...]  # those in doubt
     replay: Replay
-    hands_from_s: float  # a hand that goes up before this cannot win
-    hands: tuple[int, ...] = ()  # the seats that have held one up
-    claimant: int | None = None  # who wins if nobody objects
+    reports: tuple[Report | None, ...]  # by seat
 
 
 @dataclass(frozen=True)
@@ -97,6 +96,13 @@ class Disputable:
     racers: tuple[int, ...]
     replay: Replay | None = None
     undoable: bool = True  # only the last is
+    reports: tuple[Report | None, ...] = ()  # by seat
+    sharers: tuple[int, ...] = ()  # all who have a part of it, if it was shared
+
+    @property
+    def others(self) -> tuple[int, ...]:
+        """Those to whom it could be given."""
+        return tuple(seat for seat in self.racers if self.sharers or seat != self.seat)
 
 
 @dataclass(frozen=True)
@@ -156,15 +162,18 @@ class Scene:
     until_s: float | None = None  # when it will end, for countdowns
     headline: str = ""  # in a few words. Empty during a flip
     hint: str = ""  # what the table may do now
-    flip: FlipView | None = None  # stays through the result and the photo finish
+    flip: FlipView | None = None  # stays through the result
     award: Awarded | None = None  # during its result: the pile flies to this seat
+    shares: tuple[Awarded, ...] = ()  # during the result of a shared pile. `award` is the first
+    quicker: int | None = None  # during a result that a head start changed: who finished first
     judged: CallJudged | None = None  # during its result
-    photo_finish: PhotoFinish | None = None
+    photo_finish: PhotoFinish | None = None  # until the pile is won, so also during the slap-off
+    picking: bool = False  # the photo finish waits for the table's pick
+    unready: Mapping[int, str] = field(default_factory=dict)  # by seat: why the dealer holds its call, as in SeatSight
     choice: Choice | None = None
     over: GameOver | None = None
     badges: tuple[Badge, ...] = ()  # by seat, once the game is over
     reel: tuple[Moment, ...] = ()
-    hands_free: bool = False  # a held-up hand or one clap would start, resume or rematch now
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,11 +181,12 @@ class TableView(Scene, Board):
     now_s: float
     settings: Settings  # game and ending are those of the game on show
     pause: PauseReason | None  # outside the phase "paused": the game will pause after this race
+    pause_seat: int | None  # who asked for it, or who is absent
     fault: str | None  # a device's fault, until it is back or the table chooses to play on without it
     busy: bool  # the computer cannot keep up
     can_correct: bool  # there is something to undo or overrule
     disputables: tuple[Disputable, ...]  # in a pause and after the game: what may be overruled, the latest first
-    hints: bool  # a beginner plays, so each card shows its action
+    hints_after_s: float | None  # how long after the reveal each card shows its action, if it does
     cup: Cup | None
     game_id: str  # tells the game on show from all others
     unsaved: bool  # the journal could not be written, and lacks the latest of this

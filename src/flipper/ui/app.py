@@ -245,7 +245,7 @@ class App:
     def _update_sound(self) -> None:
         view, music = self.snapshot.view, self.screen.music
         if isinstance(view, TableView):
-            self._commentary.update(view, self.runtime.now_s, self.evening, sees=RAISE_HAND in self.signals)
+            self._commentary.update(view, self.runtime.now_s, self.evening)
             music = self._commentary.music(view, music)
         self.sound.loop(music)
         self._deafen()

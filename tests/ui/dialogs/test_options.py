@@ -35,6 +35,12 @@ def test_the_second_version_keeps_times_that_were_once_the_usual_ones():
     assert (options.settings.durations.result_s, options.settings.prove_it, options.sound.music) == (2.5, True, False)
 
 
+def test_the_third_version_keeps_a_round_of_five_seconds_and_the_tables_choice_of_head_starts():
+    options = load_options(SAMPLE.with_name("options-3.json"))
+    assert options.settings.durations.open_round_s == 5
+    assert options.settings.head_starts and options.settings.we_decide and options.offered_head_starts
+
+
 def test_the_options_are_there_at_the_next_start(app):
     app.evening.remember()
     Director(app, 3, Settings())
@@ -72,7 +78,7 @@ def test_a_handicap_follows_its_player_and_what_cannot_be_played_is_dropped():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 3}, "Update Flipper"),
+        ({"version": 4}, "Update Flipper"),
         ({"keys": [["Q"]]}, "damaged"),
         ({"keys": 3}, "damaged"),
         ({"handicaps_s": {"Dad": 99}}, "damaged"),

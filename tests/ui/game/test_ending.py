@@ -2,8 +2,9 @@
 
 import av
 import numpy as np
+import pygame
 import pytest
-from support.window import labels, says
+from support.window import labels, says, tap
 
 from flipper.events import AudioBlock, Frame, Tick
 from flipper.recording.folders import recordings_folder
@@ -46,6 +47,25 @@ def play(director, seat):
     director.wait(lambda view: view.over)
 
 
+def see_the_awards(app):
+    app.click("The awards")
+    app.run_for(4.1)
+
+
+def test_nothing_starts_a_new_game_before_the_awards_have_been_shown(app):
+    director = Director(app, 3, ONE_PILE)
+    app.click("Play")
+    app.click("Start!")
+    play(director, 1)
+    for _ in range(6):
+        tap(app, pygame.K_RETURN)
+        app.run_for(0.5)
+    assert says(app, "An award for everybody") and "Play again" not in labels(app)
+    app.run_for(1.5)
+    tap(app, pygame.K_RETURN)
+    assert director.view.phase == "dealing"
+
+
 @pytest.mark.slow
 def test_the_reel_and_the_awards_show_by_themselves_and_are_on_disk_only_as_a_saved_film(app, monkeypatch):
     monkeypatch.setattr(reel, "FILM_FPS", 5)
@@ -75,9 +95,10 @@ def test_records_last_to_another_evening_and_follow_an_overrule(app):
     app.click("Start!")
     play(director, 1)
     best_s = min(app.evening.records.of("Jack").totals.best_s.values())
+    see_the_awards(app)
     app.click("Play again")
     play(director, 0)
-    for label in ("Overrule", "Give them to Jack"):
+    for label in ("Last pile", "Give them to Jack"):
         app.click(label)
     director.wait(lambda view: view.over)
     app.quit()
@@ -108,7 +129,8 @@ def test_a_cup_shows_its_points_and_the_rules_of_its_next_game(app):
     app.step()
     app.click("Start!")
     play(director, 1)
-    assert says(app, "Points") and "Next game" in labels(app)
+    assert says(app, "Points")
+    see_the_awards(app)
     app.click("Next game")
     for label in ("Options", "Done"):
         app.click(label)

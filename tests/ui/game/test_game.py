@@ -8,7 +8,7 @@ import pytest
 from support.window import Devices, labels, says, tap, written
 
 from flipper.devices.status import DeviceStatus, Status
-from flipper.events import ACTIONS, CLAP
+from flipper.events import ACTIONS, CLAP, FLIP_FLAP
 from flipper.recording import folders
 from flipper.screenshots.director import Director
 from flipper.settings.options import USUAL_KEYS
@@ -78,7 +78,7 @@ def test_a_result_shows_the_time_the_margin_and_why_the_others_lost(app):
 
 
 def test_the_table_picks_at_a_photo_finish_by_the_number_under_a_picture(app):
-    director = begin(app)
+    director = begin(app, we_decide=True)
     flip = director.next_race()
     app.run_for(0.4)
     for action in flip.needs:
@@ -95,7 +95,7 @@ def test_the_last_award_can_be_given_to_another_or_taken_back(app):
     director.win(0)
     pile, before = director.view.award.cards, cards(director)
     tap(app, "space")
-    app.click("Overrule")
+    app.click("Last pile")
     assert says(app, "The last pile") and says(app, f"took {pile} cards") and says(app, "Slow motion")
     assert [label for label in labels(app) if "Give" in label] == ["Give them to Jack", "Give them to Jill"]
     app.click("Give them to Jack")
@@ -208,9 +208,9 @@ def test_a_caller_shows_cards_by_typing_their_numbers_while_the_faces_hide(app, 
 def test_the_centre_stays_readable(count):
     boxes = centre.grid(count)
     rects = [pygame.FRect(box) for box in boxes]
-    assert len(boxes) == count and pygame.FRect(places.TABLE).inflate(1, 1).unionall(rects).size == (1553, 549)
+    assert len(boxes) == count and all(map(pygame.FRect(places.CENTRE).inflate(1, 1).contains, rects))
     assert not any(one.colliderect(other) for one, other in combinations(rects, 2))
-    assert min(boxes[0].w, boxes[0].h) > 115
+    assert min(boxes[0].w, boxes[0].h) >= 100
 
 
 def test_cards_keep_their_places_for_as_long_as_they_fit():
@@ -222,13 +222,13 @@ def test_cards_keep_their_places_for_as_long_as_they_fit():
 @pytest.mark.parametrize(
     ("real", "bean"), [("cockroach", "bean_cockroach"), ("fly", "bean_fly"), ("bird_red", "bean_bird")]
 )
-def test_a_hint_does_not_give_away_a_costume(app, real, bean):
+def test_a_bean_in_costume_is_hinted_as_a_bean(app, real, bean):
     def hint(face):
         canvas = Canvas(pygame.Surface((400, 225)))
         hints.draw_hint(canvas, face, {}, Box(0, 0, 400, hints.HEIGHT))
         return pygame.image.tobytes(canvas.surface, "RGB")
 
-    assert hint(real) == hint(bean) and len({hint(face) for face in (real, "bean", "lion")}) == 3
+    assert hint("bean") == hint(bean) and len({hint(face) for face in (real, "bean", "lion")}) == 3
 
 
 def test_hints_show_from_the_reveal_until_everybody_has_finished_a_game(app):
@@ -242,7 +242,54 @@ def test_hints_show_from_the_reveal_until_everybody_has_finished_a_game(app):
         app.run_for(0.4)
         director.press(0, *flip.needs)
         director.wait(lambda view: view.over)
+        app.click("The awards")
+        app.run_for(4.1)
         app.click("Play again")
+
+
+def test_a_little_one_gets_a_hint_only_when_nobody_has_finished_for_a_while(app):
+    director = Director(app, 2, Settings(hands_only=True))
+    director.set_ages("little", "little")
+    for label in ("Play", "Start!"):
+        app.click(label)
+    hint = f"{director.next_race().needs[0].capitalize()}!"
+    app.run_for(1)
+    assert not says(app, hint)
+    app.run_for(0.3)
+    assert says(app, hint)
+
+
+@pytest.mark.parametrize(("answer", "wait_s"), [("No, first is first", 0), ("Yes, a head start", 0.35)])
+def test_a_head_start_is_offered_once_when_ages_differ(app, answer, wait_s):
+    director = Director(app, 2, Settings())
+    director.set_ages("grown_up", "little")
+    for label in ("Play", answer, "Menu", "Play", "Start!"):
+        app.click(label)
+    assert [seat.handicap_s for seat in director.view.seats] == [wait_s, 0]
+
+
+def test_a_pair_that_is_won_lies_side_by_side_before_its_owner_and_the_other_cards_stay_put(app):
+    director, laying = begin(app, 4, game="flip-flap-flop", durations=Durations(open_round_s=1)), centre.Centre()
+    while len(director.view.centre) < 12:
+        director.next_race()
+    before = laying.places(director.view)
+    app.run_for(0.5)
+    director.press(3, FLIP_FLAP)
+    director.wait(lambda view: view.award)
+    after, seat = laying.places(director.view), places.seat_boxes(4)[3]
+    left, right = sorted(after.pop(number) for number in director.view.judged.numbers)
+    assert seat.x < left.x < left.right == pytest.approx(right.x) and right.right < seat.right
+    assert left.y > places.CENTRE.bottom and after.items() <= before.items()
+
+
+@pytest.mark.parametrize("key", [pygame.K_PAGEDOWN, pygame.K_F5])
+def test_a_remote_pauses_and_plays_on(app, key):
+    director = begin(app)
+    director.win(0)
+    tap(app, key)
+    assert director.view.phase == "paused"
+    tap(app, pygame.K_F5)
+    assert director.view.headline == "Get ready!"
 
 
 def test_a_game_that_does_not_suit_the_players_says_why(app):

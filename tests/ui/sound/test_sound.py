@@ -16,7 +16,6 @@ from flipper.screenshots.director import Director
 from flipper.settings.options import SoundOptions, load_options, options_path
 from flipper.settings.settings import Settings
 from flipper.table.happenings import Awarded, RaceOpened
-from flipper.ui.game.screen import GameScreen
 from flipper.ui.menus.menu import MenuScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.warmup.plans import Plan, Turn, missing_actions
@@ -71,7 +70,7 @@ def test_the_dealer_is_silent_in_every_race_and_never_hears_itself(app, monkeypa
 
 @pytest.mark.slow
 @pytest.mark.parametrize("speaks", [True, False])
-def test_in_the_menu_a_clap_presses_play_unless_it_is_the_dealers_own(app, speaks):
+def test_in_the_menu_a_clap_marks_play_unless_it_is_the_dealers_own(app, speaks):
     family, _ = seat(app)
     name_everybody_with_a_clap(app)
     app.run_for(1.5)
@@ -81,7 +80,7 @@ def test_in_the_menu_a_clap_presses_play_unless_it_is_the_dealers_own(app, speak
         family.do(family.reached_s + 0.4, 0, "clap")
     app.run_for(2)
     assert family.speaker.played("music") == ["menu"] and family.speaker.air(0.5, 1.5).any()
-    assert isinstance(app.screen, MenuScreen if speaks else GameScreen)
+    assert isinstance(app.screen, MenuScreen) and (app.screen.controls.choosing.marked is None) == speaks
 
 
 def test_the_rules_are_told_before_a_first_game_only(app):

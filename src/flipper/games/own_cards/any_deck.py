@@ -29,10 +29,10 @@ class AnyDeckHost(Referee):
             yield from self.get_ready(_HINT)
             start_s = yield from self._taps()
             if start_s is not None and (win := (yield from self.rule(start_s, racers))):
-                self.game = self.game.award(win.seat)
-                award = self.award(win, 1, racers, self.faces)
+                self.game = self.game.award(*win.seats)
+                awards = self.award(win, dict.fromkeys(win.seats, 1), racers, self.faces)
                 self.save(self.game)
-                yield from self.show_award(award, f"{stage.names[win.seat]} wins the pile")
+                yield from self.show_award(awards, f"{stage.names[win.seats[0]]} wins the pile")
         return self.game.outcome
 
     def _taps(self) -> Flow[float | None]:

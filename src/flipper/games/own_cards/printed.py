@@ -8,7 +8,7 @@ from flipper.rules.birds import Birds
 from flipper.rules.cards import BIRDS_DECK, needs_of
 from flipper.rules.common import Game, Outcome
 from flipper.table.commands import ClearTaps, Tap
-from flipper.table.stage import GO_ON, Flow
+from flipper.table.stage import Flow
 from flipper.table.view import Board
 
 LAST_CARD_S = 1.5  # how long after one card of a flip the next may land
@@ -51,11 +51,12 @@ class PrintedDeckHost(Referee):
             if game.needs and (win := (yield from self.rule(start_s, game.racers))):
                 if time_left_s(game, stage) == 0:
                     self.game = game.call_time()
-                self.game = self.game.award(win.seat)
-                award = self.award(win, len(game.pile), game.racers, self.faces)
+                self.game = self.game.award(*win.seats)
+                awards = self.award(win, self.game.gains_since(game), game.racers, self.faces)
                 self.save(self.game)
-                self._middle.give(win.seat, game.counts[win.seat], stage.now_s)
-                yield from self.show_award(award, f"{stage.names[win.seat]}, take the pile!")
+                seat, shared = win.seats[0], len(win.seats) > 1  # nobody knows who then has which card
+                self._middle.give(seat, 0 if shared else game.counts[seat], stage.now_s)
+                yield from self.show_award(awards, f"{stage.names[seat]}, take the pile!")
                 yield from self._wait_until_clear()
                 continue
             self.game = game.ride()
@@ -68,8 +69,8 @@ class PrintedDeckHost(Referee):
         stage = self.stage
         self.races.clear()
         self.faces = ()
-        stage.show("paused", "Hold as many cards as your seat shows", hint=f"{GO_ON}, to play on")
-        yield from self.waiting.wait_for_go(LAST_CARD_S)
+        stage.show("paused", "Hold as many cards as your seat shows")
+        yield from self.waiting.wait_for_go()
         if self.game.pile:
             self._middle.settle()  # a saved game's middle
         else:

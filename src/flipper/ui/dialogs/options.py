@@ -28,8 +28,12 @@ _ENDINGS = {
 }
 _HOUSE_RULES = {
     "gentle": ("Gentle", "Nobody is locked out for being too early, or for a wrong action."),
-    "dealer_decides": ("Dealer decides", "No photo finishes: the likeliest player takes a close call."),
     "hands_only": ("Slaps and claps only", "A deck with no birds and no beans."),
+}
+_CLOSE_CALLS = {
+    "slap_off": ("Slap-off", "Those in doubt race for one more card. If that is too close as well, they share."),
+    "we_decide": ("We decide", "The photo finish waits for a click, a key or a gamepad."),
+    "dealer_decides": ("Dealer decides", "The likeliest player takes the pile at once."),
 }
 # Each duration that the table may set: its words, and its lowest, highest and step in seconds.
 _DURATIONS = {
@@ -39,11 +43,10 @@ _DURATIONS = {
     "extra_action_s": ("More for each extra action", 0.5, 4, 0.5),
     "lock_out_s": ("A lock-out", 0.25, 3, 0.25),
     "result_s": ("Showing who won", 1.5, 8, 0.5),
-    "pick_s": ("Picking at a photo finish", 3, 20, 1),
 }
 _FACES_DURATIONS = {
     "show_cards_s": ("Time to show the cards", 2, 20, 1),
-    "open_round_s": ("A round with no call", 2, 20, 1),
+    "open_round_s": ("A round with no call", 2, 20, 0.5),
 }
 
 
@@ -112,7 +115,7 @@ class OptionsScreen(Screen):
         settings = self._settings
         endings = [(name, said) for name, (said, _) in _ENDINGS.items()]
         offered = endings if self.app.profile.seats > 2 else endings[:2]
-        ending, about, length, *rules = SHEET.rows((1, 0.7, 1, 1, 0.6, 1, 0.6, 1, 0.6), 8)
+        ending, about, length, close, about_close, *rules = SHEET.rows((1, 0.7, 1, 1, 0.6, 1, 0.6, 1, 0.6), 8)
         page.choice("How the game ends", ending, offered, settings.ending, self._set("ending"))
         _explain(page, about, _ENDINGS[settings.ending][1])
         if settings.ending == "party":
@@ -120,9 +123,16 @@ class OptionsScreen(Screen):
             change = partial(self._set_duration, "party_s")
             shown = words.minutes(party_s)
             page.slider("Party length", length, party_s, change, low=60, high=1200, step=60, shown=shown)
+        rule = "dealer_decides" if settings.dealer_decides else "we_decide" if settings.we_decide else "slap_off"
+        ways = [(name, said) for name, (said, _) in _CLOSE_CALLS.items()]
+        page.choice("Too close to call", close, ways, rule, self._set_close_calls)
+        _explain(page, about_close, _CLOSE_CALLS[rule][1])
         for (name, (label, said)), row, note in zip(_HOUSE_RULES.items(), rules[::2], rules[1::2], strict=True):
             page.toggle(label, row, getattr(settings, name), self._set(name))
             _explain(page, note, said)
+
+    def _set_close_calls(self, rule: str) -> None:
+        self._evening.options.choose(we_decide=rule == "we_decide", dealer_decides=rule == "dealer_decides")
 
     def _sound(self, page: Page) -> None:
         chosen, speaker = self.app.sound.options.now.sound, self.app.sound.speaker
@@ -180,8 +190,9 @@ class OptionsScreen(Screen):
         self._durations(page, _FACES_DURATIONS, ROWS[4:])
 
     def _handicaps(self, page: Page) -> None:
-        by_age, automatic, note, *rows = SHEET.rows(9, 8)
-        page.toggle("Go easy on children", by_age, self._settings.by_age, self._set("by_age"))
+        by_age, head_starts, automatic, note, *rows = SHEET.rows(10, 6)
+        page.toggle("Go easy on little ones", by_age, self._settings.by_age, self._set("by_age"))
+        page.toggle("Head starts by age", head_starts, self._settings.head_starts, self._set("head_starts"))
         page.toggle(
             "Whoever keeps winning waits", automatic, self._settings.auto_handicaps, self._set("auto_handicaps")
         )

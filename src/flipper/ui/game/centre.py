@@ -1,11 +1,11 @@
-"""The centre of Flip Flap Flop. A card's place follows from its number, so it stays put as others are added."""
+"""The centre of Flip Flap Flop. A card stays put as others are added, and a pair that is won lies before its owner."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
+from itertools import count as counting
 
-from flipper.events import FLIP_FLAP_FLOP
 from flipper.rules.cards import FACES_DECK
 from flipper.table.happenings import CallJudged
 from flipper.table.view import CardView, TableView
@@ -17,10 +17,11 @@ from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import Canvas, colour_of, mix
 from flipper.ui.widgets.controls import Page
 
-GAP = 14
+GAP = 12
+PAIR_GAP = 0.2  # between two pairs, in cards
 ROOMS = (12, 24, len(FACES_DECK))  # how many cards each layout holds
 HIDDEN = mix(palette.SEAT_COLOURS["purple"], palette.INK, 0.25)
-AREA = places.TABLE.inset(0, 6)
+AREA = places.CENTRE
 
 
 def grid(count: int, area: Box = AREA) -> list[Box]:
@@ -43,20 +44,43 @@ def places_for(count: int) -> list[Box]:
     return sorted(boxes, key=lambda box: (round(abs(box.centre[0] - x)), round(abs(box.centre[1] - y)), box.y, box.x))
 
 
+def pair_places(view: TableView) -> dict[int, Box]:
+    """By number. Each player's pairs lie before their seat, and borrow room from a neighbour who has fewer."""
+    owned = [
+        sorted((card for card in view.centre if card.seat == seat), key=lambda card: card.pair or 0)
+        for seat in range(len(view.seats))
+    ][::-1]
+    seats = places.seat_boxes(len(view.seats))[::-1]
+    side = min(places.PAIRS.h, places.PAIRS.w / max(1, sum(map(len, owned))) / (1 + PAIR_GAP / 2))
+    widths = [len(cards) * side * (1 + PAIR_GAP / 2) for cards in owned]
+    found, free_x = {}, places.PAIRS.x
+    for place, (cards, seat, w) in enumerate(zip(owned, seats, widths, strict=True)):
+        x = min(max(free_x, seat.centre[0] - w / 2), places.PAIRS.right - sum(widths[place:]))
+        free_x = x + w if cards else free_x
+        for index, card in enumerate(cards):
+            across = side * (index + PAIR_GAP * (index // 2 + 0.5))
+            found[card.number or 0] = Box(x + across, places.PAIRS.bottom - side, side, side)
+    return found
+
+
 class Centre:
     def __init__(self) -> None:
         self._frames = 0
-        self._game, self._most = "", 0  # the highest number in that game, so that the cards never move back
+        self._game: object = None
+        self._slots: dict[int, int] = {}  # by number: a card's place in the centre
+        self._most = 0  # of the places ever used in that game, so that the cards never move back
+        self._last: dict[int, Box] = {}  # by number: where each card lay before the call on show
 
     def draw(self, page: Page, view: TableView, now_s: float, choose: Callable[[int], object]) -> None:
-        most = self._most if self._game == view.game_id else 0
-        self._game, self._most = view.game_id, max([most, *(card.number or 0 for card in view.centre)])
-        boxes = places_for(self._most)
+        boxes = self.places(view)
         judged = view.judged if view.phase == "result" else None
+        self._last = boxes | self._last if judged else boxes
         waiting_s = view.flip.reveal_s - now_s if view.flip and view.phase == "flip" else 0
         for card in view.centre:
             number = card.number or 1
-            box = boxes[number - 1]
+            box = boxes[number]
+            if judged and number in judged.numbers:
+                continue
             if card.fresh and waiting_s > 0:
                 _draw_card(page, view, replace(card, face=None), flips.turning(box, waiting_s))
                 continue
@@ -66,10 +90,24 @@ class Centre:
         if waiting_s > 0 and page.visible and view.centre:  # renders the coming faces, one in each frame
             self._frames += 1
             fresh = [card for card in view.centre if card.fresh] or view.centre
-            if face := fresh[self._frames % len(fresh)].face:
-                art.figure(face, page.px(_face_box(boxes[0]).h))
+            if (coming := fresh[self._frames % len(fresh)]).face:
+                art.figure(coming.face, page.px(_face_box(boxes[coming.number or 1]).h))
         if judged:
-            _draw_called(page, view, judged, boxes, now_s)
+            _draw_called(page, view, judged, self._last, boxes, now_s)
+
+    def places(self, view: TableView) -> dict[int, Box]:
+        """By number. A new card takes the first free place."""
+        if self._game != view.game_id:
+            self._game, self._slots, self._most = view.game_id, {}, 0
+        self._keep_only([card.number or 1 for card in view.centre if card.seat is None])
+        room = places_for(self._most)
+        return {number: room[slot] for number, slot in self._slots.items()} | pair_places(view)
+
+    def _keep_only(self, numbers: Collection[int]) -> None:
+        kept = {number: slot for number, slot in self._slots.items() if number in numbers}
+        free = (slot for slot in counting() if slot not in kept.values())
+        self._slots = {number: kept[number] if number in kept else next(free) for number in numbers}
+        self._most = max([self._most, *(slot + 1 for slot in self._slots.values())])
 
 
 def _face_box(box: Box) -> Box:
@@ -94,24 +132,26 @@ def _draw_card(canvas: Canvas, view: TableView, card: CardView, box: Box) -> Non
             corner = Box(box.x - 5, box.y - 5, badge * 1.1, badge * 0.9)
             canvas.panel(corner, palette.ACCENT if card.chosen else palette.INK, 12)
             canvas.text(str(card.number), corner, badge * 0.68, palette.INK if card.chosen else palette.PAPER)
-    if owner:
-        canvas.avatar(owner, Box(box.right - badge * 1.1, box.y - 8, badge * 1.25, badge * 1.25))
 
 
-def _draw_called(canvas: Canvas, view: TableView, judged: CallJudged, boxes: list[Box], now_s: float) -> None:
-    """Rings the called cards where they lie, so that everybody can check the dealer. A set then flies to its seat."""
+def _draw_called(
+    canvas: Canvas, view: TableView, judged: CallJudged, lay: dict[int, Box], lie: dict[int, Box], now_s: float
+) -> None:
+    """Rings the called cards where they lay, so that everybody can check the dealer. They then go to their winner."""
     right = judged.result == "right"
-    share = flips.flight_share(view, now_s) if right and judged.call == FLIP_FLAP_FLOP else 0
+    share = flips.flight_share(view, now_s) if right else 0
     home = places.stack_box(places.seat_boxes(len(view.seats))[judged.seat])
     owners = {card.number: card.seat for card in view.centre}
     for number, face in zip(judged.numbers, judged.faces, strict=True):
-        box = boxes[number - 1]
+        box, card = lay.get(number, home), CardView(face, owners.get(number), number)
         if share == 0:
-            canvas.panel(box.inset(-12), palette.GOOD if right else palette.BAD, 24)
-            _draw_card(canvas, view, CardView(face, owners.get(number), number), box)
+            canvas.panel(box.inset(-10), palette.GOOD if right else palette.BAD, 24)
+            _draw_card(canvas, view, card, box)
             canvas.icon("tick" if right else "cross", Box.around(box.at(0.1, 0.88), box.h * 0.34, box.h * 0.34))
         elif share < 1:
-            motion.fly(canvas, face, box.fit(art.CARD_ASPECT), home, share)
+            motion.fly(canvas, face, box.fit(art.CARD_ASPECT), lie.get(number, home), share)
+        elif number in lie:
+            _draw_card(canvas, view, card, lie[number])
 
 
 class NumberPad:

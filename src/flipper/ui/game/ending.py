@@ -16,6 +16,7 @@ from flipper.ui.widgets.canvas import Canvas
 
 CHAMPION_S = 6.0
 BADGES_S = 9.0
+BADGES_SEEN_S = 4.0  # by then the last has come up
 BADGES_TITLE = "An award for everybody"
 
 Showing = Moment | tuple[Badge, ...] | None  # None is the champion
@@ -32,6 +33,10 @@ def showing(view: TableView, age_s: float) -> tuple[Showing, float]:
             return shown, age_s
         age_s -= lasts_s
     return turns[-1][0], age_s
+
+
+def awards_from_s(view: TableView) -> float:
+    return CHAMPION_S + len(view.reel) * reel.MOMENT_S
 
 
 def title_of(shown: Showing) -> str:
@@ -76,12 +81,23 @@ class Ending:
 
     def __init__(self, app: App) -> None:
         self._app = app
+        self._skipped_s = 0.0
         self._announced: set[str] = set()
         self._saving: Generator[float, None, Path] | None = None
         self.saved_share: float | None = None  # of the film. None until it is asked for
 
-    def update(self, view: TableView, age_s: float) -> None:
-        shown, _ = showing(view, age_s)
+    def age_s(self, view: TableView, now_s: float) -> float:
+        """How far the show has got."""
+        return now_s - view.since_s + self._skipped_s
+
+    def has_shown_awards(self, view: TableView, now_s: float) -> bool:
+        return not view.badges or self.age_s(view, now_s) >= awards_from_s(view) + BADGES_SEEN_S
+
+    def skip_to_awards(self, view: TableView, now_s: float) -> None:
+        self._skipped_s += max(0.0, awards_from_s(view) - self.age_s(view, now_s))
+
+    def update(self, view: TableView, now_s: float) -> None:
+        shown, _ = showing(view, self.age_s(view, now_s))
         line = "best_moments" if isinstance(shown, Moment) else "awards"
         if shown is not None and line not in self._announced:
             self._announced.add(line)

@@ -1,5 +1,6 @@
 """The cards of Birds, Bugs and Beans: dealt, slid to the middle, turned, and flown to the winner."""
 
+import math
 import random
 
 import pygame
@@ -77,7 +78,8 @@ class Flips:
             return
         seats = places.seats_in_play(view)
         cards = sorted(flip.cards, key=lambda card: card.seat or 0)
-        boxes = places.card_boxes(len(cards), hints.HEIGHT * view.hints)
+        hints_s = math.inf if view.hints_after_s is None else flip.reveal_s + view.hints_after_s
+        boxes = places.card_boxes(len(cards), hints.HEIGHT * (view.hints_after_s is not None))
         if view.phase == "flip" and now_s < flip.reveal_s:
             slid = motion.eased(now_s - view.since_s, SLIDE_S)
             for card, box in zip(cards, boxes, strict=True):
@@ -88,23 +90,23 @@ class Flips:
             if canvas.visible:
                 art.card(cards[self._frames % len(cards)].face or "back", canvas.px(boxes[0].h))
         elif view.phase == "result" and view.award:
-            home = places.stack_box(seats[view.award.seat])
-            self._draw_pile(canvas, view, now_s, view.award.cards - len(cards), home)
+            awards = view.shares or (view.award,)
+            homes = [places.stack_box(seats[award.seat]) for award in awards]
+            self._draw_pile(canvas, view, now_s, sum(award.cards for award in awards) - len(cards), homes)
             for index, (card, box) in enumerate(zip(cards, boxes, strict=True)):
                 if (share := flight_share(view, now_s, 0.05 * index)) < 1:
-                    motion.fly(canvas, card.face or "back", box, home, share)
+                    motion.fly(canvas, card.face or "back", box, homes[index % len(homes)], share)
         else:
             for card, box in zip(cards, boxes, strict=True):
                 canvas.card(card.face or "back", box)
-                if view.hints and view.phase == "flip" and card.face:
-                    beans = not (view.settings.hands_only or flip.slap_off)
+                if now_s >= hints_s and view.phase == "flip" and card.face:
                     under = Box(box.x, box.bottom + 10, box.w, hints.HEIGHT)
-                    hints.draw_hint(canvas, card.face, view.wilds, under, beans=beans)
+                    hints.draw_hint(canvas, card.face, view.wilds, under)
 
-    def _draw_pile(self, canvas: Canvas, view: TableView, now_s: float, count: int, home: Box) -> None:
+    def _draw_pile(self, canvas: Canvas, view: TableView, now_s: float, count: int, homes: list[Box]) -> None:
         for index in range(min(count, 8)):
             if 0 < (share := flight_share(view, now_s, 0.04 * index - 0.2)) < 1:
-                motion.fly(canvas, "back", _lying(index)[0], home, share)
+                motion.fly(canvas, "back", _lying(index)[0], homes[index % len(homes)], share)
 
 
 def _lying(index: int) -> tuple[Box, float]:

@@ -8,17 +8,20 @@ from flipper.table.view import Disputable, TableView
 from flipper.ui import art
 from flipper.ui.art import palette
 from flipper.ui.game import places
+from flipper.ui.game.photo_finish import timing_words
 from flipper.ui.game.seats import name_plate
 from flipper.ui.game.slow_motion import draw_sound, looped_share
 from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import SHADOW, Canvas
-from flipper.ui.widgets.controls import Page
+from flipper.ui.widgets.controls import BUTTON, Page
+from flipper.words import listed
 
-REPLAY = Box(24, 96, 860, 660)
-HOLDER = Box(908, 96, 668, 90)
-CARDS = Box(908, 200, 668, 240)
-GIVE = Box(908, 456, 668, 300)
+REPLAY = Box(24, 96, 700, 520)
+CARDS = Box(24, 630, 700, 130)
+HOLDER = Box(760, 96, 816, 60)
+RACERS = Box(760, 176, 816, 584)
+TWO_SEATS = 2  # so that nobody overrules the dealer alone
 _WHICH = ("The last pile", "The pile before that", "Three piles ago")
 
 
@@ -31,39 +34,42 @@ class Overruling:
 
     def draw(self, page: Page, view: TableView, now_s: float) -> None:
         self._back = back = min(self._back, len(view.disputables) - 1)
-        pile, players = view.disputables[back], [seat.player for seat in view.seats]
+        pile = view.disputables[back]
         page.text(_WHICH[back] if pile.cards else "The last call", places.HEADLINE.moved(0, 10), 60, palette.ACCENT)
         _draw_replay(page, view, pile, now_s)
-        plate, has = HOLDER.columns((1, 1), 16)
-        name_plate(page, players[pile.seat], plate, 48)
-        page.text(_holding(view, pile), has, 52, align="left")
+        page.text(_holding(view, pile), HOLDER, 42)
         for face, box in zip(
             pile.faces[::-1], CARDS.centred_row(len(pile.faces), CARDS.h * art.CARD_ASPECT, 8), strict=True
         ):
             page.card(face, box)
-        if pile.cards:
-            self._draw_others(page, view, pile)
-        buttons: dict[str, Callable[[], object]] = {}
+        self._draw_racers(page, view, pile)
+        buttons: dict[str, tuple[Callable[[], object], int]] = {}
         if back + 1 < len(view.disputables):
-            buttons["← Earlier pile"] = partial(setattr, self, "_back", back + 1)
+            buttons["← Earlier pile"] = partial(setattr, self, "_back", back + 1), 1
         if back:
-            buttons["Later pile →"] = partial(setattr, self, "_back", back - 1)
+            buttons["Later pile →"] = partial(setattr, self, "_back", back - 1), 1
         if pile.undoable:
-            buttons["Nobody: undo it" if pile.cards else "Undo it"] = partial(self._rule, commands.Undo())
-        *boxes, main = places.LOW_BUTTONS.centred_row(len(buttons) + 1, 480, 18)
-        for (label, press), box in zip(buttons.items(), boxes, strict=True):
-            page.button(label, box, press, size=40)
-        page.button("The dealer was right", main, self._close, primary=True, size=40)
+            buttons["Nobody: undo it" if pile.cards else "Undo it"] = partial(self._rule, commands.Undo()), TWO_SEATS
+        *boxes, main = places.LOW_BUTTONS.centred_row(len(buttons) + 1, 480, 30)
+        for (label, (press, hands)), box in zip(buttons.items(), boxes, strict=True):
+            page.button(label, box, press, from_seats=hands, size=40)
+        page.button("The dealer was right", main, self._close, hands_free=True, size=40)
 
-    def _draw_others(self, page: Page, view: TableView, pile: Disputable) -> None:
-        title, rest = GIVE.rows((1, 4), 8)
-        page.text("Was the dealer wrong? Give it to…", title, 42)
-        others = [seat for seat in sorted(pile.racers, reverse=True) if seat != pile.seat]
-        cells = [cell for row in rest.rows(3, 14) for cell in row.columns(1 + (len(others) > 3), 18)]
-        for seat, cell in zip(others, cells, strict=False):
-            player = view.seats[seat].player
-            page.area(f"Give them to {player.name}", cell, partial(self._rule, commands.Overrule(seat, pile.number)))
-            name_plate(page, player, cell, 44)
+    def _draw_racers(self, page: Page, view: TableView, pile: Disputable) -> None:
+        """What each did and when. Choosing one gives them the pile."""
+        seats = sorted({*pile.racers, pile.seat}, reverse=True)
+        for seat, row in zip(seats, RACERS.rows(max(4, len(seats)), 26), strict=False):
+            player, report = view.seats[seat].player, pile.reports[seat] if seat < len(pile.reports) else None
+            if offered := bool(pile.cards) and seat in pile.others:
+                give = partial(self._rule, commands.Overrule(seat, pile.number))
+                page.area(f"Give them to {player.name}", row, give, from_seats=TWO_SEATS)
+            page.panel(row, BUTTON if offered else SHADOW)
+            _, plate, did, said = row.inset(8, 6).columns((36, 250, 200, 290), 8)
+            name_plate(page, player, Box.around(plate.centre, plate.w, min(70, plate.h)), 36)
+            done = [action for action, is_done in report.ticks if is_done] if report else []
+            for action, place in zip(done, did.centred_row(max(1, len(done)), 60), strict=False):
+                page.icon(words.action_icon(action), place.fit(1))
+            page.text(timing_words(report) or (report.reason if report else ""), said, 30)
 
     def _rule(self, command: commands.Command) -> None:
         self._send(command)
@@ -71,9 +77,11 @@ class Overruling:
 
 
 def _holding(view: TableView, pile: Disputable) -> str:
+    names = listed([view.seats[seat].player.name for seat in pile.sharers or (pile.seat,)])
     if not pile.cards:
-        return "had no match"
-    return "has it" if view.settings.game == "any-deck" else f"took {words.counted(pile.cards, 'card')}"
+        return f"{names} had no match"
+    won = "the pile" if view.settings.game == "any-deck" else words.counted(pile.cards, "card")
+    return f"{names} {'shared' if pile.sharers else 'took'} {won}. Or give it to…"
 
 
 def _draw_replay(canvas: Canvas, view: TableView, pile: Disputable, now_s: float) -> None:

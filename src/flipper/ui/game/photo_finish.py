@@ -1,59 +1,80 @@
-"""The photo finish: the seats in doubt side by side in slow motion, over the sound with their moments marked."""
+"""The photo finish: those in doubt in slow motion, with their times. It runs beside the slap-off, or awaits a pick."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from flipper.profile import Player
-from flipper.table.view import PhotoFinish
+from flipper.table.view import PhotoFinish, Report
 from flipper.ui.art import palette
+from flipper.ui.game import places
 from flipper.ui.game.seats import Portraits
 from flipper.ui.game.slow_motion import draw_sound, looped_share
 from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
-from flipper.ui.widgets.canvas import SHADOW, colour_of, ink_on
+from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of, ink_on
 from flipper.ui.widgets.controls import Page
 
-INSTRUCTION = Box(24, 82, 1552, 104)
-PICTURES = Box(24, 216, 1552, 512)
-SOUND = Box(120, 746, 1360, 140)
+PICTURES = Box(24, 130, 1552, 520)
+SOUND = Box(24, 668, 1552, 120)
+SLAP_OFF = Box(560, 804, 480, 80)
+LEFT, MIDDLE, RIGHT = places.TABLE.inset(0, 10).columns((5, 6, 5), 20)
 
 
-def draw_photo_finish(
+def draw_beside_slap_off(
+    canvas: Canvas, finish: PhotoFinish, players: Sequence[Player], portraits: Portraits, age_s: float
+) -> None:
+    """It leaves the middle free for the card."""
+    seats = sorted(finish.seats, reverse=True)
+    half = (len(seats) + 1) // 2
+    for side, some in ((LEFT, seats[:half]), (RIGHT, seats[half:])):
+        for seat, box in zip(some, side.rows(max(1, len(some)), 14), strict=False):
+            _draw_seat(canvas, box, finish, seat, players[seat], portraits, looped_share(age_s))
+
+
+def draw_picking(
     page: Page,
     finish: PhotoFinish,
     players: Sequence[Player],
     portraits: Portraits,
     age_s: float,
-    pick: Callable[[int], object],
+    pick: Callable[[int | None], object],
 ) -> None:
-    """It takes the whole stage under the instruction."""
-    replay = finish.replay
-    share = looped_share(age_s)
+    """It takes the whole stage under the headline."""
+    seats, share = sorted(finish.seats, reverse=True), looped_share(age_s)
+    for number, (seat, box) in enumerate(zip(seats, PICTURES.centred_row(len(seats), 460, 32), strict=True), 1):
+        page.area(f"{players[seat].name} was first", box, partial(pick, seat))
+        _draw_seat(page, box, finish, seat, players[seat], portraits, share)
+        page.pill(str(number), Box(box.right - 76, box.y + 16, 60, 52), 34, SHADOW)
+    draw_sound(page, SOUND, finish.replay, players, share)
+    page.button("Have a slap-off", SLAP_OFF, partial(pick, None), primary=True)
+
+
+def timing_words(report: Report | None) -> str:
+    """A player's time as everybody heard it, and any head start."""
+    said = [] if report is None or report.time_s is None else [words.seconds(report.time_s)]
+    if report and report.head_start_s >= 0.005:
+        said.append(f"head start {words.seconds(report.head_start_s)}")
+    return ", ".join(said)
+
+
+def _draw_seat(
+    canvas: Canvas, box: Box, finish: PhotoFinish, seat: int, player: Player, portraits: Portraits, share: float
+) -> None:
+    replay, colour = finish.replay, colour_of(player)
     moment_s = replay.moment_at(share)
-    frame = replay.frame_at(moment_s)
-    seats = sorted(finish.seats, reverse=True)
-    widest = max(portraits.span(seat).w for seat in seats)
-    aspect = 1 if frame is None else widest * frame.pixels.shape[1] / frame.pixels.shape[0]
-    for seat, box in zip(seats, PICTURES.centred_row(len(seats), max(340, 440 * aspect), 48), strict=True):
-        player = players[seat]
-        colour = colour_of(player)
-        page.area(f"{player.name} was first", box, partial(pick, seat))
-        page.panel(box, colour, 20)
-        picture, plate = box.inset(10).rows((7.5, 1), 4)
-        if frame is None:
-            page.avatar(player, picture.inset(20))
-        else:
-            page.panel(picture, SHADOW, 10)
-            page.picture(frame, picture, portraits.span(seat))  # all of it, since a slap lands at the very bottom
-            page.avatar(player, Box(picture.x - 22, picture.y - 22, 96, 96))
-        page.text(player.name, plate.inset(56, 0), 50, ink_on(colour))
-        page.pill(str(seats.index(seat) + 1), plate._replace(w=56).inset(0, 8), 30, SHADOW)
-        done = [deed for deed in replay.marks if deed.seat == seat and replay.start_s <= deed.t <= moment_s]
-        for index, deed in enumerate(done):
-            spot = Box(picture.right - 96, picture.y + 8 + 92 * index, 88, 88)
-            page.disc(spot.centre, 44, palette.PAPER)
-            page.icon(words.action_icon(deed.action), spot.inset(10))
-        if seat in finish.hands:
-            said = "Me!" if seat == finish.claimant else "Hand up"
-            page.pill(said, Box(picture.x, picture.bottom - 92, picture.w, 80), 46, palette.PAPER, "raised_hand")
-    draw_sound(page, SOUND, replay, players, share)
+    canvas.panel(box, colour, 20)
+    inside = box.inset(10)
+    picture, plate = inside.rows((inside.h - 124, 120), 4) if box.h > box.w * 0.7 else inside.columns((2, 3), 8)
+    name, times = plate.rows((2, 3))
+    if frame := replay.frame_at(moment_s):
+        canvas.panel(picture, SHADOW, 10)
+        canvas.picture(frame, picture, portraits.span(seat))  # all of it, since a slap lands at the very bottom
+    else:
+        canvas.avatar(player, picture.inset(10))
+    canvas.text(player.name, name, 44, ink_on(colour))
+    canvas.text(timing_words(finish.reports[seat]), times, 32, ink_on(colour))
+    side = min(80, picture.h / 3)
+    for index, deed in enumerate([deed for deed in replay.marks if deed.seat == seat and deed.t <= moment_s][:3]):
+        spot = Box(picture.x + 4, picture.y + side * index, side, side)
+        canvas.disc(spot.centre, side / 2 - 2, palette.PAPER)
+        canvas.icon(words.action_icon(deed.action), spot.inset(side / 8))

@@ -4,15 +4,18 @@ from flipper.table.view import TableView
 from flipper.ui import art
 from flipper.ui.widgets.box import Box
 
-HEADLINE = Box(330, 4, 940, 68)
+HEADLINE = Box(300, 4, 1000, 68)
 HINT = Box(300, 68, 1000, 36)
 CAPTION = Box(300, 66, 1000, 54)
 TABLE = Box(24, 112, 1552, 548)
-PANEL = Box(24, 116, 1552, 436)  # the table, while there are buttons under it
-BUTTONS = Box(24, 568, 1552, 100)
+PANEL = Box(24, 116, 1552, 426)  # the table, while there are buttons under it
+BUTTONS = Box(24, 574, 1552, 88)
+PAIRS = Box(24, 566, 1552, 112)  # Flip Flap Flop: before their owners
+CENTRE = Box(24, 116, 1552, 436)
+MORE = Box(1400, 36, 180, 62)
 SEATS = Box(20, 694, 1560, 192)
-SHOW = Box(24, 116, 1552, 650)  # after a game, over buttons at the foot
-LOW_BUTTONS = Box(24, 784, 1552, 100)
+SHOW = Box(24, 116, 1552, 634)  # after a game, over buttons at the foot
+LOW_BUTTONS = Box(24, 784, 1552, 88)
 NOTICE = Box(20, 664, 1560, 62)  # under the cards and the buttons
 PILE = Box(222, 14, 56, 78)
 

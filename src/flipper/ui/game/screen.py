@@ -8,8 +8,10 @@ from functools import partial
 import pygame
 
 from flipper.journal.saved import SavedGame
+from flipper.people import seating
 from flipper.runtime.commands import Cover, Idle, UseKeys
 from flipper.runtime.snapshot import Failure
+from flipper.settings.ages import ages_differ
 from flipper.settings.settings import Settings
 from flipper.table import commands
 from flipper.table.happenings import Notice
@@ -17,22 +19,26 @@ from flipper.table.view import Report, TableView
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.dialogs.options import OptionsScreen
+from flipper.ui.dialogs.question import QuestionScreen
 from flipper.ui.dialogs.rules_cards import RulesScreen, draw_rules
-from flipper.ui.game import ending, flips, panels, places, seats
+from flipper.ui.game import ending, flips, panels, photo_finish, places, seats
 from flipper.ui.game.centre import Centre, NumberPad
 from flipper.ui.game.overrule import Overruling
-from flipper.ui.game.photo_finish import draw_photo_finish
+from flipper.ui.game.resting import Offer, draw_offers
+from flipper.ui.warmup import flow
 from flipper.ui.game.top import AT_REST, draw_recording_light, draw_top, waits_for_device
 from flipper.ui.sound.commentary import rules_of
 from flipper.ui.widgets import keys, motion
 from flipper.ui.widgets.box import STAGE, Box
 from flipper.ui.widgets.canvas import SHADOW
 from flipper.ui.widgets.controls import PRESS_KEYS, Controls, Page
+from flipper.ui.widgets.gamepads import REMOTE_PRESSES, REMOTE_STEPS
+
+UNREADY = {"turned_away": "Look at me!", "pursed": "Lips at rest!"}
 
 
 class GameScreen(Screen):
-    takes_signals = False
-
+    more_box = places.MORE
     notice_box = places.NOTICE
     caption_box = None
 
@@ -42,12 +48,13 @@ class GameScreen(Screen):
         self._at_once = at_once
         self._evening = app.evening
         self._saved = saved
+        self._reseating = False  # the players are being changed, so the table must be laid again
         self._cup = cup or (saved is not None and saved.settings.cup)
         self._told: Settings | None = None  # the settings that the table has; None until it has been laid
         self._key_seats: frozenset[int] = frozenset()
         self._waits_for_devices = False
         self.view: TableView | None = None  # one snapshot for a whole frame; None until the table is laid
-        self._now_s = 0.0
+        self._now_s = self._dispute_s = 0.0
         self._revealed: int | None = None  # the flip last reported as shown
         self._overruling: Overruling | None = None
         self._ending = ending.Ending(app)
@@ -56,14 +63,16 @@ class GameScreen(Screen):
         self._cards, self._centre, self._pad = flips.Flips(), Centre(), NumberPad()
 
     def enter(self) -> None:
-        if not self._waits_for_devices:
+        if self._reseating:
+            self._reseating = False
+            self._lay_again()
+        elif not self._waits_for_devices:
             self._tell_options()
 
     def restarted(self) -> None:
         """The game goes on from its last pile."""
-        self._saved = self._evening.game_in_hand()
-        self._told, self._key_seats, self._waits_for_devices = None, frozenset(), True
-        self._revealed, self._cards = None, flips.Flips()
+        self._forget_table()
+        self._waits_for_devices = True
 
     def leave(self) -> None:
         self.app.runtime.send(Idle())
@@ -94,12 +103,14 @@ class GameScreen(Screen):
             self._choose_typed(view)
         elif event.key in PRESS_KEYS and self._pad.typed:
             self._choose_typed(view, at_once=True)
-        elif digit and view.photo_finish and 0 < int(digit) <= len(view.photo_finish.seats):
+        elif digit and view.picking and view.photo_finish and 0 < int(digit) <= len(view.photo_finish.seats):
             self._send(commands.Pick(sorted(view.photo_finish.seats, reverse=True)[int(digit) - 1]))
         elif event.key == pygame.K_SPACE and view.phase not in AT_REST:
             self._toggle_pause(view)
-        else:
-            return self._press(event.key, view)
+        elif not self._press(event.key, view):
+            if view.phase in AT_REST or view.picking or view.choice or event.key not in (*REMOTE_STEPS, *REMOTE_PRESSES):
+                return False
+            self._toggle_pause(view)
         return True
 
     def update(self) -> None:
@@ -119,14 +130,14 @@ class GameScreen(Screen):
             self._ending.close()
             self._ending = ending.Ending(self.app)
         if self.view.over:
-            self._ending.update(self.view, self._now_s - self.view.since_s)
+            self._ending.update(self.view, self._now_s)
             if self._told and self._told.first_time != self._settings.first_time:
                 self._tell_options()
-        if self._at_once and self.view.phase == "ready":
-            self._at_once = False
-            if rules_of(self.view.settings) in self._evening.options.now.rules_heard:
-                self._send(commands.Start())
+        if self.view.photo_finish is not (before and before.photo_finish):
+            self._dispute_s = self.view.since_s
         self._choose_typed(self.view)
+        if self.view.phase == "ready":
+            self._before_game(self.view)
 
     def device_notice(self) -> str:
         return super().device_notice() if self.view is None or self.view.phase in ("ready", "over") else ""
@@ -150,15 +161,15 @@ class GameScreen(Screen):
         title = ""
         if view.over:
             title = self._draw_ending(page, view, portraits)
-        elif view.photo_finish:
-            players = [seat.player for seat in view.seats]
-            draw_photo_finish(page, view.photo_finish, players, portraits, self._now_s - view.since_s, self._pick)
+        elif view.photo_finish and view.picking:
+            players, age_s = [seat.player for seat in view.seats], self._now_s - view.since_s
+            photo_finish.draw_picking(page, view.photo_finish, players, portraits, age_s, self._pick)
         else:
             self._draw_seats(page, view, portraits)
             if view.phase in AT_REST:
-                self._draw_rest(page, view, portraits)
+                self._draw_rest(page, view)
             else:
-                self._draw_play(page, view)
+                self._draw_play(page, view, portraits)
         pause, caption = partial(self._toggle_pause, view), "" if view.photo_finish else self.app.caption
         draw_top(page, view, self._now_s, self.app.signals, pause, title, caption)
         if self.app.snapshot.filming:
@@ -182,11 +193,55 @@ class GameScreen(Screen):
         runtime.send(Cover(False))
         runtime.send(self._evening.record_command())
 
+    def _forget_table(self) -> None:
+        self._saved = self._evening.game_in_hand()
+        self.view, self._told, self._key_seats = None, None, frozenset()
+        self._revealed, self._cards = None, flips.Flips()
+
+    def _lay_again(self) -> None:
+        """For other players. If too few are left for this game, the menu keeps it."""
+        self._forget_table()
+        if self._saved.fits(self.app.profile) if self._saved else not self._settings.problem(self.app.profile):
+            self._tell_options()
+        else:
+            self.app.pop()
+
+    def _change_players(self) -> None:
+        self._reseating, self.controls = True, Controls()
+        self.app.runtime.send(Idle())
+        flow.begin(self.app, "sitting")
+
+    def _deal_out(self, seat: int) -> None:
+        players = self._evening.players
+        players.change(seating.without(players.profile, seat))
+        players.save()
+        self._lay_again()
+
+    def _before_game(self, view: TableView) -> None:
+        options, settings = self._evening.options, view.settings
+        evened = settings.head_starts or settings.auto_handicaps or any(settings.handicaps_s.values())
+        if ages_differ(self.app.profile) and not (options.now.offered_head_starts or evened or self._practising):
+            options.change(offered_head_starts=True)
+            options.save()
+            about = "The older players' times would count up to 0.35 s later. You can change this in the Options."
+            then = partial(self._even_up, head_starts=True)
+            yes, no = "Yes, a head start", "No, first is first"
+            self._visit(QuestionScreen(self.app, "A head start for the youngest?", about, yes=yes, no=no, then=then))
+            self.app.speak("offer_head_start")
+        elif self._at_once:
+            self._at_once = False
+            if rules_of(settings) in options.now.rules_heard:
+                self._send(commands.Start())
+
+    @property
+    def _practising(self) -> bool:
+        return self._settings.game == "practice"
+
     def _toggle_pause(self, view: TableView) -> None:
         """A pause waits for the race to end, and can be called off until then."""
         self._send(commands.Start() if view.pause == "asked" else commands.Pause())
 
-    def _pick(self, seat: int) -> None:
+    def _pick(self, seat: int | None) -> None:
         self._send(commands.Pick(seat))
 
     def _choose(self, number: int) -> None:
@@ -225,8 +280,8 @@ class GameScreen(Screen):
         now_s, faces = self._now_s, view.settings.game == "flip-flap-flop"
         if view.phase == "dealing":
             flips.draw_deal(page, view, now_s, "back_faces" if faces else "back")
-        elif view.phase == "result" and view.cue and view.cue.effect == "slap_off":
-            draw_rules(page, places.TABLE.inset(300, 20), Settings(hands_only=True), {})
+        elif view.photo_finish and view.flip is None:
+            draw_rules(page, photo_finish.MIDDLE.inset(0, 70), Settings(hands_only=True), {})
         elif faces and not (view.flip and view.flip.slap_off):
             self._centre.draw(page, view, now_s, self._choose)
         else:
@@ -234,36 +289,52 @@ class GameScreen(Screen):
         if view.phase == "flip":
             flips.draw_call(page, view, now_s)
 
-    def _draw_play(self, page: Page, view: TableView) -> None:
-        now_s = self._now_s
+    def _draw_play(self, page: Page, view: TableView, portraits: seats.Portraits) -> None:
+        now_s, awards = self._now_s, {award.seat: award for award in view.shares or (view.award,) if award}
         self.draw_cards(page, view)
+        if view.photo_finish:
+            players, age_s = [seat.player for seat in view.seats], now_s - self._dispute_s
+            if view.flip:  # nothing else moves once the card has turned
+                age_s = min(age_s, view.flip.reveal_s - self._dispute_s)
+            photo_finish.draw_beside_slap_off(page, view.photo_finish, players, portraits, age_s)
         for seat, box in places.seats_in_play(view).items():
-            seated, award = view.seats[seat], view.award
+            seated = view.seats[seat]
             report = seated.report or Report()
-            if view.judged and view.judged.result != "right":
+            if why := view.unready.get(seat):
+                seats.draw_flag(page, box, UNREADY[why], palette.ACCENT, "clock")
+            elif view.judged and view.judged.result != "right":
                 continue  # a tick for the call would contradict the cross on the cards
-            if view.phase == "result":
-                seats.draw_bubble(page, box, report, award if award and award.seat == seat else None)
+            elif view.phase == "result":
+                over = box.moved(0, seats.BUBBLE_H + 8) if view.settings.game == "flip-flap-flop" else box
+                seats.draw_bubble(page, over, report, awards.get(seat), by_head_start=view.quicker is not None)
             elif seated.locked_until_s is not None and now_s < seated.locked_until_s:
                 seats.draw_barred(page, box, report.reason or "wait")
-            elif seated.silent and view.phase == "flip":
-                page.pill("sits out", Box(box.x, box.y - 34, box.w, 44), 28, palette.BAD, "lock")
+            elif seated.sits_out and view.phase == "flip":
+                said = "sits out this round" if seated.sits_out == 1 else f"sits out {seated.sits_out} rounds"
+                seats.draw_flag(page, box, said, palette.BAD, "lock")
 
-    def _draw_rest(self, page: Page, view: TableView, portraits: seats.Portraits) -> None:
-        others: dict[str, Callable[[], object]] = {"Menu": self.app.pop}
+    def _draw_rest(self, page: Page, view: TableView) -> None:
+        start = partial(self._send, commands.Start())
+        main, others = Offer("Play on", start), self._other_offers(view)
         if view.phase == "ready":
+            main = Offer("Start!", start)
             draw_rules(page, places.PANEL, view.settings, view.settings.wilds)
         elif waits_for_device(view):
+            main = Offer("Play on without it", start)
             page.panel(places.PANEL, SHADOW)
             page.label(view.headline, places.PANEL.inset(80), 48, icon="warning")
         else:
             panels.draw_standings(page, view, places.PANEL.inset(300, 0))
-            others["Rules"] = lambda: self._visit(RulesScreen(self.app, view.settings))
-        self._draw_buttons(page, view, others, places.BUTTONS)
+            others.append(Offer("Rules", lambda: self._visit(RulesScreen(self.app, view.settings)), from_seats=False))
+        if view.pause == "absent" and view.pause_seat is not None:
+            main = Offer("No, play on", start)
+            others = [Offer("Yes, deal their cards to the rest", partial(self._deal_out, view.pause_seat))]
+        draw_offers(page, places.BUTTONS, main, others)
 
     def _draw_ending(self, page: Page, view: TableView, portraits: seats.Portraits) -> str:
         """Gives the title of what is on show."""
-        shown, age_s = ending.showing(view, self._now_s - view.since_s)
+        show, now_s = self._ending, self._now_s
+        shown, age_s = ending.showing(view, show.age_s(view, now_s))
         if shown is None:
             left, right = places.PANEL.columns(2, 24)
             motion.confetti(page, Box(0, 100, 1600, places.SHOW.h), age_s)
@@ -272,33 +343,34 @@ class GameScreen(Screen):
             self._draw_seats(page, view, portraits, places.SHOW.bottom - places.SEATS.bottom)
         else:
             ending.draw_showing(page, view, shown, age_s)
-        others: dict[str, Callable[[], object]] = {"Menu": self.app.pop}
+        again = "Play again" if view.cup is None else "Another Cup" if view.cup.is_over else "Next game"
+        main, others = Offer(again, partial(self._send, commands.Start())), self._other_offers(view)
+        if not show.has_shown_awards(view, now_s):
+            main = Offer("The awards", partial(show.skip_to_awards, view, now_s))
         if view.reel:
-            share = self._ending.saved_share
-            label = "Save the film" if share is None else "Film is saved" if share == 1 else f"Saving… {share:.0%}"
-            others[label] = partial(self._ending.save_film, view)
-        self._draw_buttons(page, view, others, places.LOW_BUTTONS)
+            share = show.saved_share
+            label = "Save the film" if share is None else "Film is saved" if share == 1 else f"Saving… {share:4.0%} "
+            others.insert(0, Offer(label, partial(show.save_film, view)))
+        draw_offers(page, places.LOW_BUTTONS, main, others)
         return ending.title_of(shown)
 
-    def _draw_buttons(self, page: Page, view: TableView, others: dict[str, Callable[[], object]], row: Box) -> None:
+    def _other_offers(self, view: TableView) -> list[Offer]:
+        offers = []
         if view.disputables and not waits_for_device(view):
-            others["Overrule"] = partial(self._overrule, Overruling(self._send, partial(self._overrule, None)))
-        others["Options"] = lambda: self._visit(OptionsScreen(self.app))
+            overruling = Overruling(self._send, partial(self._overrule, None))
+            offers.append(Offer("Last pile", partial(self._overrule, overruling)))
+        if not (self._practising or waits_for_device(view)):
+            offers.append(Offer("Players", self._change_players))
+        offers.append(Offer("Menu", self.app.pop))
         if view.struggling is not None:
-            others[f"Give {view.seats[view.struggling].player.name} a head start"] = self._even_up
-        *boxes, main = row.columns([*(1.6 if len(label) > 9 else 1 for label in others), 2.4], 18)
-        for (label, press), box in zip(others.items(), boxes, strict=True):
-            page.button(label, box, press, size=32)
-        again = "Play again" if view.cup is None else "Another Cup" if view.cup.is_over else "Next game"
-        labels = {"ready": "Start!", "paused": "Play on", "over": again}
-        label = "Play on without it" if waits_for_device(view) else labels[view.phase]
-        start = partial(self._send, commands.Start())
-        page.button(label, main, start, primary=True, hands_free=view.hands_free, size=44)
+            name = view.seats[view.struggling].player.name
+            offers.append(Offer(f"Give {name} a head start", partial(self._even_up, auto_handicaps=True)))
+        return [*offers, Offer("Options", lambda: self._visit(OptionsScreen(self.app)), from_seats=False)]
 
     def _overrule(self, overruling: Overruling | None) -> None:
         self.controls, self._overruling = Controls(), overruling
 
-    def _even_up(self) -> None:
-        self._evening.options.choose(auto_handicaps=True)
+    def _even_up(self, **how: bool) -> None:
+        self._evening.options.choose(**how)
         self._evening.options.save()
         self._tell_options()

@@ -10,13 +10,20 @@ from flipper.table.happenings import Awarded
 from flipper.table.view import Report, SeatView
 from flipper.ui import art
 from flipper.ui.art import palette
+from flipper.ui.art.palette import Colour
 from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of, ink_on, mix
+from flipper.ui.widgets.marks import draw_ring
 
 DRIFT = 0.06  # how far a face may move, as a share of the picture's height, before its portrait follows
 BUBBLE_H = 108
-_UNCLEAR_WINS = {"close_call": "close call!", "picked": "you all agree", "overruled": "you all agree"}
+_UNCLEAR_WINS = {
+    "close_call": "close call!",
+    "picked": "you all agree",
+    "overruled": "you all agree",
+    "shared": "shared!",
+}
 
 
 @dataclass(frozen=True)
@@ -71,9 +78,8 @@ def draw_seat(
         canvas.avatar(player, Box(picture.x - 16, picture.y - 20, 68, 68))
     else:
         canvas.avatar(player, picture)
-    if (raised := portraits.raised(seat)) > 0.15:
-        canvas.icon("raised_hand", Box(picture.x, picture.bottom - 76, picture.w, 52))
-        canvas.meter(Box(picture.x + 8, picture.bottom - 22, picture.w - 16, 14), raised)
+    if (raised := portraits.raised(seat)) > 0.1:
+        draw_ring(canvas, (picture.centre[0], picture.bottom - 52), 52, raised)
     notes = _notes(view)
     if not (count or notes):
         canvas.text(player.name, side, 48, ink_on(colour))
@@ -107,7 +113,7 @@ def _draw_keys(canvas: Canvas, box: Box, keys: Mapping[str, str]) -> None:
         canvas.text(key, letter, 34)
 
 
-def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, award: Awarded | None) -> None:
+def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, award: Awarded | None, *, by_head_start: bool) -> None:
     """Over a seat after a race: a tick for each action done, the time, and the margin or the reason for the loss.
 
     `award` is for the seat that won it.
@@ -116,6 +122,7 @@ def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, award: Awarded | 
     if award:
         margin_s = award.margin_s or 0
         said = _UNCLEAR_WINS.get(award.how, f"first by {words.seconds(margin_s)}" if margin_s >= 0.005 else "first!")
+        said = "by a head start" if by_head_start else said
     if not (said or report.ticks or report.time_s is not None):
         return
     colour = palette.GOOD if award else palette.PAPER
@@ -138,6 +145,11 @@ def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, award: Awarded | 
         canvas.text(words.seconds(report.time_s), Box(row.right - time_w, top.y, time_w, top.h), 42, palette.INK)
     if said:
         canvas.text(said, bottom, 36, palette.INK)
+
+
+def draw_flag(canvas: Canvas, seat_box: Box, said: str, colour: Colour, icon: str) -> None:
+    """Across the foot of a seat."""
+    canvas.pill(said, Box(seat_box.x - 8, seat_box.bottom - 40, seat_box.w + 16, 48), 28, colour, icon)
 
 
 def draw_barred(canvas: Canvas, seat_box: Box, reason: str) -> None:

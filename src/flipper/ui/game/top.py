@@ -3,17 +3,16 @@
 import math
 from collections.abc import Callable, Collection
 
-from flipper.events import CLAP, RAISE_HAND
-from flipper.table.stage import GO_ON
+from flipper.events import RAISE_HAND
 from flipper.table.view import TableView
 from flipper.ui.art import palette
 from flipper.ui.game import places
 from flipper.ui.game.flips import is_calling
-from flipper.ui.game.photo_finish import INSTRUCTION
 from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import Canvas
 from flipper.ui.widgets.controls import Page
+from flipper.words import listed
 
 AT_REST = ("ready", "paused", "over")
 
@@ -31,18 +30,16 @@ def draw_top(
     title: str,
     caption: str,
 ) -> None:
-    """`title` takes the place of the table's headline. A caption takes a free line, or else the headline's."""
+    """`title` takes the place of the table's headline. A caption takes the hint's line, or the headline's if it is free."""
     headline, hint = title or _headline(view), _hint(view, signals)
-    under_headline = headline and not hint
-    if under_headline or not caption:
-        page.text(headline, places.HEADLINE, 56, palette.ACCENT)
+    page.text(headline, places.HEADLINE, 56, palette.ACCENT)
+    if caption and headline and (view.quicker is not None or view.photo_finish or view.unready):
+        caption = ""  # these hints say more than the dealer has time to
     if caption:
-        page.pill(caption, places.CAPTION if under_headline else places.HEADLINE.inset(0, 2), 48, palette.INK)
-    if view.phase == "photo_finish":
-        page.pill(hint, INSTRUCTION, 68, palette.PAPER, "raised_hand" if RAISE_HAND in signals else None)
-    elif hint:
+        page.pill(caption, places.CAPTION if headline else places.HEADLINE.inset(0, 2), 48, palette.INK)
+    if hint and not (caption and headline):
         page.text(hint, places.HINT, 34)
-    elif view.phase == "flip" and not is_calling(view, now_s):
+    elif view.phase == "flip" and not hint and not is_calling(view, now_s):
         for (animal, noise), box in zip(view.wilds.items(), places.HINT.centred_row(2, 240), strict=False):
             box = box.moved(120 * (2 - len(view.wilds)), -16).inset(0, -14)
             page.figure(animal, box._replace(w=box.h))
@@ -52,7 +49,7 @@ def draw_top(
         page.area("Pause", button, pause)
         page.panel(button, palette.ACCENT if view.pause else palette.PANEL)
         page.icon("pause", button.inset(12))
-    if view.until_s and view.phase in ("photo_finish", "choosing"):
+    if view.until_s and view.phase == "choosing":
         page.meter(Box(112, 38, 200, 32), (view.until_s - now_s) / max(0.1, view.until_s - view.since_s))
     elif view.time_left_s is not None and view.phase not in ("ready", "over"):
         left = words.minutes(math.ceil(view.time_left_s)) if view.time_left_s > 0 else "Last pile!"
@@ -66,7 +63,7 @@ def draw_top(
 
 
 def draw_recording_light(canvas: Canvas) -> None:
-    canvas.pill("Recording", Box(1360, 16, 230, 44), 26, palette.PAPER, "record")
+    canvas.pill("Recording", Box(1360, 6, 230, 44), 26, palette.PAPER, "record")
 
 
 def _headline(view: TableView) -> str:
@@ -76,15 +73,13 @@ def _headline(view: TableView) -> str:
 
 
 def _hint(view: TableView, signals: Collection[str]) -> str:
-    """The table's own hint, less any signal that the dealer could not see or hear."""
-    sees, hears = RAISE_HAND in signals, CLAP in signals
-    if view.phase == "dealing" and sees:
-        return "Hold up a hand to pause"
+    if view.phase == "dealing":
+        return "To say “Wait!”, hold up one hand and keep it still" if RAISE_HAND in signals else "Space pauses"
+    if view.unready:
+        return f"Waiting for {listed([view.seats[seat].player.name for seat in view.unready])}"
     if view.phase == "flip" and view.pause == "asked":
-        return "Pausing after this flip"
+        asker = "" if view.pause_seat is None else f"{view.seats[view.pause_seat].player.name} says: Wait! "
+        return f"{asker}Stopping after this flip"
     if view.phase == "flip" and view.centre and view.flip and view.flip.call_s is None and not view.flip.slap_off:
         return "Any more?"
-    if view.phase == "photo_finish" and not sees:
-        return "Who was first? Press their number"
-    ways = GO_ON if sees and hears else "Hold up a hand" if sees else "Clap once" if hears else "Press Enter"
-    return view.hint.replace(f"{GO_ON},", f"{ways}," if ways == GO_ON else ways)
+    return view.hint

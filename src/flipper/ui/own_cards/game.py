@@ -34,7 +34,7 @@ class OwnCardsScreen(GameScreen):
     def draw_cards(self, page: Page, view: TableView) -> None:
         if view.own is None or view.phase == "dealing":
             page.text("Shuffle and deal your own cards", places.TABLE, 64)
-        elif view.flip or (view.cue and view.cue.effect == "slap_off" and view.phase == "result"):
+        elif view.flip or view.photo_finish:
             super().draw_cards(page, view)
         elif view.phase == "result":
             self._draw_flip(page, view, view.own, SHOWN_IN_RESULT)

@@ -32,7 +32,7 @@ class Commentary:
         if activity != self._activity:
             self._activity, self._cues, self._explaining = activity, [], None
 
-    def update(self, view: TableView, now_s: float, evening: Evening, *, sees: bool) -> None:
+    def update(self, view: TableView, now_s: float, evening: Evening) -> None:
         """`now_s` is on the table's clock."""
         speak_for_s = _silent_from_s(view, now_s) - now_s
         self._sound.keep_silent_in(speak_for_s)
@@ -45,7 +45,7 @@ class Commentary:
                 self._sound.call(room_s)
             else:
                 effect = cue.effect if cue.effect in EFFECT_CAPTIONS else None
-                self._sound.announce(effect, *self._lines(cue, view, evening, sees=sees), room_s)
+                self._sound.announce(effect, *self._lines(cue, view, evening), room_s)
 
     def music(self, view: TableView, screens_own: str | None) -> str | None:
         if view.phase not in AT_REST or self._cues:
@@ -64,7 +64,7 @@ class Commentary:
             evening.options.save()
             self._explaining = None
 
-    def _lines(self, cue: Cue, view: TableView, evening: Evening, *, sees: bool) -> tuple[Line | None, Line | None]:
+    def _lines(self, cue: Cue, view: TableView, evening: Evening) -> tuple[Line | None, Line | None]:
         def about(line: str, *seats: int) -> Line:
             return line, [evening.players.profile.players[seat] for seat in seats]
 
@@ -73,6 +73,8 @@ class Commentary:
         if cue.line:
             return about(cue.line, *cue.seats), None
         match cue.effect:
+            case "award" if view.award and view.quicker is not None:
+                return about("quicker", view.quicker), about("head_start", view.award.seat)
             case "award" if view.award:
                 return about("close_call" if view.award.how == "close_call" else "winner", view.award.seat), reason
             case "award":
@@ -84,14 +86,12 @@ class Commentary:
                 return about("nobody"), reason
             case "wrong" if view.judged:
                 return about("no_match", view.judged.seat), None
-            case "photo_finish":
-                return about("too_close"), about("who_was_first") if sees else None
             case "deal":
                 return about("deal"), about("wild") if view.wilds else None
             case "champion" if view.over and view.settings.game != "practice":
                 line = "champion" if len(view.over.champions) == 1 else "shared_win"
                 return about(line, *view.over.champions), about("cup_next") if view.cup else None
-            case "champion" | "slap_off":
+            case "champion":
                 return about(cue.effect), None
         return None, None
 

@@ -8,7 +8,7 @@ from flipper.ui.widgets.box import STAGE, Box, Point
 from flipper.ui.widgets.canvas import SHADOW, Canvas
 from flipper.ui.widgets.choosing import Choosing, Option
 
-BADGE = 62
+BADGE = 56
 SIZE = 26
 
 
@@ -18,16 +18,16 @@ def draw_marks(canvas: Canvas, choosing: Choosing, raised: float) -> None:
     for action, option in choosing.shown.items():
         if option.label == "More":
             canvas.panel(option.box, SHADOW, 24)
-            canvas.text("More…", option.box.inset(8, 2), 30)
+            canvas.text("More…", option.box.inset(8, 4).moved(14, 4), 30)
         if option is not marked and len(choosing.shown) > 1:
-            _draw_badge(canvas, action, _corner(option.box))
+            _draw_badge(canvas, action, option.box)
         elif option is not marked:
             _draw_tag(canvas, option, f"{words.action_name(action)} to choose", action, 0)
     for action, option in choosing.shown.items():
         if option is marked:
             if len(choosing.shown) > 1:
                 canvas.outline(option.box.inset(-8), palette.GOOD, 8, 30)
-                _draw_badge(canvas, action, _corner(option.box))
+                _draw_badge(canvas, action, option.box)
             if choosing.sees:
                 _draw_tag(canvas, option, _asking(option, len(choosing.hands)), "raised_hand", raised)
             else:
@@ -50,11 +50,13 @@ def _asking(option: Option, hands: int) -> str:
     return "Hold up a hand" if option.hands == 1 else "One more hand!" if hands else "Two players: hands up"
 
 
-def _corner(box: Box) -> Point:
-    return max(BADGE / 2 + 2, box.x + 12), max(BADGE / 2 + 2, box.y + 2)
-
-
-def _draw_badge(canvas: Canvas, action: str, centre: Point) -> None:
+def _draw_badge(canvas: Canvas, action: str, box: Box) -> None:
+    """Across the option's upper edge. It has the word too, since the pictures are small from a sofa."""
+    said = words.action_name(action)
+    patch = Box(box.x + BADGE / 2, max(10, box.y - 24), canvas.text_width(said, SIZE) + BADGE / 2 + 20, 36)
+    centre = patch.x, patch.centre[1] + 2
+    canvas.panel(patch, palette.PAPER, 18, palette.INK)
+    canvas.text(said, Box(patch.x + BADGE / 2, patch.y, patch.w - BADGE / 2 - 6, patch.h), SIZE, palette.INK)
     canvas.disc(centre, BADGE / 2 + 3, palette.INK)
     canvas.disc(centre, BADGE / 2, palette.PAPER)
     canvas.icon(action, Box.around(centre, BADGE * 0.8, BADGE * 0.8))
