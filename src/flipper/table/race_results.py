@@ -208,7 +208,7 @@ class RaceResults:
         if (fault := self._fault(result)) != _NO_REASON:
             return fault
         if self.quicker is not None and (self._gap_s(seat) or 0.0) < 0:
-            return "quicker, but waits", ""
+            return "was quicker", ""
         if self.of_calls:
             if not (called := [deed for deed in result.deeds if deed.action in self.race.needs]):
                 return _NO_REASON

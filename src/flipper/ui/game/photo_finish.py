@@ -54,7 +54,7 @@ def timing_words(report: Report | None) -> str:
     said = [] if report is None or report.time_s is None else [words.seconds(report.time_s)]
     if report and report.head_start_s >= 0.005:
         said.append(f"head start {words.seconds(report.head_start_s)}")
-    return ", ".join(said)
+    return "\n".join(said)
 
 
 def _draw_seat(

@@ -1,7 +1,6 @@
 """The game: draws the table's view, sounds its cues, and sends it keys, clicks and the true time of each reveal."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +8,7 @@ import pygame
 
 from flipper.journal.saved import SavedGame
 from flipper.people import seating
-from flipper.runtime.commands import Cover, Idle, UseKeys
+from flipper.runtime.commands import Cover, Idle, Sense, UseKeys
 from flipper.runtime.snapshot import Failure
 from flipper.settings.ages import ages_differ
 from flipper.settings.settings import Settings
@@ -25,9 +24,9 @@ from flipper.ui.game import ending, flips, panels, photo_finish, places, seats
 from flipper.ui.game.centre import Centre, NumberPad
 from flipper.ui.game.overrule import Overruling
 from flipper.ui.game.resting import Offer, draw_offers
-from flipper.ui.warmup import flow
 from flipper.ui.game.top import AT_REST, draw_recording_light, draw_top, waits_for_device
 from flipper.ui.sound.commentary import rules_of
+from flipper.ui.warmup import flow
 from flipper.ui.widgets import keys, motion
 from flipper.ui.widgets.box import STAGE, Box
 from flipper.ui.widgets.canvas import SHADOW
@@ -66,6 +65,8 @@ class GameScreen(Screen):
         if self._reseating:
             self._reseating = False
             self._lay_again()
+        elif self._told is None and self._saved is None and self._owes_offer:
+            self._offer_head_starts()
         elif not self._waits_for_devices:
             self._tell_options()
 
@@ -108,7 +109,12 @@ class GameScreen(Screen):
         elif event.key == pygame.K_SPACE and view.phase not in AT_REST:
             self._toggle_pause(view)
         elif not self._press(event.key, view):
-            if view.phase in AT_REST or view.picking or view.choice or event.key not in (*REMOTE_STEPS, *REMOTE_PRESSES):
+            if (
+                view.phase in AT_REST
+                or view.picking
+                or view.choice
+                or event.key not in (*REMOTE_STEPS, *REMOTE_PRESSES)
+            ):
                 return False
             self._toggle_pause(view)
         return True
@@ -136,8 +142,10 @@ class GameScreen(Screen):
         if self.view.photo_finish is not (before and before.photo_finish):
             self._dispute_s = self.view.since_s
         self._choose_typed(self.view)
-        if self.view.phase == "ready":
-            self._before_game(self.view)
+        if self._at_once and self.view.phase == "ready":
+            self._at_once = False
+            if rules_of(self.view.settings) in self._evening.options.now.rules_heard:
+                self._send(commands.Start())
 
     def device_notice(self) -> str:
         return super().device_notice() if self.view is None or self.view.phase in ("ready", "over") else ""
@@ -217,21 +225,22 @@ class GameScreen(Screen):
         players.save()
         self._lay_again()
 
-    def _before_game(self, view: TableView) -> None:
-        options, settings = self._evening.options, view.settings
+    @property
+    def _owes_offer(self) -> bool:
+        settings = self._settings
         evened = settings.head_starts or settings.auto_handicaps or any(settings.handicaps_s.values())
-        if ages_differ(self.app.profile) and not (options.now.offered_head_starts or evened or self._practising):
-            options.change(offered_head_starts=True)
-            options.save()
-            about = "The older players' times would count up to 0.35 s later. You can change this in the Options."
-            then = partial(self._even_up, head_starts=True)
-            yes, no = "Yes, a head start", "No, first is first"
-            self._visit(QuestionScreen(self.app, "A head start for the youngest?", about, yes=yes, no=no, then=then))
-            self.app.speak("offer_head_start")
-        elif self._at_once:
-            self._at_once = False
-            if rules_of(settings) in options.now.rules_heard:
-                self._send(commands.Start())
+        offered = self._evening.options.now.offered_head_starts
+        return ages_differ(self.app.profile) and not (offered or evened or self._practising)
+
+    def _offer_head_starts(self) -> None:
+        app, options = self.app, self._evening.options
+        options.change(offered_head_starts=True)
+        options.save()
+        app.runtime.send(Sense(app.profile))
+        about = "The older players' times would count a little later. You can change this in the Options."
+        yes, no, then = "Yes, a head start", "No, first is first", partial(self._even_up, head_starts=True)
+        app.push(QuestionScreen(app, "A head start for the youngest?", about, yes=yes, no=no, then=then))
+        app.speak("offer_head_start")
 
     @property
     def _practising(self) -> bool:
@@ -305,7 +314,7 @@ class GameScreen(Screen):
             elif view.judged and view.judged.result != "right":
                 continue  # a tick for the call would contradict the cross on the cards
             elif view.phase == "result":
-                over = box.moved(0, seats.BUBBLE_H + 8) if view.settings.game == "flip-flap-flop" else box
+                over = box.moved(0, seats.BUBBLE_H + 72) if view.settings.game == "flip-flap-flop" else box
                 seats.draw_bubble(page, over, report, awards.get(seat), by_head_start=view.quicker is not None)
             elif seated.locked_until_s is not None and now_s < seated.locked_until_s:
                 seats.draw_barred(page, box, report.reason or "wait")

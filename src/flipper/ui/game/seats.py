@@ -95,7 +95,7 @@ def draw_seat(
         taken = canvas.text(count, Box(score.x + card_h * 0.85, score.y, score.w - card_h * 0.85, score.h), 72)
         canvas.card("back", Box.around((taken.x - card_h * 0.5, score.centre[1]), card_h * art.CARD_ASPECT, card_h))
     for (icon, said), place in zip(notes, under.columns(len(notes)), strict=True):
-        canvas.label(said, place, 26, palette.ACCENT, icon)
+        canvas.label(said, place, 26, palette.ACCENT, icon if place.w > 160 else None)
 
 
 def _notes(view: SeatView) -> list[tuple[str | None, str]]:

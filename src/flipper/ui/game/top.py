@@ -30,7 +30,7 @@ def draw_top(
     title: str,
     caption: str,
 ) -> None:
-    """`title` takes the place of the table's headline. A caption takes the hint's line, or the headline's if it is free."""
+    """`title` takes the place of the table's headline. A caption takes the hint's line, or a free one."""
     headline, hint = title or _headline(view), _hint(view, signals)
     page.text(headline, places.HEADLINE, 56, palette.ACCENT)
     if caption and headline and (view.quicker is not None or view.photo_finish or view.unready):

@@ -66,7 +66,7 @@ def _draw_tag(canvas: Canvas, option: Option, said: str, icon: str, share: float
     """Across the option's lower edge, clear of the badges."""
     w = canvas.text_width(said, SIZE) + BADGE + 28
     x = min(max(option.box.centre[0], w / 2 + 4), STAGE.w - w / 2 - 4)
-    tag = Box.around((x, min(option.box.bottom + 4, STAGE.h - 22)), w, 40)
+    tag = Box.around((x, min(option.box.bottom + 8, STAGE.h - 20)), w, 40)
     canvas.panel(tag, palette.INK, 20)
     canvas.text(said, Box(tag.x + BADGE, tag.y, tag.w - BADGE - 8, tag.h), SIZE)
-    draw_ring(canvas, (tag.x + BADGE / 2 - 4, tag.bottom - BADGE / 2), BADGE / 2, share, icon)
+    draw_ring(canvas, (tag.x + BADGE / 2 - 4, tag.centre[1] - 4), BADGE / 2 - 4, share, icon)
