@@ -158,3 +158,20 @@ def test_sitting_down_checks_hands_as_well_as_faces(app, hands, words):
     working = {"has_sound": True, "has_picture": True, "models": replace(now.models, ready=True)}
     app.runtime.snapshot = replace(now, sight=SightView(0, seats, 2), **working)
     assert says(app, words)
+
+
+@pytest.mark.parametrize("press", [pygame.K_RETURN, pygame.K_F5], ids=["a gamepad's A", "a remote's start"])
+def test_a_gamepad_or_a_remote_passes_every_screen_of_a_first_evening(app, press):
+    app.runtime.use(heard_family())
+    flow.begin_evening(app, None)
+    app.screen.ask_where_to_sit()
+    passed = []
+    while not isinstance(screen := app.screen, MenuScreen):
+        passed.append(type(screen).__name__)
+        app.run_for(0.2)
+        if app.screen.controls.focused is None:
+            tap(app, pygame.K_PAGEDOWN)
+        tap(app, press)
+        app.run_for(0.2)
+        assert len(passed) < 9
+    assert passed == ["ArrangementScreen", "SittingScreen", "NamesScreen", "NamesScreen", "WarmUpScreen"]

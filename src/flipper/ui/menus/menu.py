@@ -25,8 +25,9 @@ from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.controls import Page
 from flipper.words import listed
 
-GAMES = Box(60, 170, 1480, 350)
-PLAYERS = Box(60, 544, 1480, 72)
+GAMES = Box(60, 170, 1480, 316)
+NOTICE = Box(60, 492, 1480, 62)
+PLAYERS = Box(60, 556, 1480, 66)
 PLAY = Box(260, 640, 1080, 124)
 OTHERS = Box(60, 800, 1480, 76)
 GROWN_UPS = Box(1260, 24, 280, 56)
@@ -50,7 +51,7 @@ _LIMITS = {
 
 class MenuScreen(Screen):
     music = "menu"
-    notice_box = Box(60, 548, 1480, 62)
+    notice_box = caption_box = NOTICE
     more_box = Box(1360, 676, 180, 60)
 
     def __init__(self, app: App, *, seats_unchecked: bool = False) -> None:

@@ -62,9 +62,9 @@ class SittingScreen(common.SensingScreen):
         self._focus_name()
 
     def on_key(self, event: pygame.Event) -> bool:
-        """Enter finishes a name. With none typed, it goes on."""
+        """Enter, or a remote's start, finishes a name. With none typed, it goes on."""
         self._typed_s, focused = self.app.clock_s, self.controls.focused
-        if event.key not in (pygame.K_RETURN, pygame.K_KP_ENTER) or not (focused and focused.edit):
+        if event.key not in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_F5) or not (focused and focused.edit):
             return False
         if self._typed.strip():
             self._take_name()
@@ -225,7 +225,7 @@ class SittingScreen(common.SensingScreen):
         if self._ageless and text in AGE_KEYS:
             self._set_age(AGE_KEYS[text])
         else:
-            self._typed = text
+            self._typed = text.lstrip(".")  # a remote's button types a full stop
 
     def _set_age(self, age: Age) -> None:
         for seat, player in enumerate(self.app.profile.players):
