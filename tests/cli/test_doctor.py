@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from dataclasses import replace
 from types import SimpleNamespace
@@ -7,8 +8,11 @@ import pytest
 from support.fake_devices import SoundCard, Webcams
 
 from flipper.cli import main
+from flipper.devices.status import DeviceStatus
 from flipper.doctor import devices, judging, libraries
+from flipper.doctor.bug_report import bug_report
 from flipper.doctor.findings import Finding
+from flipper.doctor.judging import check_models
 from flipper.people.family_folder import FamilyFolder
 from flipper.profile import Profile, Room
 from flipper.screenshots import timing
@@ -121,13 +125,29 @@ def test_the_bug_report_is_shown_before_it_is_saved_and_names_nobody(computer, t
     main(["doctor", "--report", str(path)])
     checks, shown = capsys.readouterr().out.partition("Save it as")[0].split("Flipper bug report")
     assert not path.exists() and all(name in checks for name in ("Zoë", "Ambrose"))
-    assert "AirPods …: 48 kHz" in shown and "Microphone (2- Logitech C920)" in shown and "Python 3." in shown
-    assert not any(name in shown for name in ("Zo", "Ambrose", "Hortense", tmp_path.name))
+    assert "microphone: fine, channels" in shown and "rate 48000" in shown and "Python 3." in shown
+    assert not any(name in shown for name in ("Zo", "Ambrose", "Hortense", "AirPods", "Logitech", tmp_path.name))
+
+
+def test_the_report_quotes_no_device_folder_or_error_even_where_a_name_looks_like_hardware(computer, monkeypatch):
+    card, _ = computer
+    card.plug("Cam's AirPods")
+    monkeypatch.setattr(judging, "stored_models", lambda: None)
+    monkeypatch.setattr(judging, "models_folder", lambda: "/home/cam/models")
+    lost = DeviceStatus("missing", "rtsp://cam:12@10.0.0.7/front", "rtsp://cam:12@10.0.0.7/front will not open.")
+    findings = [
+        *(news for news in devices.check_devices("none", ["AirPods"], None, None) if isinstance(news, Finding)),
+        *devices._camera_findings("camera", lost, None),
+        check_models()[1],
+    ]
+    told, report = " ".join(finding.words for finding in findings), bug_report(findings, None)
+    assert all(words in told for words in ("Cam's AirPods", "10.0.0.7"))
+    assert "FAIL camera: missing" in report and not re.search(r"(?i)\bcam\b|airpods|10\.0\.0\.7|rtsp|/home", report)
 
 
 def test_the_report_is_saved_as_it_was_shown(computer, tmp_path, capsys):
     assert main(["doctor", "--camera", "none", "--mic", "none", "--report", str(path := tmp_path / "é.txt")]) == 0
-    assert "ok models: Whole." in (saved := path.read_text(encoding="utf-8")) and saved in capsys.readouterr().out
+    assert "- ok models\n" in (saved := path.read_text(encoding="utf-8")) and saved in capsys.readouterr().out
 
 
 def test_json_gives_each_step_and_finding_and_nothing_else(computer, capsys):

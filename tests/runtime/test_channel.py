@@ -1,11 +1,16 @@
 import multiprocessing
+import weakref
 
 import numpy as np
+import pytest
 from support.fake_devices import wait_until
 
-from flipper.events import Frame
+from flipper.events import AudioBlock, Frame
 from flipper.runtime.channel import Channel
 from flipper.runtime.preview import SharedFrame
+from flipper.runtime.process import MOST_PASSING_EVENTS, merged
+from flipper.runtime.snapshot import RecordedSound, Snapshot, Update
+from flipper.table.happenings import Notice
 
 
 def joined():
@@ -52,3 +57,23 @@ def test_the_preview_is_shrunk_to_fit_and_can_be_thinned_out():
     assert reader.read() is frame
     writer.write(None, 0.1)
     assert reader.read() is None
+
+
+@pytest.mark.parametrize("stopped", [True, False], ids=["its process is stopped", "its loop is held up"])
+def test_a_window_that_is_not_reading_is_kept_one_update_with_every_event_that_matters(stopped):
+    (a_in, b_out), (b_in, a_out) = multiprocessing.Pipe(False), multiprocessing.Pipe(False)
+    runtime, sounds = Channel(a_in, a_out, sent=merged), []
+    window = None if stopped else Channel(b_in, b_out, taken=merged)
+    for turn in range(1000):
+        sound = AudioBlock(turn, np.zeros((24_000, 1), np.float32), 48_000)
+        sounds.append(weakref.ref(sound.samples))
+        events = ((1, Notice(turn, "")), (1, RecordedSound(sound)))
+        runtime.send((Update(Snapshot(turn, sound=sound), events), None))
+    assert sum(sound() is not None for sound in sounds) <= 3 * MOST_PASSING_EVENTS
+    window = window or Channel(b_in, b_out, taken=merged)
+    runtime.close()
+    wait_until(window._closed.is_set)
+    ((update, _),) = window.received()
+    window.close()
+    assert update.snapshot.activity == 999 and len(update.events) == 1000 + MOST_PASSING_EVENTS
+    assert [event.t for _, event in update.events if isinstance(event, Notice)] == list(range(1000))

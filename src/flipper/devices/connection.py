@@ -58,7 +58,7 @@ class Connection(ABC):
         self._choice = choice
         self._clock = clock
         self._delivered_s: float | None = None
-        self._failure = self._library_error = ""
+        self._failure = ""
         self._closed = threading.Event()
         self._keeper = threading.Thread(target=self._keep_open, name=f"flipper-{self.kind}-keeper", daemon=True)
 
@@ -79,9 +79,7 @@ class Connection(ABC):
     def status(self) -> DeviceStatus:
         if self._delivered_s is None:
             if self._failure:
-                return DeviceStatus(
-                    "missing", self.name, self._failure, quoted=(self._choice.text, self._library_error)
-                )
+                return DeviceStatus("missing", self.name, self._failure)
             return DeviceStatus("opening", self.name, f"Starting the {self.kind}. This can take a few seconds.")
         if self.waited_s > STALL_S:
             words = f"The {self.kind} {self.name} has stopped. Plug it in again, and the game carries on."
@@ -143,8 +141,7 @@ class Connection(ABC):
         except FlipperError as error:
             failure = str(error)
         except Exception as error:  # noqa: BLE001 - drivers raise all sorts, and none may end the game
-            self._library_error = " ".join(str(error).split())
-            failure = f"{self._will_not_open()} ({self._library_error})"
+            failure = f"{self._will_not_open()} ({' '.join(str(error).split())})"
         if not attempt.over.is_set():
             self._failure = failure or self._will_not_open()
             attempt.over.set()

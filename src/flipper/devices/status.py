@@ -24,7 +24,6 @@ class DeviceStatus:
     channels: int = 0
     level: float = 0.0  # a microphone's recent peak, from 0 to 1
     stated_rate: float = 0.0  # what a microphone's driver claims
-    quoted: tuple[str, ...] = ()  # what else in `words` is not Flipper's own: a choice, or a library's error
 
     @property
     def works(self) -> bool:

@@ -10,8 +10,8 @@ from pathlib import Path
 import platformdirs
 
 from flipper import __version__, storage
-from flipper.doctor.anonymous import shareable_words
 from flipper.doctor.findings import Finding
+from flipper.doctor.libraries import LIBRARIES, version_of
 from flipper.errors import FlipperError
 from flipper.events import ACTIONS
 from flipper.journal.journal import Journal, journal_path
@@ -19,14 +19,14 @@ from flipper.journal.migration import migrate
 from flipper.profile import Profile
 from flipper.warmup.measurements import rehearsed
 
-VERSION = 1
+VERSION = 2
 PROMISE = "It holds no name, picture or sound, and Flipper sends it nowhere."
 
 
 def bug_report(findings: Sequence[Finding], profile: Profile | None) -> str:
     sections = {
         "The computer": _system(),
-        "The check-up": (f"{each.grade} {each.subject}: {shareable_words(each).strip()}" for each in findings),
+        "The check-up": map(_finding, findings),
         "The last rehearsal: races right, wrong, too close to call, and missed": _rehearsal(profile),
         "The dealer and the table": [_agreement()],
     }
@@ -43,6 +43,12 @@ def usual_path() -> Path:
     return folder / f"flipper-report-{datetime.now().astimezone():%Y-%m-%d}.txt"
 
 
+def _finding(finding: Finding) -> str:
+    """Never its words: they quote devices, folders and errors, and any of those may bear a name."""
+    facts = [*finding.remarks, *(f"{name} {round(number, 2):g}" for name, number in finding.figures.items())]
+    return f"{finding.grade} {finding.subject}" + (f": {', '.join(facts)}" if facts else "")
+
+
 def _system() -> Iterator[str]:
     kind = "the downloaded game" if storage.FROZEN else "installed with pip"
     yield f"Flipper {__version__}, {kind}, on Python {platform.python_version()}"
@@ -53,6 +59,8 @@ def _system() -> Iterator[str]:
     else:  # a kernel's suffix can be its builder's own
         system = f"{platform.system()} {platform.release().partition('-')[0]}, {' '.join(platform.libc_ver())}"
     yield f"{system}, on {platform.machine()} with {os.cpu_count()} processors"
+    # What follows a plus is the builder's own.
+    yield ", ".join(f"{name} {(version_of(name) or 'missing').partition('+')[0]}" for name in LIBRARIES)
 
 
 def _rehearsal(profile: Profile | None) -> list[str]:

@@ -10,7 +10,7 @@ from flipper.devices.choosing import Device, listing
 from flipper.devices.live import LiveDevices, list_cameras, list_microphones
 from flipper.devices.sound_link import SoundError, SoundLink
 from flipper.devices.status import DeviceStatus
-from flipper.doctor.findings import Finding, Progress, Step
+from flipper.doctor.findings import Figure, Finding, Progress, Step
 from flipper.events import CLAP, AudioBlock, Frame, Gap, Sound
 from flipper.hearing.ear import Ear
 from flipper.hearing.suppression import is_suppressed
@@ -44,12 +44,12 @@ def check_devices(
             yield from _camera_findings("table camera", status.table_camera, devices.latest_table_frame)
     yield from _choices("camera", "--camera", cameras)
     for each in status.microphones:
-        yield _status_finding("microphone", each, f"{each.name}: {each.rate / 1000:g} kHz")
+        yield _status_finding("microphone", each, f"{each.name}: {each.rate / 1000:g} kHz", {"channels": each.channels})
         if each.works and each.rate != each.stated_rate:
             words = f"Its driver claims {each.stated_rate / 1000:g} kHz. Flipper uses the rate that it measured."
-            yield Finding("ok", "microphone", words)
+            yield Finding("ok", "microphone", words, (), {"stated rate": float(each.stated_rate)})
     if not status.microphones:
-        yield Finding("note", "microphone", "None is chosen, so whistles and toots cannot be judged.")
+        yield Finding("note", "microphone", "None is chosen, so whistles and toots cannot be judged.", ("off",))
     if any(each.works for each in status.microphones):
         yield from sound_findings(tape, lost_s)
     yield from _choices("microphone", "--mic", all_microphones)
@@ -67,30 +67,42 @@ def _record(devices: LiveDevices, length_s: float, tape: RecentSound) -> float:
     return lost_s
 
 
-def _status_finding(subject: str, status: DeviceStatus, facts: str) -> Finding:
+def _status_finding(subject: str, status: DeviceStatus, facts: str, figures: dict[Figure, float]) -> Finding:
     if not status.works:
-        return Finding("FAIL", subject, status.words, (status.name, *status.quoted))
-    return Finding("note" if status.words else "ok", subject, f"{facts}. {status.words}".strip(), (status.name,))
+        return Finding("FAIL", subject, status.words, (status.state,))
+    words = f"{facts}. {status.words}".strip()
+    return Finding(
+        "note" if status.words else "ok", subject, words, (status.state,), {**figures, "rate": float(status.rate)}
+    )
 
 
 def _camera_findings(subject: str, status: DeviceStatus, frame: Frame | None) -> Iterator[Finding]:
     if status.state == "off":
-        yield Finding("note", subject, "None is chosen, so Flipper must tell the players apart by ear.")
+        yield Finding("note", subject, "None is chosen, so Flipper must tell the players apart by ear.", ("off",))
         return
     height, width = frame.pixels.shape[:2] if frame else (0, 0)
-    yield _status_finding(subject, status, f"{status.name}: {width}x{height}, {status.rate:.0f} pictures a second")
+    facts = f"{status.name}: {width}x{height}, {status.rate:.0f} pictures a second"
+    yield _status_finding(subject, status, facts, {"width": width, "height": height})
     if status.works and width < NARROWEST_PX:
-        yield Finding("note", subject, "The picture is small. Sit close, or use a camera that gives 1280x720.")
+        yield Finding(
+            "note", subject, "The picture is small. Sit close, or use a camera that gives 1280x720.", ("small picture",)
+        )
 
 
 def _choices(subject: str, option: str, devices: Sequence[Device]) -> Iterator[Finding]:
     if len(devices) > 1:
-        yield Finding("ok", subject, f"{option} can be {listing(devices)}.", tuple(each.name for each in devices))
+        yield Finding("ok", subject, f"{option} can be {listing(devices)}.", (), {"devices": len(devices)})
 
 
 def sound_findings(tape: RecentSound, lost_s: float) -> Iterator[Finding]:
     if lost_s:
-        yield Finding("note", "microphone", f"{lost_s:.2f} s of sound was lost. Close other programs.")
+        yield Finding(
+            "note",
+            "microphone",
+            f"{lost_s:.2f} s of sound was lost. Close other programs.",
+            (),
+            {"seconds lost": float(lost_s)},
+        )
     clip = tape.clip(tape.start_s, tape.end_s)
     quiet = tape.calmest(QUIET_S / 2, tape.start_s, tape.end_s)
     if clip is None or quiet is None:
@@ -101,17 +113,22 @@ def sound_findings(tape: RecentSound, lost_s: float) -> Iterator[Finding]:
     onsets_s = [sound.t for sound in sounds if sound.chances.get(CLAP, 0) > 0.5]
     noise_db, peak_db = _decibels(quiet.samples.std(axis=0).max()), _decibels(np.ptp(clip.samples, axis=0).max() / 2)
     levels = f"Noise at {noise_db:.0f} dB, loudest sound at {peak_db:.0f} dB, claps heard: {len(onsets_s)}."
+    figures: dict[Figure, float] = {"noise dB": noise_db, "peak dB": peak_db, "claps": len(onsets_s)}
     if not onsets_s:
-        yield Finding("note", "microphone", f"{levels} If you clapped, turn the input level up or choose another.")
+        yield Finding(
+            "note", "microphone", f"{levels} If you clapped, turn the input level up or choose another.", (), figures
+        )
     elif peak_db < FAINTEST_CLAP_DB:
-        yield Finding("note", "microphone", f"{levels} That is faint. Turn the input level up, or sit closer.")
+        yield Finding(
+            "note", "microphone", f"{levels} That is faint. Turn the input level up, or sit closer.", (), figures
+        )
     else:
-        yield Finding("ok", "microphone", levels)
+        yield Finding("ok", "microphone", levels, (), figures)
     claps = [Take(0, CLAP, t, cut(clip, t - 0.1, t + 0.5)) for t in onsets_s]
     if is_suppressed(quiet, claps):
-        yield Finding("note", "microphone", SUPPRESSION)
+        yield Finding("note", "microphone", SUPPRESSION, ("noise suppression",))
     elif claps:
-        yield Finding("ok", "microphone", "No sign of noise suppression.")
+        yield Finding("ok", "microphone", "No sign of noise suppression.", ("no noise suppression",))
 
 
 def _channels_finding(clip: AudioBlock) -> Finding:
@@ -131,7 +148,9 @@ def _channels_finding(clip: AudioBlock) -> Finding:
     if len(real) < 2:
         remarks.append("A second microphone would help to tell who whistled or tooted.")
     words = " ".join([f"Real channels: {len(real)} of {len(sizes)}.", *remarks])
-    return Finding("note" if remarks else "ok", "microphone", words)
+    return Finding(
+        "note" if remarks else "ok", "microphone", words, (), {"channels": len(sizes), "real channels": len(real)}
+    )
 
 
 def _decibels(level: float | np.floating[Any]) -> float:
@@ -141,6 +160,7 @@ def _decibels(level: float | np.floating[Any]) -> float:
 def check_speaker() -> Finding:
     try:
         with SoundLink() as link:
-            return Finding("ok", "speaker", f"It opens at {link.play().rate / 1000:g} kHz.")
+            rate = link.play().rate
+            return Finding("ok", "speaker", f"It opens at {rate / 1000:g} kHz.", (), {"rate": rate})
     except SoundError:
-        return Finding("note", "speaker", "None will open. The game plays on, with captions.")
+        return Finding("note", "speaker", "None will open. The game plays on, with captions.", ("missing",))

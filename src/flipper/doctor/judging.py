@@ -4,6 +4,7 @@ import time
 from contextlib import closing
 
 import numpy as np
+from msgspec.structs import replace
 
 from flipper.doctor.findings import Finding
 from flipper.engine import open_engine
@@ -21,19 +22,22 @@ SMOOTH_FRAME_S, PLAYABLE_FRAME_S = 1 / 60, 1 / 30
 
 def check_models() -> tuple[Models | None, Finding]:
     if why := why_no_sight():
-        return None, Finding("FAIL" if has_mediapipe_wheel() else "note", "models", f"{why} Flipper plays by ear.")
-    folder = str(models_folder())
+        words = f"{why} Flipper plays by ear."
+        if has_mediapipe_wheel():
+            return None, Finding("FAIL", "models", words, ("mediapipe", "will not run"))
+        return None, Finding("note", "models", words, ("mediapipe", "cannot be installed here"))
+    folder = models_folder()
     if (models := stored_models()) is None:
         cure = "Unpack the whole download again" if FROZEN else "Start the game while online"
         words = f"They are not in {folder}, so Flipper would play by ear. {cure}."
-        return None, Finding("FAIL", "models", words, (folder,))
+        return None, Finding("FAIL", "models", words, ("missing",))
     try:
         with closing(open_engine(Profile.plain(2), sound=False, models=models)) as engine:
             engine.push(Frame(0.0, np.zeros((360, 640, 3), np.uint8)))
             engine.finish()
     except Exception as error:  # noqa: BLE001 - MediaPipe's own code is loaded only now
-        return None, Finding("FAIL", "models", f"They will not run ({error}). {library_cure()}.", (str(error),))
-    return models, Finding("ok", "models", f"Whole, and they run. They are in {folder}", (folder,))
+        return None, Finding("FAIL", "models", f"They will not run ({error}). {library_cure()}.", ("will not run",))
+    return models, Finding("ok", "models", f"Whole, and they run. They are in {folder}")
 
 
 def judging_share(models: Models | None) -> float:
@@ -59,17 +63,19 @@ def judging_share(models: Models | None) -> float:
 
 def speed_finding(share: float, with_sight: bool) -> Finding:
     words = f"Judging {TRIAL_SEATS} players {'at 720p' if with_sight else 'by ear'} takes {share:.0%} of real time."
+    found = Finding("ok", "speed", words, ("with sight" if with_sight else "by ear",), {"share of real time": share})
     if share < BUSY_SHARE:
-        return Finding("ok", "speed", words)
+        return found
     cure = "Close other programs and plug the laptop in, or play with no camera."
-    return Finding("note" if share < 1 else "FAIL", "speed", f"{words} Verdicts will be late. {cure}")
+    return replace(found, grade="note" if share < 1 else "FAIL", words=f"{words} Verdicts will be late. {cure}")
 
 
 def drawing_finding(frame_s: float, size: tuple[int, int]) -> Finding:
     words = f"Drawing the game at {size[0]}x{size[1]} takes {1000 * frame_s:.0f} ms a frame."
+    found = Finding("ok", "drawing", words, (), {"width": size[0], "height": size[1], "ms a frame": 1000 * frame_s})
     if frame_s <= SMOOTH_FRAME_S:
-        return Finding("ok", "drawing", words)
+        return found
     cure = "Make the window smaller, or close other programs."
     if frame_s <= PLAYABLE_FRAME_S:
-        return Finding("note", "drawing", f"{words} Cards will move less smoothly. {cure}")
-    return Finding("note", "drawing", f"{words} Cards will jerk. {cure}")
+        return replace(found, grade="note", words=f"{words} Cards will move less smoothly. {cure}")
+    return replace(found, grade="note", words=f"{words} Cards will jerk. {cure}")

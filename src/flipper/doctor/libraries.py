@@ -2,11 +2,11 @@
 
 from importlib import import_module, metadata
 
-from flipper.doctor.findings import Finding
+from flipper.doctor.findings import Finding, Remark
 from flipper.system import has_mediapipe_wheel, library_cure
 
 # By the name that it is installed under: the module that shows that it loads. PortAudio is tried with the microphone.
-LIBRARIES = {
+LIBRARIES: dict[Remark, str] = {
     "numpy": "numpy",
     "soxr": "soxr",
     "pygame-ce": "pygame",
@@ -28,13 +28,18 @@ def check_libraries() -> list[Finding]:
             _load(LIBRARIES[name])
         except Exception as error:  # noqa: BLE001 - a damaged library may raise anything
             cure = REINSTALL if isinstance(error, ModuleNotFoundError) else library_cure()
-            failures.append(Finding("FAIL", "libraries", f"{name} will not load ({error}). {cure}.", (str(error),)))
-    problems = [f"{name} clashes with a library that Flipper needs." for name in RIVALS if version_of(name)]
+            words = f"{name} will not load ({error}). {cure}."
+            failures.append(Finding("FAIL", "libraries", words, (name, "will not load")))
+    problems: dict[str, Remark] = {
+        f"{name} clashes with a library that Flipper needs.": "another library clashes"
+        for name in RIVALS
+        if version_of(name)
+    }
     found = f"mediapipe=={version_of('mediapipe')}"
     pins = [line.partition(";")[0].strip() for line in metadata.requires("flipper-dealer") or ()]
     if version_of("mediapipe") and found not in pins:
-        problems.append(f"{found} is not the release that is known to send nothing to Google.")
-    failures += [Finding("FAIL", "libraries", f"{words} {REINSTALL}.") for words in problems]
+        problems[f"{found} is not the release that is known to send nothing to Google."] = "wrong release of mediapipe"
+    failures += [Finding("FAIL", "libraries", f"{words} {REINSTALL}.", (remark,)) for words, remark in problems.items()]
     return failures or [Finding("ok", "libraries", ", ".join(f"{name} {version_of(name)}" for name in wanted))]
 
 

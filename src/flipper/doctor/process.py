@@ -54,5 +54,5 @@ class DoctorProcess:
         if unanswered or status not in (0, 1):
             where = logs.where_to_look()
             words = f"The check-up stopped here, with status {status}. {where}"
-            self._news.put(Finding("FAIL", unanswered or "libraries", words, (where,)))
+            self._news.put(Finding("FAIL", unanswered or "libraries", words, ("stopped",), {"status": status}))
         self._news.put(None)

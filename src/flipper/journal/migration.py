@@ -101,6 +101,8 @@ def _take_in(journal: Journal, path: Path, take: Callable[[sqlite3.Connection, P
 def _take_records(db: sqlite3.Connection, path: Path) -> None:
     records = storage.read_stored(path, Records, VERSION, CURE, MOST_BYTES)
     for person in records.people:
+        if not _is_name(person.name):
+            raise ValueError(f"{person.name[:50]!r} is not a name")
         times = (times for game in person.games for times in game.times.values())
         spans_s = [*person.earlier.best_s.values(), *(min(each.best_s, each.usual_s) for each in times)]
         if min(spans_s, default=1) <= 0:

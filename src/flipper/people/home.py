@@ -160,6 +160,8 @@ class Home:
         family, recordings = self._family.folder, [stored.path for stored in folders.listing(self._recordings)]
         for folder in (family, family / "people", self._recordings, *recordings):
             folders.unlink(*folder.glob(storage.SCRATCH + "*"))
+        reports = storage.home().glob("flipper-report-*.txt")  # those of version 1 could let a short name through
+        folders.unlink(*(report for report in reports if _names(report, person)))
         for log in (logs.log_path(), logs.older_log_path()):
             if _names(log, person) or _names(log, Person(storage.file_stem(person.name))):
                 log.write_bytes(b"")  # not deleted, since every process has it open

@@ -14,9 +14,21 @@ EARLY = (
     Step("microphone", "Now clap three times!", asks=True),
 )
 LATE = (
-    Finding("ok", "camera", "Jill's USB Webcam: 1280x720, 30 pictures a second.", ("Jill's USB Webcam",)),
-    Finding("ok", "microphone", "Noise at -62 dB, loudest sound at -9 dB, claps heard: 3."),
-    Finding("note", "microphone", SUPPRESSION),
+    Finding(
+        "ok",
+        "camera",
+        "Jill's USB Webcam: 1280x720, 30 pictures a second.",
+        ("fine",),
+        {"width": 1280, "height": 720, "rate": 30},
+    ),
+    Finding(
+        "ok",
+        "microphone",
+        "Noise at -62 dB, loudest sound at -9 dB, claps heard: 3.",
+        (),
+        {"noise dB": -62, "peak dB": -9, "claps": 3},
+    ),
+    Finding("note", "microphone", SUPPRESSION, ("noise suppression",)),
     Finding("ok", "speaker", "It opens at 48 kHz."),
     Finding("ok", "speed", "Judging 4 players at 720p takes 41% of real time."),
     Finding("ok", "drawing", "Drawing the game at 1920x1080 takes 9 ms a frame."),

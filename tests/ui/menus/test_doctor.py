@@ -51,8 +51,8 @@ def test_the_report_is_saved_only_when_asked_and_holds_only_what_was_shown(app, 
     (path,) = storage.home().glob("*.txt")
     text = path.read_text(encoding="utf-8")
     assert str(path) in shown() and all(word in pages for word in text.split())
-    assert "Seat 2: all 7, 1, 2, 0" in text and "38 of the dealer's 40" in text and "… USB Webcam" in text
-    assert "Jill" not in text
+    assert "Seat 2: all 7, 1, 2, 0" in text and "38 of the dealer's 40" in text and "camera: fine, width 1280" in text
+    assert "Jill" not in text and "nobody disputed counts as agreed" in text
 
 
 def test_stopping_early_ends_the_check_and_gives_the_devices_back(app):
