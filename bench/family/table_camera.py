@@ -58,13 +58,13 @@ class TableCamera:
         )
         times_s = (stamps_s - self.lag_s).tolist()
         moments = [t + SHUTTER_S if np.any((strikes_s > t - 0.01) & (strikes_s < t + 0.07)) else [t] for t in times_s]
-        shots = self._shots(np.concatenate(moments))
+        shots = self.shots(np.concatenate(moments))
         for t, own in zip(times_s, moments, strict=True):
             picture = next(shots) if len(own) == 1 else cv2.addWeighted(next(shots), 0.5, next(shots), 0.5, 0)
             row = rng.integers(GRAIN_ROWS)
             yield cv2.add(shaken(picture, t, slaps_s), grain[row : row + height])
 
-    def _shots(self, times_s: Array) -> Iterator[Array]:
+    def shots(self, times_s: Array) -> Iterator[Array]:
         """Drawing is dear, so a table at which nobody has moved is not drawn again."""
         poses = [player.poses(times_s) for player in self.players]
         matrices = [player.body.skeleton.matrices(own) for player, own in zip(self.players, poses, strict=True)]

@@ -1,7 +1,7 @@
 """The family's own process, apart from the game as the world would be.
 
-It takes orders as lines of "seat action moment", through a FIFO. It plays pictures that were drawn beforehand, so that
-it costs the game little.
+It takes orders as lines of "seat action moment length", through a FIFO. It plays pictures that were drawn beforehand,
+so that it costs the game little.
 """
 
 import os
@@ -50,8 +50,8 @@ def _act(folder: Path, corpus: Path | None, seats: int, width: int, height: int,
     with (folder / "air").open("wb", buffering=0) as air:
         while True:
             while not orders.empty():
-                seat, action, at_s = orders.get()
-                family.do(max(family.reached_s, float(at_s) - began_s), int(seat), action)
+                seat, action, at_s, lasts_s = orders.get()
+                family.do(max(family.reached_s, float(at_s) - began_s), int(seat), action, float(lasts_s) or None)
             for item in family.read() or ():
                 if isinstance(item, AudioBlock):
                     time.sleep(max(0.0, began_s + item.end_s - time.monotonic()))

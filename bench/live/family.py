@@ -1,26 +1,32 @@
-"""The family of the live benchmarks: puppets whose every move is drawn beforehand, and the corpus's real sounds."""
+"""The family of the live benchmarks: puppets, or with a corpus the lively family and its real sounds."""
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
+from bench.live.clips import CAMERA_LAG_S, DrawnWebcam, planes_of
+from bench.live.moves import BEFORE_S, DRUMS, LAUGH, SILENT
 from bench.live.room import RATE
-from flipper.events import ACTIONS, HAND_ACTIONS, RAISE_HAND, Pixels, Samples
+from flipper.events import ACTIONS, HAND_ACTIONS, RAISE_HAND, SLAP, Pixels, Samples
 from flipper.simulator import sounds
 from flipper.simulator.acts import Act
 from flipper.simulator.family import Family
 from flipper.simulator.microphone import Microphone
 from flipper.simulator.puppets import Puppet
 
+if TYPE_CHECKING:
+    from bench.clips import SoundClip
+
 CLIP_RATE = 60  # pictures a second, so that a move is shown within 8 ms of its time
-BEFORE_S, HELD_S, AFTER_S = 0.4, 0.2, 0.7  # a clip: up to the sound, while it lasts, and back to rest
+HELD_S, AFTER_S = 0.2, 0.7  # a clip: while the sound lasts, and back to rest
 WALL = (170, 175, 160)
-CAMERA_LAG_S = 0.05
 SWAY = 0.008  # from side to side, as a share of the picture's height
 GRAIN_ROWS = 64
 FADE_S = 0.03
+DRUM_BEAT_S, DRUM_GAIN = 0.2, 0.3  # against a slap
 
 
 class LivingFamily(Family):
@@ -28,7 +34,7 @@ class LivingFamily(Family):
 
     def __init__(self, seats: int, size: tuple[int, int], fps: int, corpus: Path | None, *, i420: bool = False) -> None:
         super().__init__(seats, size=size, fps=fps, rate=RATE)
-        self._webcam = ClipWebcam(seats, size, i420=i420)
+        self._webcam = DrawnWebcam(corpus) if corpus else ClipWebcam(seats, size, i420=i420)
         if corpus:
             self._microphone = CorpusMicrophone(seats, corpus)
 
@@ -43,13 +49,31 @@ class CorpusMicrophone(Microphone):
 
         super().__init__(rng := np.random.default_rng(0), seats, "mono", RATE)
         self._casting = Casting(rng, Corpus(corpus, "dev"), seats)
+        self._laughs = Corpus(corpus, "dev").noises({"laugh", "shout"})
         self._first = {(seat, action): list(range(WARM_UP_TAKES)) for seat in range(seats) for action in ACTIONS}
 
+    def hear(self, act: Act) -> None:
+        if act.action not in SILENT:
+            super().hear(act)
+
     def _take(self, act: Act) -> Samples:
+        if act.action == DRUMS:
+            beats = range(round(act.lasts_s / DRUM_BEAT_S))
+            beat, wave = Act(act.t, act.seat, SLAP, DRUM_BEAT_S), np.zeros((len(beats), round(DRUM_BEAT_S * RATE)))
+            for row in wave:
+                take = self._played(self._casting.racing_take(beat), beat)
+                row[: len(take)] = take
+            return (DRUM_GAIN * wave.ravel()).astype(np.float32)
+        if act.action == LAUGH:
+            return self._played(self._laughs[self._rng.integers(len(self._laughs))], act)
         if act.action not in ACTIONS:
             return super()._take(act)
         first = self._first[act.seat, act.action]
-        clip = self._casting.warm_up_take(act, first.pop(0)) if first else self._casting.racing_take(act)
+        return self._played(
+            self._casting.warm_up_take(act, first.pop(0)) if first else self._casting.racing_take(act), act
+        )
+
+    def _played(self, clip: "SoundClip", act: Act) -> Samples:
         wave = clip.samples()[round(clip.onset_s * RATE) :][: round(act.lasts_s * RATE)]
         fade = min(round(FADE_S * RATE), len(wave) // 4)
         wave[-fade:] *= np.linspace(1, 0, fade)
@@ -78,7 +102,9 @@ class ClipWebcam:
         picture = np.full((height * 3 // 2, width), 128, np.uint8)
         for seat, hz in enumerate(self._sway_hz):
             shift = round(SWAY * height * np.sin(2 * np.pi * hz * t))
-            for plane, column, scale in zip(_planes(picture), _planes(self._column(seat, t)), (1, 2, 2), strict=True):
+            for plane, column, scale in zip(
+                planes_of(picture), planes_of(self._column(seat, t)), (1, 2, 2), strict=True
+            ):
                 across = column.shape[1]
                 plane[:, seat * across : (seat + 1) * across] = np.roll(column, shift // scale, axis=1)
         row = self._rng.integers(GRAIN_ROWS)
@@ -105,9 +131,3 @@ def _clip(puppet: Puppet, action: str, size: tuple[int, int]) -> list[Pixels]:
         puppet.draw(column := np.full((size[1], size[0], 3), WALL, np.uint8), t)
         pictures.append(cv2.cvtColor(column, cv2.COLOR_RGB2YUV_I420))
     return pictures
-
-
-def _planes(picture: Pixels) -> tuple[Pixels, ...]:
-    """Views of an I420 picture's Y, U and V."""
-    height, width = len(picture) * 2 // 3, picture.shape[1]
-    return picture[:height], *picture[height:].reshape(2, height // 2, width // 2)

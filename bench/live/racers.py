@@ -36,11 +36,12 @@ class LiveRace:
 
 @dataclass
 class Racers:
-    """Everybody races honestly, and equally fast."""
+    """Everybody races honestly and equally fast, but for whoever has their hands busy."""
 
     room: LivingRoom
     rng: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
     races: list[LiveRace] = field(default_factory=list)
+    busy_until_s: dict[int, float] = field(default_factory=dict)  # by seat: their last act that was ordered
 
     @property
     def finished(self) -> list[LiveRace]:
@@ -75,8 +76,10 @@ class Racers:
         return figures
 
     def _race(self, seat: int, flip: FlipView) -> float:
-        at_s = finish_s = time.monotonic() + max(0.45, reaction_s(self.rng))
+        at_s = time.monotonic() + max(0.45, reaction_s(self.rng))
+        at_s = finish_s = max(at_s, self.busy_until_s.get(seat, 0.0) + BETWEEN_ACTS_S)
         for action in flip.needs:
             self.room.order(seat, action, finish_s := at_s)
             at_s += BETWEEN_ACTS_S + (0 if action in HAND_ACTIONS else MOUTH_S / 2)
+        self.busy_until_s[seat] = finish_s
         return finish_s

@@ -16,7 +16,7 @@ from flipper.profile import Profile
 
 START_UP_S = 60
 RATE = 44_100
-BETWEEN_ACTS_S = 0.65  # after one act, before the same player's next, so that their clips hardly overlap
+BETWEEN_ACTS_S = 0.75  # after one act, before the same player's next, so that their clips hardly overlap
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,16 @@ class LivingRoom:
     orders: str  # the path of a FIFO
     process_ids: tuple[int, ...]  # of the family and the sound server
 
-    def order(self, seat: int, action: str, at_s: float) -> None:
-        """`at_s` is a moment of `time.monotonic`, which all processes share."""
-        Path(self.orders).write_text(f"{seat} {action} {at_s}\n")
+    def order(self, seat: int, action: str, at_s: float, lasts_s: float = 0.0) -> None:
+        """`at_s` is a moment of `time.monotonic`, which all processes share. With no length, it is an everyday one."""
+        Path(self.orders).write_text(f"{seat} {action} {at_s} {lasts_s}\n")
 
 
 @contextmanager
 def living_room(
     seats: int = 3, size: tuple[int, int] = (640, 360), fps: int = 15, corpus: Path | None = None
 ) -> Iterator[LivingRoom]:
-    """With a corpus, the family's sounds are its real recordings."""
+    """With a corpus, the lively family of `clips.py` sits there, and its sounds are real recordings."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))  # short, as a socket's path must be
 

@@ -24,7 +24,7 @@ SEATS = 3
 SETTINGS = Settings(
     hands_only=True,
     gentle=True,
-    durations=Durations(party_s=3600, deal_s=0.5, most_wait_s=0.7, plain_flip_s=0.3, race_s=5, result_s=1, pick_s=1),
+    durations=Durations(party_s=3600, deal_s=0.5, most_wait_s=0.7, plain_flip_s=0.3, race_s=5, result_s=1),
 )
 
 
