@@ -316,6 +316,7 @@ def _own_cards(app: SteppedApp, shoot: Shoot) -> None:
 TOURS: tuple[Callable[[SteppedApp, Shoot], object], ...] = (
     _starting,
     _warm_up,
+    warm_up_tour.crowd,
     _keys,
     _birds,
     _disputes,

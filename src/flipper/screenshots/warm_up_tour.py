@@ -20,11 +20,13 @@ from flipper.ui.warmup.names import NamesScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.warmup.report import ReportScreen
 from flipper.warmup.live_host import WarmUpView
+from flipper.warmup.notices import SAME_SIDES
 from flipper.warmup.report import LIPS, ReportCard
 
 Shoot = Callable[[str], object]
 
 NAMES = ("Jill", "Jack")
+CROWD = ("Grandma", "Dad", "Alexander", "Jill", "Zoë", "Mary Ann")
 STEP_S = 0.08
 NAME_S = 0.5
 FAMILY_SEED = 0
@@ -53,6 +55,20 @@ def tour(app: SteppedApp, shoot: Shoot, size: tuple[int, int] | None = (640, 360
     shoot("teaching")
     app.click("Done")
     return family
+
+
+def crowd(app: SteppedApp, shoot: Shoot) -> None:
+    """Six sit down, under a long notice."""
+    app.runtime.use(Family(len(CROWD), FAMILY_SEED, size=None, rate=16_000))
+    flow.begin_evening(app, None)
+    for name in CROWD:
+        type_name(app, name, "big")
+    app.run_for(1.2)
+    app.runtime.snapshot = replace(app.snapshot, status=SIMULATED)  # until the next step
+    app.say(SAME_SIDES)
+    shoot("sitting-down-six")
+    app.click("One less")
+    shoot("who-of-six-has-left")
 
 
 def answer_screens(app: SteppedApp, family: Family) -> None:

@@ -18,6 +18,7 @@ from flipper.ui.widgets.controls import BUTTON, Page
 from flipper.words import listed
 
 REPLAY = Box(24, 96, 700, 520)
+NOTICE = Box(24, 100, 700, 62)  # over the top of the replay, where there is nothing to choose
 CARDS = Box(24, 630, 700, 130)
 HOLDER = Box(760, 96, 816, 60)
 RACERS = Box(760, 176, 816, 584)

@@ -6,7 +6,7 @@ from flipper.ui.widgets.box import Box
 
 HEADLINE = Box(300, 4, 1000, 68)
 HINT = Box(300, 68, 1000, 36)
-CAPTION = Box(300, 66, 1000, 54)
+CAPTION = Box(300, 70, 1000, 50)
 TABLE = Box(24, 112, 1552, 548)
 PANEL = Box(24, 116, 1552, 426)  # the table, while there are buttons under it
 BUTTONS = Box(24, 574, 1552, 88)
@@ -16,7 +16,7 @@ MORE = Box(1400, 36, 180, 62)
 SEATS = Box(20, 694, 1560, 192)
 SHOW = Box(24, 116, 1552, 634)  # after a game, over buttons at the foot
 LOW_BUTTONS = Box(24, 784, 1552, 88)
-NOTICE = Box(20, 664, 1560, 62)  # under the cards and the buttons
+NOTICE = Box(20, 672, 1560, 62)  # under the cards and the buttons
 PILE = Box(222, 14, 56, 78)
 
 

@@ -20,7 +20,7 @@ from flipper.ui.art import palette
 from flipper.ui.dialogs.options import OptionsScreen
 from flipper.ui.dialogs.question import QuestionScreen
 from flipper.ui.dialogs.rules_cards import RulesScreen, draw_rules
-from flipper.ui.game import ending, flips, panels, photo_finish, places, seats
+from flipper.ui.game import ending, flips, overrule, panels, photo_finish, places, seats
 from flipper.ui.game.centre import Centre, NumberPad
 from flipper.ui.game.overrule import Overruling
 from flipper.ui.game.resting import Offer, draw_offers
@@ -378,6 +378,7 @@ class GameScreen(Screen):
 
     def _overrule(self, overruling: Overruling | None) -> None:
         self.controls, self._overruling = Controls(), overruling
+        self.notice_box = overrule.NOTICE if overruling else places.NOTICE
 
     def _even_up(self, **how: bool) -> None:
         self._evening.options.choose(**how)

@@ -26,8 +26,8 @@ from flipper.ui.widgets.controls import Page
 from flipper.words import listed
 
 GAMES = Box(60, 170, 1480, 316)
-NOTICE = Box(60, 492, 1480, 62)
-PLAYERS = Box(60, 556, 1480, 66)
+NOTICE = Box(60, 576, 1480, 62)
+PLAYERS = Box(60, 510, 1480, 66)
 PLAY = Box(260, 640, 1080, 124)
 OTHERS = Box(60, 800, 1480, 76)
 GROWN_UPS = Box(1260, 24, 280, 56)

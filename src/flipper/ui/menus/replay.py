@@ -22,6 +22,8 @@ PICTURE, CARDS = places.PANEL.columns(2, 24)
 
 
 class ReplayScreen(Screen):
+    notice_box = caption_box = places.NOTICE
+
     def __init__(self, app: App, path: Path) -> None:
         super().__init__(app)
         self._path = path
