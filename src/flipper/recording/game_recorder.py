@@ -61,7 +61,7 @@ class GameRecorder:
             return []
         if (cards := tuple(seat.cards for seat in view.seats)) != self._cards and view.phase != "ready":
             self._cards = cards
-            recorder.add(lines.score_line(view.now_s, cards))
+            recorder.add(lines.ScoreLine(view.now_s, cards))
         if was_filming and not self.filming:
             recorder.cut()
         if recorder.failure:

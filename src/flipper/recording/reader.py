@@ -1,26 +1,25 @@
 """Reads a recording's log, checking every field. The log names no file, so it cannot lead outside its folder."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import cast, get_args
+from typing import Any, get_args
+
+import msgspec
 
 from flipper.errors import BadInput
-from flipper.events import CallRace, Gap, Press, Race, Verdict, Why
-from flipper.formats.fields import LATEST_S, Field, Trail
+from flipper.events import CallRace, Gap, Press, Race, Verdict
 from flipper.formats.profile_file import load_profile
 from flipper.journal.agreement import Ruled
 from flipper.profile import Profile
-from flipper.recording import folders
-from flipper.recording.lines import VERSION
+from flipper.recording import folders, lines
 from flipper.settings.settings import MOST_DURATION_S
 from flipper.storage import check_version, parse_json, read_text
 from flipper.table.happenings import Flipped
 
-MOST_ROUNDS = 10**9
-MOST_CARDS = 1000
-MOST_LISTED = 64  # needs, faces, or sounds to listen for
+_KINDS = {line.__struct_config__.tag for line in get_args(lines.Line)}
 
 
 @dataclass
@@ -54,15 +53,19 @@ def read_recording(path: Path) -> Recording:
     """`path` is as for `folders.find`. A last line that was cut off is left out."""
     folder = folders.find(path)
     log = own_file(folder / folders.LOG)
-    entries = _entries(log)
-    if (heading := next(entries, None)) is None:
+    contents = _contents(log)
+    if (first := next(contents, None)) is None:
         raise BadInput(f"{log} was cut off before the game began. There is nothing to replay; delete it.")
-    check_version({"version": heading["version"].value}, VERSION, log)
+    with _naming(log, first[0]):
+        check_version(first[1], lines.VERSION, log)
+        heading = msgspec.convert(first[1], lines.Heading)
     profile = load_profile(own_file(folder / folders.PROFILE))
-    senses = heading["hearing"].flag(), heading["sight"].flag()
-    recording = Recording(folder, profile, _names(heading["listen_for"]), *senses)
-    for entry in entries:
-        _take(_Line(entry, profile.seats), recording)
+    recording = Recording(folder, profile, heading.listen_for, heading.hearing, heading.sight)
+    for number, content in contents:
+        kind = content.get("kind")
+        if not isinstance(kind, str) or kind in _KINDS:  # later releases may add kinds
+            with _naming(log, number):
+                _take(_checked(msgspec.convert(content, lines.Line), profile.seats), recording)
     return recording
 
 
@@ -73,141 +76,108 @@ def own_file(path: Path) -> Path:
     return path
 
 
-class _Entry(dict[str, Field]):
-    """One line's fields. An absent one has the value None."""
-
-    def __init__(self, line: Field) -> None:
-        super().__init__(line.entries())
-        self._line = line
-
-    def __missing__(self, key: str) -> Field:
-        return Field(None, (key,), self._line.place)
+@contextmanager
+def _naming(log: Path, number: int) -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.ValidationError, ValueError) as error:
+        reason = ascii(str(error)[:120])[1:-1]
+        raise BadInput(f"{log}, line {number}, is damaged: {reason}. Mend or remove that line.") from None
 
 
-def _entries(log: Path) -> Iterator[_Entry]:
+def _contents(log: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each with its line's number."""
     *whole, last = read_text(log).split("\n")
     for number, text in enumerate([*whole, last], 1):
-
-        def place(_: Trail, number: int = number) -> str:
-            return f"{log}, line {number}"
-
         try:
             content = parse_json(text, log) if text.strip("\0 \t") else None
         except BadInput:
             if number > len(whole):
                 return
-            raise BadInput(f"{place(())} is damaged. Remove that line to replay the rest.") from None
+            raise BadInput(f"{log}, line {number} is damaged. Remove that line to replay the rest.") from None
         if content is not None:
-            yield _Entry(Field(content, (), place))
+            with _naming(log, number):
+                fields = msgspec.convert(content, dict[str, Any])
+            yield number, fields
 
 
-@dataclass(frozen=True)
-class _Line:
-    entry: Mapping[str, Field]
-    seats: int
-
-    def time(self, key: str) -> float:
-        return self.entry[key].number(0, LATEST_S)
-
-    def span(self, first: str, last: str) -> tuple[float, float]:
-        start_s = self.time(first)
-        return start_s, self.entry[last].number(start_s, LATEST_S)
-
-    def round(self) -> int:
-        return self.entry["round"].whole(0, MOST_ROUNDS)
-
-    def seat(self, key: str = "seat") -> int:
-        return self.entry[key].whole(0, self.seats - 1)
-
-    def some_seats(self, key: str) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(item.whole(0, self.seats - 1) for item in self.entry[key].items()))
-
-    def by_seat(self, key: str) -> list[Field]:
-        if len(items := self.entry[key].items()) != self.seats:
-            self.entry[key].expect(f"one number for each of the {self.seats} seats")
-        return items
-
-    def cards(self) -> tuple[int, ...]:
-        return tuple(item.whole(0, MOST_CARDS) for item in self.by_seat("cards"))
+def _checked(line: lines.Line, seats: int) -> lines.Line:
+    """What a field's own type cannot say."""
+    if not all(seat is None or 0 <= seat < seats for seat in line.seats()):
+        raise ValueError(f"a seat is from 0 to {seats - 1}")
+    if (by_seat := line.by_seat()) is not None and len(by_seat) != seats:
+        raise ValueError(f"it needs one number for each of the {seats} seats")
+    if isinstance(line, lines.GapLine | lines.SpeakerLine) and line.end < line.start:
+        raise ValueError("it ends before it starts")
+    if isinstance(line, lines.RaceLine):
+        if not (line.racers and line.needs) or (line.calls and len(line.needs) != 2):
+            raise ValueError("a race needs a seat, and an action or else the two calls")
+        if not 0 <= line.deadline - line.reveal <= 8 * MOST_DURATION_S:
+            raise ValueError("its deadline does not follow its reveal")
+    return line
 
 
-def _take(line: _Line, into: Recording) -> None:
-    """Lines of other kinds are passed over, so that later releases may add some."""
-    entry = line.entry
-    match kind := entry["kind"].text():
-        case "film":
-            into.films_s.append(line.time("start"))
-        case "gap":
-            into.gaps.append(Gap(*line.span("start", "end")))
-        case "speaker":
-            into.speaker_s.append(line.span("start", "end"))
-        case "key":
-            into.keys.append(Press(line.time("t"), line.seat(), entry["action"].name()))
-        case "flip":
-            into.flips.append(Flipped(line.round(), line.time("reveal"), _names(entry["faces"]), slap_off=False))
-        case "race":
-            into.races[line.round()] = _race(line)
-        case "verdict" if line.round() in into.races:  # not if recording began in mid-race
-            into.verdicts[line.round()] = _verdict(line)
-        case "award":
-            how, pile = entry["how"].name(), entry["pile"].whole(0, MOST_CARDS)
-            into.rulings.append(Ruled(kind, line.round(), line.seat(), how, pile, t=line.time("t")))
-        case "call":
-            into.rulings.append(Ruled(kind, line.round(), line.seat(), entry["result"].name(), t=line.time("t")))
-        case "correction":
-            into.rulings.append(
-                Ruled(kind, line.round(), line.seat() if entry["seat"].given else None, t=line.time("t"))
-            )
+def _take(line: lines.Line, into: Recording) -> None:
+    match line:
+        case lines.FilmLine(start):
+            into.films_s.append(start)
+        case lines.GapLine(start, end):
+            into.gaps.append(Gap(start, end))
+        case lines.SpeakerLine(start, end):
+            into.speaker_s.append((start, end))
+        case lines.KeyLine(t, seat, action):
+            into.keys.append(Press(t, seat, action))
+        case lines.FlipLine(number, reveal, faces):
+            into.flips.append(Flipped(number, reveal, faces, slap_off=False))
+        case lines.RaceLine():
+            into.races[line.round] = _race(line)
+        case lines.VerdictLine() if line.round in into.races:  # not if recording began in mid-race
+            into.verdicts[line.round] = _verdict(line)
+        case lines.AwardLine(t, seat, number, pile, how):
+            into.rulings.append(Ruled("award", number, seat, how, pile, t))
+        case lines.CallLine(t, seat, number, _, result):
+            into.rulings.append(Ruled("call", number, seat, result, t=t))
+        case lines.CorrectionLine():
+            into.rulings.append(Ruled("correction", line.round, line.seat, t=line.t))
             into.champions, into.over_s = (), None
-        case "score":
-            into.scores.append((line.time("t"), line.cards()))
-        case "over":
-            into.champions, into.over_s = line.some_seats("champions"), line.time("t")
-            into.scores.append((into.over_s, line.cards()))
+        case lines.ScoreLine(t, cards):
+            into.scores.append((t, cards))
+            if isinstance(line, lines.OverLine):
+                into.champions, into.over_s = _once(line.champions), t
 
 
-def _race(line: _Line) -> Race:
-    entry, reveal_s = line.entry, line.time("reveal")
-    needs, racers, calls = _names(entry["needs"]), line.some_seats("racers"), entry["calls"].flag()
-    if not needs or (calls and len(needs) != 2):
-        entry["needs"].expect("the two calls" if calls else "at least one action")
-    if not racers:
-        entry["racers"].expect("at least one seat")
-    delays_s = [item.number(0, MOST_DURATION_S) for item in line.by_seat("handicaps")]
-    return (CallRace if calls else Race)(
-        line.round(),
-        reveal_s,
-        entry["deadline"].number(reveal_s, reveal_s + 8 * MOST_DURATION_S),
-        needs,
-        racers,
-        gentle=entry["gentle"].flag(),
-        dealer_decides=entry["dealer_decides"].flag(),
-        handicaps_s={seat: delay_s for seat, delay_s in enumerate(delays_s) if delay_s},
-        lock_out_s=entry["lock_out"].number(0, MOST_DURATION_S) if entry["lock_out"].given else None,
-        reveal_known=entry["reveal_known"].flag(),
-        gentle_seats=line.some_seats("gentle_seats") if entry["gentle_seats"].given else (),
-        forgiven_seats=line.some_seats("forgiven_seats") if entry["forgiven_seats"].given else (),
-        look_s=entry["look"].number(0, MOST_DURATION_S) if entry["look"].given else None,
+def _race(line: lines.RaceLine) -> Race:
+    return (CallRace if line.calls else Race)(
+        line.round,
+        line.reveal,
+        line.deadline,
+        line.needs,
+        _once(line.racers),
+        gentle=line.gentle,
+        dealer_decides=line.dealer_decides,
+        handicaps_s={seat: delay_s for seat, delay_s in enumerate(line.handicaps) if delay_s},
+        lock_out_s=line.lock_out,
+        reveal_known=line.reveal_known,
+        gentle_seats=line.gentle_seats,
+        forgiven_seats=line.forgiven_seats,
+        look_s=line.look,
     )
 
 
-def _verdict(line: _Line) -> Verdict:
-    entry = line.entry
+def _verdict(line: lines.VerdictLine) -> Verdict:
     return Verdict(
-        line.round(),
-        line.seat("winner") if entry["winner"].given else None,
-        cast(Why, entry["why"].choice(get_args(Why))),
-        entry["confidence"].number(0, 1),
-        tuple(item.number(0, 1) for item in line.by_seat("chances")),
-        line.time("finish") if entry["finish"].given else None,
-        line.time("decided_at"),
-        in_doubt=line.some_seats("in_doubt"),
-        call=entry["action"].name() if entry["action"].given else None,
-        locked_out=line.some_seats("locked_out") if entry["locked_out"].given else (),
+        line.round,
+        line.winner,
+        line.why,
+        line.confidence,
+        line.chances,
+        line.finish,
+        line.decided_at,
+        in_doubt=_once(line.in_doubt),
+        call=line.action,
+        locked_out=_once(line.locked_out),
     )
 
 
-def _names(listed: Field) -> tuple[str, ...]:
-    if len(items := listed.items()) > MOST_LISTED:
-        listed.expect(f"at most {MOST_LISTED} names")
-    return tuple(item.name() for item in items)
+def _once(seats: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(seats))

@@ -10,12 +10,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
+import msgspec
+
 from flipper.errors import FlipperError
 from flipper.events import AudioBlock, Frame, Gap
 from flipper.formats.profile_file import save_profile
 from flipper.profile import Profile
 from flipper.recording import folders, lines, shelf
-from flipper.recording.lines import Line
+from flipper.recording.lines import Heading, Line
 from flipper.storage import MOST_TEXT_BYTES, cure_for
 
 SPARE_BYTES = 200_000_000  # left free on the disk, for the saved game and for everything else
@@ -33,7 +35,7 @@ class Recorder:
     After a `failure`, the recording is whole up to that moment, and the rest is ignored.
     """
 
-    def __init__(self, folder: Path, began: datetime, heading: Line, profile: Profile, *, patient: bool) -> None:
+    def __init__(self, folder: Path, began: datetime, heading: Heading, profile: Profile, *, patient: bool) -> None:
         self.failure: str | None = None  # words for the user
         self._folder, self._began, self._heading, self._profile = folder, began, heading, profile
         self._patient = patient
@@ -91,13 +93,15 @@ class Recorder:
             log = _logger(closing.enter_context((path / folders.LOG).open("xb", buffering=0)))
             log(self._heading)
             writer = FilmWriter(
-                path, lambda start_s: log(lines.film_line(start_s)), lambda gap: log(lines.gap_line(gap))
+                path,
+                lambda start_s: log(lines.FilmLine(start_s)),
+                lambda gap: log(lines.GapLine(gap.start_s, gap.end_s)),
             )
             closing.callback(writer.cut)
             for count, work in enumerate(self._given()):
                 if isinstance(work, AudioBlock | Frame | Gap):
                     writer.add(work)
-                elif isinstance(work, dict):
+                elif isinstance(work, Line):
                     log(work)
                 else:
                     writer.cut()
@@ -118,9 +122,9 @@ class Recorder:
                 raise FlipperError("the disk is nearly full. Free some space.")
 
 
-def _logger(file: BinaryIO) -> Callable[[Line], None]:
-    def log(line: Line) -> None:
-        text = json.dumps(line).encode() + b"\n"
+def _logger(file: BinaryIO) -> Callable[[Heading | Line], None]:
+    def log(line: Heading | Line) -> None:
+        text = json.dumps(msgspec.to_builtins(line, enc_hook=lambda number: number.item())).encode() + b"\n"
         if file.tell() + len(text) > MOST_TEXT_BYTES:
             raise FlipperError("this game is too long to keep more of. Start another.")
         if file.write(text) != len(text):

@@ -149,6 +149,7 @@ class Evening:
         self.read_again()
         saved = self._read(Journal.waiting)
         self._offered = saved.id if saved else None
+        self._visit, self._began_with = "", None  # the menu asks, so no game is in hand
         return saved
 
     def game_in_hand(self) -> SavedGame | None:
