@@ -12,6 +12,7 @@ from flipper.people.family_folder import FamilyFolder
 from flipper.profile import Profile, spoken_name
 from flipper.screenshots.warm_up_tour import answer_screens, type_name
 from flipper.sight.view import SeatSight, SightView
+from flipper.ui.dialogs.question import QuestionScreen
 from flipper.ui.game.screen import GameScreen
 from flipper.ui.launch import open_menu
 from flipper.ui.menus.menu import MenuScreen
@@ -56,7 +57,11 @@ def test_three_players_get_from_launch_into_their_game_with_no_key_but_for_names
     for name, age in AGES.items():
         type_name(app, name, age)
     go_on_by_ear(app, family)
-    app.run_until(on(app, GameScreen), 90, STEP_S)
+    app.run_until(on(app, QuestionScreen), 90, STEP_S)
+    assert says(app, "head start")
+    app.run_until(lambda: not app.sound.busy)
+    go_on_by_ear(app, family)
+    assert isinstance(app.screen, GameScreen)
     players = FamilyFolder().load().players
     assert {one.name: one.age for one in players} == AGES and players[0].name == "Ivy"
     assert all(spoken_name(one) is not None and not missing_actions(one) for one in players)
