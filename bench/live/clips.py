@@ -18,7 +18,8 @@ from flipper.events import CLAP, HAND_ACTIONS, RAISE_HAND, RASPBERRY, SLAP, WHIS
 from flipper.simulator.acts import TALK, Act
 from flipper.simulator.webcam import GRAIN_ROWS, shaken
 
-SEED, SEATS, SIZE = 0, 4, (1280, 720)
+SEATS, SIZE = 4, (1280, 720)
+SEED = 2  # a family that sits apart, since one player's clip cannot pass behind another's, and has room to cheer
 CAMERA_LAG_S = 0.05
 STRIKE_RATE, RATE = 60, 30  # pictures a second. A strike is shown within 8 ms of its time
 BACK_S = 0.4  # to rest
@@ -133,10 +134,12 @@ def _draw(seat: int, corpus: Path) -> dict[str, np.ndarray]:
     arms, mouth = player.arms, player.mouth
     resting = {side: channel.at(np.zeros(1))[0] for side, channel in arms.channels.items()}
     hovering = arms.hovering()
+    signal = arms.aloft(arms.strong)
+    signal[1] = min(signal[1], arms.at_chin(arms.strong)[1] + 0.15)  # beside the head, as one who watches the ring does
     poses = {
         POISED: {side: hovering(side) for side in resting},
         CHIN: {arms.strong: arms.at_chin(arms.strong)},
-        RAISE_HAND: {arms.strong: arms.aloft(arms.strong)},
+        RAISE_HAND: {arms.strong: signal},
         CHEER: {side: arms.aloft(side) for side in resting},
         CHEER_ONE_HAND: {arms.strong: arms.aloft(arms.strong)},
     }

@@ -24,7 +24,7 @@ from flipper.ui.app import App
 from flipper.ui.warmup.sitting import SittingScreen
 
 # From the left of the screen, each with the key for their age.
-NAMES = {"Dad": "3", "Jill": "1", "Jack": "2", "Mum": "3"}
+NAMES = {"Jill": "1", "Jack": "2", "Mum": "3", "Dad": "3"}
 READ_S = 2.5  # before they answer a screen, and for typing each name
 HOLD_S, TRY_AGAIN_S = 2.6, 4.0
 IN_TIME_S = 3.0  # from a hand being up to the game having stopped
