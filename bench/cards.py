@@ -18,7 +18,7 @@ from flipper.events import Pixels
 from flipper.rules.cards import BIRDS_DECK
 from flipper.sight.cards import CardReader
 from flipper.sight.markers import CARD_MM
-from flipper.simulator.tabletop import Tabletop, View
+from flipper.simulator.tabletop import Tabletop, TabletopCamera
 from flipper.ui.own_cards.deck import deck_pdf, places_mm
 
 PX_PER_MM = 5
@@ -35,7 +35,7 @@ def cut_from_pdf(pdf: bytes, paper: str) -> list[Pixels]:
     return [page[y : y + height, x : x + width].copy() for page in pages for x, y in corners][: len(BIRDS_DECK)]
 
 
-def measure(faces: Sequence[Pixels], view: View, tables: int, seed: int) -> dict[str, float]:
+def measure(faces: Sequence[Pixels], view: TabletopCamera, tables: int, seed: int) -> dict[str, float]:
     """One frame of each table. A misread is a card that is reported and is not on the table."""
     rng, reader = np.random.default_rng(seed), CardReader()
     uncovered = read = misread = 0
@@ -64,7 +64,7 @@ def main() -> None:
     faces = cut_from_pdf(deck_pdf("a4"), "a4")
     for card_px in options.lengths:
         for degrees in options.angles:
-            figures = measure(faces, View(card_px=card_px, degrees=degrees), options.tables, options.seed)
+            figures = measure(faces, TabletopCamera(card_px=card_px, degrees=degrees), options.tables, options.seed)
             print(json.dumps({"card_px": card_px, "degrees": degrees, **figures}), flush=True)
 
 

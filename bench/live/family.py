@@ -14,7 +14,7 @@ from flipper.events import ACTIONS, HAND_ACTIONS, RAISE_HAND, SLAP, Pixels, Samp
 from flipper.simulator import sounds
 from flipper.simulator.acts import Act
 from flipper.simulator.family import Family
-from flipper.simulator.microphone import Microphone
+from flipper.simulator.microphone import SimulatedMicrophone
 from flipper.simulator.puppets import Puppet
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class LivingFamily(Family):
             self._microphone = CorpusMicrophone(seats, corpus)
 
 
-class CorpusMicrophone(Microphone):
+class CorpusMicrophone(SimulatedMicrophone):
     """Each seat has a source of the `dev` split for each action. Its first three takes are never heard again."""
 
     def __init__(self, seats: int, corpus: Path) -> None:

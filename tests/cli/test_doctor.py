@@ -140,7 +140,7 @@ def test_the_report_quotes_no_device_folder_or_error_even_where_a_name_looks_lik
         *devices._camera_findings("camera", lost, None),
         check_models()[1],
     ]
-    told, report = " ".join(finding.words for finding in findings), bug_report(findings, None)
+    told, report = " ".join(finding.words for finding in findings), bug_report(findings)
     assert all(words in told for words in ("Cam's AirPods", "10.0.0.7"))
     assert "FAIL camera: missing" in report and not re.search(r"(?i)\bcam\b|airpods|10\.0\.0\.7|rtsp|/home", report)
 

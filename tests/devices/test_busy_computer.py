@@ -9,7 +9,8 @@ import time
 import pytest
 from support.fake_devices import only, read_until, report_devices, wait_until
 
-from flipper.devices.live import LiveDevices, list_microphones
+from flipper.devices.live import LiveDevices
+from flipper.devices.microphone import list_microphones
 from flipper.errors import BadInput
 from flipper.events import AudioBlock, Frame
 

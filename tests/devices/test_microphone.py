@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from support.fake_devices import only, read_until, wait_until
 
-from flipper.devices.live import LiveDevices, list_microphones
-from flipper.devices.microphone import Meter
+from flipper.devices.live import LiveDevices
+from flipper.devices.microphone import Meter, list_microphones
 from flipper.errors import BadInput
 from flipper.events import AudioBlock, Gap, Tick
 from flipper.profile import Room

@@ -8,7 +8,7 @@ from flipper.events import AudioBlock, Frame, Press
 from flipper.games.own_cards.middle import Middle
 from flipper.rules.birds import Birds
 from flipper.rules.cards import BIRDS_DECK
-from flipper.simulator.tabletop import Tabletop, View
+from flipper.simulator.tabletop import Tabletop, TabletopCamera
 from flipper.table.commands import ClearTaps, Finish, Overrule, Pick, Tap
 from flipper.table.happenings import Awarded, Cue, Flipped
 from flipper.ui.own_cards.deck import face_pixels
@@ -143,7 +143,7 @@ def faces():
 
 class Filmed(Evening):
     def __init__(self, faces):
-        self.top = Tabletop(np.random.default_rng(0), faces, View(size=(480, 270), card_px=100, degrees=70))
+        self.top = Tabletop(np.random.default_rng(0), faces, TabletopCamera(size=(480, 270), card_px=100, degrees=70))
         super().__init__(2, real=True, game="printed-deck", stays_quiet=True, step_s=0.15)
         self.start().until("paused")
         self.start().until("flip")

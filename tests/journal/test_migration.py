@@ -14,6 +14,7 @@ from flipper.journal import migration
 from flipper.journal.agreement import Agreement
 from flipper.journal.journal import Visit, journal_path
 from flipper.journal.migration import migrate
+from flipper.table.commands import Overrule
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 GAMES = ("birds", "flip-flap-flop", "any-deck", "printed-deck")
@@ -54,6 +55,30 @@ def test_the_files_of_version_1_open_whole_and_leave_no_second_copy(journal):
     copy_released()
     assert not migrate(journal)
     assert_all_is_there_once(journal)
+
+
+def test_the_journal_of_version_1_opens_whole_and_its_cup_goes_on(journal):
+    shutil.copy(SAMPLES / "journal-1.sqlite3", journal_path())
+    totals = {
+        person.name: (person.totals.games, person.totals.wins, person.totals.piles)
+        for person in journal.records().people
+    }
+    assert totals == {"Jack": (1, 0, 1), "Jill": (7, 2, 32), "Zoë": (2, 1, 2), "Женя": (1, 1, 2)}
+    assert journal.records().of("Jill").totals.best_s["slap"] == 0.48 and journal.agreement() == Agreement(
+        awards=46, agreed=42, photo_finishes=6, picked=4, likeliest_picked=3
+    )
+    evening = gone_on_with(journal)
+    assert (evening.view.settings.game, evening.view.cup.games, evening.cards) == (
+        "flip-flap-flop",
+        ((2, 1, 3),),
+        [0, 2, 0],
+    )
+    assert [(score.name, score.games, score.piles) for score in evening.view.scoreboard] == [
+        ("Jack", 0, 1),
+        ("Jill", 0, 1),
+        ("Zoë", 1, 2),
+    ]
+    assert evening.do(Overrule(0)).cards == [2, 0, 0] and evening.start().next_race()
 
 
 class Killed(BaseException):

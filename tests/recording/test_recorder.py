@@ -17,7 +17,7 @@ from flipper.recording.film import Film
 from flipper.recording.footage import as_played, open_film
 from flipper.recording.playback import Playback
 from flipper.recording.reader import read_recording
-from flipper.runtime.commands import Record
+from flipper.runtime.commands import RecordInto
 from flipper.table.commands import Pause, Start
 from flipper.table.happenings import GameOver, Notice
 
@@ -78,8 +78,8 @@ def test_each_game_has_a_recording_of_its_own(tmp_path):
 
 def test_recording_can_be_turned_on_and_off_in_mid_game(tmp_path):
     game = KeyedGame(None, party_s=60).until("result")
-    game.do(Record(tmp_path, patient=True))
-    game.until(lambda: len(game.seen(Verdict)) == 3).do(Record(None))
+    game.do(RecordInto(tmp_path, patient=True))
+    game.until(lambda: len(game.seen(Verdict)) == 3).do(RecordInto(None))
     game.until("over").end()
     recording = read_recording(tmp_path)
     assert list(recording.verdicts) == [verdict.round for verdict in game.seen(Verdict)[1:3]]

@@ -11,7 +11,7 @@ from flipper.cli import main
 from flipper.rules.cards import BIRDS_DECK
 from flipper.sight.cards import CardReader
 from flipper.sight.markers import MARKER_IDS, marker
-from flipper.simulator.tabletop import View
+from flipper.simulator.tabletop import TabletopCamera
 from flipper.ui import art
 from flipper.ui.own_cards.deck import face_pixels
 
@@ -49,6 +49,6 @@ def test_cards_cut_from_the_pdf_are_read_where_they_land(tmp_path):
     faces, reader = cut_from_pdf((tmp_path / "deck.pdf").read_bytes(), "letter"), CardReader()
     flat = [reader.read(np.pad(face, ((20, 20), (20, 20), (0, 0)), "edge")[::2, ::2].copy()) for face in faces]
     assert [[sighting.card for sighting in found] for found in flat] == [[card] for card in range(55)]
-    figures = measure(faces, View(card_px=120, degrees=40), tables=16, seed=1)
+    figures = measure(faces, TabletopCamera(card_px=120, degrees=40), tables=16, seed=1)
     assert figures["uncovered"] >= 100
     assert (figures["read"] >= 0.99, figures["misread"]) == (True, 0)

@@ -5,7 +5,7 @@ import numpy as np
 from flipper.events import AudioBlock, Frame, Press, Tick
 from flipper.profile import Profile
 from flipper.runtime.activity import Circumstances, Equipment
-from flipper.runtime.commands import BeginGame, Record
+from flipper.runtime.commands import BeginGame, RecordInto
 from flipper.runtime.playing import Playing
 from flipper.settings.settings import Durations, Settings
 from flipper.table.commands import Start
@@ -31,7 +31,7 @@ class KeyedGame:
     def __init__(self, folder, *, filmed=False, party_s=15, patient=True, **settings):
         settings = Settings(durations=Durations(party_s=party_s, result_s=1.0), **settings)
         self.table = Playing(BeginGame(Profile.plain(3), settings, seed=3), Equipment(False, None))
-        self.table.obey(Record(folder, patient))
+        self.table.obey(RecordInto(folder, patient))
         self.t, self.events, self.filmed, self._answered = 0.0, [], filmed, set()
         self.do(Start())
 

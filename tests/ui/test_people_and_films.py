@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 import pytest
 from support.home import measured, traces_of
-from support.window import labels, says
+from support.window import click_at, labels, says
 
 from flipper.errors import FlipperError
 from flipper.events import AudioBlock, Frame
@@ -100,6 +100,16 @@ def test_forgetting_offers_to_delete_what_they_are_in_or_may_be_in(app, table):
     assert {path.stem for path in recordings_folder().iterdir()} == {"best-moments_with-gran"}
 
 
+def test_a_double_click_on_forget_deletes_no_film(app, table):
+    path = save_film(table)
+    app.push(PersonScreen(app, 1))
+    app.click("Forget me")
+    spot = app.screen.controls.find("Yes, forget").box.centre
+    for _ in range(2):
+        click_at(app, spot)
+    assert path.exists() and not traces_of(table[1])
+
+
 def test_escape_at_the_second_question_forgets_nothing(app, table):
     save_film(table)
     app.push(PersonScreen(app, 1))
@@ -114,7 +124,7 @@ def test_a_film_is_listed_can_be_watched_and_is_deleted_with_the_recordings(app,
     path.with_name(f".{path.name}").write_bytes(b"cut off")
     (mine := recordings_folder() / "holiday.mp4").write_bytes(b"not Flipper's")
     app.speaker = lambda samples, rate: played.append(len(samples) / rate)
-    app.push(RecordingsScreen(app))
+    app.push(RecordingsScreen(app, recordings_folder()))
     assert labels(app)[0].startswith("Best moments")
     app.click(labels(app)[0])
     app.step(1)

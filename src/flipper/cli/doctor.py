@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from flipper.cli.play import add_device_arguments
-from flipper.doctor.findings import Finding, Progress, Step
+from flipper.doctor.findings import Checking, Finding, Progress
 from flipper.doctor.libraries import check_libraries
 from flipper.errors import BadInput
 from flipper.storage import write_atomically
@@ -54,7 +54,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _check_all(options: argparse.Namespace) -> Iterator[Progress]:
-    yield Step("libraries", "Looking at my own parts…")
+    yield Checking("libraries", "Looking at my own parts…")
     yield from (libraries := check_libraries())
     try:
         from flipper.doctor import devices, judging
@@ -64,16 +64,16 @@ def _check_all(options: argparse.Namespace) -> Iterator[Progress]:
             raise
         yield Finding("note", "libraries", "The other checks need those libraries.")
         return
-    yield Step("models", "Trying what I know of hands and faces…")
+    yield Checking("models", "Trying what I know of hands and faces…")
     models, finding = judging.check_models()
     yield finding
     room = profile.room if (profile := _last_profile()) else None
     yield from devices.check_devices(options.camera, options.mic, options.table_camera, room)
-    yield Step("speaker", "Trying the speaker…")
+    yield Checking("speaker", "Trying the speaker…")
     yield devices.check_speaker()
-    yield Step("speed", "Timing some pretend races…")
+    yield Checking("speed", "Timing some pretend races…")
     yield judging.speed_finding(judging.judging_share(models), models is not None)
-    yield Step("drawing", "Timing the cards…")
+    yield Checking("drawing", "Timing the cards…")
     yield judging.drawing_finding(timing.frame_time_s(options.size), options.size)
 
 
@@ -89,7 +89,7 @@ def _last_profile() -> "Profile | None":
 def _offer_report(findings: list[Finding], path: Path) -> None:
     from flipper.doctor.bug_report import PROMISE, bug_report
 
-    text = bug_report(findings, _last_profile())
+    text = bug_report(findings)
     print(f"\n{text}\n{PROMISE}")
     if sys.stdin and sys.stdin.isatty():
         print(f"Save it as {path}? [Y/n] ", end="", flush=True)

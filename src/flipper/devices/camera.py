@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from flipper.devices import camera_backends as backends
-from flipper.devices.choosing import Choice, permission_words
+from flipper.devices.choosing import DeviceChoice, permission_words
 from flipper.devices.connection import GIVE_UP_S, STALL_S, Attempt, Clock, Connection
 from flipper.devices.stamps import CaptureTimes
 from flipper.devices.status import DeviceStatus, State
@@ -28,7 +28,9 @@ SAMPLE_EVERY_PX = 16
 
 
 class Camera(Connection):
-    def __init__(self, choice: Choice, clock: Clock, role: Literal["players", "table"], other: "Camera | None") -> None:
+    def __init__(
+        self, choice: DeviceChoice, clock: Clock, role: Literal["players", "table"], other: "Camera | None"
+    ) -> None:
         self.kind = "camera" if role == "players" else "table camera"
         super().__init__(choice, clock)
         self.latest: Frame | None = None

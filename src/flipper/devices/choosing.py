@@ -16,7 +16,7 @@ class Device:
 
 
 @dataclass(frozen=True)
-class Choice:
+class DeviceChoice:
     """A number, a name or part of one. With no text, the first device, which is the system's default."""
 
     text: str = ""
@@ -36,7 +36,7 @@ def check_choices(kind: str, texts: Sequence[str], devices: Sequence[Device]) ->
     """Refuses typed choices that fit no device, or several. One name typed twice picks two devices of that name."""
     taken: list[str] = []
     for text in texts:
-        fitting = Choice(text).candidates(devices)
+        fitting = DeviceChoice(text).candidates(devices)
         free = [device for device in fitting if device.name not in taken]
         if not fitting:
             cure = f"Choose from: {listing(devices)}." if devices else "None is plugged in: plug one in, or say none."
@@ -65,14 +65,6 @@ def permission_words(kind: str) -> str:
         "darwin": f"allow {'Flipper' if FROZEN else 'your terminal'} in System Settings > Privacy & Security > {pane}",
         "win32": f"allow desktop apps in Settings > Privacy & security > {pane}",
     }.get(sys.platform, f"check that your account has permission: the {'video' if kind == 'camera' else 'audio'} group")
-
-
-def framing_words() -> str:
-    """How to stop this system from cropping and panning the picture, or drawing over it."""
-    return {
-        "darwin": "turn off Center Stage and Reactions under the green camera in the menu bar",
-        "win32": "turn off Automatic framing in Settings > Bluetooth & devices > Cameras",
-    }.get(sys.platform, "turn off automatic framing in the camera's own settings")
 
 
 def _fitting(text: str, devices: Sequence[Device]) -> list[Device]:

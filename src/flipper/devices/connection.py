@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from flipper.devices.choosing import Choice
+from flipper.devices.choosing import DeviceChoice
 from flipper.devices.status import DeviceStatus
 from flipper.errors import FlipperError
 
@@ -52,7 +52,7 @@ class Connection(ABC):
     kind: str  # as the family would say it
     _gives_up = True  # on an attempt that has stalled
 
-    def __init__(self, choice: Choice, clock: Clock) -> None:
+    def __init__(self, choice: DeviceChoice, clock: Clock) -> None:
         self.name = ""
         self.waited_s = 0.0  # since the last delivery
         self._choice = choice
@@ -102,7 +102,7 @@ class Connection(ABC):
     def _delivered(self, attempt: Attempt) -> None:
         if self._delivered_s is None:
             # From here on only this device will do: what the warm-up learned does not hold for another.
-            self._choice = Choice(self.name)
+            self._choice = DeviceChoice(self.name)
         self._delivered_s = self._clock.now_s()
         self.waited_s, attempt.patience_s = 0.0, GIVE_UP_S
 

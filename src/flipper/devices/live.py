@@ -10,7 +10,7 @@ from typing import Literal
 from flipper.devices import camera_backends
 from flipper.devices.camera import Camera
 from flipper.devices.camera_backends import list_cameras
-from flipper.devices.choosing import Choice, Device, check_choices, is_none
+from flipper.devices.choosing import DeviceChoice, check_choices, is_none
 from flipper.devices.connection import Clock, Connection
 from flipper.devices.merging import OVERDUE_S, Merger
 from flipper.devices.microphone import Microphone, list_microphones
@@ -18,8 +18,6 @@ from flipper.devices.status import OFF, Status
 from flipper.errors import BadInput
 from flipper.events import MOST_SEATS, AudioBlock, Frame, Gap, Input, Tick, start_of
 from flipper.profile import Room
-
-__all__ = ["Device", "LiveDevices", "list_cameras", "list_microphones"]
 
 READ_EVERY_S = 0.02
 LATE_READ_S = 0.1  # a reader that is away for longer shows that the computer is busy
@@ -99,10 +97,10 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
         elif texts:
             in_use = [microphone.name for microphone in self._microphones]  # ALSA does not list a device that is open
             check_choices("microphone", [text for text in texts if text not in in_use], list_microphones())
-            wanted = [Choice(text) for text in texts]
+            wanted = [DeviceChoice(text) for text in texts]
         else:
             first, *others = self._remembered.microphones[:MOST_SEATS] or ("",)
-            wanted = [Choice(first, or_default=True), *map(Choice, others)]
+            wanted = [DeviceChoice(first, or_default=True), *map(DeviceChoice, others)]
         _close(self._microphones)
         group: list[Microphone] = []
         for choice in wanted:
@@ -146,7 +144,7 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
     ) -> Camera | None:
         camera = None
         if not is_none(text):
-            choice = _checked_camera(text) if text else Choice(self._remembered.camera, or_default=True)
+            choice = _checked_camera(text) if text else DeviceChoice(self._remembered.camera, or_default=True)
             camera = Camera(choice, self._clock, role, other)
             if not camera.address:
                 camera_backends.ask_permission()
@@ -156,10 +154,10 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
         return camera
 
 
-def _checked_camera(text: str) -> Choice:
+def _checked_camera(text: str) -> DeviceChoice:
     if not camera_backends.is_address(text):
         cameras = list_cameras()
-        if re.search(r"[/\\]|\.\w{2,4}$", text) and not Choice(text).candidates(cameras):
+        if re.search(r"[/\\]|\.\w{2,4}$", text) and not DeviceChoice(text).candidates(cameras):
             raise BadInput(f"{text} is not a file, a camera, or a URL that Flipper reads. Check the name.")
         check_choices("camera", [text], cameras)
     elif os.path.isfile(text):
@@ -168,7 +166,7 @@ def _checked_camera(text: str) -> Choice:
         with MediaFile(text) as media:
             if not media.has_picture:
                 raise BadInput(f"{text} has no picture, so it cannot be the camera. Name a video.")
-    return Choice(text)
+    return DeviceChoice(text)
 
 
 def _close(connections: Sequence[Connection | None]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from flipper.devices.choosing import Choice, Device, permission_words
+from flipper.devices.choosing import Device, DeviceChoice, permission_words
 from flipper.devices.connection import WATCH_EVERY_S, Attempt, Clock, Connection
 from flipper.devices.merging import Track
 from flipper.devices.sample_clock import SampleClock
@@ -55,7 +55,7 @@ class Meter:
 class Microphone(Connection):
     kind = "microphone"
 
-    def __init__(self, choice: Choice, clock: Clock, group: "list[Microphone]") -> None:
+    def __init__(self, choice: DeviceChoice, clock: Clock, group: "list[Microphone]") -> None:
         """`group` lists all the table's microphones, in the order of their channels."""
         super().__init__(choice, clock)
         self.track = Track()

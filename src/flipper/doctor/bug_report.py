@@ -13,21 +13,17 @@ from flipper import __version__, storage
 from flipper.doctor.findings import Finding
 from flipper.doctor.libraries import LIBRARIES, version_of
 from flipper.errors import FlipperError
-from flipper.events import ACTIONS
 from flipper.journal.journal import Journal, journal_path
 from flipper.journal.migration import migrate
-from flipper.profile import Profile
-from flipper.warmup.measurements import rehearsed
 
 VERSION = 2
 PROMISE = "It holds no name, picture or sound, and Flipper sends it nowhere."
 
 
-def bug_report(findings: Sequence[Finding], profile: Profile | None) -> str:
+def bug_report(findings: Sequence[Finding]) -> str:
     sections = {
         "The computer": _system(),
         "The check-up": map(_finding, findings),
-        "The last rehearsal: races right, wrong, too close to call, and missed": _rehearsal(profile),
         "The dealer and the table": [_agreement()],
     }
     lines = [f"Flipper bug report, version {VERSION}"]
@@ -61,15 +57,6 @@ def _system() -> Iterator[str]:
     yield f"{system}, on {platform.machine()} with {os.cpu_count()} processors"
     # What follows a plus is the builder's own.
     yield ", ".join(f"{name} {(version_of(name) or 'missing').partition('+')[0]}" for name in LIBRARIES)
-
-
-def _rehearsal(profile: Profile | None) -> list[str]:
-    lines = []
-    for seat, player in enumerate(profile.players if profile else ()):
-        scores = {action or "all": score for action in (None, *ACTIONS) if (score := rehearsed(player, action))}
-        counts = [f"{action} {s.right}, {s.wrong}, {s.photo_finish}, {s.missed}" for action, s in scores.items()]
-        lines += [f"Seat {seat + 1}: {'; '.join(counts)}"] if counts else []
-    return lines or ["There has been none."]
 
 
 def _agreement() -> str:

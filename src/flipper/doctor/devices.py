@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from flipper.devices.camera_backends import list_cameras
 from flipper.devices.choosing import Device, listing
-from flipper.devices.live import LiveDevices, list_cameras, list_microphones
+from flipper.devices.live import LiveDevices
+from flipper.devices.microphone import list_microphones
 from flipper.devices.sound_link import SoundError, SoundLink
 from flipper.devices.status import DeviceStatus
-from flipper.doctor.findings import Figure, Finding, Progress, Step
+from flipper.doctor.findings import Checking, Figure, Finding, Progress
 from flipper.events import CLAP, AudioBlock, Frame, Gap, Sound
 from flipper.hearing.ear import Ear
 from flipper.hearing.suppression import is_suppressed
@@ -27,7 +29,7 @@ NARROWEST_PX = 960  # with four at the table, a mouth is then about 20 px wide
 def check_devices(
     camera: str | None, microphones: Sequence[str], table_camera: str | None, room: Room | None
 ) -> Iterator[Progress]:
-    yield Step("microphone", "Starting the camera and the microphone…")
+    yield Checking("microphone", "Starting the camera and the microphone…")
     cameras, all_microphones = list_cameras(), list_microphones()
     with LiveDevices(camera, microphones, table_camera, remembered=room) as devices:
         while devices.status.opening:
@@ -35,9 +37,9 @@ def check_devices(
         tape, lost_s = RecentSound(), 0.0
         for prompt, length_s in (("Stay quiet for a moment…", QUIET_S), ("Now clap three times!", CLAPS_S)):
             if devices.has_sound:
-                yield Step("microphone", prompt, asks=True)
+                yield Checking("microphone", prompt, asks=True)
             lost_s += _record(devices, length_s, tape)
-        yield Step("microphone", "Listening to what I heard…")
+        yield Checking("microphone", "Listening to what I heard…")
         status = devices.status
         yield from _camera_findings("camera", status.camera, devices.latest_frame)
         if table_camera:

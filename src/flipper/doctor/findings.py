@@ -57,10 +57,10 @@ class Finding(msgspec.Struct, frozen=True, tag="finding"):
     figures: dict[Figure, float] = {}
 
 
-class Step(msgspec.Struct, frozen=True, tag="step"):
+class Checking(msgspec.Struct, frozen=True, tag="step"):
     subject: str
     words: str
     asks: bool = False  # whoever is there should do as it says
 
 
-Progress: TypeAlias = Finding | Step
+Progress: TypeAlias = Finding | Checking

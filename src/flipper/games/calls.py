@@ -18,7 +18,7 @@ _CALL_OF = {action: call for call, by_hand in BY_HAND.items() for action in (cal
 
 
 @dataclass(frozen=True)
-class Call:
+class HeardCall:
     seat: int
     heard: str
     t: float  # with any handicap
@@ -30,16 +30,16 @@ class Call:
         return allowed[0] if allowed and not self.sure else self.heard
 
 
-def call_of(seat: int, results: RaceResults, verdict: Verdict, sounds: Sequence[Sound]) -> Call:
+def call_of(seat: int, results: RaceResults, verdict: Verdict, sounds: Sequence[Sound]) -> HeardCall:
     """Of the race's winner. Where the dealer did not catch it at all, it may have been the better one."""
     said = [deed for deed in results.by_seat[seat].deeds if deed.action in results.race.needs]
     said = [deed for deed in said if deed.action == verdict.call] or said
     if said:
         return _call(seat, said[-1], results, sounds)
-    return Call(seat, _CALL_OF[verdict.call or FLIP_FLAP_FLOP], verdict.finish_s or 0.0, sure=False)
+    return HeardCall(seat, _CALL_OF[verdict.call or FLIP_FLAP_FLOP], verdict.finish_s or 0.0, sure=False)
 
 
-def later_calls(results: RaceResults, verdict: Verdict, sounds: Sequence[Sound]) -> list[Call]:
+def later_calls(results: RaceResults, verdict: Verdict, sounds: Sequence[Sound]) -> list[HeardCall]:
     """Long calls first, then by time. Empty where the dealer was unsure who called."""
     if verdict.winner is None or verdict.close_call:
         return []
@@ -56,11 +56,11 @@ def later_calls(results: RaceResults, verdict: Verdict, sounds: Sequence[Sound])
     return sorted(calls, key=_rank)
 
 
-def _rank(call: Call) -> tuple[bool, float]:
+def _rank(call: HeardCall) -> tuple[bool, float]:
     return call.heard == FLIP_FLAP, call.t
 
 
-def _call(seat: int, deed: Deed, results: RaceResults, sounds: Sequence[Sound]) -> Call:
+def _call(seat: int, deed: Deed, results: RaceResults, sounds: Sequence[Sound]) -> HeardCall:
     needs, sure = results.race.needs, deed.confidence >= SURELY_THAT_CALL
     for sound in sounds:
         called = sum(sound.chances.get(action, 0.0) for action in needs)
@@ -68,4 +68,4 @@ def _call(seat: int, deed: Deed, results: RaceResults, sounds: Sequence[Sound]) 
             sure &= sound.chances.get(deed.action, 0.0) >= SURELY_THAT_CALL * called
         elif deed.action in CALLS and abs(sound.t - deed.t) < LONG_CALL_S and called >= ANOTHER_VOICE:
             sure = False  # somebody else's "Flap" passes for a "Flop", or hides one
-    return Call(seat, _CALL_OF[deed.action], deed.t + results.race.handicaps_s.get(seat, 0.0), sure)
+    return HeardCall(seat, _CALL_OF[deed.action], deed.t + results.race.handicaps_s.get(seat, 0.0), sure)

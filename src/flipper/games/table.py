@@ -26,7 +26,7 @@ from flipper.table.commands import Busy, Command, Configure, DeviceFault, Overru
 from flipper.table.happenings import Cue, GameEvent, GameStarted
 from flipper.table.host import Host
 from flipper.table.parts import Parts
-from flipper.table.presence import Presence
+from flipper.table.presence import Attendance
 from flipper.table.races import RaceEngine, Races
 from flipper.table.scorekeeper import Scorekeeper
 from flipper.table.signals import HOLD_S, is_held_hand
@@ -70,8 +70,9 @@ class Table(Generic[_E]):
     ) -> None:
         visit = visit or Visit()
         saved = _for_players(saved, profile, visit) if saved else None
-        if past := saved is not None and saved.names != tuple(player.name for player in profile.players):
-            visit = replace(visit, replaces=saved and saved.id)  # it is over, and only its cup goes on
+        past = saved is not None and saved.names != tuple(player.name for player in profile.players)
+        if saved and past:
+            visit = replace(visit, replaces=saved.id)  # it is over, and only its cup goes on
         self._settings = settings.within_game(saved.settings) if saved else settings  # for the next deal
         if self._settings.cup:
             self._settings = replace(settings, cup=True)  # the cup's other games have cards of their own
@@ -88,7 +89,7 @@ class Table(Generic[_E]):
         parts = Parts(stage, scores, races)
         self._scores, self._races = scores, races
         self._announcer, self._pause = parts.announcer, parts.pause
-        self._waiting, self._presence = parts.waiting, Presence(parts.pause)
+        self._waiting, self._presence = parts.waiting, Attendance(parts.pause)
         self._looked_s = self._started_s = -math.inf
         self._new_host: Callable[[Game | None], Host] = lambda game: HOSTS[stage.settings.game](parts, game)
         self._host: Host | None = None

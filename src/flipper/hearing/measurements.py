@@ -26,7 +26,7 @@ _SLAPS_STRAY_KEY = "seats.slaps_stray.1"
 
 
 @dataclass(frozen=True)
-class Measurement:
+class Rows:
     """One array of a profile, with a row for each take."""
 
     key: str
@@ -58,7 +58,7 @@ class Spectrograms:
 
     def read(self, learned: Learned) -> Samples:
         """Shape (takes, frames, MEL_BANDS)."""
-        packed = Measurement(self.key, (self.frames, MEL_BANDS // 3), -1, 256**3).read(learned)
+        packed = Rows(self.key, (self.frames, MEL_BANDS // 3), -1, 256**3).read(learned)
         digits = packed.astype(np.int64)[..., None] // _DIGITS % 256
         return np.asarray(digits.reshape(len(packed), self.frames, MEL_BANDS) / 2 + LOWEST_DB, np.float32)
 
@@ -67,9 +67,9 @@ class Spectrograms:
         return {**learned, self.key: np.asarray(digits.reshape(*digits.shape[:-1], -1, 3) @ _DIGITS, np.float32)}
 
 
-def timbres(action: str) -> Measurement:
+def timbres(action: str) -> Rows:
     """The decibels of `Timbre.during`, then those of the room's noise. Slaps are the room's, the rest a player's."""
-    return Measurement(f"hearing.{action}.1", (2 * TIMBRE_BANDS + 1,), -300, 300)
+    return Rows(f"hearing.{action}.1", (2 * TIMBRE_BANDS + 1,), -300, 300)
 
 
 def spectrograms(action: str) -> Spectrograms:
@@ -77,17 +77,17 @@ def spectrograms(action: str) -> Spectrograms:
     return Spectrograms(f"taught.levels.{action}.1", LEAD_FRAMES + (CALL_FRAMES if action in CALLS else SOUND_FRAMES))
 
 
-def confusions(action: str) -> Measurement:
+def confusions(action: str) -> Rows:
     """The chance of each built-in action that a taught sound's take was given. It lies beside the spectrograms."""
-    return Measurement(f"taught.mistaken.{action}.1", (len(ACTIONS),))
+    return Rows(f"taught.mistaken.{action}.1", (len(ACTIONS),))
 
 
-def voice_levels(action: str) -> Measurement:
+def voice_levels(action: str) -> Rows:
     """A player's levels by span and band, in decibels over the room's noise. They tell players apart."""
-    return Measurement(f"seats.timbre_db.{action}.1", (VOICE_SPANS * VOICE_BANDS,))
+    return Rows(f"seats.timbre_db.{action}.1", (VOICE_SPANS * VOICE_BANDS,))
 
 
-WHISTLE_PITCHES_HZ = Measurement("seats.whistle_hz.1", (PITCH_SPANS,), above=0)  # a player's
+WHISTLE_PITCHES_HZ = Rows("seats.whistle_hz.1", (PITCH_SPANS,), above=0)  # a player's
 
 
 def slaps_stray(learned: Learned) -> bool:

@@ -37,7 +37,7 @@ def new_id() -> str:
 
 
 @dataclass(frozen=True)
-class Page:
+class Draft:
     """One game, as it is to be written."""
 
     log: GameLog
@@ -54,7 +54,7 @@ class Journal:
 
     # Games.
 
-    def write(self, pages: Iterable[Page], evening: str, visit: str) -> None:
+    def write(self, pages: Iterable[Draft], evening: str, visit: str) -> None:
         with self.database.writing() as db:
             for page in pages:
                 write_game(db, page, evening, visit)
@@ -174,7 +174,7 @@ class Visit:
     id: str = field(default_factory=new_id)
 
 
-def write_game(db: sqlite3.Connection, page: Page, evening: str, visit: str | None) -> None:
+def write_game(db: sqlite3.Connection, page: Draft, evening: str, visit: str | None) -> None:
     log, saved = page.log, page.saved
     standing, result = log.standing, log.standing.result
     today = datetime.now().astimezone().date().isoformat()

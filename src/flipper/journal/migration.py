@@ -18,7 +18,7 @@ from flipper.journal.agreement import Agreement
 from flipper.journal.cup import Cup
 from flipper.journal.entries import Carried
 from flipper.journal.game_log import GameLog
-from flipper.journal.journal import Journal, Page, add_earlier, as_json, new_id, person_id, write_game
+from flipper.journal.journal import Draft, Journal, add_earlier, as_json, new_id, person_id, write_game
 from flipper.journal.ledger import Score
 from flipper.journal.records import Records
 from flipper.journal.saved import StoredGame, checked
@@ -126,7 +126,7 @@ def _take_saved_game(db: sqlite3.Connection, path: Path) -> None:
         points = tuple(game[place] for game in ledger.cup.games) if place < seats and old.settings.cup else ()
         entries.append(Carried(-1, place, score.games, score.piles, score.fastest_s, lead_s, dry_run, points))
     log = GameLog(saved.id, old.settings.game, new_id() if old.settings.cup else None, None, names, tuple(entries))
-    write_game(db, Page(log, 0, saved, waits=True), saved.evening, None)
+    write_game(db, Draft(log, 0, saved, waits=True), saved.evening, None)
     db.execute("UPDATE game SET saved_at = ?, put_away = 1 WHERE id = ?", (path.stat().st_mtime, saved.id))
 
 

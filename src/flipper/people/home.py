@@ -21,7 +21,7 @@ from flipper.recording.reader import own_file
 from flipper.settings.options import OptionsKeeper, options_path
 from flipper.words import counted, listed
 
-Step = Callable[[], object]
+_Job = Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,8 @@ class Appearances:
         sure = listed([counted(len(paths), kind) for paths, kind in kinds if paths])
         maybe = f"may be in {counted(len(self.older_films), 'older film')}" if self.older_films else ""
         said = f"{name} {', and '.join(filter(None, [sure and f'is in {sure}', maybe]))}."
-        said += " If you keep them, the picture and the sound stay."
-        if sure:
-            said += " The name and the measurements go" + (", but an older film keeps the name." if maybe else ".")
-        return said
+        said += " What you keep has their picture and sound"
+        return said + (", and an older film has their name." if maybe else ", but no name or measurements.")
 
 
 class Home:
@@ -56,7 +54,9 @@ class Home:
 
     def person(self, name: str, *seated: Player) -> Person:
         """`seated` is what the table knows of them, and may not have saved."""
-        return Person(name, (*seated, *(each for each in self._family.people() if same_name(each.name, name))))
+        recorded = (player for _, profile in self._recorded() if profile for player in profile.players)
+        named = (each for each in (*self._family.people(), *recorded) if same_name(each.name, name))
+        return Person(name, (*seated, *named))
 
     def names(self) -> list[str]:
         """Of everybody of whom anything is kept."""
@@ -135,7 +135,7 @@ class Home:
         _try_all(*(partial(save_profile, new, path / folders.PROFILE) for path, old, new in changed if new is not old))
 
     def _change_films(self, person: Person, name: str | None) -> None:
-        steps: list[Step] = []
+        steps: list[_Job] = []
         for film, cast in self._filmed():
             if cast is None or (filmed := next(filter(person.is_filmed_as, cast.people), None)) is None:
                 continue
@@ -151,8 +151,8 @@ class Home:
             self._journal.forget(person.name)
 
     def _unseat(self, person: Person) -> None:
-        if (table := self._family.load()) and (without := person.taken_out_of(table)) is not table:
-            self._family.save(without)
+        if table := self._family.load():
+            self._family.save(person.taken_out_of(table))
 
     def _sweep(self, person: Person) -> None:
         """Deletes what a crash left behind, and names any file that still has them because it cannot be read."""
@@ -187,7 +187,7 @@ def _names(path: Path, person: Person) -> bool:
     return person.is_named_in(raw.decode(json.detect_encoding(raw), "replace"))
 
 
-def _try_all(*steps: Step) -> None:
+def _try_all(*steps: _Job) -> None:
     failures = []
     for step in steps:
         try:

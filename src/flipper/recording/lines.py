@@ -15,8 +15,8 @@ from flipper.table.happenings import Awarded, CallJudged, Corrected, Cue, Flippe
 VERSION = 1
 
 Time = Annotated[float, Meta(ge=0, le=LATEST_S)]
-Span = Annotated[float, Meta(ge=0, le=MOST_DURATION_S)]
-Chance = Annotated[float, Meta(ge=0, le=1)]
+_Span = Annotated[float, Meta(ge=0, le=MOST_DURATION_S)]
+_Share = Annotated[float, Meta(ge=0, le=1)]
 Round = Annotated[int, Meta(ge=0, le=10**9)]
 Count = Annotated[int, Meta(ge=0, le=1000)]
 Word = Annotated[str, Meta(max_length=LONGEST_NAME, pattern=r"\A[^\x00-\x1f\x7f-\x9f\ud800-\udfff]+\Z")]
@@ -107,12 +107,12 @@ class RaceLine(_Line, omit_defaults=False):
     calls: bool
     gentle: bool
     dealer_decides: bool
-    handicaps: tuple[Span, ...]
+    handicaps: tuple[_Span, ...]
     reveal_known: bool
-    lock_out: Span | None = None
+    lock_out: _Span | None = None
     gentle_seats: tuple[int, ...] = ()
     forgiven_seats: tuple[int, ...] = ()
-    look: Span | None = None
+    look: _Span | None = None
 
     def seats(self) -> tuple[int | None, ...]:
         return (*self.racers, *self.gentle_seats, *self.forgiven_seats)
@@ -125,8 +125,8 @@ class VerdictLine(_Line):
     round: Round
     winner: int | None
     why: Why
-    confidence: Chance
-    chances: tuple[Chance, ...]
+    confidence: _Share
+    chances: tuple[_Share, ...]
     finish: Time | None
     decided_at: Time
     in_doubt: tuple[int, ...]

@@ -167,7 +167,7 @@ class UseKeys:
 
 
 @dataclass(frozen=True)
-class Record:
+class RecordInto:
     """See GameRecorder.record."""
 
     folder: Path | None
@@ -179,7 +179,7 @@ DeviceCommand = ChooseCamera | ChooseMicrophones | ListDevices
 ActivityCommand = Idle | Sense | BeginWarmUp | BeginGame | CheckCards
 SensingCommand = Retune | TryRace
 WarmUpCommand = SkipTurn | UseStandIn | EndWarmUp | SpeakerSounds
-GameCommand = TableCommand | Press | Cover | UseKeys | Record
+GameCommand = TableCommand | Press | Cover | UseKeys | RecordInto
 Command = LoadModels | SourceCommand | DeviceCommand | ActivityCommand | SensingCommand | WarmUpCommand | GameCommand
 
 

@@ -8,7 +8,7 @@ from flipper.errors import FlipperError
 from flipper.events import Tick
 from flipper.profile import Profile
 from flipper.runtime.activity import Circumstances
-from flipper.runtime.commands import BeginGame, BeginWarmUp, Idle, Record
+from flipper.runtime.commands import BeginGame, BeginWarmUp, Idle, RecordInto
 from flipper.runtime.runtime import Runtime
 from flipper.runtime.snapshot import Event, Failure
 from flipper.sight.models import Models
@@ -38,7 +38,7 @@ def play(
     """One game, to its champion."""
     with _seated(family, models) as runtime:
         runtime.obey(BeginGame(profile, demo.settings(profile), seed=demo.seed))
-        runtime.obey(Record(record, patient=True))
+        runtime.obey(RecordInto(record, patient=True))
         runtime.activity.push(Tick(family.reached_s), Circumstances())  # the game begins where the warm-up ended
         runtime.obey(Start())
         give_up_s = family.reached_s + LONGEST_GAME_S

@@ -8,7 +8,7 @@ from flipper.games.table import Table
 from flipper.journal.journal import Visit
 from flipper.recording.game_recorder import GameRecorder
 from flipper.runtime.activity import Activity, Circumstances, Equipment, sight_of
-from flipper.runtime.commands import BeginGame, Command, Cover, Record, SpeakerSounds, UseKeys
+from flipper.runtime.commands import BeginGame, Command, Cover, RecordInto, SpeakerSounds, UseKeys
 from flipper.sight.view import SightView
 from flipper.table.commands import Busy, DeviceFault
 from flipper.table.commands import Command as TableCommand
@@ -65,7 +65,7 @@ class Playing(Activity):
                 self.table.note_speaker(until_s)
             case UseKeys(seats):
                 self._key_seats = seats
-            case Record(folder, patient):
+            case RecordInto(folder, patient):
                 self._recorder.record(folder, patient=patient)
             case _ if isinstance(command, TableCommand):
                 return self._passed_on(self.table.command(command))

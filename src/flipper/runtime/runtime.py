@@ -10,7 +10,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from flipper import logs
-from flipper.devices.live import LiveDevices, list_cameras, list_microphones
+from flipper.devices.camera_backends import list_cameras
+from flipper.devices.live import LiveDevices
+from flipper.devices.microphone import list_microphones
 from flipper.devices.status import Status
 from flipper.engine import Conditions
 from flipper.errors import BadInput, FlipperError

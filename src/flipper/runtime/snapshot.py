@@ -62,9 +62,13 @@ class Snapshot:
         return self.has_picture and self.models.ready
 
     @property
+    def devices_opening(self) -> bool:
+        return self.status is not None and self.status.opening
+
+    @property
     def opening(self) -> bool:
         """It is too soon to tell which senses the dealer will have."""
-        return self.models.loading or (self.status is not None and self.status.opening)
+        return self.models.loading or self.devices_opening
 
 
 @dataclass(frozen=True)

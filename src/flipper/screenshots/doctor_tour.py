@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flipper.doctor.findings import Finding, Progress, Step
+from flipper.doctor.findings import Checking, Finding, Progress
 from flipper.doctor.process import DoctorProcess
 from flipper.screenshots.stepping import SteppedApp
 from flipper.ui.menus.doctor import DoctorScreen
@@ -11,7 +11,7 @@ from flipper.warmup.notices import SUPPRESSION
 EARLY = (
     Finding("ok", "libraries", "They all load."),
     Finding("ok", "models", "Whole, and they run."),
-    Step("microphone", "Now clap three times!", asks=True),
+    Checking("microphone", "Now clap three times!", asks=True),
 )
 LATE = (
     Finding(

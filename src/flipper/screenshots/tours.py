@@ -9,7 +9,7 @@ from flipper.events import ACTIONS, FLIP_FLAP, RAISE_HAND, SLAP
 from flipper.rules.cards import BIRDS_DECK
 from flipper.runtime.loading import ModelLoader
 from flipper.runtime.snapshot import ModelsState
-from flipper.screenshots import doctor_tour, ending_tour, warm_up_tour
+from flipper.screenshots import doctor_tour, ending_tour, people_tour, warm_up_tour
 from flipper.screenshots.director import MOST_WAIT_S, Director
 from flipper.screenshots.stepping import SteppedApp
 from flipper.settings.settings import Settings
@@ -323,5 +323,6 @@ TOURS: tuple[Callable[[SteppedApp, Shoot], object], ...] = (
     _faces,
     _own_cards,
     ending_tour.cup_and_records,
+    people_tour.tour,
     doctor_tour.tour,
 )

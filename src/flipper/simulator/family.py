@@ -11,7 +11,7 @@ import numpy as np
 
 from flipper.events import FLIP_FLAP, FLIP_FLAP_FLOP, RAISE_HAND, AudioBlock, Frame, Input
 from flipper.simulator.acts import TALK, Act, act_of
-from flipper.simulator.microphone import Microphone, Rig
+from flipper.simulator.microphone import Rig, SimulatedMicrophone
 from flipper.table.commands import Command
 from flipper.table.view import TableView
 
@@ -57,7 +57,7 @@ class Family:
         self.on_read: Callable[[], object] | None = None
         self._rng, sound_rng, picture_rng = np.random.default_rng(self.seed).spawn(3)
         self._fps = fps
-        self._microphone = Microphone(sound_rng, seats, rig, rate) if rig else None
+        self._microphone = SimulatedMicrophone(sound_rng, seats, rig, rate) if rig else None
         self._webcam = _webcam(picture_rng, seats, size, at_home=at_home) if size else None
         self._unheard: list[Act] = []
         self._moving: list[Act] = []

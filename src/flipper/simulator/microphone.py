@@ -23,7 +23,7 @@ NOISE_LOOP_S = 3.0
 STEPS = 2**15  # of a 16-bit converter, from silence to full scale
 
 
-class Microphone:
+class SimulatedMicrophone:
     def __init__(self, rng: Generator, seats: int, rig: Rig, rate: int) -> None:
         self.rate, self._rng = rate, rng
         self._table_voice, *self._voices = map(int, rng.integers(2**31, size=seats + 1))

@@ -10,12 +10,12 @@ from flipper.events import Frame, Input, Pixels
 from flipper.rules.cards import BIRDS_DECK, needs_of
 from flipper.simulator.acts import TOSS
 from flipper.simulator.family import Family
-from flipper.simulator.tabletop import Tabletop, View
+from flipper.simulator.tabletop import Tabletop, TabletopCamera
 from flipper.table.commands import Command, Tap
 from flipper.table.view import CardView, FlipView, TableView
 
 FRAME_EVERY_S = 0.14
-VIEW = View(size=(640, 360), card_px=110, degrees=65, reach_mm=75)
+VIEW = TabletopCamera(size=(640, 360), card_px=110, degrees=65, reach_mm=75)
 TOSS_AFTER_CALL_S = (0.75, 0.95)
 TAP_AFTER_S = 1.0
 GATHER_AFTER_S = 1.0

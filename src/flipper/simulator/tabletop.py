@@ -17,7 +17,7 @@ Points = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
-class View:
+class TabletopCamera:
     size: tuple[int, int] = (1280, 720)
     card_px: float = 160  # the length of a card that lies crosswise at the far edge of the middle
     degrees: float = 55  # above the table
@@ -28,7 +28,7 @@ class View:
 
 
 class Tabletop:
-    def __init__(self, rng: Generator, faces: Sequence[Pixels], view: View) -> None:
+    def __init__(self, rng: Generator, faces: Sequence[Pixels], view: TabletopCamera) -> None:
         self._rng, self._faces, self._view = rng, faces, view
         width, height = view.size
         focal_px, tilt = FOCAL_WIDTHS * width, np.radians(view.degrees)

@@ -8,7 +8,7 @@ from statistics import median
 from flipper.events import ACTIONS, FLIP_FLAP, FLIP_FLAP_FLOP
 from flipper.journal.game_log import GameLog
 from flipper.table.view import Badge
-from flipper.words import action_words
+from flipper.words import action_words, counted
 
 FEWEST_RACES = 3  # before "never" means anything
 FEWEST_TIMES = 6  # before two halves of a game are compared
@@ -38,7 +38,7 @@ def _earned(log: GameLog) -> Iterator[tuple[int, Badge]]:
     for place in places:
         beans = sum(raced.trick for raced in tried[place])
         if beans and not any(raced.fooled for raced in tried[place]):
-            yield place, Badge("Never fooled by a bean", f"saw through {_counted(beans, 'costume')}", "bean_cockroach")
+            yield place, Badge("Never fooled by a bean", f"saw through {counted(beans, 'costume')}", "bean_cockroach")
         judged = Counter(call.result for call in standing.calls if call.place == place)
         if judged["right"] > 1 and not judged["wrong"]:
             yield place, Badge("Sharp eyes", f"{judged['right']} calls, and all were right", "face_0")
@@ -50,7 +50,7 @@ def _earned(log: GameLog) -> Iterator[tuple[int, Badge]]:
     for call, title, prize in ((FLIP_FLAP_FLOP, "Set hunter", "set"), (FLIP_FLAP, "Pair spotter", "pair")):
         found = Counter(judged.place for judged in standing.calls if judged.call == call and judged.result == "right")
         for place, count in _leaders(found, 1):
-            yield place, Badge(title, f"found {_counted(round(count), prize)}", call)
+            yield place, Badge(title, f"found {counted(round(count), prize)}", call)
     runs = sorted((len(list(run)), place) for place, run in groupby(pile.place for pile in standing.piles))
     for place, length in _leaders({place: length for length, place in runs}, 3):
         yield place, Badge("Unstoppable", f"{length} wins in a row", "trophy")
@@ -58,7 +58,7 @@ def _earned(log: GameLog) -> Iterator[tuple[int, Badge]]:
     for place, cards in _leaders({place: cards for cards, place in piles}, 4):
         yield place, Badge("Biggest pile", f"{cards} cards at once", "crown")
     for place, count in _leaders({place: _near_misses(log, place) for place in places}, 1):
-        yield place, Badge("So close!", f"only just lost {_counted(round(count), 'race')}", "clock")
+        yield place, Badge("So close!", f"only just lost {counted(round(count), 'race')}", "clock")
     for place in places:
         guessed = any(call.place == place and call.result == "wrong" for call in log.standing.calls)
         if len(tried[place]) >= FEWEST_RACES and not (guessed or any(raced.early for raced in tried[place])):
@@ -81,7 +81,3 @@ def _gain_s(log: GameLog, place: int) -> float:
 
 def _near_misses(log: GameLog, place: int) -> int:
     return sum(raced.behind_s is not None and raced.behind_s < CLOSE_S for raced in log.races_of(place))
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"

@@ -8,7 +8,7 @@ from flipper.table.pause import PauseState
 EMPTY_S = 20.0
 
 
-class Presence:
+class Attendance:
     def __init__(self, pause: PauseState) -> None:
         self._pause = pause
         self._empty_since_s: dict[int, float] = {}

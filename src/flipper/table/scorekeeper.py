@@ -6,7 +6,7 @@ from flipper.errors import FlipperError
 from flipper.journal.agreement import judged
 from flipper.journal.entries import Call, Correction, Entry, Pile, Result
 from flipper.journal.game_log import GameLog
-from flipper.journal.journal import Page, Visit, new_id
+from flipper.journal.journal import Draft, Visit, new_id
 from flipper.journal.ledger import Ledger
 from flipper.journal.saved import SavedGame
 from flipper.rules.common import Game
@@ -35,7 +35,7 @@ class Scorekeeper:
             if log is not resumed:
                 self._before = self._before.with_log(log, in_cup=self._in_cup(log))
         self.first_race = max((entry.race + 1 for log in logs for entry in log.entries), default=0)
-        self._unwritten: dict[str, Page] = {}  # by game. There is more than one only while the disk fails
+        self._unwritten: dict[str, Draft] = {}  # by game. There is more than one only while the disk fails
         self.failure: str | None = None  # why the last commit failed
         self._saved: SavedGame | None = None
         self._ledger: Ledger | None = None  # until it is asked for
@@ -146,7 +146,7 @@ class Scorekeeper:
     def _turn_page(self) -> None:
         earlier = self._unwritten.get(self._log.id)
         from_entry = earlier.from_entry if earlier else self._paged
-        self._unwritten[self._log.id] = Page(self._log, from_entry, self._saved, self._waits)
+        self._unwritten[self._log.id] = Draft(self._log, from_entry, self._saved, self._waits)
         self._paged, self._changed = len(self._log.entries), False
 
     @property

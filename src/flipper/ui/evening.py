@@ -18,7 +18,7 @@ from flipper.journal.saved import SavedGame
 from flipper.people.players import Players
 from flipper.profile import Player
 from flipper.recording.folders import recordings_folder
-from flipper.runtime.commands import BeginGame, Record
+from flipper.runtime.commands import BeginGame, RecordInto
 from flipper.runtime.link import Link
 from flipper.settings.options import OptionsKeeper
 from flipper.settings.settings import GameName, Settings
@@ -212,7 +212,7 @@ class Evening:
             self._say(str(error))
             return None
 
-    def record_command(self) -> Record:
+    def record_command(self) -> RecordInto:
         if self.record_into:
-            return Record(self.record_into, patient=True)
-        return Record(recordings_folder() if self.options.now.recording else None)
+            return RecordInto(self.record_into, patient=True)
+        return RecordInto(recordings_folder() if self.options.now.recording else None)

@@ -51,11 +51,6 @@ class Phrasing:
         return _utterance(LINES[line][0], [], players) if most_s == math.inf else None
 
 
-def name_length_s(player: Player) -> float:
-    """How long the dealer takes to call them."""
-    return Utterance(tuple(_names([player], own=True) or ()), "").length_s
-
-
 def _utterance(wording: str, names: Sequence[Part], players: Sequence[Player]) -> Utterance:
     parts: list[Part] = []
     for phrase in phrases_of(wording):

@@ -10,7 +10,7 @@ from flipper.hearing.ear import Ear
 from flipper.hearing.learning import learn
 from flipper.profile import Profile, Take
 from flipper.simulator.acts import Act
-from flipper.simulator.microphone import Microphone
+from flipper.simulator.microphone import SimulatedMicrophone
 
 RATE = 16_000
 LASTS_S = {FLIP_FLAP: 0.55, FLIP_FLAP_FLOP: 0.82, "mee_moo": 0.55, "mee_moo_sar": 0.85, "talk": 1.2, "laugh": 1.0}
@@ -18,7 +18,7 @@ LASTS_S = {FLIP_FLAP: 0.55, FLIP_FLAP_FLOP: 0.82, "mee_moo": 0.55, "mee_moo_sar"
 
 class Parlour:
     def __init__(self, rig="mono", seats=3, seed=0):
-        self._microphone, self._now_s = Microphone(np.random.default_rng(seed), seats, rig, RATE), 0.0
+        self._microphone, self._now_s = SimulatedMicrophone(np.random.default_rng(seed), seats, rig, RATE), 0.0
         self.profile, self.quiet = Profile.plain(seats), self.record([], 1.0)
 
     def record(self, acts, length_s):

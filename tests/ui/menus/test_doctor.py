@@ -16,7 +16,6 @@ from flipper.screenshots import doctor_tour
 from flipper.ui.menus.doctor import DoctorScreen
 from flipper.ui.menus.grown_ups import GrownUpsScreen
 from flipper.ui.widgets.controls import Page
-from flipper.warmup.measurements import Score, with_rehearsed
 
 ROOT = Path(__file__).parents[3]
 
@@ -37,7 +36,7 @@ def shown(app, monkeypatch):
 
 def test_the_report_is_saved_only_when_asked_and_holds_only_what_was_shown(app, shown):
     plain = Profile.plain(2)
-    jill = with_rehearsed(replace(plain.players[1], name="Jill"), Score(10, 7, 1, 2))
+    jill = replace(plain.players[1], name="Jill")
     app.evening.players.change(replace(plain, players=(plain.players[0], jill)))
     journal_path().parent.mkdir(parents=True)
     shutil.copy(ROOT / "tests/samples/agreement-1.json", journal_path().with_name("agreement.json"))
@@ -51,7 +50,7 @@ def test_the_report_is_saved_only_when_asked_and_holds_only_what_was_shown(app, 
     (path,) = storage.home().glob("*.txt")
     text = path.read_text(encoding="utf-8")
     assert str(path) in shown() and all(word in pages for word in text.split())
-    assert "Seat 2: all 7, 1, 2, 0" in text and "38 of the dealer's 40" in text and "camera: fine, width 1280" in text
+    assert "38 of the dealer's 40" in text and "camera: fine, width 1280" in text
     assert "Jill" not in text and "nobody disputed counts as agreed" in text
 
 

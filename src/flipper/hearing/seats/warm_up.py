@@ -10,8 +10,8 @@ from flipper.events import ACTIONS, CALLS, CLAP, HISS, WHISTLE, AudioBlock
 from flipper.hearing.measurements import (
     WHISTLE_PITCHES_HZ,
     Floats,
-    Measurement,
     Places,
+    Rows,
     slaps_stray,
     voice_levels,
     with_slaps_stray,
@@ -109,14 +109,14 @@ def _usable(takes: Sequence[Take]) -> list[Take]:
     ]
 
 
-def _takes_of(profile: Profile, stored: Measurement) -> list[Floats | None]:
+def _takes_of(profile: Profile, stored: Rows) -> list[Floats | None]:
     takes = [stored.read(player.learned) for player in profile.players]
     return [own if len(own) else None for own in takes] if sum(len(own) > 0 for own in takes) >= 2 else []
 
 
 def _with_voices(profile: Profile, layout: Layout, takes: Sequence[Take], quiet: AudioBlock | None) -> Profile:
     live = layout.places.live
-    measured: list[dict[Measurement, list[Floats]]] = [{} for _ in profile.players]
+    measured: list[dict[Rows, list[Floats]]] = [{} for _ in profile.players]
     for take in takes:
         rows = aligned(take, live, layout.delays_s.tolist())
         noise, until_s = (quiet, quiet.end_s) if quiet else (take.clip, take.onset_s)
@@ -127,7 +127,7 @@ def _with_voices(profile: Profile, layout: Layout, takes: Sequence[Take], quiet:
     return replace(profile, players=tuple(map(_with_takes, profile.players, measured)))
 
 
-def _with_takes(player: Player, measured: dict[Measurement, list[Floats]]) -> Player:
+def _with_takes(player: Player, measured: dict[Rows, list[Floats]]) -> Player:
     learned = player.learned
     for stored, takes in measured.items():
         # A lone take, or a short check's claps, add to what is known. More replace it, as for a higher whistle.

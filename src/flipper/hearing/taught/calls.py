@@ -11,7 +11,7 @@ from flipper.hearing.taught.dtw import cepstra_of, dtw
 from flipper.hearing.taught.examples import Example, TaughtSound
 from flipper.hearing.taught.levels import FRAME_S
 from flipper.hearing.taught.network import FIRST_AGE, LAST_AGE, STRIDE, CallGru, unit
-from flipper.hearing.taught.starts import Start, Starts
+from flipper.hearing.taught.starts import SoundStart, Starts
 
 _LEAST_CHANCE = 0.01
 _SAME_START = 3  # frames
@@ -29,8 +29,8 @@ _ODDS_PER_WARP = 60.0
 
 
 @dataclass(eq=False)
-class Utterance:
-    start: Start
+class SpokenCall:
+    start: SoundStart
     doubt: float = 0.0  # added to the log odds of no call
     stranger: "Caller | None" = None  # it begins like the calls of this player, whom the network cannot follow
     gru: CallGru = field(default_factory=CallGru)
@@ -94,9 +94,9 @@ class Calls:
         ]
         self._followed: deque[int] = deque(maxlen=8)
         self._long_calls: deque[int] = deque(maxlen=4)  # the frames at which they began
-        self.open: list[Utterance] = []
+        self.open: list[SpokenCall] = []
 
-    def push(self, starts: Starts, sounds: Sequence[Start], calls: Sequence[Start]) -> list[Utterance]:
+    def push(self, starts: Starts, sounds: Sequence[SoundStart], calls: Sequence[SoundStart]) -> list[SpokenCall]:
         """Takes the new starts of any sound and of calls. Returns the utterances that are over."""
         for start in (*calls, *(start for start in sounds if start.count > _CLEAR_COUNT)):
             utterance = self._utterance(start)
@@ -120,7 +120,7 @@ class Calls:
         self._long_calls.clear()
         self.open = []
 
-    def _discount_tail(self, utterance: Utterance) -> None:
+    def _discount_tail(self, utterance: SpokenCall) -> None:
         """The "Flap Flop" of a long call can pass for a short one, which therefore needs a clear start of its own."""
         start, (none, short, long) = utterance.start, utterance.chances
         if any(start.peak - peak in _SECOND_WORD for peak in self._long_calls):
@@ -129,13 +129,13 @@ class Calls:
         if long > 0.5:
             self._long_calls.append(start.peak)
 
-    def _utterance(self, start: Start) -> Utterance:
+    def _utterance(self, start: SoundStart) -> SpokenCall:
         if not self._callers:
-            return Utterance(start)
+            return SpokenCall(start)
         likeness = [float(caller.sound @ start.sound) for caller in self._callers]
         doubt = float(np.interp(max(likeness), _OWN_LIKENESS, (_ODDS_BY_LIKENESS, -_ODDS_BY_LIKENESS)))
         nearest = self._callers[int(np.argmax(likeness))]
-        return Utterance(start, doubt, nearest if nearest.is_stranger and max(likeness) > _OWN_LIKENESS[0] else None)
+        return SpokenCall(start, doubt, nearest if nearest.is_stranger and max(likeness) > _OWN_LIKENESS[0] else None)
 
 
 def _shares(log_odds: Samples) -> Samples:
@@ -144,12 +144,12 @@ def _shares(log_odds: Samples) -> Samples:
 
 
 def _chances_of(example: Example) -> Samples:
-    utterance = Utterance(example.start)
+    utterance = SpokenCall(example.start)
     utterance.follow(example.starts)
     return utterance.chances
 
 
-def _heard_from(start: Start, starts: Starts) -> Samples:
+def _heard_from(start: SoundStart, starts: Starts) -> Samples:
     return cepstra_of(starts.levels_db(start.peak - _SAME_START)[: LAST_AGE + _SAME_START])
 
 

@@ -8,7 +8,7 @@ from flipper.events import ACTIONS, CALLS, Samples
 from flipper.hearing.measurements import LEAD_FRAMES, confusions, spectrograms
 from flipper.hearing.taught.levels import BANDS, FRAME_S
 from flipper.hearing.taught.network import LAG, Network, unit
-from flipper.hearing.taught.starts import Start, Starts
+from flipper.hearing.taught.starts import SoundStart, Starts
 from flipper.profile import Learned, Profile
 
 _QUIET_FRAMES = 4
@@ -30,7 +30,7 @@ def then_quiet(levels_db: Samples, frames: int) -> Samples:
 class Example:
     """One take, as today's network hears it."""
 
-    start: Start
+    start: SoundStart
     starts: Starts  # it holds the whole take's states
     lasts_s: float
     levels_db: Samples

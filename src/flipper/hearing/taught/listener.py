@@ -8,14 +8,14 @@ import numpy as np
 
 from flipper.events import ACTIONS, CALLS, AudioBlock, Samples, Sound
 from flipper.hearing.seats import SeatFinder
-from flipper.hearing.taught.calls import Calls, Utterance
+from flipper.hearing.taught.calls import Calls, SpokenCall
 from flipper.hearing.taught.double_counting import Claim, DoubleCountFilter
 from flipper.hearing.taught.examples import taught_sounds_of, then_quiet
 from flipper.hearing.taught.levels import BANDS, FIRST_FRAME_S, FRAME_S, Levels
 from flipper.hearing.taught.network import LAG, LAST_AGE
-from flipper.hearing.taught.sounds import Match, SoundMatcher
+from flipper.hearing.taught.sounds import SoundMatch, SoundMatcher
 from flipper.hearing.taught.speakers import Speakers, chances_of
-from flipper.hearing.taught.starts import Start, Starts
+from flipper.hearing.taught.starts import SoundStart, Starts
 from flipper.profile import Profile
 
 _LEAST_CHANCE = 0.04
@@ -114,7 +114,7 @@ class Taught:
         self._calls_until_s = max(self._calls_until_s, min([settled_s, *open_s]))
         return sorted([*built_in, *found], key=lambda sound: sound.t)
 
-    def _taught(self, start: Start, matches: Sequence[Match]) -> Sound | None:
+    def _taught(self, start: SoundStart, matches: Sequence[SoundMatch]) -> Sound | None:
         chances, seat_chances = {}, {}
         for action in sorted({match.action for match in matches if match.chance > _LEAST_CHANCE / 2}):
             own = [match for match in matches if match.action == action]
@@ -139,7 +139,7 @@ class Taught:
                 seat_chances[action] = chances_of(odds)
         return self._sound(start, self._sounds_until_s, chances, seat_chances)
 
-    def _call(self, utterance: Utterance) -> Sound | None:
+    def _call(self, utterance: SpokenCall) -> Sound | None:
         start, heard = utterance.start, zip(CALLS, utterance.chances[1:].tolist(), strict=True)
         chances = {call: chance for call, chance in heard if call in self._wanted_calls}
         if sum(chances.values()) < _LEAST_CHANCE:
@@ -150,13 +150,17 @@ class Taught:
         return self._sound(start, self._calls_until_s, chances, seat_chances)
 
     def _sound(
-        self, start: Start, watermark_s: float, chances: dict[str, float], seat_chances: dict[str, tuple[float, ...]]
+        self,
+        start: SoundStart,
+        watermark_s: float,
+        chances: dict[str, float],
+        seat_chances: dict[str, tuple[float, ...]],
     ) -> Sound | None:
         if sum(chances.values()) < _LEAST_CHANCE:
             return None
         t = max(self._time_s(start.frame), self._origin_s - FIRST_FRAME_S, watermark_s)
         return Sound(t, max(start.spread * FRAME_S, _LEAST_SIGMA_S), chances, seat_chances)
 
-    def _claim(self, start: Start, match: Match) -> Claim:
+    def _claim(self, start: SoundStart, match: SoundMatch) -> Claim:
         sound = match.taught_sound
         return Claim(self._time_s(start.frame), match.chance, sound.lasts_s, sound.mistaken_for)

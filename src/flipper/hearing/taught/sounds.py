@@ -9,7 +9,7 @@ import numpy as np
 from flipper.events import Samples
 from flipper.hearing.taught.examples import TaughtSound
 from flipper.hearing.taught.network import known_embeddings
-from flipper.hearing.taught.starts import Start
+from flipper.hearing.taught.starts import SoundStart
 
 # Set by hand on the train split's `blow`, `hiss` and household sounds, and on the bench's voices.
 _LEEWAY = 0.2  # an embedding that is this much less like the examples than they are is as likely to be another sound
@@ -24,7 +24,7 @@ _SAME_SOUND, _SAME_MOUTH = 4, 14  # frames
 
 
 @dataclass(frozen=True, eq=False)
-class Match:
+class SoundMatch:
     action: str
     chance: float
     taught_sound: TaughtSound
@@ -55,7 +55,7 @@ class SoundMatcher:
         """The stream has ended, and the next counts its frames afresh."""
         self._earlier.clear()
 
-    def matches(self, start: Start) -> list[Match]:
+    def matches(self, start: SoundStart) -> list[SoundMatch]:
         likenesses = self._embeddings @ start.sound
         for row, (examples, under_impacts) in enumerate(zip(self._examples, self._under_impacts, strict=True)):
             # A child's moo and her father's may be so unlike that their mean is like neither.
@@ -66,4 +66,4 @@ class SoundMatcher:
         for peak, earlier in self._earlier:
             chances *= 1 - earlier * (start.peak - peak <= self._reaches)
         self._earlier.append((start.peak, chances))
-        return [Match(one.action, float(chances[row]), one) for row, one in self._wanted]
+        return [SoundMatch(one.action, float(chances[row]), one) for row, one in self._wanted]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from flipper.hearing.seats import SeatFinder
 from flipper.hearing.taught.examples import TaughtSound
 from flipper.hearing.taught.network import unit
-from flipper.hearing.taught.starts import Start
+from flipper.hearing.taught.starts import SoundStart
 
 Chances = NDArray[np.float64]
 
@@ -25,7 +25,7 @@ class Speakers:
     def __init__(self, seats: int, finder: SeatFinder) -> None:
         self._seats, self._finder = seats, finder
 
-    def by_voice(self, start: Start, taught_sounds: Sequence[TaughtSound]) -> Chances:
+    def by_voice(self, start: SoundStart, taught_sounds: Sequence[TaughtSound]) -> Chances:
         """Each seat's odds. One who gave no example may sound like anybody."""
         taught = {taught_sound.seat for taught_sound in taught_sounds if taught_sound.seat is not None}
         likeness = {

@@ -18,7 +18,7 @@ _UNHEARD_LEAD = 7  # frames by which a sound may begin before it raises the leve
 
 
 @dataclass(frozen=True, eq=False)
-class Start:
+class SoundStart:
     """Something may have begun. Frames count from the start of the stream."""
 
     peak: int
@@ -49,7 +49,7 @@ class Starts:
     def states(self, frame: int) -> Samples:
         return np.asarray(self._recent[-1][frame - self.frames])
 
-    def push(self, levels_db: Samples) -> tuple[list[Start], list[Start]]:
+    def push(self, levels_db: Samples) -> tuple[list[SoundStart], list[SoundStart]]:
         """The starts of any sound, and of calls, that these frames have brought to light."""
         answers = self._network.push(levels_db)
         new = [levels_db, answers.starts, answers.sounds, answers.voices, answers.states]
@@ -66,7 +66,7 @@ class Starts:
                 self._rises.append(self.frames + row)
         self._rises = [frame for frame in self._rises if frame >= self.frames - LAG - 2 * _REACH]
 
-    def _peaks(self, kind: int, count: int) -> list[Start]:
+    def _peaks(self, kind: int, count: int) -> list[SoundStart]:
         _, chances, sounds, voices, _ = self._recent
         found, offsets = [], np.arange(-_REACH, _REACH + 1)
         for row in range(len(chances) - count - _REACH, len(chances) - _REACH):
@@ -76,5 +76,5 @@ class Starts:
             shares, peak = hill / hill.sum(), self.frames - len(chances) + row - LAG
             shift = float(shares @ offsets)
             spread = float(np.sqrt(shares @ (offsets - shift) ** 2))
-            found.append(Start(peak, peak + shift, spread, float(hill.sum()), sounds[row], voices[row]))
+            found.append(SoundStart(peak, peak + shift, spread, float(hill.sum()), sounds[row], voices[row]))
         return found

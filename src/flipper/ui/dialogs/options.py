@@ -16,6 +16,7 @@ from flipper.ui.art import palette
 from flipper.ui.widgets import keys, words
 from flipper.ui.widgets.box import FOOT, Box
 from flipper.ui.widgets.controls import Page
+from flipper.words import counted
 
 TABS = Box(40, 136, 320, 624)
 SHEET = Box(400, 136, 1160, 624)
@@ -258,7 +259,7 @@ class OptionsScreen(Screen):
         _explain(page, ROWS[1], said)
         count, size_bytes = len(self._recordings), sum(stored.size_bytes for stored in self._recordings)
         saved = sum(films.is_film(stored.path) for stored in self._recordings)
-        kept = f"{words.counted(count - saved, 'recording')} and {words.counted(saved, 'film')}"
+        kept = f"{counted(count - saved, 'recording')} and {counted(saved, 'film')}"
         page.text(f"{kept}, {size_bytes / 1e6:.0f} MB", ROWS[2], 40)
         page.text(str(folders.recordings_folder()), ROWS[3], 26, palette.MUTED)
         keep, delete = ROWS[4].centred_row(2, 480, 24)

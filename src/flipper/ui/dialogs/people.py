@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import partial
 
 from flipper.people import seating
 from flipper.profile import Player
 from flipper.ui.app import App
 from flipper.ui.dialogs.question import QuestionScreen
+
+ALIKE = 0.6  # from this likeness of two names, Enter takes the second for a mended spelling
 
 
 def ask_to_forget(app: App, player: Player, then: Callable[[], object]) -> None:
@@ -19,15 +22,22 @@ def ask_to_forget(app: App, player: Player, then: Callable[[], object]) -> None:
         app.evening.forget(player, delete_appearances=delete)
 
     def ask_about_films() -> None:
-        if not (found := app.evening.appearances(player)).paths:
+        if (found := app.evening.appearances(player)).paths:
+            ask_to_delete(app, found.words(name), partial(forget, delete=True), partial(forget, delete=False))
+        else:
             forget(delete=False)
-            return
-        delete, keep = partial(forget, delete=True), partial(forget, delete=False)
-        question, about = "Delete those too?", found.words(name)
-        app.push(QuestionScreen(app, question, about, yes="Delete them", no="Keep them", then=delete, otherwise=keep))
 
     about = "Their name, their sounds, their mouth's picture, their scores and their records will be deleted."
     app.push(QuestionScreen(app, f"Forget {name}?", about, yes="Yes, forget", no="No, keep", then=ask_about_films))
+
+
+def ask_to_delete(app: App, about: str, delete: Callable[[], object], keep: Callable[[], object]) -> None:
+    question = "Delete their recordings too?"
+    app.push(
+        QuestionScreen(
+            app, question, about, yes="Delete them", no="Keep them", then=delete, otherwise=keep, yes_first=True
+        )
+    )
 
 
 def ask_who(app: App, seat: int, typed: str, then: Callable[[], object]) -> None:
@@ -47,6 +57,10 @@ def ask_who(app: App, seat: int, typed: str, then: Callable[[], object]) -> None
         name_as(new)
         return
     about = f"If the name was only misspelt, {new.name} keeps the warm-up and the records of {player.name}."
-    same, other = partial(name_as, replace(player, name=new.name)), partial(name_as, new)
-    question = f"Is {new.name} somebody new?"
-    app.push(QuestionScreen(app, question, about, yes="Somebody new", no="The same person", then=other, otherwise=same))
+    answers = [
+        ("The same person", partial(name_as, replace(player, name=new.name))),
+        ("Somebody new", partial(name_as, new)),
+    ]
+    alike = SequenceMatcher(None, new.name.casefold(), player.name.casefold()).ratio() >= ALIKE
+    (no, usual), (yes, other) = answers if alike else answers[::-1]
+    app.push(QuestionScreen(app, f"Is {new.name} somebody new?", about, yes=yes, no=no, then=other, otherwise=usual))

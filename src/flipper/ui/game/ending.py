@@ -1,12 +1,11 @@
 """After a game, the screen goes round by itself: the champion, the best moments, and an award for everybody."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 
 from flipper.errors import FlipperError
 from flipper.table.view import Badge, Moment, TableView
 from flipper.ui import art
-from flipper.ui.app import App
 from flipper.ui.art import palette
 from flipper.ui.game import places, reel
 from flipper.ui.game.seats import name_plate
@@ -79,8 +78,8 @@ def _draw_medal(canvas: Canvas, box: Box, picture: str) -> None:
 class Ending:
     """Announces each turn of the show once, and saves the reel as a film if the table asks."""
 
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, speak: Callable[[str], object], say: Callable[[str], object]) -> None:
+        self._speak, self._say = speak, say
         self._skipped_s = 0.0
         self._announced: set[str] = set()
         self._saving: Generator[float, None, Path] | None = None
@@ -101,7 +100,7 @@ class Ending:
         line = "best_moments" if isinstance(shown, Moment) else "awards"
         if shown is not None and line not in self._announced:
             self._announced.add(line)
-            self._app.speak(line)
+            self._speak(line)
         self._save_a_frame()
 
     def save_film(self, view: TableView) -> None:
@@ -120,7 +119,7 @@ class Ending:
             self.saved_share = next(self._saving)
         except StopIteration as done:
             self._saving, self.saved_share = None, 1.0
-            self._app.say(f"The film is saved: {done.value}")
+            self._say(f"The film is saved: {done.value}")
         except FlipperError as error:
             self._saving = self.saved_share = None
-            self._app.say(str(error))
+            self._say(str(error))

@@ -15,7 +15,7 @@ from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import SHADOW, Canvas
 from flipper.ui.widgets.controls import BUTTON, Page
-from flipper.words import listed
+from flipper.words import counted, listed
 
 REPLAY = Box(24, 96, 700, 520)
 NOTICE = Box(24, 100, 700, 62)  # over the top of the replay, where there is nothing to choose
@@ -81,7 +81,7 @@ def _holding(view: TableView, pile: Disputable) -> str:
     names = listed([view.seats[seat].player.name for seat in pile.sharers or (pile.seat,)])
     if not pile.cards:
         return f"{names} had no match"
-    won = "the pile" if view.settings.game == "any-deck" else words.counted(pile.cards, "card")
+    won = "the pile" if view.settings.game == "any-deck" else counted(pile.cards, "card")
     return f"{names} {'shared' if pile.sharers else 'took'} {won}. Or give it to…"
 
 

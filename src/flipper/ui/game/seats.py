@@ -15,6 +15,7 @@ from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of, ink_on, mix
 from flipper.ui.widgets.marks import draw_ring
+from flipper.words import counted
 
 DRIFT = 0.06  # how far a face may move, as a share of the picture's height, before its portrait follows
 BUBBLE_H = 108
@@ -99,7 +100,7 @@ def draw_seat(
 
 
 def _notes(view: SeatView) -> list[tuple[str | None, str]]:
-    notes: list[tuple[str | None, str]] = [(None, words.counted(view.sets, "set"))] if view.sets else []
+    notes: list[tuple[str | None, str]] = [(None, counted(view.sets, "set"))] if view.sets else []
     if view.handicap_s >= 0.005:
         notes.append(("clock", f"+{words.seconds(view.handicap_s)}"))
     return notes

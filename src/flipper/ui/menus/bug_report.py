@@ -25,7 +25,7 @@ class BugReportScreen(Screen):
 
     def __init__(self, app: App, findings: Sequence[Finding]) -> None:
         super().__init__(app)
-        self._text = bug_report(findings, app.profile)
+        self._text = bug_report(findings)
         wrap = partial(textwrap.wrap, width=LINE_LENGTH, subsequent_indent="   ")
         lines = [piece for line in self._text.splitlines() for piece in wrap(line)]
         self._pages = [lines[at : at + LINES_A_PAGE] for at in range(0, len(lines), LINES_A_PAGE)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from flipper.doctor.findings import Finding, Grade, Step
+from flipper.doctor.findings import Checking, Finding, Grade
 from flipper.doctor.process import DoctorProcess
 from flipper.errors import FlipperError
 from flipper.runtime.commands import CloseSource
@@ -41,7 +41,7 @@ class DoctorScreen(Screen):
         self._doctor: DoctorProcess | None = None
         self._checking = self._begun = False
         self._findings: list[Finding] = []
-        self._step = Step("", "")
+        self._step = Checking("", "")
         self._chosen: str | None = None
 
     def enter(self) -> None:
@@ -113,7 +113,7 @@ class DoctorScreen(Screen):
     def _begin(self) -> None:
         self._checking = self._begun = True
         self._findings, self._chosen = [], None
-        self._step = Step("libraries", "Getting ready…")
+        self._step = Checking("libraries", "Getting ready…")
         self.app.runtime.send(CloseSource())
 
     def _end(self) -> None:

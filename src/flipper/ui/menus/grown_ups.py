@@ -10,6 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from flipper.errors import FlipperError
+from flipper.recording.folders import recordings_folder
 from flipper.runtime.channel import PipeEnd
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
@@ -29,7 +30,7 @@ class GrownUpsScreen(Screen):
         app = self.app
         page.title("For grown-ups")
         ways = {
-            "Recordings and films": lambda: app.push(RecordingsScreen(app)),
+            "Recordings and films": lambda: app.push(RecordingsScreen(app, recordings_folder())),
             "Print the cards": lambda: app.push(PrintingScreen(app)),
             "Check-up": lambda: app.push(DoctorScreen(app)),
         }

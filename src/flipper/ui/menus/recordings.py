@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 
 from flipper.events import AudioBlock, Frame
-from flipper.recording import films, folders, shelf
+from flipper.recording import films, shelf
 from flipper.ui.app import App, Screen
 from flipper.ui.dialogs.question import QuestionScreen
 from flipper.ui.widgets.box import FOOT, Box
@@ -23,9 +23,10 @@ ON_A_PAGE = 6
 class RecordingsScreen(Screen):
     music = "menu"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, folder: Path) -> None:
         super().__init__(app)
-        self._kept = shelf.listing(folders.recordings_folder())
+        self._folder = folder
+        self._kept = shelf.listing(self._folder)
         self._first = 0
 
     def draw(self, page: Page) -> None:
@@ -54,12 +55,14 @@ class RecordingsScreen(Screen):
     def _ask_to_delete(self, path: Path) -> None:
         delete = partial(self._delete, path)
         self.app.push(
-            QuestionScreen(self.app, "Delete it?", _title(path), yes="Yes, delete", no="No, keep", then=delete)
+            QuestionScreen(
+                self.app, "Delete it?", _title(path), yes="Yes, delete", no="No, keep", then=delete, yes_first=True
+            )
         )
 
     def _delete(self, path: Path) -> None:
         shelf.delete(path)
-        self._kept = shelf.listing(folders.recordings_folder())
+        self._kept = shelf.listing(self._folder)
         if self._first >= len(self._kept):
             self._first = max(0, self._first - ON_A_PAGE)
 

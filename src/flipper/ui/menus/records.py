@@ -13,6 +13,7 @@ from flipper.ui.widgets import words
 from flipper.ui.widgets.box import FOOT, Box
 from flipper.ui.widgets.canvas import SHADOW, Canvas
 from flipper.ui.widgets.controls import Page
+from flipper.words import counted
 
 PEOPLE = Box(60, 132, 1480, 76)
 TOTALS = Box(60, 228, 1480, 96)
@@ -69,7 +70,7 @@ def _draw_person(canvas: Canvas, person: PersonRecord) -> None:
     counts = ((totals.games, "game", "star"), (totals.wins, "win", "trophy"), (totals.piles, "pile", "crown"))
     for (count, thing, icon), box in zip(counts, TOTALS.columns(3, 20), strict=True):
         canvas.panel(box)
-        canvas.label(words.counted(count, thing), box.inset(12, 6), 56, icon=icon)
+        canvas.label(counted(count, thing), box.inset(12, 6), 56, icon=icon)
     actions = [*ACTIONS, *(action for action in totals.best_s if action not in ACTIONS)][:MOST_ACTIONS]
     for action, box in zip(actions, TIMES.columns(len(actions), 20), strict=True):
         canvas.panel(box)

@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 
 from flipper.events import MOST_SEATS
+from flipper.profile import Player
+from flipper.runtime.snapshot import Snapshot
 from flipper.sight.view import SightView
-from flipper.ui.app import App
-from flipper.ui.warmup import common
-from flipper.ui.warmup.arrangement import ROOMS
-from flipper.ui.widgets.words import counted
-from flipper.words import listed
+from flipper.ui.warmup.arrangement import SeatingPlan
+from flipper.words import counted, listed
 
 
 def hidden_hands(sight: SightView, seats: int) -> list[int]:
     return [seat for seat, view in enumerate(sight.seats[:seats]) if view.face and view.hands_in_view is False]
 
 
-def advice(app: App, changed_devices: Sequence[str]) -> tuple[str, bool]:
+def advice(
+    snapshot: Snapshot, players: Sequence[Player], room: SeatingPlan, changed_devices: Sequence[str]
+) -> tuple[str, bool]:
     """The most pressing thing to say, and whether it is that all is well."""
-    sight, players, room = app.snapshot.sight, app.profile.players, ROOMS[app.evening.options.now.arrangement]
-    seats = len(players)
-    if common.is_opening(app):
+    sight, seats = snapshot.sight, len(players)
+    if snapshot.devices_opening:
         return room.sitting, True
-    if not any(app.evening.senses):
+    if not (snapshot.has_sound or snapshot.sees):
         return "I can't see or hear you, so you will play with keys.", False
     if sight.faces > seats and seats < MOST_SEATS:
         return f"I can see {counted(sight.faces, 'face')} and {counted(seats, 'seat')}. Add a seat to join in.", False
@@ -34,9 +34,9 @@ def advice(app: App, changed_devices: Sequence[str]) -> tuple[str, bool]:
         return f"I can't see {players[hidden[-1]].name}'s hands. Sit on a cushion!", False
     if changed_devices:
         return f"This is not last time's {listed(changed_devices)}, so I will measure again.", False
-    if not app.snapshot.has_sound:
+    if not snapshot.has_sound:
         return "With no microphone I can judge slaps and claps, but not whistles and toots.", False
-    if not app.snapshot.sees:
+    if not snapshot.sees:
         return "With no camera I go by ear, and more races will be too close to call.", False
     if sight.faces == seats and all(view.hands_in_view for view in sight.seats):
         return "I can see everybody's face and hands!", True

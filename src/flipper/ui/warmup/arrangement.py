@@ -15,27 +15,27 @@ TILES = Box(60, 160, 1480, 660)
 
 
 @dataclass(frozen=True)
-class Room:
+class SeatingPlan:
     name: str
     camera: str  # where it goes
     sitting: str  # what the sitting-down screen says, while it has nothing to mend
     low_hands: str  # the cure when nobody's hands are in the picture
 
 
-ROOMS: dict[Arrangement, Room] = {
-    "table": Room(
+ROOMS: dict[Arrangement, SeatingPlan] = {
+    "table": SeatingPlan(
         "Along a table",
         "Put the laptop on a stool across the table, as high as your chests. Four people need it two steps away.",
         "Sit in a row, with faces and hands in the picture.",
         "Move back, or tilt the camera down.",
     ),
-    "table_end": Room(
+    "table_end": SeatingPlan(
         "Round a table's end",
         "Put the laptop at the far end, on some books. Fan out, so that nobody hides a neighbour.",
         "Fan out, so that nobody hides a neighbour.",
         "Raise the camera, and tilt it down.",
     ),
-    "sofa": Room(
+    "sofa": SeatingPlan(
         "On the sofa",
         "Show Flipper on the television. Put the camera under it, tilted to see the coffee table that you slap.",
         "Sit forward, with the coffee table in the picture.",

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from flipper.events import ACTIONS
+from flipper.events import ACTIONS, Frame
 from flipper.profile import Player
 from flipper.runtime.commands import Idle, Sense
+from flipper.runtime.link import Link
+from flipper.runtime.snapshot import Snapshot
 from flipper.sight.view import HAND_BONES, SightView
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
@@ -53,18 +55,26 @@ class SensingScreen(Screen):
             self.app.runtime.send(Sense(profile, self.listen_for, self.shows_hands))
 
 
-def is_opening(app: App) -> bool:
-    return app.snapshot.status is not None and app.snapshot.status.opening
+@dataclass(frozen=True)
+class Mirror:
+    """The players as the camera has them just now."""
+
+    frame: Frame | None
+    players: Sequence[Player]
+    sight: SightView
+    opening: bool = False  # the camera is
 
 
-def draw_mirror(
-    canvas: Canvas, app: App, box: Box, sight: SightView, lit: Collection[int] = (), *, names: bool = True
-) -> None:
+def mirror_of(runtime: Link, players: Sequence[Player]) -> Mirror:
+    return Mirror(runtime.frame, players, runtime.snapshot.sight, runtime.snapshot.devices_opening)
+
+
+def draw_mirror(canvas: Canvas, mirror: Mirror, box: Box, lit: Collection[int] = (), *, names: bool = True) -> None:
     """The players as in a mirror, with each seat outlined, and whatever hands are being followed."""
-    frame, players = app.runtime.frame, app.profile.players
+    frame, players, sight = mirror.frame, mirror.players, mirror.sight
     if frame is None:
         canvas.panel(box, SHADOW)
-        words = "Opening the camera..." if is_opening(app) else "No camera"
+        words = "Opening the camera..." if mirror.opening else "No camera"
         canvas.label(words, box.inset(30), 40, palette.MUTED, "camera")
         return
     picture = canvas.picture(frame, box)
@@ -82,9 +92,9 @@ def draw_mirror(
                 canvas.disc(point, 3, palette.PAPER)
 
 
-def draw_player(canvas: Canvas, app: App, seat: int, box: Box) -> None:
+def draw_player(canvas: Canvas, mirror: Mirror, seat: int, box: Box) -> None:
     """Their own face if the camera has it, and else their animal."""
-    player, frame, sight = app.profile.players[seat], app.runtime.frame, app.snapshot.sight
+    player, frame, sight = mirror.players[seat], mirror.frame, mirror.sight
     if frame is None or seat >= len(sight.seats):
         canvas.avatar(player, box.inset(20))
         return
@@ -100,14 +110,14 @@ def draw_player(canvas: Canvas, app: App, seat: int, box: Box) -> None:
     canvas.avatar(player, Box.around(taken.at(0.06, 0.94), 110, 110).moved(0, -20))
 
 
-def draw_level(canvas: Canvas, app: App, box: Box) -> None:
+def draw_level(canvas: Canvas, snapshot: Snapshot, box: Box) -> None:
     """How loud the room is just now."""
     icon, bar = box.columns((box.h, box.w - box.h), 12)
     canvas.icon("microphone", icon)
-    if not app.snapshot.has_sound:
-        canvas.text("Opening..." if is_opening(app) else "No microphone", bar, 28, palette.MUTED, "left")
+    if not snapshot.has_sound:
+        canvas.text("Opening..." if snapshot.devices_opening else "No microphone", bar, 28, palette.MUTED, "left")
         return
-    sound = app.snapshot.sound
+    sound = snapshot.sound
     peak = float(np.ptp(sound.samples, axis=0).max()) / 2 if sound else 0.0
     canvas.meter(bar.inset(0, bar.h * 0.28), level_share(peak), palette.GOOD)
 

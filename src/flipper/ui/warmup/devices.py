@@ -1,5 +1,6 @@
 """Choosing the camera and the microphones by name, with a preview and level meters."""
 
+from dataclasses import replace
 from functools import partial
 
 from flipper.devices.status import Status
@@ -48,7 +49,12 @@ class DevicesScreen(Screen):
         page.title("Camera and microphone")
         cameras = [*((name, name) for name in self._cameras), (NONE, "No camera")]
         page.choice("", CAMERA, cameras, status.camera.name or NONE, self._use_camera)
-        common.draw_mirror(page, self.app, PREVIEW, SightView(), names=False)
+        common.draw_mirror(
+            page,
+            replace(common.mirror_of(self.app.runtime, self.app.profile.players), sight=SightView()),
+            PREVIEW,
+            names=False,
+        )
 
         chosen = [microphone.name for microphone in status.microphones]
         rows = MICROPHONES.rows(MOST_SEATS, 12)

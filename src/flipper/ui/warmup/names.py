@@ -76,7 +76,7 @@ class NamesScreen(common.SensingScreen):
         who = "You there" if seating.is_unnamed(players[self.seat]) else players[self.seat].name
         page.text(f"{who}, say your name!", HEADLINE, 80, palette.ACCENT)
         player, rest = STAGE.inset(140, 10).columns(2, 60)
-        common.draw_player(page, self.app, self.seat, player)
+        common.draw_player(page, common.mirror_of(self.app.runtime, self.app.profile.players), self.seat, player)
         microphone, words, level = rest.rows((5, 2.6, 1), 16)
         page.icon("microphone", microphone.inset(20).moved(0, 8 * motion.bob(self.age_s, 0.8) * self.listening))
         if self._refused and (flaw := self._refused[-1].flaw):
@@ -84,7 +84,7 @@ class NamesScreen(common.SensingScreen):
             page.text(lessons.refusal(flaw.kind, players[self.seat].name, other), words, 48, palette.BAD)
         else:
             page.text("Then I can call you by it when you win.", words, 48)
-        common.draw_level(page, self.app, level)
+        common.draw_level(page, self.app.snapshot, level)
         page.button("Skip", SKIP, lambda: self._keep(None))
 
     def _ask(self, line: str) -> None:

@@ -57,7 +57,7 @@ class WarmUpScreen(Screen):
             self._narrator.follow(view)
         if self.view.phase != self._phase[0]:
             self._phase = (self.view.phase, app.clock_s)
-        if self._started or not app.runtime.answered or common.is_opening(app):
+        if self._started or not app.runtime.answered or app.snapshot.devices_opening:
             return
         if not (any(app.evening.senses) if self._plan.kind != "teaching" else app.snapshot.has_sound):
             app.say("I need a microphone for that. Plug one in, and choose it under Players.")
@@ -113,7 +113,7 @@ class WarmUpScreen(Screen):
         page.text("I'm listening to your room." if self.app.snapshot.has_sound else "Hands on the table.", REMARK, 44)
         mouse, level = STAGE.rows((6, 1), 10)
         page.figure("mouse", mouse.moved(0, 8 * motion.bob(self.age_s)))
-        common.draw_level(page, self.app, Box.around(level.centre, 560, 60))
+        common.draw_level(page, self.app.snapshot, Box.around(level.centre, 560, 60))
 
     def _draw_turn(self, page: Page, view: WarmUpView, turn: Turn) -> None:
         player = self.app.profile.players[turn.seat]
@@ -133,7 +133,7 @@ class WarmUpScreen(Screen):
         if self._plan.kind == "check":  # whoever is in their old seat may be somebody else
             page.avatar(player, who.inset(20))
         else:
-            common.draw_player(page, self.app, turn.seat, who)
+            common.draw_player(page, common.mirror_of(self.app.runtime, self.app.profile.players), turn.seat, who)
         icon, stars = what.rows((3, 1.2), 10)
         page.icon(_picture_of(turn), icon.inset(0, 10))
         wanted = max(turn.takes, view.takes + 1)

@@ -14,7 +14,7 @@ from flipper.ui.app import App
 from flipper.ui.art import palette
 from flipper.ui.warmup import common, names
 from flipper.ui.warmup.advice import advice, hidden_hands
-from flipper.ui.warmup.arrangement import ArrangementScreen
+from flipper.ui.warmup.arrangement import ROOMS, ArrangementScreen
 from flipper.ui.warmup.devices import DevicesScreen
 from flipper.ui.warmup.person import AGE_WORDS, YEARS, PersonScreen
 from flipper.ui.warmup.playing import WarmUpScreen
@@ -103,11 +103,11 @@ class SittingScreen(common.SensingScreen):
 
     def draw(self, page: Page) -> None:
         page.title("Sit down, everybody!")
-        common.draw_mirror(page, self.app, MIRROR, self.sight)
+        common.draw_mirror(page, common.mirror_of(self.app.runtime, self.app.profile.players), MIRROR)
         self._draw_hands(page)
         page.panel(SIDE)
         above, level, _ = SIDE.inset(22, 14).rows((326, 40, NAME.h + 4), 6)
-        common.draw_level(page, self.app, level)
+        common.draw_level(page, self.app.snapshot, level)
         page.entry(self._name_hint(), NAME, self._typed, self._type)
         self._draw_buttons(page)
         self._draw_seats(page)
@@ -124,7 +124,9 @@ class SittingScreen(common.SensingScreen):
         page.button("Where to sit", where, self.ask_where_to_sit, size=26)
         if app.snapshot.status:
             page.button("Camera and microphone", devices.inset(0, -3), lambda: app.push(DevicesScreen(app)), size=24)
-        said, fine = advice(app, self._changed_devices)
+        said, fine = advice(
+            app.snapshot, app.profile.players, ROOMS[app.evening.options.now.arrangement], self._changed_devices
+        )
         page.text(said, words, 44, palette.GOOD if fine else palette.ACCENT)
 
     def _draw_ages(self, page: Page, box: Box, name: str) -> None:

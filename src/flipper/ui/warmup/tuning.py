@@ -88,7 +88,13 @@ class TuningScreen(common.SensingScreen):
     def draw(self, page: Page) -> None:
         page.title("Tuning")
         lit = {seat: deed for seat, (deed, since_s) in self.lit.items() if self.app.clock_s < since_s + LIT_S}
-        common.draw_mirror(page, self.app, MIRROR, self.sight, [seat for seat in lit if seat is not None], names=False)
+        common.draw_mirror(
+            page,
+            common.mirror_of(self.app.runtime, self.app.profile.players),
+            MIRROR,
+            [seat for seat in lit if seat is not None],
+            names=False,
+        )
         self._draw_seats(page, lit)
         self._spectrogram.draw(page, SPECTRUM)
         if deed := lit.get(None):

@@ -20,7 +20,7 @@ _OF_ANY_SCRIPT, _OF_ITS_LETTER = "Zyyy", "Zinh"  # spaces and stops; accents and
 
 
 @dataclass(frozen=True)
-class Run:
+class TextRun:
     text: str
     script: str = LATIN
     file: str | None = None  # None for the game's own font
@@ -38,7 +38,7 @@ def width_px(line: str, size_px: int) -> int:
 def rendered(line: str, size_px: int, colour: Colour) -> pygame.Surface:
     own = font(size_px)
     # A font refuses text that has no width, such as a lone joiner or variation selector.
-    inked = [run for run in runs(line) if run.font(size_px).size(run.text)[0]] or [Run(" ")]
+    inked = [run for run in runs(line) if run.font(size_px).size(run.text)[0]] or [TextRun(" ")]
     drawn = [run.font(size_px).render(run.text, True, colour) for run in inked]
     if len(inked) == 1 and inked[0].file is None:
         return drawn[0]
@@ -59,9 +59,9 @@ def stand_ins(players: Iterable[Player]) -> dict[str, str]:
 
 
 @lru_cache(maxsize=512)
-def runs(line: str) -> tuple[Run, ...]:
+def runs(line: str) -> tuple[TextRun, ...]:
     if line.isascii():
-        return (Run(line),)
+        return (TextRun(line),)
     from fontTools.unicodedata import script_horizontal_direction  # slow to import, and most lines need none of it
 
     found = []
@@ -69,7 +69,7 @@ def runs(line: str) -> tuple[Run, ...]:
         text = "".join(letter for letter, _ in pairs)
         file = file_with("".join(sorted(set(filter(_needs_glyph, text)))))
         rtl = script_horizontal_direction(script, "LTR") == "RTL"
-        found.append(Run(text, script, None if file == file_with("") else file, rtl, legible=file is not None))
+        found.append(TextRun(text, script, None if file == file_with("") else file, rtl, legible=file is not None))
     return tuple(found)
 
 

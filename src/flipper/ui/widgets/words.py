@@ -22,10 +22,6 @@ def action_icon(action: str) -> str:
     return action if action in art.ICON_NAMES else "star"
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}" if count == 1 else f"{count} {thing}s"
-
-
 def seconds(span_s: float | None) -> str:
     return "–" if span_s is None else f"{span_s:.2f}\N{NO-BREAK SPACE}s"
 
