@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from flipper.dealer.counting import Floats, Outcomes, of_action, outcomes_of
-from flipper.events import Accounts, LockOut, Race, Support
+from flipper.events import Accounts, CallRace, LockOut, Race, Support
 
-IN_DOUBT = 0.05
+IN_DOUBT = 0.15  # a slap-off gives everybody an even chance, which is too much for a smaller one
+SEEN_TO_FINISH = 0.8
 LEAST_RIVAL = 0.01  # the runner-up is in doubt from this chance on, since it takes two to race
 
 
@@ -23,6 +24,18 @@ def on_evidence(race: Race, accounts: Accounts, outcomes: Outcomes, lock_outs: S
     first_s = np.where(witnessed & asked & outcomes.counted, accounts.times_s, np.inf).min(axis=2, initial=np.inf)
     kept = witnessed | (first_s + handicaps_s <= outcomes.finishes_s)[..., None] & np.isfinite(first_s)[..., None]
     return outcomes_of(race, replace(accounts, kinds=np.where(kept, accounts.kinds, -1)), lock_outs)
+
+
+def seen_to_finish(race: Race, accounts: Accounts, outcomes: Outcomes) -> Floats:
+    """For a race in which a needed sound was never heard: the chances of those who were seen to finish all the same.
+
+    Two of them have a slap-off. Were the pile to ride, drowning the others out would pay.
+    """
+    finished = np.isfinite(outcomes.finishes_s).mean(axis=0)
+    seen = finished >= SEEN_TO_FINISH
+    seen[list(accounts.unseen)] = False
+    told_apart = finished[list(race.racers)].min() < 0.5  # noise alone leaves everybody as likely to have finished
+    return np.asarray(outcomes.wins.mean(axis=0) * seen * (told_apart and not isinstance(race, CallRace)))
 
 
 def seats_in_doubt(race: Race, chances: Floats) -> tuple[int, ...]:

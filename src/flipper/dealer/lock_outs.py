@@ -34,7 +34,11 @@ def sure_lock_outs(race: Race, accounts: Accounts) -> tuple[list[LockOut], tuple
         it &= accounts.kinds[:, seat] >= 0
         action = accounts.actions[np.bincount(accounts.kinds[:, seat][it]).argmax()]
         too_early = early[:, seat][it].mean() > 0.5
-        if seat in race.forgiven_seats and nth == 0 and t >= max(opens_s(race), race.reveal_s + timing.LOOK_S):
+        # A lock-out needs a sure fault, but a likely one before it is enough to show that this is not their first.
+        is_first = (
+            nth == 0 and (faults[:, seat] & (accounts.times_s[:, seat] < t - SAME_FAULT_S)).any(axis=1).mean() < 0.5
+        )
+        if seat in race.forgiven_seats and is_first and t >= max(opens_s(race), race.reveal_s + timing.LOOK_S):
             forgiven.append(int(seat))
             continue
         lock_outs.append(

@@ -7,7 +7,7 @@ import numpy as np
 
 from flipper.dealer import timing
 from flipper.dealer.counting import Floats, Outcomes, has_false_starts, outcomes_of
-from flipper.dealer.doubt import on_evidence, seats_in_doubt
+from flipper.dealer.doubt import on_evidence, seats_in_doubt, seen_to_finish
 from flipper.dealer.lock_outs import is_new, sure_lock_outs
 from flipper.dealer.results import likely_time_s, seat_results
 from flipper.events import Accounts, CallRace, Gap, LockOut, Race, SeatResult, Support, Verdict, Why
@@ -65,7 +65,8 @@ class RaceDealer:
         if chances[leader] / (1 + (UNSEEN_RIVAL_WEIGHT - 1) * owed) >= bar:
             why = "first"
         elif waited_s >= PATIENCE_S and final.mean() < 0.5:
-            why = "nobody"
+            seen = seen_to_finish(self.race, accounts, outcomes)
+            why, chances = ("photo_finish", seen) if len(seats_in_doubt(self.race, seen)) > 1 else ("nobody", chances)
         elif waited_s >= PATIENCE_S:
             outcomes = on_evidence(self.race, accounts, outcomes, self._lock_outs)
             chances = (outcomes.wins * (over | (outcomes.final_at_s <= known_s))[:, None]).mean(axis=0)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from flipper.events import Verdict
+from flipper.events import Race, Verdict
 
 FLIPS = 3
 
@@ -16,7 +16,7 @@ class Forgiveness:
         """Those of these seats whose wrong action in this flip would be their only one in three."""
         return tuple(seat for seat in seats if number >= self._wrong_in.get(seat, -math.inf) + FLIPS)
 
-    def note(self, verdict: Verdict) -> None:
-        lock_outs = (result.lock_out for result in verdict.seats if result.lock_out)
-        wrong = (lock_out.seat for lock_out in lock_outs if lock_out.fault == "wrong_action")
-        self._wrong_in |= dict.fromkeys((*verdict.forgiven, *wrong), verdict.round)
+    def note(self, race: Race, verdict: Verdict) -> None:
+        deeds = ((seat, deed) for seat, result in enumerate(verdict.seats) for deed in result.deeds)
+        wrong = (seat for seat, deed in deeds if deed.action not in race.needs and deed.t >= race.reveal_s)
+        self._wrong_in |= dict.fromkeys((*verdict.forgiven, *wrong), race.number)

@@ -119,8 +119,8 @@ class Races:
     def close(self, verdict: Verdict, buffer: ReplayBuffer | None = None) -> None:
         """`buffer` has the sound and pictures of a race that was run before it was opened."""
         self._buffer = buffer or self._buffer
-        self._forgiveness.note(verdict)
         if self._current:
+            self._forgiveness.note(self._current.race, verdict)
             self._current.close(verdict)
             if self._sound_lost_s > self._current.race.reveal_s:
                 self._current.note_busy()

@@ -14,7 +14,7 @@ from flipper.settings.ages import ages_differ
 from flipper.settings.settings import Settings
 from flipper.table import commands
 from flipper.table.happenings import Notice
-from flipper.table.view import Report, TableView
+from flipper.table.view import TableView
 from flipper.ui.app import App, Screen
 from flipper.ui.art import palette
 from flipper.ui.dialogs.options import OptionsScreen
@@ -32,8 +32,6 @@ from flipper.ui.widgets.box import STAGE, Box
 from flipper.ui.widgets.canvas import SHADOW
 from flipper.ui.widgets.controls import PRESS_KEYS, Controls, Page
 from flipper.ui.widgets.gamepads import REMOTE_PRESSES, REMOTE_STEPS
-
-UNREADY = {"turned_away": "Look at me!", "pursed": "Lips at rest!"}
 
 
 class GameScreen(Screen):
@@ -299,28 +297,14 @@ class GameScreen(Screen):
             flips.draw_call(page, view, now_s)
 
     def _draw_play(self, page: Page, view: TableView, portraits: seats.Portraits) -> None:
-        now_s, awards = self._now_s, {award.seat: award for award in view.shares or (view.award,) if award}
+        now_s = self._now_s
         self.draw_cards(page, view)
         if view.photo_finish:
             players, age_s = [seat.player for seat in view.seats], now_s - self._dispute_s
             if view.flip:  # nothing else moves once the card has turned
                 age_s = min(age_s, view.flip.reveal_s - self._dispute_s)
             photo_finish.draw_beside_slap_off(page, view.photo_finish, players, portraits, age_s)
-        for seat, box in places.seats_in_play(view).items():
-            seated = view.seats[seat]
-            report = seated.report or Report()
-            if why := view.unready.get(seat):
-                seats.draw_flag(page, box, UNREADY[why], palette.ACCENT, "clock")
-            elif view.judged and view.judged.result != "right":
-                continue  # a tick for the call would contradict the cross on the cards
-            elif view.phase == "result":
-                over = box.moved(0, seats.BUBBLE_H + 72) if view.settings.game == "flip-flap-flop" else box
-                seats.draw_bubble(page, over, report, awards.get(seat), by_head_start=view.quicker is not None)
-            elif seated.locked_until_s is not None and now_s < seated.locked_until_s:
-                seats.draw_barred(page, box, report.reason or "wait")
-            elif seated.sits_out and view.phase == "flip":
-                said = "sits out this round" if seated.sits_out == 1 else f"sits out {seated.sits_out} rounds"
-                seats.draw_flag(page, box, said, palette.BAD, "lock")
+        seats.draw_news(page, view, now_s)
 
     def _draw_rest(self, page: Page, view: TableView) -> None:
         start = partial(self._send, commands.Start())

@@ -7,10 +7,11 @@ from flipper.events import Frame
 from flipper.profile import Player, Profile
 from flipper.sight.view import SightView
 from flipper.table.happenings import Awarded
-from flipper.table.view import Report, SeatView
+from flipper.table.view import Report, SeatView, TableView
 from flipper.ui import art
 from flipper.ui.art import palette
 from flipper.ui.art.palette import Colour
+from flipper.ui.game import places
 from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of, ink_on, mix
@@ -19,6 +20,7 @@ from flipper.words import counted
 
 DRIFT = 0.06  # how far a face may move, as a share of the picture's height, before its portrait follows
 BUBBLE_H = 108
+_UNREADY = {"turned_away": "Look at me!", "pursed": "Lips at rest!"}
 _UNCLEAR_WINS = {
     "close_call": "close call!",
     "picked": "you all agree",
@@ -114,7 +116,27 @@ def _draw_keys(canvas: Canvas, box: Box, keys: Mapping[str, str]) -> None:
         canvas.text(key, letter, 34)
 
 
-def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, award: Awarded | None, *, by_head_start: bool) -> None:
+def draw_news(canvas: Canvas, view: TableView, now_s: float) -> None:
+    """On each seat: how it fared, or why it cannot race just now."""
+    awards = {award.seat: award for award in view.shares or (view.award,) if award}
+    for seat, box in places.seats_in_play(view).items():
+        seated = view.seats[seat]
+        report = seated.report or Report()
+        if why := view.unready.get(seat):
+            _draw_flag(canvas, box, _UNREADY[why], palette.ACCENT, "clock")
+        elif view.judged and view.judged.result != "right":
+            continue  # a tick for the call would contradict the cross on the cards
+        elif view.phase == "result":
+            over = box.moved(0, BUBBLE_H + 72) if view.settings.game == "flip-flap-flop" else box  # clear of the pairs
+            _draw_bubble(canvas, over, report, awards.get(seat), by_head_start=view.quicker is not None)
+        elif seated.locked_until_s is not None and now_s < seated.locked_until_s:
+            _draw_barred(canvas, box, report.reason or "wait")
+        elif seated.sits_out and view.phase == "flip":
+            said = "sits out this round" if seated.sits_out == 1 else f"sits out {seated.sits_out} rounds"
+            _draw_flag(canvas, box, said, palette.BAD, "lock")
+
+
+def _draw_bubble(canvas: Canvas, seat_box: Box, report: Report, award: Awarded | None, *, by_head_start: bool) -> None:
     """Over a seat after a race: a tick for each action done, the time, and the margin or the reason for the loss.
 
     `award` is for the seat that won it.
@@ -148,12 +170,12 @@ def draw_bubble(canvas: Canvas, seat_box: Box, report: Report, award: Awarded | 
         canvas.text(said, bottom, 36, palette.INK)
 
 
-def draw_flag(canvas: Canvas, seat_box: Box, said: str, colour: Colour, icon: str) -> None:
+def _draw_flag(canvas: Canvas, seat_box: Box, said: str, colour: Colour, icon: str) -> None:
     """Across the foot of a seat."""
     canvas.pill(said, Box(seat_box.x - 8, seat_box.bottom - 40, seat_box.w + 16, 48), 28, colour, icon)
 
 
-def draw_barred(canvas: Canvas, seat_box: Box, reason: str) -> None:
+def _draw_barred(canvas: Canvas, seat_box: Box, reason: str) -> None:
     """On a seat whose actions do not count just now. It covers no card, for the others are still racing."""
     box = Box(seat_box.x - 4, seat_box.y - 26, seat_box.w + 8, 92)
     canvas.panel(box, palette.BAD, 20, palette.INK)
