@@ -1,9 +1,10 @@
+import json
 from dataclasses import replace
 from datetime import datetime
 
 from support.recorded import KeyedGame
 
-from flipper.events import Frame, Verdict
+from flipper.events import ACTIONS, Frame, Verdict
 from flipper.journal.agreement import Agreement, Ruled
 from flipper.recording import folders
 from flipper.recording.agreement import agreement_with
@@ -24,6 +25,23 @@ def test_a_game_by_keys_is_judged_again_under_its_own_house_rules(tmp_path):
     again = list(rejudge(recording, recording.profile, None))
     assert [verdict.as_json() for verdict in again] == [verdict.as_json() for verdict in game.seen(Verdict)]
     assert all(race.gentle and race.handicaps_s == {1: 0.3} for race in recording.races.values())
+
+
+def test_an_older_recording_in_which_a_little_one_was_never_locked_out_is_judged_again_so(tmp_path):
+    KeyedGame(tmp_path).until("result").end()
+    log = folders.find(tmp_path) / folders.LOG
+    lines = [json.loads(text) for text in log.read_text().splitlines()]
+    race = next(line for line in lines if line.get("kind") == "race")
+    wrong = next(action for action in ACTIONS if action not in race["needs"])
+    lines.append({"kind": "key", "t": race["reveal"] + 0.2, "seat": 1, "action": wrong})
+    del race["forgiven_seats"]
+    winners = []
+    for gentle_seats in ([1], []):
+        race["gentle_seats"] = gentle_seats
+        log.write_text("".join(json.dumps(line) + "\n" for line in lines))
+        recording = read_recording(tmp_path)
+        winners += [verdict.winner for verdict in rejudge(recording, recording.profile, None)]
+    assert winners == [1, None]
 
 
 def test_an_award_that_the_table_overruled_or_undid_counts_against_the_dealer(tmp_path):

@@ -13,7 +13,7 @@ from flipper.rules.cards import COSTUMES, needs_of
 from flipper.rules.flip_flap_flop import CARDS_TO_SHOW
 from flipper.simulator.acts import TALK, reaction_s, until_next_s
 from flipper.simulator.family import Family
-from flipper.table.commands import Choose, Command
+from flipper.table.commands import Choose, Command, Start
 from flipper.table.view import CardView, FlipView, TableView
 
 if TYPE_CHECKING:
@@ -143,9 +143,11 @@ class _Players:
                 self._plans[seat] = (act.t + until_next_s(self._rng, act) + rueful_s, rest)
 
     def _signal(self) -> None:
-        """A held hand, or where there is no camera a clap and then a slap."""
+        """A held hand, or where there is no camera a clap and then a slap. With no devices, a key."""
         family, t = self._family, self._soonest_s
-        if t >= self._signalled_s + TRY_AGAIN_S:
+        if self._send and not (family.has_sound or family.has_picture):
+            self._send(Start())
+        elif t >= self._signalled_s + TRY_AGAIN_S:
             self._signalled_s, seat = t, int(self._rng.integers(family.seats))
             for after_s, action in ((0, RAISE_HAND),) if family.has_picture else ((0, CLAP), (1.5, SLAP)):
                 family.do(t + after_s, seat, action)
