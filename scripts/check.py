@@ -19,6 +19,8 @@ TEST_NEEDS = {
     "strace": "strace",
     "poppler-utils": "pdftoppm",
     "git": "git",
+    "libgl1-mesa-dri": "/usr/share/doc/libgl1-mesa-dri",
+    "libegl-mesa0": "libEGL_mesa.so.0",
     "fonts-noto-core": "/usr/share/fonts/truetype/noto/NotoSansThai-Bold.ttf",
     "fonts-noto-cjk": "/usr/share/fonts/opentype/noto/NotoSansCJK-Bold.ttc",
 }

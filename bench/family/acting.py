@@ -28,6 +28,7 @@ LIVELY: Habits = {
     "pursed": 0.2,  # waits with the lips ready
     "fidget": 0.3,  # a free hand goes to the head, and the head turns
     "gestures": 0.2,  # points, waves, or rubs the hands
+    "stands": 0.06,  # half rises afterwards, and drops back
     "cheer": 0.4,  # throws the arms up afterwards, and laughs
 }
 # No network is trained on these, so that a track can show how sight takes what it has never seen.
@@ -54,7 +55,7 @@ class Player:
         self._swaying = self._restlessness * bool(reveals or not acts)
         self.arms.begin()
         self.mouth.begin()
-        self._head, self._hop = Channel(self._gaze), Channel(np.zeros(2))
+        self._head, self._hop = Channel(self._gaze), Channel(np.zeros(3))
         self.habits_by_race: list[list[str]] = []
         for act in acts if not reveals else ():
             self.race([act], act.t - 0.9, ())
@@ -82,11 +83,14 @@ class Player:
         done_s = max(ends_s, default=reveal + 1) + draw(0.2, 0.45)
         if "cheer" in habits and acts:
             done_s = self._cheer(done_s)
+        if "stands" in habits:
+            self._hop.go(done_s, done_s + draw(0.3, 0.5), np.array([0, 0, draw(0.08, 0.3)]))
+            self._hop.go(done_s + 0.6, (done_s := done_s + draw(0.78, 1.0)), np.zeros(3), power=1.5)
         back_s = done_s + draw(0.3, 0.6)
         arms.both(done_s, back_s, arms.resting)
         arms.lean.go(done_s, done_s + 0.55, arms.upright)
         self._head.go(done_s, back_s, self._gaze)
-        self._hop.go(done_s, back_s, np.zeros(2))
+        self._hop.go(done_s, back_s, np.zeros(3))
         return back_s
 
     def look_round(self, t: float, most: float = 35) -> None:
@@ -116,15 +120,15 @@ class Player:
             if hands_free:
                 arms.channels[side].go(t, t + 0.45, arms.at_head(side))
                 arms.channels[side].go(t + 0.8, t + draw(1.1, 1.3), arms.resting(side))
-        self._hop.go(start_s, start_s + 0.3, np.array(["bounces" in habits, "rocks" in habits], float))
+        self._hop.go(start_s, start_s + 0.3, np.array(["bounces" in habits, "rocks" in habits, 0], float))
 
     def _by_hand(self, act: Act, last: Act | None, reveal: float, habits: Sequence[str]) -> None:
         rng, arms = self.rng, self.arms
         free_s = last.t + 0.03 if last else reveal
         again = bool(last and last.action == act.action and act.t - last.t < 0.35)
         small = again or act.t - free_s < 0.25 or ("poised" in habits and rng.random() < 0.8)
-        short_m = rng.uniform(0.04, 0.08) * (act.action == FEINT)
-        if act.action == SLAP or (act.action == FEINT and rng.random() < 0.4):
+        short_m = rng.uniform(0.035, 0.08) * (act.action == FEINT)
+        if act.action == SLAP or (act.action == FEINT and rng.random() < 0.3):
             arms.slap(act.t, free_s, small, habits, short_m, again and not short_m)
         elif act.action in (CLAP, FEINT):
             arms.clap(act.t, free_s, small, short_m, again and not short_m)
@@ -148,8 +152,8 @@ class Player:
         facing, size = turn(Y, self.seat.yaw), self.body.size
         waves = np.sin(2 * np.pi * self._sway[..., 0] * times_s[:, None, None] + self._sway[..., 1])
         sway = self._swaying * waves.mean(axis=1)
-        bouncing, rocking = self._hop.at(times_s).T
-        hop = (0.025 * size * bouncing * np.abs(np.sin(8 * times_s)))[:, None] * Y
+        bouncing, rocking, risen_m = self._hop.at(times_s).T
+        hop = (0.025 * size * bouncing * np.abs(np.sin(8 * times_s)) + risen_m)[:, None] * Y
         lean = self.arms.lean.at(times_s) + 2 * sway[:, :3] + np.outer(rocking * np.sin(5 * times_s), [0, 11, 0])
         hands = {}
         for index, (side, channel) in enumerate(self.arms.channels.items()):

@@ -129,7 +129,7 @@ class Arms:
         self.both(rises_s, falls_s, lambda side: clapping(side, gap_m))
         self.both(
             falls_s,
-            t + bool(short_m) * 0.05,
+            t + bool(short_m) * draw(0, 0.04),
             lambda side: clapping(side, short_m),
             SMOOTH if short_m else self._power(),
         )

@@ -37,12 +37,14 @@ class Room:
     view_degrees: float
 
 
-def arranged(rng: np.random.Generator, bodies: Sequence[Body], arrangement: Arrangement) -> Room:
+def arranged(
+    rng: np.random.Generator, bodies: Sequence[Body], arrangement: Arrangement, squeezed: bool = False
+) -> Room:
     """Everybody's face is in the picture, at uneven places."""
     draw, count, sofa = rng.uniform, len(bodies), arrangement == "sofa"
     view_degrees = draw(60, 78) if rng.random() < 0.75 else draw(78, 100)
     half_width, curve = np.tan(np.radians(view_degrees / 2)), draw(0.6, 1.2) * (arrangement == "round")
-    apart_m = draw(0.48, 0.68)
+    apart_m = draw(0.38, 0.5) if squeezed else draw(0.48, 0.68)
     row_m = max(apart_m * (count + draw(0, 0.5)) / 2 / half_width + 0.12, draw(1.7, 2.2) if sofa else draw(0.95, 1.3))
     table_m = draw(0.4, 0.48) if sofa else draw(0.72, 0.78) if arrangement != "standing" else draw(0.74, 0.92)
     seats = []

@@ -16,15 +16,19 @@ if TYPE_CHECKING:
     _Path = str | PathLike[str]
 
 
-def detect(media: "_Path", *, seats: int | None = None, profile: "_Path | None" = None) -> Iterator[dict[str, object]]:
+def detect(
+    media: "_Path", *, seats: int | None = None, profile: "_Path | None" = None, equal_columns: bool = False
+) -> Iterator[dict[str, object]]:
     """The actions in a sound or video file, as `flipper detect --json` prints them."""
     from flipper.offline import deeds_in
 
-    return (deed.as_json() for deed in deeds_in(media, seats, profile))
+    return (deed.as_json() for deed in deeds_in(media, seats, profile, equal_columns=equal_columns))
 
 
-def judge(media: "_Path", *, rounds: "_Path", profile: "_Path | None" = None) -> Iterator[dict[str, object]]:
+def judge(
+    media: "_Path", *, rounds: "_Path", profile: "_Path | None" = None, equal_columns: bool = False
+) -> Iterator[dict[str, object]]:
     """The verdicts on the races in a sound or video file, as `flipper judge --json` prints them."""
     from flipper.offline import verdicts_on
 
-    return (verdict.as_json() for verdict in verdicts_on(media, rounds, profile))
+    return (verdict.as_json() for verdict in verdicts_on(media, rounds, profile, equal_columns=equal_columns))

@@ -156,9 +156,21 @@ class Lips:
 
     t: float
     seat: int
-    pursed: float  # 0 at this player's rest, 1 when fully formed for a whistle or a toot
-    toot: float  # the chance that pursed lips are a toot's and not a whistle's; 0.5 where sight cannot tell
-    gape: float  # 0 shut, 1 wide open, as in talk or a call
+    pursed: float  # the chance that the lips are formed for a whistle or a toot
+    toot: float  # the chance that pursed lips are a toot's and not a whistle's
+    talking: float  # the chance of talk, or of a call
+    in_view: float = 1.0  # the chance that the lips are neither covered nor turned away
+
+
+@dataclass(frozen=True)
+class Forming:
+    """A seat's lips were half way to a new shape at `t`, give or take `sigma_s`. It is known about 0.13 s later."""
+
+    t: float
+    sigma_s: float
+    seat: int
+    pursing: float  # the chance that it is for a whistle or a toot
+    talking: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -168,6 +180,7 @@ class Unseen:
     start_s: float
     end_s: float
     seat: int
+    miss_chances: Mapping[str, float] = field(default_factory=lambda: dict.fromkeys(HAND_ACTIONS, 1.0))  # by action
 
 
 @dataclass(frozen=True)
@@ -178,7 +191,7 @@ class Cards:
     cards: tuple[int, ...]  # by their place in the deck
 
 
-Evidence = Sound | Masked | Gesture | Lips | Unseen | Gap | Press
+Evidence = Sound | Masked | Gesture | Lips | Forming | Unseen | Gap | Press
 
 
 # What fusion makes of it.

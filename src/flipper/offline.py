@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -30,11 +31,16 @@ from flipper.sight.models import Models, fetch_models, progress_bar
 AnyPath = str | PathLike[str]
 Warn = Callable[[str], None]
 
-COUNT_FACES_FOR_S = 1.5
+FRAMES_FOR_FACES = (0, 46, 15)  # they are counted in four frames of the first second and a half
 
 
 def deeds_in(
-    path: AnyPath, seats: int | None, profile_path: AnyPath | None, warn: Warn = warnings.warn
+    path: AnyPath,
+    seats: int | None,
+    profile_path: AnyPath | None,
+    warn: Warn = warnings.warn,
+    *,
+    equal_columns: bool = False,
 ) -> Iterator[Deed]:
     if seats is not None and not 1 <= seats <= MOST_SEATS:
         raise BadInput(f"There cannot be {seats} seats. Give a number from 1 to {MOST_SEATS}.")
@@ -42,11 +48,10 @@ def deeds_in(
     media, models = _open(path, warn)
     with media:
         seated = profile is not None or models is not None
-        columns = profile is not None
         profile = profile or Profile.plain(_faces_in(path, models) if models else 1)
         listen_for = (*ACTIONS, *profile.room.taught)
         engine = open_engine(
-            profile, sound=media.has_sound, models=models, equal_columns=columns, listen_for=listen_for
+            profile, sound=media.has_sound, models=models, equal_columns=equal_columns, listen_for=listen_for
         )
         with closing(engine):
             for deed in _rulings(engine, media, []):
@@ -55,7 +60,12 @@ def deeds_in(
 
 
 def verdicts_on(
-    path: AnyPath, rounds_path: AnyPath, profile_path: AnyPath | None, warn: Warn = warnings.warn
+    path: AnyPath,
+    rounds_path: AnyPath,
+    profile_path: AnyPath | None,
+    warn: Warn = warnings.warn,
+    *,
+    equal_columns: bool = False,
 ) -> Iterator[Verdict]:
     seats, races = read_rounds(Path(rounds_path))
     profile = _profile(profile_path, seats) or Profile.plain(seats)
@@ -70,7 +80,9 @@ def verdicts_on(
         if not media.has_sound and (unheard := sorted(needs - set(HAND_ACTIONS))):
             warn(f"{path} has no sound, so races that need {' or '.join(unheard)} can hardly be judged.")
         listen_for = {*ACTIONS, *needs}
-        engine = open_engine(profile, sound=media.has_sound, models=models, equal_columns=True, listen_for=listen_for)
+        engine = open_engine(
+            profile, sound=media.has_sound, models=models, equal_columns=equal_columns, listen_for=listen_for
+        )
         engine.conditions = Conditions(rests_after_s=0.0)
         with closing(engine):
             yield from (ruling for ruling in _rulings(engine, media, races) if isinstance(ruling, Verdict))
@@ -107,14 +119,15 @@ def _open(path: AnyPath, warn: Warn) -> tuple[MediaFile, Models | None]:
 
 
 def _faces_in(path: AnyPath, models: Models) -> int:
-    from flipper.sight.eye import Eye
+    from flipper.sight.head import Head
+    from flipper.sight.nets import Nets
+    from flipper.sight.picture import Picture
+    from flipper.sight.seating import at_the_table, survey
 
-    faces, first_s = 1, None
-    with MediaFile(Path(path)) as media, closing(Eye(Profile.plain(1), models, equal_columns=True)) as eye:
-        for frame in (item for item in media if isinstance(item, Frame)):
-            first_s = frame.t if first_s is None else first_s
-            if frame.t > first_s + COUNT_FACES_FOR_S:
-                break
-            eye.push(frame)
-            faces = max(faces, eye.view.faces)
-    return min(faces, MOST_SEATS)
+    counts = [1]
+    with MediaFile(Path(path)) as media, closing(Nets(models)) as nets:
+        for frame in islice((item for item in media if isinstance(item, Frame)), *FRAMES_FOR_FACES):
+            picture = Picture(frame.t, frame.pixels)
+            faces = [face for face in survey(nets, picture, [], MOST_SEATS) if Head.find(nets, picture, face)]
+            counts.append(len(at_the_table(faces, MOST_SEATS)))
+    return min(max(counts), MOST_SEATS)

@@ -18,8 +18,8 @@ REVEAL_S, SHIRT = 0.6, (180, 90, 40)
 class OrangeWall:
     size = (128, 72)
 
-    def shoot(self, t):
-        return np.full((72, 128, 3), SHIRT[::-1], np.uint8)
+    def pictures(self, stamps_s):
+        return [np.full((72, 128, 3), SHIRT[::-1], np.uint8)] * len(stamps_s)
 
 
 def room():

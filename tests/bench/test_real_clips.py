@@ -1,33 +1,27 @@
-"""Hearing and sight on a few real recordings that neither was made from. The bench gives the figures.
+"""Hearing and sight on a few real recordings. Sight learned from these people, so only the bench gives its figures.
 
 The clips are not in the project. They are sought in $FLIPPER_CORPUS, ../shared/corpus and bench/corpus.
 """
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
 from support.filming import models
+from support.needs import CORPUS as ROOT
 
 pytest.importorskip("soundfile", reason="needs the bench extra")
 pytest.importorskip("pyroomacoustics", reason="needs the bench extra")
 
 import flipper
-from bench.clips import USUAL_FOLDER, Corpus
+from bench.clips import Corpus
 from bench.family import real_faces
 from bench.family.acoustics import SimulatedRoom
-from bench.family.filming import film
+from bench.family.filming import RowOfActors, film
 from bench.family.mixing import Mixer
 from bench.family.scripts import read_json, write_json
 from bench.tracks.building import built_scenes
 from bench.tracks.catalogue import TRACKS
 from flipper.events import ACTIONS, WHISTLE
 from flipper.simulator.acts import TALK, Act
-from flipper.simulator.webcam import Webcam
-
-PLACES = (os.environ.get("FLIPPER_CORPUS"), Path(__file__).parents[3] / "shared" / "corpus", USUAL_FOLDER)
-ROOT = next((Path(place) for place in PLACES if place and Path(place, "videos").is_dir()), None)
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(ROOT is None, reason="needs the corpus's clips")]
 
@@ -70,7 +64,7 @@ def test_real_lips_tell_who_whistled_while_the_neighbour_talks(tmp_path):
     models()
     rng, corpus = np.random.default_rng(0), Corpus(ROOT, "dev")
     people = [rows for rows in real_faces.people(corpus) if any(n in rows[0]["file"] for n in ("cap4d-man", "d13"))]
-    webcam = Webcam(rng, [real_faces.RealFace(rng, rows, (640, 720), WHISTLE) for rows in people], (1280, 720))
+    webcam = RowOfActors(rng, [real_faces.RealFace(rng, rows, (640, 720), WHISTLE) for rows in people], (1280, 720))
     whistles = [Act(2.6 + 2.5 * number, seat, WHISTLE, 0.4) for number, seat in enumerate((0, 1, 1))]
     webcam.rehearse([*whistles, *(Act(act.t - 0.3, 1 - act.seat, TALK, 0.8) for act in whistles)])
     mixer = Mixer(SimulatedRoom(rng, "mono", 2))

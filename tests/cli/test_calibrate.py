@@ -128,9 +128,9 @@ def test_a_picture_alone_will_do(models):
 
 
 @pytest.mark.slow
-def test_with_json_it_ends_with_the_rehearsal(calibrate):
+def test_with_json_it_ends_with_a_forecast(calibrate):
     _, out, _ = calibrate(*[(seat, "clap", "clap") for seat in (0, 0, 1, 1)], flags=["--json"])
     figures = json.loads(out)
-    assert figures["races"] == 20 and [set(seat) for seat in figures["seats"]] == [{"right", "robbed"}] * 2
-    assert sum(figures[share] for share in ("right", "wrong", "photo_finish", "missed")) == pytest.approx(1)
-    assert figures["right"] == pytest.approx(sum(seat["right"] for seat in figures["seats"]) / 2)
+    assert figures["races"] == 4 and [set(seat) for seat in figures["seats"]] == [{"right", "robbed"}] * 2
+    assert sum(figures[share] for share in ("right", "wrong", "photo_finish", "missed")) == pytest.approx(1, abs=0.002)
+    assert figures["right"] == pytest.approx(sum(seat["right"] for seat in figures["seats"]) / 2, abs=0.001)

@@ -1,53 +1,58 @@
 """Nobody loses piles for being badly seen or heard."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from support.scripted_senses import engine_for, gesture, inputs, lips, race, sound, verdict_on
 
-from flipper.engine import rulings_over, verdict_from
-from flipper.events import Deed, Race, Unseen, Verdict
-from flipper.fusion.reliability import Record, Tally, record_from, record_of, with_record
+from flipper.engine import rulings_over
+from flipper.events import Race, Unseen, Verdict
+from flipper.fusion.measurements import shown_takes
 from flipper.profile import Profile, Room
 
-NEVER, ALWAYS = Tally(0, 12), Tally(12, 12)
+NEVER, ALWAYS = [0] * 6, [1] * 6  # which of a player's takes were seen
 
 
-def table(action, *records):
-    players = Profile.plain(len(records)).players
-    return Profile(tuple(map(with_record, players, [action] * len(records), records)), Room(camera_lag_s=0.0))
+def table(action, *takes):
+    players = Profile.plain(len(takes)).players
+    return Profile(tuple(map(shown_takes(action).stored, players, takes)), Room(camera_lag_s=0.0))
 
 
 def test_a_clap_that_nobody_was_seen_to_make_goes_to_the_player_whose_claps_never_show():
-    heard, good, poor = [sound(1.6, "clap")], Record(seen=ALWAYS), Record(seen=NEVER)
+    heard, good, poor = [sound(1.6, "clap")], ALWAYS, NEVER
     assert verdict_on(race("clap"), heard, [], profile=table("clap", good, good, good)).winner is None
     assert verdict_on(race("clap"), heard, [], profile=table("clap", good, poor, good)).winner == 1
 
 
 def test_a_blind_dealer_does_not_give_the_pile_to_the_one_seat_that_it_knows_it_cannot_see():
-    heard, seen, blind = [sound(1.6, "clap")], [Unseen(0, 6, 0)], Record(seen=NEVER)
+    heard, seen, blind = [sound(1.6, "clap")], [Unseen(0, 6, 0)], NEVER
     verdict = verdict_on(race("clap"), heard, seen, profile=table("clap", blind, blind, blind))
     assert (verdict.why, verdict.unseen) == ("photo_finish", (0, 1, 2))
 
 
 def test_still_lips_do_not_count_against_a_player_whose_whistles_never_show():
-    seen, good = [*lips(0), *lips(1), *lips(2)], Record(seen=Tally(30, 30))
-    profile = table("whistle", good, good, Record(seen=Tally(0, 30)))
+    seen, good = [*lips(0), *lips(1), *lips(2)], ALWAYS
+    profile = table("whistle", good, good, NEVER)
     assert verdict_on(race("whistle"), [sound(1.6, "whistle")], seen, profile=profile).winner == 2
 
 
-def test_a_voice_that_has_often_been_taken_for_anothers_is_not_ruled_out_by_ear():
-    heard, good = [sound(1.6, "clap", seat=0)], Record(voice=ALWAYS)
-    assert verdict_on(race("clap"), heard, profile=table("clap", good, good, good)).chances[1] < 0.03
-    assert verdict_on(race("clap"), heard, profile=table("clap", good, Record(voice=NEVER), good)).chances[1] > 0.15
+def test_a_gesture_counts_even_where_sight_doubted_that_it_could_see():
+    heard, seen = [sound(1.6, "clap")], [Unseen(0, 6, 0), Unseen(0, 6, 1), gesture(1.6, "clap", 1)]
+    assert verdict_on(race("clap"), heard, seen).winner == 1
 
 
-def test_a_player_whose_claps_are_never_heard_wins_by_being_seen():
-    heard, seen = [sound(1.8, "clap")], [gesture(1.6, "clap", 0), gesture(1.8, "clap", 1)]
-    good, quiet = Record(heard=ALWAYS), Record(heard=NEVER)
-    assert verdict_on(race("clap"), heard, seen, profile=table("clap", quiet, good, good)).winner == 0
-    assert verdict_on(race("clap"), heard, seen, profile=table("clap", good, good, good)).winner != 0
+def test_a_player_whose_slaps_land_out_of_view_holds_up_no_race_of_claps():
+    below = Unseen(0, 6, 0, {"slap": 1.0, "clap": 0.0})
+    verdicts = [verdict_on(race(a), [sound(1.6, a)], [below, gesture(1.6, a, 1)]) for a in ("clap", "slap")]
+    assert [verdict.unseen for verdict in verdicts] == [(), (0,)]
+    assert verdicts[0].winner == 1 and verdicts[0].decided_at_s < verdicts[1].decided_at_s
+
+
+def test_one_take_that_was_missed_in_the_warm_up_is_soon_forgiven():
+    races = [Race(number, 1.0 + 3 * number, 3.5 + 3 * number, ("clap",), (0, 1, 2)) for number in range(4)]
+    claps = [(one.reveal_s + 0.6 + 0.05 * ((seat + 1) % 3), seat) for one in races for seat in range(3)]
+    seen, heard = [gesture(t, "clap", seat) for t, seat in claps], [sound(t, "clap") for t, _ in claps]
+    found = rulings_over(engine_for(heard, seen, profile=table("clap", [0], [1], [1])), inputs(14.0), races)
+    assert [(one.winner, one.unseen) for one in found if isinstance(one, Verdict)][1:] == [(2, ())] * 3
 
 
 def test_a_doubt_that_would_always_fall_on_the_hidden_player_is_a_photo_finish():
@@ -74,25 +79,13 @@ def test_the_dealer_notices_hands_that_have_gone_from_view_and_that_they_are_bac
 @pytest.mark.slow
 @pytest.mark.parametrize("said", [True, False])
 def test_hidden_players_are_hardly_ever_robbed(said):
-    """Claps within 12 ms are heard as one. Sight says that it cannot see seat 0, or else the rehearsal found that."""
-    rng, good = np.random.default_rng(0), Record(seen=ALWAYS)
-    profile, winners = table("clap", good if said else Record(seen=NEVER), good, good), []
+    """Claps within 12 ms are heard as one. Sight says that it cannot see seat 0, or else the warm-up found that."""
+    rng, good = np.random.default_rng(0), ALWAYS
+    profile, winners = table("clap", good if said else NEVER, good, good), []
     for _ in range(60):
         times_s = np.sort(1 + rng.normal(0.6, 0.09, 3) + rng.exponential(0.12, 3))
         heard = [sound(t, "clap") for t in times_s[np.diff(times_s, prepend=0) > 0.012]]
         seen = [gesture(times_s[seat] + rng.normal(0, 0.015), "clap", seat) for seat in (1, 2)]
-        winners.append(verdict_from(race("clap"), heard + seen + [Unseen(0, 6, 0)] * said, profile).winner)
+        winners.append(verdict_on(race("clap"), heard, seen + [Unseen(0, 6, 0)] * said, profile=profile).winner)
     assert winners.count(1) + winners.count(2) <= 2
     assert winners.count(0) >= 36
-
-
-def test_a_cue_that_had_no_fair_chance_is_not_held_against_the_player():
-    deed, profile = Deed(1.6, 0, "clap"), Profile.plain(3)
-    assert record_from(deed, [], profile) == Record(heard=Tally(0, 1), seen=Tally(0, 1))
-    assert record_from(deed, [sound(1.5, "whistle"), Unseen(1, 2, 0)], profile) == Record()
-
-
-def test_a_lesson_can_be_taken_back():
-    before, lesson = Record(seen=Tally(3, 3)), Record(seen=Tally(0, 1))
-    taught = with_record(Profile.plain(1).players[0], "clap", before + lesson)
-    assert record_of(replace(taught, name="Ivy"), "clap") - lesson == before

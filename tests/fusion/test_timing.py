@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.scripted_senses import gesture, lips
 
 from flipper.events import AudioBlock
-from flipper.fusion.timing import hand_sigma_s, learn_timing, lips_lead, shows_on_lips
+from flipper.fusion.timing import contact_offset, learn_timing, lips_lead
+from flipper.fusion.visibility import Noticing
 from flipper.profile import Profile, Take
 
 NO_CLIP = AudioBlock(0, np.zeros((0, 1), np.float32), 16_000)
@@ -22,7 +25,9 @@ def warmed_up(scatter_s=0.0):
 def test_the_warm_up_measures_the_lag_and_each_players_habits():
     profile = warmed_up()
     assert profile.room.camera_lag_s == pytest.approx(0.1)
-    assert hand_sigma_s(profile.players[2], "clap") < 0.6 * hand_sigma_s(profile.players[2], "slap")
+    late, untried = (contact_offset(profile.players[2], action) for action in ("clap", "slap"))
+    assert late.offset_s == pytest.approx(0.03, abs=0.005) and untried.offset_s == 0
+    assert late.sigma_s < 0.6 * untried.sigma_s
     assert profile.players[1].lips_lead_s == pytest.approx(0.25, abs=0.01)
     assert profile.players[0].lips_lead_s is None
 
@@ -42,4 +47,13 @@ def test_one_clap_each_finds_a_new_lag_and_keeps_the_habits():
 def test_lips_that_never_formed_in_the_warm_up_do_not_count_against_a_player():
     takes = [Take(seat, "raspberry", t, NO_CLIP) for seat in (0, 1) for t in (1.0, 3.0)]
     profile = learn_timing(Profile.plain(2), takes, [*lips(0), *lips(1, [(0.9, 1.5), (2.9, 3.5)])])
-    assert [shows_on_lips(player, "raspberry") for player in profile.players] == [0, 1]
+    never, always = Noticing(profile.players, "raspberry").by_seat
+    assert never < 0.5 and always > 0.98
+
+
+@pytest.mark.parametrize("junk", [np.full(3, 1e9, "f"), np.full(768, np.nan, "f"), np.zeros(0, "f")])
+def test_damaged_measurements_are_left_unused(junk):
+    player, plain = warmed_up().players[2], Profile.plain(1).players[0]
+    damaged = replace(player, learned=dict.fromkeys(player.learned, junk))
+    assert contact_offset(damaged, "clap") == contact_offset(plain, "clap")
+    assert Noticing([damaged], "clap").by_seat == Noticing([plain], "clap").by_seat

@@ -1,4 +1,4 @@
-"""The numpy networks against outputs that torch gave. After training, run `python -m training.onsets.reference_outputs`."""
+"""The networks against what torch gave. To renew them, run `python -m training.onsets.reference_outputs`."""
 
 import json
 

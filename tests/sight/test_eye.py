@@ -34,7 +34,7 @@ def test_the_same_frames_give_the_same_evidence(frames):
 @pytest.mark.fault(16)
 def test_a_covered_camera_is_unseen_and_said_to_be_and_uncovering_it_is_no_action(frames):
     watched = watch([replace(f, pixels=f.pixels * 0) if 0.3 < f.t < 0.7 else f for f in frames], 1)
-    unseen = [each for each in watched.unseen if each.end_s > 0.2]  # before that it is still looking for the hands
+    unseen = [each for each in watched.unseen if each.miss_chances[CLAP] > 0.5]
     assert (unseen[0].start_s, unseen[-1].end_s) == pytest.approx((0.3, 0.7), abs=0.04)
     assert problems(watched.views[15]) == ["covered"]
     assert problems(watched.views[-1]) == []
@@ -43,7 +43,7 @@ def test_a_covered_camera_is_unseen_and_said_to_be_and_uncovering_it_is_no_actio
 
 def test_missing_frames_are_unseen(frames):
     watched = watch([frame for frame in frames if not 1.0 < frame.t < 1.5], 1)
-    (unseen,) = (each for each in watched.unseen if each.end_s > 0.2)  # before that it is still looking for the hands
+    (unseen,) = (each for each in watched.unseen if each.miss_chances[CLAP] > 0.5)
     assert (unseen.start_s, unseen.end_s) == (1.0, 1.5)
 
 
@@ -103,7 +103,8 @@ def test_advice_names_what_is_wrong(frames, change, problem):
 def test_a_camera_may_change_to_any_size_and_back(frames, shape):
     noise = np.random.default_rng(0).integers(0, 256, (3, *shape, 3), np.uint8)
     odd = [Frame(frame.t, pixels) for frame, pixels in zip(frames[3:6], noise, strict=True)]
-    assert_found(watch([*frames[:3], *odd, *frames[6:45]], 6 if shape == (1, 1) else 1), CLAPS[: shape != (1, 1)])
+    watched = watch([*frames[:3], *odd, *frames[6:45]], 6 if shape == (1, 1) else 1)
+    assert_found(watched, [(1.21, 3 if shape == (1, 1) else 0, CLAP)])  # the face is in the fourth of six columns
 
 
 def test_a_screen_that_asks_for_skeletons_gets_them_with_the_face(frames):

@@ -6,7 +6,6 @@ import pytest
 from support.filming import HEIGHT, SEAT_PX, assert_found, film, puppet, watch
 
 from flipper.events import CLAP, RAISE_HAND, SLAP
-from flipper.sight.nets import Nets
 from flipper.simulator.drawing import stamp
 from flipper.simulator.puppets import SKINS
 
@@ -76,12 +75,6 @@ def test_claps_closer_than_a_frame_go_to_their_own_seats_in_order_once_each():
     assert_found(watch(film([puppet(1), puppet(2)], acts, 1.5), 2), acts, within_s=0.012)
 
 
-@pytest.mark.fault(18)
-def test_a_clap_is_found_though_landmarks_lose_both_hands(monkeypatch):
-    monkeypatch.setattr(Nets, "hands", lambda *_: [])
-    assert_found(watch(film([puppet(1)], BOTH[1:], 2.2), 1), BOTH[1:])
-
-
 @pytest.mark.parametrize("skin", SKINS)
 def test_every_skin_tone_slaps_and_claps(skin):
     assert_found(watch(film([puppet(3, skin)], BOTH, 2.1), 1), BOTH)
@@ -148,19 +141,21 @@ def test_tossing_a_card_is_no_slap():
 
 
 def test_a_hand_held_up_is_reported_once_after_a_wait():
-    watched = watch(film([puppet(11), puppet(12)], [(1.0, 1, RAISE_HAND, 2.0)], 4, fps=15), 2)
+    watched = watch(film([puppet(11), puppet(12)], [(1.0, 1, RAISE_HAND, 2.2)], 4.6, fps=15), 2)
     ((t, seat, action),) = watched.sure
     assert (seat, action) == (1, RAISE_HAND)
-    assert 1.5 < t < 2.1
+    assert 2.4 < t < 3.0
     assert any(0 < view.seats[1].raised < 1 for view in watched.views)
     assert watched.views[-1].seats[1].raised == 0
 
 
-@pytest.mark.fault(25)
-def test_a_hand_reported_twice_makes_one_slap_and_no_clap(monkeypatch):
-    real = Nets.hands
-    monkeypatch.setattr(Nets, "hands", lambda *arguments: [hand for hand in real(*arguments) for _ in range(2)])
-    assert_found(watch(film([puppet(3)], BOTH[:1], 1.3), 1), BOTH[:1])
+@pytest.mark.parametrize("place", [(0.19, -0.02), (0.03, 0.14), (0.17, 0.22)], ids=["cheer", "chin", "poised"])
+def test_two_hands_in_the_air_a_propped_chin_and_a_poised_hand_are_no_signal(place):
+    player, pose = puppet(11), (*place, 1.0, 1.0)
+    keys = [(-1.0, player.rest, False), (0.4, player.rest, False), (0.8, pose, False), (np.inf, pose, False)]
+    player.rehearse = lambda acts: player.keys.update(dict.fromkeys((-1, 1) if place[1] < 0 else (1,), keys))
+    watched = watch(film([player], [], 3.2, fps=15), 1, racing=lambda t: False)
+    assert watched.sure == [] and not any(view.seats[0].raised for view in watched.views)
 
 
 @pytest.mark.fault(25)

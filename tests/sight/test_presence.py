@@ -6,13 +6,13 @@ import pytest
 from support.filming import HEIGHT, assert_found, film, puppet, watch
 
 from flipper.events import CLAP, RAISE_HAND
-from flipper.sight.nets import Nets
+from flipper.simulator.acts import Act
 
 TABLE_EDGE_PX = 190
 
 
 def unseen_share(watched, seat, start_s, end_s):
-    stretches = [each for each in watched.unseen if each.seat == seat]
+    stretches = [each for each in watched.unseen if each.seat == seat and each.miss_chances[CLAP] >= 0.5]
     overlaps_s = (min(end_s, each.end_s) - max(start_s, each.start_s) for each in stretches)
     return sum(max(0, overlap_s) for overlap_s in overlaps_s) / (end_s - start_s)
 
@@ -35,23 +35,27 @@ def test_hidden_hands_are_unseen_and_said_to_be_while_a_neighbours_are_watched(p
     watched = watch(list(behind_a_table(pair[:27])), 2)
     assert unseen_share(watched, 0, 0, 1.7) == pytest.approx(1)
     assert unseen_share(watched, 1, 0.3, 1.7) == 0
-    assert [seat.hands_in_view for seat in watched.views[0].seats] == [None, None]
+    assert [seat.hands_in_view for seat in watched.views[0].seats] == [None, True]
     assert [seat.hands_in_view for seat in watched.views[-1].seats] == [False, True]
 
 
-def test_hands_that_rest_out_of_view_are_watched_once_they_have_been_seen_to_clap(monkeypatch):
-    monkeypatch.setattr(Nets, "hands", lambda *_: [])
-    acts = [(1.2, 0, CLAP)]
-    watched = watch(film([puppet(1)], acts, 5, fps=15), 1)
+def test_hands_that_rest_out_of_view_are_seen_when_they_come_up_to_clap():
+    player, acts, lap = puppet(1, table_in_view=False), [(1.2, 0, CLAP)], (0.15, 0.7, 0.85, 0.9)
+    player.rehearse([Act(*acts[0], 0.3)])
+    player.keys = {
+        side: [(t, lap if pose == player.rest else pose, hit) for t, pose, hit in keys]
+        for side, keys in player.keys.items()
+    }
+    player.rehearse = lambda acts: None
+    watched = watch(film([player], acts, 1.4), 1)
     assert_found(watched, acts, within_s=0.04)
-    assert (unseen_share(watched, 0, 0.2, 0.8), unseen_share(watched, 0, 1.6, 4.9)) == pytest.approx((1, 0))
 
 
-def test_a_child_who_slumps_is_unseen_at_once(pair):
-    slumping = behind_a_table(pair[:30], lambda t: np.interp(t, [0.8, 1.4], [0, 90]), lambda t: 340)
+def test_a_child_who_slumps_is_soon_unseen(pair):
+    slumping = behind_a_table(pair[:36], lambda t: np.interp(t, [0.8, 1.4], [0, 90]), lambda t: 340)
     watched = watch(list(slumping), 2)
     assert unseen_share(watched, 0, 0.3, 0.8) == 0
-    assert unseen_share(watched, 0, 1.4, 1.9) == pytest.approx(1)
+    assert unseen_share(watched, 0, 1.8, 2.3) == pytest.approx(1)
     assert watched.sure == []
 
 
@@ -67,7 +71,7 @@ def test_a_picture_that_is_mostly_grain_is_unseen():
     rng = np.random.default_rng(0)
 
     def grainy(frame):
-        grain = cv2.resize(rng.normal(0, 9, (HEIGHT // 5, 64, 3)), frame.pixels.shape[1::-1])
+        grain = cv2.resize(rng.normal(0, 16, (HEIGHT // 5, 64, 3)), frame.pixels.shape[1::-1])
         return replace(frame, pixels=(frame.pixels / 4 + grain * (frame.t > 0.5)).clip(0, 255).astype(np.uint8))
 
     watched = watch([grainy(frame) for frame in film([puppet(1)], [], 2.1, fps=15)], 1)
@@ -75,15 +79,15 @@ def test_a_picture_that_is_mostly_grain_is_unseen():
 
 
 def test_a_resting_eye_sees_only_a_raised_hand_and_wakes_in_time_for_a_clap():
-    acts = [(0.6, 0, CLAP), (1.4, 0, RAISE_HAND, 1.3), (3.9, 0, CLAP)]
-    watched = watch(film([puppet(11)], acts, 4.2), 1, racing=lambda t: t > 3.55)
-    assert unseen_share(watched, 0, 0, 3.5) == pytest.approx(1)
+    acts = [(0.6, 0, CLAP), (1.4, 0, RAISE_HAND, 2.3), (4.9, 0, CLAP)]
+    watched = watch(film([puppet(11)], acts, 5.2), 1, racing=lambda t: t > 4.55)
+    assert unseen_share(watched, 0, 0, 4.5) == pytest.approx(1)
     assert watched.sure.pop(0)[2] == RAISE_HAND
     assert_found(watched, acts[2:])
 
 
 def test_a_resting_eye_sees_a_raised_hand_through_a_slow_camera():
-    watched = watch(film([puppet(11)], [(1.4, 0, RAISE_HAND, 1.3)], 3.0, fps=10), 1, racing=lambda t: False)
+    watched = watch(film([puppet(11)], [(1.4, 0, RAISE_HAND, 2.3)], 4.0, fps=10), 1, racing=lambda t: False)
     assert [action for _, _, action, *_ in watched.sure] == [RAISE_HAND]
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from flipper.events import Effort, Frame, Gesture, Lips, Unseen
+from flipper.events import Effort, Forming, Frame, Gesture, Lips, Unseen
 from flipper.profile import Profile
 from flipper.sight.eye import Eye
 from flipper.sight.models import fetch_models
@@ -32,33 +32,31 @@ def film(actors, acts, length_s, *, fps=30):
     return [Frame(index / fps, webcam.shoot(index / fps)) for index in range(round(length_s * fps))]
 
 
-def watch(frames, profile, *, takes=(), equal_columns=True, effort=lambda t: Effort.FULL, racing=lambda t: True):
+def watch(frames, profile, *, equal_columns=False, effort=lambda t: Effort.FULL, racing=lambda t: True):
     """All that an Eye makes of the frames. It also holds the Eye to its watermark."""
     profile = Profile.plain(profile) if isinstance(profile, int) else profile
-    seen, views, watermarks_s, takes = [], [], [], list(takes)
+    seen, views, watermarks_s = [], [], []
     with closing(Eye(profile, models(), equal_columns=equal_columns)) as eye:
         for frame in frames:
             eye.effort, eye.racing = effort(frame.t), racing(frame.t)
             promised_s = eye.watermark_s
             new = eye.push(frame)
-            assert all(getattr(each, "t", None) is None or each.t >= promised_s for each in new)
+            assert all(each.t >= promised_s for each in new if isinstance(each, Gesture | Lips))
             assert eye.watermark_s >= promised_s
             seen += new
             views.append(eye.view)
             watermarks_s.append(eye.watermark_s)
-            while takes and takes[0][0] + 0.3 < frame.t:
-                t, seat, action = takes.pop(0)[:3]
-                eye.teach(seat, action, t)
         seen += eye.finish()
         gestures = [each for each in seen if isinstance(each, Gesture)]
         return SimpleNamespace(
             seen=seen,
             sure=sorted((g.t, g.seat, action) for g in gestures for action, p in g.chances.items() if p > 0.5),
             lips=[each for each in seen if isinstance(each, Lips)],
+            formings=[each for each in seen if isinstance(each, Forming)],
             unseen=[each for each in seen if isinstance(each, Unseen)],
             views=views,
             watermarks_s=watermarks_s,
-            profile=eye.learn(profile),
+            profile=eye.with_seats(profile),
         )
 
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -15,3 +16,8 @@ def need(present, what):
 
 def need_pulseaudio():
     need(shutil.which("pulseaudio") and sys.platform == "linux", "PulseAudio on Linux")
+
+
+_TOP = Path(__file__).parents[2]
+_PLACES = (os.environ.get("FLIPPER_CORPUS"), _TOP.parent / "shared" / "corpus", _TOP / "bench" / "corpus")
+CORPUS = next((Path(place) for place in _PLACES if place and Path(place, "videos").is_dir()), None)

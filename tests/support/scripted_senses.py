@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from flipper.engine import Engine
-from flipper.events import ACTIONS, AudioBlock, Frame, Gesture, Lips, Race, Sound, Verdict
+from flipper.events import ACTIONS, AudioBlock, Forming, Frame, Gesture, Lips, Race, Sound, Verdict
 from flipper.profile import Profile, Room
 
 RATE = 1000
@@ -55,7 +55,8 @@ def lips(seat, pursed_spans=(), toot=0.5, length_s=6.0):
     def pursed(t):
         return max((np.clip(min(t - start, end - t) / 0.12 + 0.5, 0, 1) for start, end in pursed_spans), default=0)
 
-    return [Lips(t, seat, float(pursed(t)), toot, 0.0) for t in np.arange(0, length_s, 1 / 30)]
+    looks = [Lips(t, seat, float(pursed(t)), toot, 0.0) for t in np.arange(0, length_s, 1 / 30)]
+    return looks + [Forming(start, 0.015, seat, 0.95) for start, _ in pursed_spans]
 
 
 def race(*needs, seats=3, **more):

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
+from support.filming import film, puppet, watch
 from support.warmup import heard_family
 
-from flipper.events import Frame
 from flipper.profile import SPOKEN_NAME_HZ
-from flipper.sight.view import SeatSight, SightView
 from flipper.simulator.family import Family
 from flipper.warmup.spoken_names import NameListener, Said, best_name
 from flipper.warmup.vetting import Flaw
@@ -52,12 +51,9 @@ def test_chatter_and_a_name_that_is_talked_over_are_refused(acts):
 def test_a_name_is_refused_if_another_mouth_moved_and_the_players_own_did_not(speaker, flaw):
     family, listener = heard_family(), NameListener()
     family.do(1.5, speaker, "isabella", 0.7)
-    faces = SightView(seats=tuple(SeatSight((x, x + 0.5), (x, 0, x + 0.5, 1)) for x in (0, 0.5)))
+    for view in watch(film([puppet(1), puppet(2)], [(1.5, speaker, "talk", 0.7)], 2.6, fps=15), 2).views:
+        listener.mouths.note(view)
     for block in family.until(3):
-        pixels = np.full((80, 140, 3), 150, np.uint8)
-        gape = round(5 + 5 * np.sin(27 * block.start_s)) * (1.5 < block.start_s < 2.2)
-        pixels[58 : 60 + gape, 70 * speaker + 25 : 70 * speaker + 45] = 40
-        listener.mouths.note(Frame(block.start_s, pixels), faces)
         listener.note(block)
     assert listener.said(0, 0.8).flaw == flaw
 

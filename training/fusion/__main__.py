@@ -39,8 +39,10 @@ BY_EAR = {
 BY_EYE = {
     "gesture_weight_s": 2.0,
     "gesture_sigma_scale": 1.3,
+    "gesture_power": 1.3,
     "forming_weight_s": 2.0,
-    "lips_sigma_scale": 1.3,
+    "forming_power": 1.3,
+    "held_ratio": 1.6,
     "toot_power": 1.5,
 }
 MOST_STEPS = 2  # both senses have learned from these very clips and people, so they err less here than elsewhere

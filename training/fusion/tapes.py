@@ -6,7 +6,7 @@ import math
 import pickle
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,7 +15,6 @@ import numpy as np
 
 from flipper.dealer.race_dealer import RaceDealer
 from flipper.devices.media import MediaFile
-from flipper.engine import open_engine
 from flipper.engine.engine import ATTEND_BEFORE_S
 from flipper.engine.steps import ROUNDING_S, STEP_S, Stepper
 from flipper.events import ACTIONS, BLOW, AudioBlock, Evidence, Frame, Input, Race, end_of
@@ -23,8 +22,10 @@ from flipper.formats.rounds import read_rounds
 from flipper.formats.script import read_script
 from flipper.hearing.ear import Ear
 from flipper.profile import Profile
+from flipper.sight.eye import Eye
 from flipper.sight.models import fetch_models
 from flipper.warmup.script_host import calibrate_from
+from training.sight.left_out import leaving_out
 
 SOUND_CONDITIONS = {"party", "clatter", "gate"}
 PICTURE_CONDITIONS = {"hidden", "slump", "shadow", "dim", "flicker", "exposure", "grey"}
@@ -84,11 +85,18 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("scenes", nargs="+", type=Path, help="scenes, or the tracks that --build-only printed")
     parser.add_argument("--ear", type=Path, required=True, help="a folder for the tapes of this version of hearing")
     parser.add_argument("--eye", type=Path, help="the same for sight. Without it there is no camera")
+    left_out = (
+        "the corpus, and the folder of sight's training. Real people are then seen by networks that left them out"
+    )
+    parser.add_argument("--left-out", nargs=2, type=Path, metavar="DIR", help=left_out)
 
 
 def scenes_from(options: argparse.Namespace) -> Iterator[Scene]:
     truths = (truth for folder in options.scenes for truth in sorted(folder.glob("**/truth.json")))
-    return (load_scene(truth.parent, options.ear, options.eye) for truth in truths)
+    for truth in truths:
+        with leaving_out(*options.left_out, truth) if options.left_out else nullcontext():
+            scene = load_scene(truth.parent, options.ear, options.eye)
+        yield scene
 
 
 def load_scene(folder: Path, ear_cache: Path, eye_cache: Path | None) -> Scene:
@@ -156,11 +164,9 @@ def _listen(scene: Path, profile: Profile) -> Tape:
 
 
 def _watch(scene: Path, profile: Profile, racing_s: list[tuple[float, float]]) -> Tape:
-    engine = open_engine(profile, sound=False, models=fetch_models(), equal_columns=True)
-    assert engine.eye
     tape: Tape = []
-    with _media(scene, "races", picture=True) as media, closing(engine):
+    with _media(scene, "races", picture=True) as media, closing(Eye(profile, fetch_models())) as eye:
         for frame in (item for item in media if isinstance(item, Frame)):
-            engine.eye.racing = any(start_s <= frame.t <= end_s for start_s, end_s in racing_s)
-            tape.append((frame.t, [*engine.eye.push(frame)], engine.eye.watermark_s))
+            eye.racing = any(start_s <= frame.t <= end_s for start_s, end_s in racing_s)
+            tape.append((frame.t, [*eye.push(frame)], eye.watermark_s))
     return tape

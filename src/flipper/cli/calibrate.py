@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from flipper.cli import play
-from flipper.cli.common import load_models, warn
+from flipper.cli.common import add_equal_columns, load_models, warn
 from flipper.errors import BadInput
 from flipper.words import listed
 
@@ -16,7 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     recorded.add_argument("--from", dest="media", type=Path, metavar="MEDIA", help="a sound or video file")
     recorded.add_argument("--script", type=Path, metavar="S.json", help="who was asked for what, and when")
     recorded.add_argument("--out", type=Path, metavar="P.toml", help="the profile to write")
-    recorded.add_argument("--json", action="store_true", help="print the rehearsal's figures as a line of JSON")
+    recorded.add_argument("--json", action="store_true", help="print the forecast as a line of JSON")
+    add_equal_columns(recorded)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -28,11 +29,13 @@ def run(options: argparse.Namespace) -> int:
         return play.play(options, then=lambda app: begin(app, "sitting"))
     if missing:
         raise BadInput(f"A warm-up from a recording needs {listed(missing)}. See flipper calibrate --help.")
-    _from_recording(options.media, options.script, options.out, as_json=options.json)
+    _from_recording(
+        options.media, options.script, options.out, as_json=options.json, equal_columns=options.equal_columns
+    )
     return 0
 
 
-def _from_recording(media: Path, script_path: Path, out: Path, *, as_json: bool) -> None:
+def _from_recording(media: Path, script_path: Path, out: Path, *, as_json: bool, equal_columns: bool) -> None:
     from flipper.formats.profile_file import load_replaceable, save_profile
     from flipper.formats.script import read_script
 
@@ -46,19 +49,19 @@ def _from_recording(media: Path, script_path: Path, out: Path, *, as_json: bool)
         models = load_models(warn) if source.has_picture else None
         if models is None and not source.has_sound:
             raise BadInput(f"{media} has no sound, and sight is not available. Use a recording with sound.")
-        outcome = calibrate_from(source, script, models, fresh_start(script.seats, standing))
-    if outcome.rehearsal is None:
+        outcome = calibrate_from(
+            source, script, models, fresh_start(script.seats, standing), equal_columns=equal_columns
+        )
+    if outcome.forecast is None:
         first = "".join(f" {notice}" for notice in outcome.notices[:1])
         raise BadInput(f"{media} has no good take for any prompt of {script_path}.{first} Check the script's times.")
     for notice in outcome.notices:
         warn(notice)
     save_profile(outcome.profile, out)
     if as_json:
-        print(json.dumps(outcome.rehearsal.as_json()))
+        print(json.dumps(outcome.forecast.as_json()))
         return
-    table = outcome.rehearsal.table
     print(f"Learned from {outcome.takes} of {len(script.prompts)} prompts, and wrote {out}.")
     print(
-        f"Rehearsed {table.races} races: {table.right} right, {table.wrong} wrong,"
-        f" {table.photo_finish} too close to call and {table.missed} missed."
+        f"I expect to award {outcome.forecast.right_share:.0%} of races rightly. Most others will be too close."
     )

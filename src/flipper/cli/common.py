@@ -1,5 +1,6 @@
 """What several commands print or load alike."""
 
+import argparse
 import json
 import sys
 from collections.abc import Callable
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
 def warn(words: str) -> None:
     """Standard output is for results alone."""
     print(f"flipper: {words}", file=sys.stderr, flush=True)
+
+
+def add_equal_columns(parser: "argparse._ActionsContainer") -> None:
+    words = "the seats are equal columns of the picture, wherever the faces are"
+    parser.add_argument("--equal-columns", action="store_true", help=words)
 
 
 def load_models(warn: Callable[[str], None] = warn) -> "Models | None":

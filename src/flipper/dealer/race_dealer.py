@@ -20,7 +20,7 @@ PATIENCE_S = 0.55  # after the likely finish. With the senses' own delay, that m
 WEIGH_AGAIN_S = 0.035  # with no new clue, while somebody may have finished
 WEIGH_IDLY_S = 0.4
 # Wrong awards would fall on whoever the camera cannot follow, so against a seat that it can, their chance weighs more.
-UNSEEN_RIVAL_WEIGHT = 3.0
+UNSEEN_RIVAL_WEIGHT = 4.0
 UNSEEN_RIVAL_WAITS = 0.01  # the chance for which the dealer waits as long as it can
 
 

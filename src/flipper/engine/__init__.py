@@ -2,8 +2,7 @@
 
 from flipper.engine.conditions import Conditions
 from flipper.engine.engine import Engine
-from flipper.engine.given_evidence import verdict_from
 from flipper.engine.opening import open_engine
 from flipper.engine.running import rulings_over
 
-__all__ = ["Conditions", "Engine", "open_engine", "rulings_over", "verdict_from"]
+__all__ = ["Conditions", "Engine", "open_engine", "rulings_over"]

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from flipper.events import MOST_SEATS, Evidence, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
+from flipper.events import MOST_SEATS, Evidence, Forming, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
 
 KEPT_S = 30.0
 
 Kind = TypeVar("Kind", bound=Evidence)
-SEEN = (Gesture, Lips, Unseen)
+SEEN = (Gesture, Lips, Forming, Unseen)
 # How much older an item may be than one of its kind that came before it. A search stops there.
 OUT_OF_ORDER_S: dict[type, float] = {
     Sound: 3.0,
@@ -18,6 +18,7 @@ OUT_OF_ORDER_S: dict[type, float] = {
     Press: 1.0,
     Gesture: 2.0,
     Lips: 0.3,
+    Forming: 0.5,
     Unseen: 1.0,
 }
 
@@ -38,11 +39,11 @@ class EvidenceStore:
             old = kept[index]
             if (
                 isinstance(old, Unseen)
-                and old.seat == new.seat
+                and (old.seat, old.miss_chances) == (new.seat, new.miss_chances)
                 and old.start_s <= new.start_s <= old.end_s <= new.end_s
             ):
                 del kept[index]
-                return Unseen(old.start_s, new.end_s, new.seat)
+                return replace(new, start_s=old.start_s)
         return new
 
     def forget(self, now_s: float) -> None:

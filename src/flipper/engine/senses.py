@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from flipper.engine.conditions import Conditions
 from flipper.engine.evidence_store import KEPT_S, EvidenceStore
@@ -13,6 +16,7 @@ from flipper.events import (
     RAISE_HAND,
     Effort,
     Evidence,
+    Forming,
     Gap,
     Gesture,
     Lips,
@@ -21,9 +25,11 @@ from flipper.events import (
     Sound,
     Unseen,
 )
-from flipper.fusion.blindness import BlindnessTracker
 from flipper.fusion.clues import Clues
 from flipper.fusion.lag import LAGS_S, LagTracker
+from flipper.fusion.parameters import FITTED
+from flipper.fusion.sight_likelihood import sight_ratios
+from flipper.fusion.visibility import Noticing
 from flipper.profile import Profile
 
 if TYPE_CHECKING:
@@ -46,7 +52,7 @@ class Senses:
         self._store = EvidenceStore()
         self._lag = LagTracker(profile.room.camera_lag_s)
         self._unpaired: list[Gesture] = []
-        self._hands, self._lips = BlindnessTracker(profile.seats), BlindnessTracker(profile.seats)
+        self._noticing = {action: Noticing(profile.players, action) for action in ACTIONS}
         self._unchecked: list[Sound] = []
         self._ignored: list[tuple[float, float]] = []
         self._last_block_s = self._last_noise_s = self._last_frame_s = self._last_deaf_s = -math.inf
@@ -97,7 +103,7 @@ class Senses:
         self._store.forget(self.now_s)
         if self.hearing and self.eye:
             self._track_lag([item for item in kept if isinstance(item, Gesture)])
-            self._track_blindness([item for item in kept if isinstance(item, Sound)])
+            self._track_noticing([item for item in kept if isinstance(item, Sound)])
         return kept
 
     def _is_play(self, item: Evidence) -> bool:
@@ -113,13 +119,17 @@ class Senses:
             gesture = self._unpaired.pop(0)
             self._lag.observe(gesture, self._store.recall(Sound, gesture.t - LAGS_S[-1], gesture.t - LAGS_S[0]))
 
-    def _track_blindness(self, sounds: list[Sound]) -> None:
+    def _track_noticing(self, sounds: list[Sound]) -> None:
         self._unchecked += [one for one in sounds if any(one.chances.get(a, 0.0) >= SURE_SOUND for a in ACTIONS)]
         while self._unchecked and self._unchecked[0].t + SHOWN_WITHIN_S < self.seen_until_s():
             sound = self._unchecked.pop(0)
-            action = max(sound.chances, key=lambda name: sound.chances[name])
-            tracker = self._hands if action in HAND_ACTIONS else self._lips
-            tracker.observe(sound, action, self.clues(sound.t, sound.t), self._profile)
+            action = max(ACTIONS, key=lambda name: sound.chances.get(name, 0.0))
+            clues = self.clues(sound.t, sound.t)
+            impacts = [one for one in clues.sounds if sum(one.chances.get(hand, 0.0) for hand in HAND_ACTIONS) > 0.5]
+            own = [g for g in clues.gestures if all(abs(g.t - sound.t) <= abs(g.t - other.t) for other in impacts)]
+            when = np.array([sound.t]), np.array([sound.sigma_s])
+            ratios = sight_ratios(replace(clues, gestures=own, noticed={}), self._profile, [action], *when, FITTED)
+            self._noticing[action].observe(ratios[:, 0, 0])
 
     def heard_until_s(self, actions: Collection[str]) -> float:
         if self.ear is None or not self.hearing:
@@ -162,16 +172,16 @@ class Senses:
             gaps=recall(Gap, *whole),
             gestures=recall(Gesture, *span),
             lips=recall(Lips, *span),
+            formings=recall(Forming, *span),
             unseen=recall(Unseen, *span),
             presses=recall(Press, *whole),
             hears=self.hears_since(since_s),
             key_seats=self.conditions.key_seats,
             seen_until_s=self.seen_until_s() if self.eye else None,
             lag_sigma_s=self._lag.sigma_s if self.lag_s else 0.0,
-            blind_to_hands=self._hands.by_seat,
-            blind_to_lips=self._lips.by_seat,
+            noticed={action: one.by_seat for action, one in self._noticing.items()},
         )
 
     def evidence(self, start_s: float, end_s: float) -> list[Evidence]:
-        kinds: tuple[type[Evidence], ...] = (Sound, Masked, Gap, Press, Gesture, Lips, Unseen)
+        kinds: tuple[type[Evidence], ...] = (Sound, Masked, Gap, Press, Gesture, Lips, Forming, Unseen)
         return [item for kind in kinds for item in self._store.recall(kind, start_s, end_s, self.lag_s)]

@@ -17,8 +17,9 @@ from flipper.events import BLOW, CALLS, WHISTLE, Accounts, Press, Race, Sound, S
 from flipper.fusion.beam import Beam, Candidates
 from flipper.fusion.clues import Clues, Floats
 from flipper.fusion.parameters import FITTED, Parameters
-from flipper.fusion.sight_likelihood import DEEDS_PER_S, sight_ratios, unseen_seats
+from flipper.fusion.sight_likelihood import DEEDS_PER_S, sight_ratios
 from flipper.fusion.sound_likelihood import miss_chances, seat_ratios, sensitivities, sound_odds, sound_weights_s
+from flipper.fusion.visibility import unseen_seats
 from flipper.profile import Profile
 
 GRID_S = 0.005
@@ -36,7 +37,6 @@ NEGLIGIBLE_SHARE = 1e-5  # of the best of the same candidates
 WITNESS_ODDS = 1.0
 LEAST_SEEN_RATIO = 0.25  # a sure sound is a witness, even if sight saw nobody make it
 NAMING_RATIO, NAMING_SHARE = 3.0, 0.9  # sight points at the seat, or no other seat is a suspect
-LATELY_S = np.arange(-0.4, -0.05, 0.05)  # before sight's watermark: when it matters who is in view
 
 
 class RaceFilter:
@@ -75,8 +75,7 @@ class RaceFilter:
                 beam = copy(beam)
             beam.extend(candidates)
         presses = [one for one in clues.presses if self.start_s <= one.t <= until_s and one.action in self._actions]
-        lately_s = min(until_s, clues.seen_until_s or 0.0) + LATELY_S
-        unseen = unseen_seats(clues, self._profile, self._race.needs, lately_s, self._parameters)
+        unseen = unseen_seats(clues, self._profile.seats, self._race.needs, until_s)
         return replace(_with_presses(beam.accounts(until_s), presses), unseen=unseen)
 
     def _turns(self, clues: Clues, until_s: float) -> list[tuple[float, Candidates]]:

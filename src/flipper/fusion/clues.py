@@ -1,13 +1,13 @@
 """The evidence of one stretch of time, sorted by kind."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipper.events import Gap, Gesture, Lips, Masked, Press, Sound, Unseen
+from flipper.events import Forming, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
 
 Floats = NDArray[np.float64]
 
@@ -25,6 +25,7 @@ class Clues:
     gaps: Sequence[Gap] = ()
     gestures: Sequence[Gesture] = ()
     lips: Sequence[Lips] = ()
+    formings: Sequence[Forming] = ()
     unseen: Sequence[Unseen] = ()
     presses: Sequence[Press] = ()
     hears: bool = True
@@ -32,9 +33,12 @@ class Clues:
     seen_until_s: float | None = None  # sight's watermark, or None with no camera
     weighed_until_s: float = math.inf  # deeds after this are not yet in the accounts
     lag_sigma_s: float = 0.0  # how well the camera's lag is known
-    # By seat, or empty: the share of deeds that sight has lately been missing without knowing it.
-    blind_to_hands: Sequence[float] = ()
-    blind_to_lips: Sequence[float] = ()
+    noticed: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by action and seat: see `visibility`
+
+    def lips_of(self, seat: int) -> Floats:
+        """Five rows: the times of the looks at this seat's lips, and then the other fields of `Lips`."""
+        rows = [(one.t, one.pursed, one.toot, one.talking, one.in_view) for one in self.lips if one.seat == seat]
+        return np.array(rows).reshape(-1, 5).T
 
 
 def timing_density(error_s: Floats, sigma_s: Floats | float) -> Floats:

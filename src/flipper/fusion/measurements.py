@@ -10,32 +10,29 @@ from flipper.profile import Player
 
 
 @dataclass(frozen=True)
-class Measurement:
-    """A row of numbers, which is empty until it has been measured."""
+class TakeFigures:
+    """A row of numbers from -1 to 1, which is empty until it has been measured."""
 
     name: str
 
     def of(self, player: Player) -> NDArray[np.float32]:
-        return np.ravel(player.learned.get(self.name, np.empty(0, np.float32)))
+        """A damaged number is left out."""
+        values = np.ravel(player.learned.get(self.name, np.empty(0, np.float32)))
+        return values[np.abs(values) <= 1]
 
     def stored(self, player: Player, values: Sequence[float]) -> Player:
         return replace(player, learned={**player.learned, self.name: np.array(values, np.float32)})
 
 
 # For each take: the seconds from the lips' forming to the sound.
-LIP_LEADS_S = Measurement("timing.lips.1")
+LIP_LEADS_S = TakeFigures("timing.lips.1")
 
 
-def contact_offsets_s(action: str) -> Measurement:
+def contact_offsets_s(action: str) -> TakeFigures:
     """For each take: the seconds from the sound to the contact as sight reports it, less the camera's lag."""
-    return Measurement(f"timing.{action}.1")
+    return TakeFigures(f"timing.{action}.2")
 
 
-def lip_rises(action: str) -> Measurement:
-    """For each take: how far the lips were seen to form, from 0 to 1."""
-    return Measurement(f"timing.pursed.{action}.1")
-
-
-def reliability_counts(action: str) -> Measurement:
-    """Hits and trials of hearing, then of sight, then of the sound's seat cue."""
-    return Measurement(f"reliability.{action}.1")
+def shown_takes(action: str) -> TakeFigures:
+    """For each take: 1 if sight saw the hands strike or the lips form, and 0 if it did not."""
+    return TakeFigures(f"sight.shown.{action}.1")

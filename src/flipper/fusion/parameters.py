@@ -39,18 +39,19 @@ class Parameters:
     mouth_covers_s: float = 0.25
     masked_weight: float = 0.5  # how far hearing's own warnings add to these
 
-    # Hands, as for sounds.
+    # Gestures and the forming of lips, as for sounds. A miss is of a deed that is in view.
+    sight_doubt: float = 0.01
     gesture_power: float = 1.0
-    gesture_weight_s: float = 1.0
-    gesture_miss: float = 0.08
+    gesture_weight_s: float = 2.0
+    gesture_miss: float = 0.04
+    gesture_mix_up: float = 0.03  # the chance that a slap is seen as a clap, or the reverse
     gesture_sigma_scale: float = 1.0
-
-    # Lips.
-    forming_weight_s: float = 5.0  # about the time between two formings of the lips that lead to nothing
+    forming_power: float = 0.6
+    forming_weight_s: float = 1.0
+    forming_sigma_scale: float = 0.7
+    lips_miss: float = 0.04
     held_ratio: float = 0.6  # the evidence of lips that were pursed already
-    lips_miss: float = 0.05
-    lips_sigma_scale: float = 0.7
-    toot_power: float = 1.0
+    toot_power: float = 0.7  # tempers sight's opinion of whether they are a whistle's or a toot's
 
 
 FITTED = Parameters(**json.loads((files("flipper.fusion") / FITTED_FILE).read_text(encoding="utf-8")))

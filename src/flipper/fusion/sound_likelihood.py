@@ -7,7 +7,6 @@ import numpy as np
 from flipper.events import BLOW, HAND_ACTIONS, Sound
 from flipper.fusion.clues import Clues, Floats, odds
 from flipper.fusion.parameters import Parameters
-from flipper.fusion.trust import trust_in
 from flipper.profile import Profile
 
 # A deed a little before a reported onset may be part of the same report.
@@ -35,8 +34,7 @@ def seat_ratios(sound: Sound, profile: Profile, actions: Sequence[str], paramete
             tempered = np.array(chances) ** (
                 parameters.impact_seat_power if action in HAND_ACTIONS else parameters.mouth_seat_power
             )
-            doubts = np.array([trust_in(player, action, parameters).seat_doubt for player in profile.players])
-            ratios[:, column] = (1 - doubts) * tempered / tempered.mean() + doubts
+            ratios[:, column] = (1 - parameters.seat_doubt) * tempered / tempered.mean() + parameters.seat_doubt
     return ratios
 
 
@@ -75,8 +73,7 @@ def miss_chances(
         heard *= 1 - parameters.masked_weight * np.minimum(warned @ within, 1)
     for gap in clues.gaps:
         heard[:, (times_s >= gap.start_s) & (times_s < gap.end_s)] = 0
-    in_quiet = np.array([[trust_in(one, action, parameters).unheard for action in actions] for one in profile.players])
-    return np.asarray(1 - heard * (1 - in_quiet[..., None]))
+    return np.broadcast_to(1 - heard * (1 - parameters.miss_in_quiet), (profile.seats, *heard.shape))
 
 
 def _covered_by(sound: Sound, actions: Sequence[str], since_s: Floats, parameters: Parameters) -> Floats:

@@ -1,4 +1,4 @@
-"""Runs the onset network on a stream. `training/onsets/model.py` is the same network in torch; see `models/hearing.md`."""
+"""Runs the onset network on a stream. `training/onsets/model.py` is the same in torch; see `models/hearing.md`."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from statistics import median
 
 from flipper.sight.picture import Picture
-from flipper.sight.presence import ROOM_FOR_HANDS_FACES
 from flipper.sight.seat_tracker import SeatTracker
 from flipper.sight.view import Advice
 
 DIM_BELOW = 70  # of 255, for the brightest hundredth of the picture. A face's own brightness would blame dark skin
 SMALLEST_FACE_PX = 44  # below it, a mouth is under 16 pixels wide
 FACE_MISSED_AFTER_S = 1.5
+ROOM_FOR_HANDS_FACES = 1.7  # from the middle of the face to the bottom of the picture
 
 
 def advise(picture: Picture, trackers: Sequence[SeatTracker], *, shaking: bool, gliding: bool) -> tuple[Advice, ...]:

@@ -1,77 +1,111 @@
-"""One seat's slaps and claps: motion finds and times a stroke, and hand pose decides what it was."""
+"""Every seat's slaps and claps, and whether they would be seen, by the hands' network."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from flipper.events import HAND_ACTIONS, Gesture
-from flipper.sight import pose
-from flipper.sight.body import Body
-from flipper.sight.gestures import Weights, chances_from, read, with_pose
-from flipper.sight.hand_takes import SeenStroke
-from flipper.sight.measurements import Movements
-from flipper.sight.nets import Hand
+from flipper.events import HAND_ACTIONS, Gesture, Unseen
+from flipper.sight.hand_patch import CHANGE, CHANNELS, LAST_CHANGE, PLACES, PX_PER_FACE, SIDE, features
+from flipper.sight.nets import Array, Face
+from flipper.sight.network import SpottingNetwork, slowness
 from flipper.sight.picture import Picture
-from flipper.sight.strokes import LEAST_CHANCE, SHOWS_AFTER_S, Strokes
+from flipper.sight.spotter import HAND_AGES, Spotter, chances_from
 
-WORTH_A_LOOK = 0.15
-MAY_SHIFT_S = 0.015  # how much earlier later readings may put a stroke
-MOST_CHANCE = 0.98  # no model that was fitted on so few people may be surer
+FOLLOWS_S = 0.8  # a patch keeps to where its player sits, and not to a lunge
+MOVED_FACES = 2.5  # a face that is found this far from its patch has a new one
+FACE_KEPT_S = 3.0  # a face that is lost for less, as behind a hand, has not left its seat
+FORESEEN_S = 0.02  # the network knows of a contact by the time that it is this old
+MAY_SHIFT_S = 0.015  # how much earlier the next reading may put one
 
 
-class Hands:
-    def __init__(self, seat: int, movements: Movements, weights: Weights) -> None:
-        self.seat, self.movements, self.weights = seat, movements, weights
-        self.seen: deque[SeenStroke] = deque(maxlen=30)
-        self.moving = False  # whether a stroke may be under way
-        self._strokes = Strokes()
-        self._posed: Sequence[Hand] | None = None  # what landmarks found of the waiting stroke
-        self._t = 0.0
+class HandWatcher:
+    def __init__(self, seats: int, network: SpottingNetwork) -> None:
+        self._network = network
+        self.anchors: list[Face | None] = [None] * seats  # the middle and the scale of each patch
+        self.patches: Array = np.zeros((seats, len(CHANNELS), SIDE, SIDE), np.float32)  # the latest
+        self.in_view: list[float | None] = [None] * seats  # the chance that a clap would be seen, when last known
+        self._face_seen_s = [-math.inf] * seats
+        self._spotters = [Spotter(HAND_AGES) for _ in range(seats)]
+        self._last: Picture | None = None
 
     @property
-    def waiting(self) -> bool:
-        return self._strokes.waiting is not None
+    def striking(self) -> bool:
+        return any(spotter.unripe for spotter in self._spotters)
 
-    def settled_until_s(self, now_s: float, step_s: float) -> float:
+    def settled_until_s(self, now_s: float) -> float:
         """No gesture that is still to come should be earlier."""
-        shown_s = now_s - (max(SHOWS_AFTER_S, step_s) if self.moving else step_s)
-        waiting_s = self._strokes.waiting.t - MAY_SHIFT_S if self._strokes.waiting else math.inf
-        return min(shown_s, waiting_s) - self.moving * max([0.0, *self.movements.late_s.values()])
+        return min([now_s - FORESEEN_S, *(one.unripe.t - MAY_SHIFT_S for one in self._spotters if one.unripe)])
 
-    def watch(self, body: Body) -> None:
-        """Takes in the body's latest frame."""
-        self._t, self.moving = body.pictures[-1].t, body.meter.moving
-        if body.meter.stirred:
-            self._strokes.add(read(self.weights, body.meter.recent, body.meter.inside_cells))
+    def lose_sight(self, earliest_s: float) -> list[Gesture]:
+        """What is seen next must not be taken for a movement from what was seen last. Gives what was still to tell."""
+        self._last, self.patches = None, np.zeros_like(self.patches)
+        return self._pause(earliest_s)
 
-    def forget(self) -> None:
-        self._strokes, self._posed, self.moving = Strokes(), None, False
+    def push(
+        self, picture: Picture, faces: Sequence[Face | None], earliest_s: float, *, resting: bool
+    ) -> list[Gesture | Unseen]:
+        """A resting watcher only cuts the patches. Nothing is timed before `earliest_s`."""
+        last, self._last = self._last or picture, picture
+        for seat, face in enumerate(faces):
+            self._follow(seat, face, picture.t, picture.t - last.t)
+        patches = self._patches(picture, last, faces)
+        patches[:, LAST_CHANGE], self.patches = self.patches[:, CHANGE], patches
+        if resting or not any(self.anchors):
+            return [*self._pause(earliest_s), *(Unseen(last.t, picture.t, seat) for seat in range(len(faces)))]
+        step_s = picture.t - last.t or 1 / 30
+        seen: list[Gesture | Unseen] = []
+        for seat, scores in enumerate(self._network.read(patches, np.full((len(faces), 1), slowness(step_s)))):
+            if self.anchors[seat] is None:
+                seen.append(Unseen(last.t, picture.t, seat))
+                continue
+            shows = chances_from(scores[4:6, None])[:, 0].tolist()
+            self.in_view[seat] = shows[1]
+            misses = {action: round(1 - chance, 1) for action, chance in zip(HAND_ACTIONS, shows, strict=True)}
+            seen += [Unseen(last.t, picture.t, seat, misses)] * any(misses.values())
+            if found := self._spotters[seat].push(picture.t, scores):
+                seen.append(
+                    Gesture(*found.timed(earliest_s), seat, dict(zip(HAND_ACTIONS, found.chances, strict=True)))
+                )
+        return seen
 
-    def look_wanted(self) -> float:
-        """How much a look at landmarks is wanted, from 0 to 1. Pose matters most where motion is in doubt."""
-        stroke = self._strokes.waiting
-        if stroke is None or self._posed is not None or stroke.chance < WORTH_A_LOOK:
-            return 0.0
-        return 1 - abs(stroke.chance - 0.5) if self._t - stroke.t > SHOWS_AFTER_S else 0.0
+    def _pause(self, earliest_s: float) -> list[Gesture]:
+        gestures = []
+        for seat, spotter in enumerate(self._spotters):
+            self._network.forget(seat)
+            if found := spotter.finish():
+                gestures.append(
+                    Gesture(*found.timed(earliest_s), seat, dict(zip(HAND_ACTIONS, found.chances, strict=True)))
+                )
+        return gestures
 
-    def look(self, body: Body, find: Callable[[Picture], Sequence[Hand]]) -> None:
-        if stroke := self._strokes.waiting:
-            self._posed = find(min(body.pictures, key=lambda picture: abs(picture.t - stroke.t + pose.BEFORE_S)))
+    def _follow(self, seat: int, face: Face | None, t: float, step_s: float) -> None:
+        anchor = self.anchors[seat]
+        if face is None:
+            if t - self._face_seen_s[seat] > FACE_KEPT_S:
+                self.anchors[seat], self._spotters[seat].unripe = None, None
+            return
+        self._face_seen_s[seat] = t
+        if anchor is None or np.hypot(*(face.centre - anchor.centre)) > MOVED_FACES * anchor.size:
+            self.anchors[seat] = face
+            self._network.forget(seat)
+        else:
+            share = min(1.0, step_s / FOLLOWS_S)
+            x, y = anchor.centre + share * (face.centre - anchor.centre)
+            self.anchors[seat] = Face(x, y, anchor.size + share * (face.size - anchor.size))
 
-    def settle(self, now_s: float, earliest_s: float) -> list[Gesture]:
-        """Reports a stroke that has waited long enough. Nothing is timed before `earliest_s`."""
-        stroke, posed = self._strokes.settle(now_s, early=self._posed is not None), self._posed
-        self._posed = posed if self.waiting else None
-        if stroke is None:
-            return []
-        log_odds = with_pose(self.weights, stroke.log_odds, pose.features(posed))
-        self.seen.append(SeenStroke(stroke.t, dict(zip(HAND_ACTIONS, log_odds.tolist(), strict=True))))
-        own = np.array([self.movements.leanings.get(each, 0.0) for each in HAND_ACTIONS])
-        chances = MOST_CHANCE * chances_from(log_odds + own)
-        if chances.sum() < LEAST_CHANCE:
-            return []
-        t = stroke.t - self.movements.late_s.get(HAND_ACTIONS[int(chances.argmax())], 0.0)
-        sigma_s = stroke.sigma_s * float(self.weights["sigma_scale"]) + max(0.0, earliest_s - t)
-        return [Gesture(max(t, earliest_s), sigma_s, self.seat, dict(zip(HAND_ACTIONS, chances.tolist(), strict=True)))]
+    def _patches(self, picture: Picture, last: Picture, faces: Sequence[Face | None]) -> Array:
+        """Both frames are cut at the same places, but for the camera's shake, so only the player moves."""
+        now, before = np.zeros((2, len(faces), SIDE, SIDE, 3), np.uint8)
+        inside, faces_at = np.zeros((len(faces), SIDE, SIDE), bool), np.zeros((len(faces), 2))
+        if not any(self.anchors):
+            return np.zeros_like(self.patches)
+        for seat, (anchor, face) in enumerate(zip(self.anchors, faces, strict=True)):
+            if anchor:
+                coarseness = anchor.size / PX_PER_FACE
+                now[seat] = picture.sampled(PLACES, anchor.size, anchor.centre, coarseness)
+                before[seat] = last.sampled(PLACES, anchor.size, anchor.centre + last.jolt - picture.jolt, coarseness)
+                x, y = PLACES[0, :, 0] * anchor.size + anchor.x, PLACES[:, 0, 1] * anchor.size + anchor.y
+                inside[seat] = np.outer((y > 0) & (y < picture.height), (x > 0) & (x < picture.width))
+                faces_at[seat] = ((face or anchor).centre - anchor.centre) / anchor.size
+        return features(now, before, inside, faces_at)

@@ -18,7 +18,7 @@ STALE_BELOW = 0.9  # correlation with the kept look, under which the mesh is ask
 LOST_BELOW = 0.6
 MESH_EVERY_S = 5.0  # even if all seems well, in case it is the wall that is being followed
 
-_EYES, _OTHER_EYE = [33, 133], [263, 362]
+_EYES, _OTHER_EYE, _LIPS = [33, 133], [263, 362], [61, 291, 0, 13]
 _PX_PER_SPAN, _SIZE, _SEARCH_PX = 24, (32, 20), 10
 _TO_SPANS = np.array([[1, 0, -15.5], [0, 1, -7], [0, 0, _PX_PER_SPAN]]) / _PX_PER_SPAN
 
@@ -48,8 +48,7 @@ class Head:
 
     def __init__(self, picture: Picture, mesh: Array) -> None:
         self.pose = _pose_of(mesh)
-        corners = np.append(mesh[[61, 291, 0, 17], :2].mean(axis=0), 1)
-        self.mouth = np.linalg.solve(self.pose, corners)[:2]  # in spans
+        self._mouth = self._mouth_of(mesh)
         self.likeness = 1.0
         self._keep_look(picture)
 
@@ -65,6 +64,14 @@ class Head:
     @property
     def face(self) -> Face:
         return _face_at(self.pose)
+
+    def mouth_in(self, picture: Picture, to_spans: Array, size: tuple[int, int]) -> Array:
+        """A patch round the lips, whose pixels `to_spans` takes to spans from them."""
+        x, y = self._mouth
+        return picture.patch((self.pose @ [[1, 0, x], [0, 1, y], [0, 0, 1]] @ to_spans)[:2], size)
+
+    def _mouth_of(self, mesh: Array) -> Array:
+        return np.asarray(np.linalg.solve(self.pose, np.append(mesh[_LIPS, :2].mean(axis=0), 1))[:2])
 
     def needs_mesh(self, t: float) -> bool:
         return self.likeness < STALE_BELOW or t - self.meshed_s > MESH_EVERY_S
@@ -85,6 +92,7 @@ class Head:
         pose = _pose_of(mesh)
         apart = np.abs(pose - self.pose).max() / np.linalg.norm(pose[:2, 0])
         self.pose = self.pose + np.clip(apart / 0.1 - 0.5, 0, 1) * (pose - self.pose)
+        self._mouth += 0.6 * (self._mouth_of(mesh) - self._mouth)
         self.likeness = 1.0
         self._keep_look(picture)
 

@@ -32,10 +32,19 @@ class Picture:
 
     def patch(self, to_picture: Array, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Array:
         """Like `cut`, but from a copy small enough that fine detail is averaged, and does not flicker."""
-        halvings = max(0, math.floor(math.log2(max(math.hypot(*to_picture[:, 0]), 1)) + 0.3))
+        halvings = _halvings(math.hypot(*to_picture[:, 0]))
         to_half = to_picture / 2**halvings
         to_half[:, 2] += 0.5 / 2**halvings - 0.5
         return cut(self._halved(halvings), to_half, size, border)
+
+    def sampled(self, places: Array, scale: float, origin: Array, coarseness: float) -> Array:
+        """The pixels at `origin + scale * places`, which are about `coarseness` pixels apart."""
+        halvings = _halvings(coarseness)
+        to_half = np.column_stack([np.eye(2) * scale, origin + 0.5]) / 2**halvings - [0, 0, 0.5]
+        in_half = cv2.transform(places, to_half)
+        return cv2.remap(
+            self._halved(halvings), in_half, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
 
     def _halved(self, times: int) -> Array:
         while len(self._halves) <= times:
@@ -43,6 +52,10 @@ class Picture:
             rows, columns = (max(1, side // 2) for side in last.shape[:2])
             self._halves.append(cv2.resize(last[: 2 * rows, : 2 * columns], (columns, rows)))
         return self._halves[times]
+
+
+def _halvings(coarseness: float) -> int:
+    return max(0, math.floor(math.log2(max(coarseness, 1)) + 0.3))
 
 
 class Stabiliser:

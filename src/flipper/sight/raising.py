@@ -1,76 +1,80 @@
-"""A raised hand works the menus: open, fingers up, held still beside or above the face. Lengths are in faces."""
+"""The one signal from a seat: a single open hand, held still beside the head or higher. Lengths are in faces."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from flipper.sight.body import Body
-from flipper.sight.motion import CELL_FACES, CELL_X, CELL_Y, CHANGE
+from flipper.sight.hand_patch import CHANGE, LIKE_FACE, PLACES, SHADE
 from flipper.sight.nets import Array, Hand
 
-HOLD_S = 0.7
-LOOK_EVERY_S = 0.25
-LEAST_AREA = 0.06  # of change beside the head, in square faces
-HEAD_FACES = 0.9  # from the middle of the face to the side of the hair
-STILL_WITHIN_FACES = 0.4
-CHIN_FACES = 0.6
+HOLD_S = 1.5
+LOOK_EVERY_S = 0.3
+# Something new has come to rest beside the head: for this long, in this many cells of the patch. A hand has about 50.
+RESTED_S, LEAST_CELLS = 0.15, 14
+NEW_ABOVE, STILL_BELOW = 0.16, 0.5
+BACKGROUND_FOLLOWS_S = 2.5
+STILL_WITHIN_FACES = 0.5
+CHIN_FACES, SHOULDER_FACES = 0.6, 1.0  # below the middle of the face
 MOST_MISSES = 2
+_BESIDE_THE_HEAD = (np.abs(PLACES[..., 0]) > 0.9) & (np.abs(PLACES[..., 0]) < 2.4) & (PLACES[..., 1] < CHIN_FACES)
 
 
 class Raising:
+    """What comes to rest beside the head is looked into with hand landmarks, which cost too much for every frame."""
+
     def __init__(self) -> None:
-        self._since_s: float | None = None  # when something moved beside the head, while that is being looked into
+        self._since_s: float | None = None  # when the hand was first seen at its place, or else something came
         self._place: Array | None = None
-        self._looked_s = -math.inf
+        self._looked_s = self._held_until_s = -math.inf
         self._misses = 0
         self._reported = False
+        self._background: Array | None = None
+        self._watched_s = -math.inf
 
     def progress(self, t: float) -> float:
-        if self._place is None or self._since_s is None or (self._reported and self._misses):
+        """It is 0 until a second look has found the hand in the same place, so a wave or a cheer shows nothing."""
+        if self._place is None or self._since_s is None or self._held_until_s <= self._since_s:
             return 0.0
-        return min(1.0, (t - self._since_s) / HOLD_S)
+        return 0.0 if self._reported and self._misses else min(1.0, (t - self._since_s) / HOLD_S)
 
-    def watch(self, body: Body) -> None:
-        motion, (x, y) = body.meter.recent[-1], body.face_at
-        beside = (np.abs(CELL_X - x) > HEAD_FACES) & (y + CHIN_FACES > CELL_Y)
-        if self._place is None and motion.cells[CHANGE][beside].sum() * CELL_FACES**2 > LEAST_AREA:
-            self._misses = 0
-            if self._since_s is None:
-                self._since_s = self._looked_s = motion.t
-
-    def saw_stroke(self) -> None:
-        """What moved beside the head was a hand winding up."""
-        if self._place is None and not self._reported:
+    def watch(self, t: float, patch: Array) -> None:
+        """Takes the seat's patch, as `hand_patch.features` makes it."""
+        beside = patch[[SHADE, LIKE_FACE, CHANGE]][:, _BESIDE_THE_HEAD]
+        background = beside[:2] if self._background is None else self._background
+        new = np.abs(beside[:2] - background).T @ [1, 0.5] > NEW_ABOVE
+        share, self._watched_s = min(1.0, (t - self._watched_s) / BACKGROUND_FOLLOWS_S), t
+        self._background = background + share * (beside[:2] - background)
+        if self._place is None and np.count_nonzero(new & (beside[2] < STILL_BELOW)) < LEAST_CELLS:
             self._since_s = None
+        elif self._since_s is None:
+            self._since_s = t
 
     def wants_look(self, t: float) -> bool:
-        every_s = 2 * LOOK_EVERY_S if self._reported else LOOK_EVERY_S
-        return self._since_s is not None and t - self._looked_s >= every_s
+        if self._since_s is None or self._place is None:
+            return self._since_s is not None and t - self._since_s >= RESTED_S and t - self._looked_s >= LOOK_EVERY_S
+        return t - self._looked_s >= LOOK_EVERY_S * (2 if self._reported else 1 / 3 if self.progress(t) == 1 else 1)
 
-    def looked(self, body: Body, hands: Sequence[Hand]) -> bool:
+    def looked(self, t: float, hands: Sequence[Hand]) -> bool:
         """Whether a hand has now been held up for long enough. True once for each raising."""
-        t = self._looked_s = body.pictures[-1].t
-        place = next((hand.palm for hand in hands if is_up(body, hand)), None)
-        if place is None:
-            self._misses += 1
-            if self._misses >= MOST_MISSES:
-                self._since_s, self._place, self._reported = None, None, False
-            elif self._place is None:
-                self._since_s = t
+        self._looked_s = t
+        high = [hand for hand in hands if hand.middle[1] < SHOULDER_FACES]
+        if len(high) != 1 or not _is_up(high[0]):
+            self._misses += MOST_MISSES if len(high) > 1 else 1
+            if self._misses >= MOST_MISSES:  # whatever it is, it is now the background
+                self._since_s, self._place, self._background, self._reported, self._misses = None, None, None, False, 0
             return False
-        moved = self._place is not None and np.linalg.norm(place - self._place) > STILL_WITHIN_FACES
-        if moved or self._since_s is None:
-            self._since_s, self._place = t, None
-        self._misses, self._place = 0, place if self._place is None else self._place
+        if self._place is None or np.linalg.norm(high[0].palm - self._place) > STILL_WITHIN_FACES:
+            self._since_s, self._place = t, high[0].palm
+        self._misses, self._held_until_s = 0, t
         if self._reported or self.progress(t) < 1:
             return False
         self._reported = True
         return True
 
 
-def is_up(body: Body, hand: Hand) -> bool:
-    x, y = hand.middle - body.face_at
+def _is_up(hand: Hand) -> bool:
+    x, y = hand.middle
     across, down = hand.points[12] - hand.points[0]
-    clear_of_head = abs(x) > 0.75 or y < -1.2
+    clear_of_head = abs(x) > 0.85 or y < -1.2
     return bool(y < CHIN_FACES and clear_of_head and hand.straight_fingers >= 3 and -down > 0.8 * abs(across))

@@ -1,4 +1,4 @@
-"""Everything that is known of one seat: its head, lips and hands."""
+"""Follows one seat's face, and keeps what a screen shows of the seat."""
 
 import math
 from dataclasses import replace
@@ -6,146 +6,102 @@ from dataclasses import replace
 import numpy as np
 
 from flipper.events import HAND_ACTIONS, RAISE_HAND, RASPBERRY, WHISTLE, Gesture, Lips
-from flipper.profile import Learned
-from flipper.sight.body import CHEST, ROUND_THE_HEAD, Area, Body, crop_px
-from flipper.sight.gestures import Weights
-from flipper.sight.hand_takes import HandTakes
-from flipper.sight.hands import Hands
 from flipper.sight.head import LOST_BELOW, Head
-from flipper.sight.lip_takes import LipTakes
-from flipper.sight.lips import LipReader
-from flipper.sight.measurements import (
-    comes_into_view,
-    lips_in,
-    movements_in,
-    with_coming_into_view,
-    with_lips,
-    with_movements,
-)
 from flipper.sight.nets import Face, Hand, Nets
 from flipper.sight.picture import Picture
-from flipper.sight.presence import Presence
-from flipper.sight.raising import Raising, is_up
+from flipper.sight.raising import Raising
 from flipper.sight.seating import Span
-from flipper.sight.view import SeatSight
+from flipper.sight.view import SeatSight, Unready
 
 METER_FADES_S = 0.5
 SKELETON_SHOWN_S = 0.8
-HANDS_MISSED_AFTER_S = 5.0
-FACE_KEPT_S = 1.0  # a face that is lost for less, as behind a hand, has not left its seat
-PLAIN_CHANCE = 0.5  # a stroke this likely shows that the hands are in view
+HANDS_MISSED_AFTER_S, SHOWN_MISSING_AFTER_S = 5.0, 1.0  # for advice, and so that a screen does not flicker
+UNREADY_S = (0.2, 6.0)  # briefer is a passing shape. Longer is how this seat always looks, and no cause to wait
+# Where to look for hands, in faces: left, top, right and bottom. Landmarks do not find them in a much larger picture.
+CHEST, ROUND_THE_HEAD = (-2.4, -0.6, 2.4, 4.2), (-2.6, -2.6, 2.6, 1.8)
+OVER_THE_LINE_FACES = 0.4  # a raised hand may stand this far into the neighbour's part of the picture
 
 
 class SeatTracker:
-    def __init__(self, seat: int, learned: Learned, nets: Nets, weights: Weights) -> None:
+    def __init__(self, seat: int, nets: Nets) -> None:
         self.seat, self._nets = seat, nets
         self.head: Head | None = None
         self.face: Face | None = None
-        self.body: Body | None = None
-        self.reader = LipReader(seat, lips_in(learned))
-        self.hands = Hands(seat, movements_in(learned), weights)
-        self.raising, self.presence = Raising(), Presence(comes_into_view(learned))
-        self.hand_takes, self.lip_takes = HandTakes(), LipTakes()
+        self.raising = Raising()
         self.face_seen_s = self.looked_s = -math.inf
+        self.gesture: Gesture | None = None  # the latest
         self._skeletons: list[Hand] = []
         self._lips: Lips | None = None
-        self._gesture: Gesture | None = None
-
-    def learn(self, learned: Learned, table_lag_s: float | None) -> Learned:
-        """Adds what the takes showed, and goes by it from now on."""
-        learned = with_movements(learned, self.hand_takes.movements(table_lag_s))
-        if self.hand_takes.movements(table_lag_s).leanings:
-            learned = with_coming_into_view(learned, self.presence.comes_into_view)
-        learned = with_lips(learned, self.lip_takes.shapes(lips_in(learned)))
-        self.hands.movements, self.reader.taught = movements_in(learned), lips_in(learned)
-        return learned
+        self._hands_shown: bool | None = None
+        self._hands_missing_s = math.inf  # since when
+        self._unready: tuple[Unready | None, float] = None, -math.inf
 
     def take_face(self, picture: Picture, face: Face | None) -> None:
         """Starts to follow the face that a survey gave this seat."""
         self.head = Head.find(self._nets, picture, face) if face else None
         self.face = self.head.face if self.head else face
 
-    def follow_face(self, picture: Picture, *, resting: bool) -> float:
-        """Returns how much the mesh is wanted for this frame. At 1 or less, it is not."""
+    def follow_face(self, picture: Picture) -> float:
+        """Returns how much the mesh is wanted for this frame, from 0 to 2."""
         if self.head is None:
             return 0.0
         self.head.follow(picture)
         self.face = self.head.face
-        if self.head.likeness < LOST_BELOW:
-            return 100.0
-        for_head = 2.0 * self.head.needs_mesh(picture.t)
-        if resting and not for_head and not self.reader.wants_rest_sample(picture.t):
-            return 0.0
-        for_lips = self.reader.look(picture, self.head)
-        return for_head if resting else max(for_lips, for_head)
+        return 1.1 - self.head.likeness if self.head.needs_mesh(picture.t) else 0.0
 
-    def read_lips(self, picture: Picture, *, with_mesh: bool) -> Lips | None:
-        self._lips = None
-        if self.head is None:
-            return None
-        lost, mesh = self.head.likeness < LOST_BELOW, None
-        if with_mesh:
-            mesh = self._nets.mesh(picture.pixels, self.head.face)
-            if mesh is None:
-                self.head = self.face = None
-                return None
-            if self.head.needs_mesh(picture.t):
-                self.head.correct(picture, mesh)
-        self._lips = self.reader.read(mesh) if not lost and self.reader.frames[-1].t == picture.t else None
-        return self._lips
+    def correct_face(self, picture: Picture) -> None:
+        if self.head and (mesh := self._nets.mesh(picture.pixels, self.head.face)) is not None:
+            self.head.correct(picture, mesh)
+            self.face = self.head.face
+        else:
+            self.head = self.face = None
 
-    def watch_hands(self, picture: Picture, span: Span, *, resting: bool) -> bool:
-        """Returns whether a slap or clap would have been seen."""
-        if self.face:
-            self.face_seen_s = picture.t
-            self.body = self.body or Body(picture, self.face, span)
-        if self.body is None:
-            return False
-        if self.body.see(picture, self.face, span, with_flow=not resting):
-            self.hands.watch(self.body)
-            self.raising.watch(self.body)
-        return self.presence.follow(self.body, has_face=picture.t - self.face_seen_s < FACE_KEPT_S) and not resting
+    @property
+    def steady_head(self) -> Head | None:
+        return self.head if self.head and self.head.likeness >= LOST_BELOW else None
 
-    def lose_sight(self) -> None:
-        """What is seen next must not be taken for a movement from what was seen last."""
-        self.body = self._lips = None
-        self.hands.forget()
+    def note(self, t: float, lips: Lips | None, hands_in_view: float | None) -> None:
+        """What the networks made of the latest frame."""
+        self._lips, self.face_seen_s = lips, t if self.face else self.face_seen_s
+        why: Unready | None = (
+            "turned_away" if not lips or lips.in_view < 0.5 else "pursed" if lips.pursed > 0.7 else None
+        )
+        if why != self._unready[0]:
+            self._unready = why, t if self.face_seen_s > -math.inf else -math.inf
+        if hands_in_view is not None and hands_in_view < 0.5:
+            self._hands_missing_s = min(self._hands_missing_s, t)
+            self._hands_shown = False if t - self._hands_missing_s > SHOWN_MISSING_AFTER_S else self._hands_shown
+        elif hands_in_view is not None:
+            self._hands_missing_s, self._hands_shown = math.inf, True
 
     def excuse(self, face_seen_s: float) -> None:
         """Time in which sight was not looking must not count towards advice about a missing face or hands."""
-        self.face_seen_s, self.presence.missing_since_s = face_seen_s, None
-
-    def check_stroke(self) -> None:
-        if body := self.body:
-            self.hands.look(body, lambda picture: self._find_hands(body, picture, CHEST))
-
-    def settle(self, now_s: float, earliest_s: float) -> list[Gesture]:
-        gestures = self.hands.settle(now_s, earliest_s)
-        for gesture in gestures:
-            self._gesture = gesture
-            if self.body and sum(gesture.chances.values()) > PLAIN_CHANCE:
-                self.presence.saw_stroke(self.body)
-                self.raising.saw_stroke()
-        return gestures
-
-    def look_now(self, picture: Picture, *, for_raised: bool) -> list[Gesture]:
-        if (body := self.body) is None:
-            return []
-        hands = self._find_hands(body, picture, ROUND_THE_HEAD if for_raised else CHEST)
-        if not for_raised:
-            self.presence.looked(body, hands)
-        if (for_raised or any(is_up(body, hand) for hand in hands)) and self.raising.looked(body, hands):
-            return [Gesture(picture.t, 0.1, self.seat, {RAISE_HAND: 0.95})]
-        return []
+        self.face_seen_s, self._hands_missing_s, self._lips = face_seen_s, math.inf, None
 
     def hands_missed(self, t: float) -> bool:
-        return self.presence.missing_since_s is not None and t - self.presence.missing_since_s > HANDS_MISSED_AFTER_S
+        return t - self._hands_missing_s > HANDS_MISSED_AFTER_S
+
+    def look_at_hands(self, picture: Picture, span: Span, *, for_raised: bool) -> list[Gesture]:
+        """With landmarks: for a raised hand, or else for the skeletons that a screen draws."""
+        if (face := self.face) is None:
+            return []
+        slack_px = OVER_THE_LINE_FACES * face.size
+        least = max(0, span[0] * picture.width - slack_px), 0
+        most = min(picture.width, span[1] * picture.width + slack_px), picture.height
+        corners = face.centre + face.size * np.reshape(ROUND_THE_HEAD if for_raised else CHEST, (2, 2))
+        left, top, right, bottom = np.clip(corners, least, most).astype(int).ravel().tolist()
+        crop = picture.pixels[top:bottom, left:right]
+        self._skeletons, self.looked_s = self._nets.hands(crop, left, top) if crop.size else [], picture.t
+        own = (hand for hand in self._skeletons if span[0] <= hand.palm[0] / picture.width < span[1])
+        hands = [replace(hand, points=(hand.points - face.centre) / face.size) for hand in own]
+        raised = for_raised and self.raising.looked(picture.t, hands)
+        return [Gesture(picture.t, 0.1, self.seat, {RAISE_HAND: 0.95})] if raised else []
 
     def view(self, picture: Picture, span: Span) -> SeatSight:
-        size = np.array([picture.width, picture.height])
+        t, size = picture.t, np.array([picture.width, picture.height])
         meters = dict.fromkeys((*HAND_ACTIONS, WHISTLE, RASPBERRY), 0.0)
-        if gesture := self._gesture:
-            fade = min(1.0, max(0.0, 1.3 - (picture.t - gesture.t) / METER_FADES_S))
+        if gesture := self.gesture:
+            fade = min(1.0, max(0.0, 1.3 - (t - gesture.t) / METER_FADES_S))
             meters |= {action: chance * fade for action, chance in gesture.chances.items()}
         if lips := self._lips:
             meters[WHISTLE], meters[RASPBERRY] = (lips.pursed * min(1, 2 * p) for p in (1 - lips.toot, lips.toot))
@@ -154,14 +110,9 @@ class SeatTracker:
             corners = (face.centre + np.outer([-1, 1], [0.55, 0.65]) * face.size) / size
             left, top, right, bottom = corners.clip(0, 1).ravel().tolist()
             box = left, top, right, bottom
-        shown = self._skeletons if picture.t - self.looked_s < SKELETON_SHOWN_S else []
+        shown = self._skeletons if t - self.looked_s < SKELETON_SHOWN_S else []
         hands = tuple(tuple((x, y) for x, y in (hand.points / size).tolist()) for hand in shown)
-        return SeatSight(span, box, hands, meters, self.raising.progress(picture.t), self.presence.shown(picture.t))
-
-    def _find_hands(self, body: Body, picture: Picture, area: Area) -> list[Hand]:
-        """In faces."""
-        left, top, right, bottom = crop_px(picture, body.anchor, body.span, area)
-        crop = picture.pixels[top:bottom, left:right]
-        self._skeletons = self._nets.hands(crop, left, top) if crop.size else []
-        self.looked_s = max(self.looked_s, picture.t)
-        return [replace(hand, points=body.to_faces(hand.points - picture.jolt)) for hand in self._skeletons]
+        why, since_s = self._unready
+        unready = why if UNREADY_S[0] < t - since_s < UNREADY_S[1] else None
+        talking = lips.talking + lips.pursed if lips and lips.in_view > 0.5 else None
+        return SeatSight(span, box, hands, meters, self.raising.progress(t), self._hands_shown, unready, talking)

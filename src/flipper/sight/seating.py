@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
+import numpy as np
+
 from flipper.sight.nets import Face, Nets
 from flipper.sight.picture import Picture
 
@@ -22,17 +24,30 @@ def is_same(one: Face, other: Face) -> bool:
     return math.dist((one.x, one.y), (other.x, other.y)) < 0.6 * max(one.size, other.size)
 
 
-def survey(nets: Nets, picture: Picture, known: Sequence[Face], wanted: int) -> list[Face]:
-    """Every face in the picture. The far ones show only in a part of it, so parts are tried if some are missing."""
-    found = list(known)
-    side = min(picture.width, max(picture.height, round(0.56 * picture.width)))
-    for left, right in dict.fromkeys([(0, picture.width), (0, side), (picture.width - side, picture.width)]):
-        for face in nets.faces(picture.pixels[:, left:right], left):
+def survey(nets: Nets, picture: Picture, known: Sequence[Face], wanted: int, homes: Sequence[Face] = ()) -> list[Face]:
+    """Every face in the picture. The far ones show only in a part of it, so parts are tried if some are missing.
+
+    `homes` are where the missing ones usually are, and those are tried first.
+    """
+    found, width, height = list(known), picture.width, picture.height
+    side = min(width, max(height, round(0.56 * width)))
+    near = [np.clip(home.centre + np.outer([-1, 1], [3, 3]) * home.size, 0, (width, height)).ravel() for home in homes]
+    parts = [(0, 0, width, height), (0, 0, side, height), (width - side, 0, width, height)]
+    for left, top, right, bottom in dict.fromkeys([*(tuple(map(int, box)) for box in near), *parts]):
+        for face in (
+            nets.faces(picture.pixels[top:bottom, left:right], left, top) if left < right and top < bottom else ()
+        ):
             if not any(is_same(face, other) for other in found):
                 found.append(face)
         if len(found) >= wanted:
             break
     return found
+
+
+def at_the_table(faces: Sequence[Face], seats: int) -> list[Face]:
+    """Leaves out whoever is far behind the rest."""
+    sizes = sorted((face.size for face in faces), reverse=True)[:seats]
+    return [face for face in faces if face.size >= BEHIND_BELOW * median(sizes)]
 
 
 @dataclass(frozen=True)
@@ -52,17 +67,23 @@ class Seating:
         self._tracks: list[_FaceTrack] = []
         self._last_s = 0.0
 
+    def start_afresh(self) -> None:
+        """The seats stay as they are until everybody has been found again."""
+        self.homes, self._tracks, self._laid_out = [None] * len(self.homes), [], False
+
     def place(self, t: float, width_px: int, faces: Sequence[Face], held: Sequence[Face | None]) -> list[Face | None]:
         """Each seat's face, given all in the picture and the one that each seat has been following."""
         self._tracks = [self._track_of(t, face) for face in faces]
         settled = [seen.face for seen in self._tracks if t - seen.since_s >= SETTLED_AFTER_S]
-        near = self._at_table(faces)
+        near = at_the_table(faces, len(held))
         self.people = len(near)
         if not self._fixed:
             self._lay_out(width_px, [face for face in near if face in settled or not self._laid_out])
-        placed = [
-            self._pick(seat, width_px, faces if self._fixed else near, settled, held) for seat in range(len(held))
+        own = [
+            face for face in faces if any(home and is_same(face, home) and _is_like(face, home) for home in self.homes)
         ]
+        takers = [face for face in faces if face in near or face in own or not self._laid_out]
+        placed = [self._pick(seat, width_px, takers, settled, held) for seat in range(len(held))]
         self._follow(t, placed, settled)
         homes = [home for home in self.homes if home]
         if not self._fixed and len(homes) == len(held) and all(a.x < b.x for a, b in pairwise(homes)):
@@ -72,10 +93,6 @@ class Seating:
     def _track_of(self, t: float, face: Face) -> _FaceTrack:
         earlier = next((seen for seen in self._tracks if is_same(seen.first, face)), None)
         return _FaceTrack(face, earlier.first, earlier.since_s) if earlier else _FaceTrack(face, face, t)
-
-    def _at_table(self, faces: Sequence[Face]) -> list[Face]:
-        sizes = sorted((face.size for face in faces), reverse=True)[: len(self.spans)]
-        return [face for face in faces if face.size >= BEHIND_BELOW * median(sizes)]
 
     def _lay_out(self, width_px: int, sitters: Sequence[Face]) -> None:
         """Starts afresh when everybody is there, and the seats as they are would leave one of them out."""

@@ -53,6 +53,7 @@ class SeatSight:
     raised: float = 0.0  # how much of the wait for a raised hand has passed; RAISE_HAND is reported at 1
     hands_in_view: bool | None = None  # whether a clap here would be seen; None until sight has looked
     unready: Unready | None = None  # why a race that began now would be hard to judge at this seat
+    talking: float | None = None  # the chance that the lips are talking or pursed; None while they cannot be seen
 
 
 @dataclass(frozen=True)

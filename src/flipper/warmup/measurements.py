@@ -1,7 +1,7 @@
 """What the warm-up itself keeps in a profile. The keys are stored in people's files, so they never change."""
 
 from collections.abc import Collection
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,45 +19,6 @@ class FacePlacement:
 
     centre_y: float
     size: float
-
-
-@dataclass(frozen=True)
-class Score:
-    """How the dealer judged some rehearsed races. Scores add up."""
-
-    races: int = 0
-    right: int = 0
-    wrong: int = 0  # the pile went to somebody else
-    photo_finish: int = 0
-
-    @property
-    def missed(self) -> int:
-        """The dealer said that nobody had finished."""
-        return self.races - self.right - self.wrong - self.photo_finish
-
-    @property
-    def right_share(self) -> float:
-        return self.right / max(1, self.races)
-
-    def __add__(self, other: "Score") -> "Score":
-        return Score(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
-
-
-def rehearsed(player: Player, action: str | None = None) -> Score | None:
-    """The player's last rehearsal: the races that they won, or only those of them that needed `action`."""
-    stored = player.learned.get(_rehearsal_key(action))
-    if stored is None or stored.shape != (4,) or not np.isfinite(stored).all():
-        return None
-    return Score(*map(int, stored))
-
-
-def with_rehearsed(player: Player, score: Score, action: str | None = None) -> Player:
-    return replace(player, learned={**player.learned, _rehearsal_key(action): np.array(astuple(score), np.float32)})
-
-
-def _rehearsal_key(action: str | None) -> str:
-    """Shape (4,): the fields of Score."""
-    return f"warm_up.rehearsal.{action}.1" if action else "warm_up.rehearsal.1"
 
 
 def shown_actions(player: Player) -> frozenset[str]:

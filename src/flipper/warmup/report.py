@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from flipper.events import ACTIONS, HAND_ACTIONS
-from flipper.hearing.seats import survey
 from flipper.profile import Profile
 from flipper.warmup.plans import missing_actions
 from flipper.warmup.takes import CapturedTake, TakeSet
@@ -15,7 +14,6 @@ Part = Literal["hands", "lips", "sounds"]  # of the set-up: what the camera sees
 Grade = Literal["good", "poor", "off"]
 
 FAIR_SHARE, GOOD_SHARE = 0.45, 0.7  # of the races awarded rightly, for two stars and for three
-SHARE_WITH_A_CUE, SHARE_BY_VOICE = 0.78, 0.2
 MOSTLY = 0.5  # a sense that catches fewer of the table's takes than this is set up badly
 
 ALL_SET = "All set! Do it in the game just as you did it here."
@@ -53,12 +51,6 @@ class ReportCard:
         """Whether to offer the deck that asks only for slaps and claps."""
         grades = dict(self.parts)
         return grades["hands"] == "good" and (grades.get("lips") == "poor" or grades["sounds"] == "off")
-
-
-def usual_share(take_set: TakeSet, profile: Profile) -> float:
-    """What the bench's tables get with the same means of telling the seats apart."""
-    by_place = not survey(profile).cues.isdisjoint(("direction", "nearness"))
-    return SHARE_WITH_A_CUE if take_set.has_picture or by_place else SHARE_BY_VOICE
 
 
 def report_card(

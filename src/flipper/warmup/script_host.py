@@ -24,10 +24,21 @@ _FAULTS = {
 
 
 def calibrate_from(
-    source: Source, script: Script, models: "Models | None", profile: Profile | None = None
+    source: Source,
+    script: Script,
+    models: "Models | None",
+    profile: Profile | None = None,
+    *,
+    equal_columns: bool = False,
 ) -> WarmUpResult:
     """Starts from `profile`, which has the script's number of seats, or else from a table that has had no warm-up."""
-    warm_up = WarmUp(profile or Profile.plain(script.seats), ScriptHost(script), sound=source.has_sound, models=models)
+    warm_up = WarmUp(
+        profile or Profile.plain(script.seats),
+        ScriptHost(script),
+        sound=source.has_sound,
+        models=models,
+        equal_columns=equal_columns,
+    )
     try:
         for item in inputs_of(source):
             warm_up.push(item)

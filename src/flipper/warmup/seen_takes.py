@@ -5,18 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from flipper.events import HAND_ACTIONS, RAISE_HAND, Frame, Gesture, Lips, Unseen
+from flipper.events import HAND_ACTIONS, RAISE_HAND, Forming, Frame, Gesture
 
 if TYPE_CHECKING:
     from flipper.sight.eye import Eye
 
-Sign = Gesture | Lips | Unseen
+Sign = Gesture | Forming
 
 KEPT_S = 6.0
 EARLIEST_S, LATEST_S = -0.25, 0.6  # where a contact may be seen, counted from its sound
-LIPS_SPAN_S = 1.0  # to either side of the sound
+LIPS_EARLIEST_S = -0.8
 SEEN_CHANCE = 0.5
-FORMED, RELAXED = 0.6, 0.3  # how pursed the lips are
+
+
+def chance_of(sign: Sign, action: str) -> float:
+    """That it is a sign of this action. Sight is asked only who acted, so any stroke will do for a slap or a clap."""
+    if isinstance(sign, Forming):
+        return sign.pursing * (action not in HAND_ACTIONS)
+    return sum(sign.chances.get(hand, 0.0) for hand in HAND_ACTIONS) * (action in HAND_ACTIONS)
 
 
 @dataclass(eq=False)
@@ -25,40 +31,17 @@ class SeenTake:
 
     action: str
     onset_s: float
-    gestures: list[Gesture] = field(default_factory=list)
-    lips: list[Lips] = field(default_factory=list)
-    unseen: list[Unseen] = field(default_factory=list)
+    signs: list[Sign] = field(default_factory=list)
 
     def note(self, sign: Sign) -> None:
-        if isinstance(sign, Gesture) and EARLIEST_S <= sign.t - self.onset_s <= LATEST_S:
-            self.gestures.append(sign)
-        elif isinstance(sign, Lips) and abs(sign.t - self.onset_s) <= LIPS_SPAN_S:
-            self.lips.append(sign)
-        elif isinstance(sign, Unseen) and max(sign.start_s - self.onset_s, self.onset_s - sign.end_s) <= LIPS_SPAN_S:
-            self.unseen.append(sign)
-
-    def read_again(self, taught: Sequence[Lips]) -> None:
-        """Takes in the lips as the player's taught shapes read them. In play the mesh still reads what those miss."""
-        looks = {(look.t, look.seat): look for look in self.lips}
-        for look in taught:
-            if abs(look.t - self.onset_s) <= LIPS_SPAN_S:
-                by_mesh = looks.get((look.t, look.seat), look)
-                looks[look.t, look.seat] = max(look, by_mesh, key=lambda one: one.pursed)
-        self.lips = [looks[key] for key in sorted(looks)]
-
-    @property
-    def signs(self) -> list[Gesture | Lips]:
-        return [*self.gestures, *self.lips]
+        if (LIPS_EARLIEST_S if isinstance(sign, Forming) else EARLIEST_S) <= sign.t - self.onset_s <= LATEST_S:
+            self.signs.append(sign)
 
     @property
     def seat_seen(self) -> int | None:
         """The seat that the picture alone points to."""
-        if self.action in HAND_ACTIONS:
-            signs = [(sum(g.chances.get(action, 0) for action in HAND_ACTIONS), g.seat) for g in self.gestures]
-        else:
-            signs = [(lips.pursed, lips.seat) for lips in self.lips if EARLIEST_S <= lips.t - self.onset_s <= LATEST_S]
-        strength, seat = max(signs, default=(0.0, -1))
-        return seat if strength > SEEN_CHANCE else None
+        chance, seat = max(((chance_of(sign, self.action), sign.seat) for sign in self.signs), default=(0.0, -1))
+        return seat if chance > SEEN_CHANCE else None
 
 
 class TakeWatcher:
@@ -89,30 +72,19 @@ class TakeWatcher:
 
     def first_sign_s(self, seat: int, action: str, after_s: float) -> float | None:
         """When this seat's hands first made this action, or their lips were first pursed anew."""
-        relaxed = False
-        for sign in self._recent:
-            if isinstance(sign, Unseen) or sign.seat != seat or isinstance(sign, Gesture) != (action in HAND_ACTIONS):
-                continue
-            shown = sign.chances.get(action, 0) > SEEN_CHANCE if isinstance(sign, Gesture) else sign.pursed > FORMED
-            if shown and sign.t >= after_s and (relaxed or isinstance(sign, Gesture)):
-                return sign.t
-            relaxed = isinstance(sign, Lips) and (sign.pursed < RELAXED or (relaxed and not shown))
-        return None
+        own = (sign for sign in self._recent if sign.seat == seat and sign.t >= after_s)
+        meant = (sign for sign in own if isinstance(sign, Forming) or sign.chances.get(action, 0) > SEEN_CHANCE)
+        return next((sign.t for sign in meant if chance_of(sign, action) > SEEN_CHANCE), None)
 
-    def _note(self, signs: Sequence[Sign]) -> None:
-        for sign in signs:
-            if not _is_raised_hand(sign):
-                self._recent.append(sign)
-                for seen in self._filling:
-                    seen.note(sign)
-        self._filling = [seen for seen in self._filling if seen.onset_s > self.now_s - KEPT_S]
-        while self._recent and _end_s(self._recent[0]) < self.now_s - KEPT_S:
+    def _note(self, seen: Sequence[object]) -> None:
+        for sign in (sign for sign in seen if isinstance(sign, Sign) and not _is_raised_hand(sign)):
+            self._recent.append(sign)
+            for take in self._filling:
+                take.note(sign)
+        self._filling = [take for take in self._filling if take.onset_s > self.now_s - KEPT_S]
+        while self._recent and self._recent[0].t < self.now_s - KEPT_S:
             self._recent.popleft()
 
 
-def _is_raised_hand(sign: Sign) -> bool:
+def _is_raised_hand(sign: object) -> bool:
     return isinstance(sign, Gesture) and sign.chances.get(RAISE_HAND, 0) > SEEN_CHANCE
-
-
-def _end_s(sign: Sign) -> float:
-    return sign.end_s if isinstance(sign, Unseen) else sign.t

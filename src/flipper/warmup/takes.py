@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from statistics import median
 
-from flipper.events import ACTIONS, CALLS, CLAP, HAND_ACTIONS, RASPBERRY, WHISTLE, AudioBlock, Lips, Sound
+from flipper.events import ACTIONS, CALLS, CLAP, HAND_ACTIONS, RASPBERRY, WHISTLE, AudioBlock, Sound
 from flipper.formats.script import OWN_SOUND
 from flipper.fusion.timing import learn_timing
 from flipper.hearing import learning, seats, taught
@@ -63,16 +63,6 @@ class TakeSet:
         self.afresh = False  # whether a take replaces what was known of that player's action, or adds to it
         self.quiet: AudioBlock | None = None
         self.kept: list[CapturedTake] = []
-
-    def stageable(self) -> list[CapturedTake]:
-        """The takes that can be mixed together. Those from before a change of microphone cannot."""
-        quiet = self.quiet
-        return [
-            take
-            for take in self.kept
-            if quiet is None
-            or (take.clip and (take.clip.rate, take.clip.samples.shape[1]) == (quiet.rate, quiet.samples.shape[1]))
-        ]
 
     def of(self, seat: int, action: str) -> list[CapturedTake]:
         return [take for take in self.kept if (take.seat, take.action) == (seat, action)]
@@ -155,11 +145,10 @@ class TakeSet:
     def learn(self, kept: Sequence[CapturedTake]) -> Profile:
         """What hearing makes of these takes, and how the picture is timed against them."""
         profile = self._fitted(learning.learn, kept)
-        # Takes that are close in time hold some of the same gestures and lips, which must count once.
-        seen = (sign for take in kept if take.seen for sign in take.seen.signs)
-        signs = {(sign.t, sign.seat, isinstance(sign, Lips)): sign for sign in seen}
-        if signs and sound_takes(kept):
-            profile = learn_timing(profile, sound_takes(kept), [signs[key] for key in sorted(signs)])
+        if self.has_picture and sound_takes(kept):
+            profile = learn_timing(
+                profile, sound_takes(kept), [sign for take in kept if take.seen for sign in take.seen.signs]
+            )
         shown = ({take.action for take in kept if take.seat == seat} for seat in range(profile.seats))
         return replace(profile, players=tuple(map(with_shown, profile.players, shown)))
 

@@ -3,17 +3,17 @@
 It is synchronous and runs on media time, like the engine, so a live table and a recording go through the same code.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Effort, Frame, Gap, Input
+from flipper.events import AudioBlock, Effort, Frame, Gap, Input
 from flipper.formats.script import Prompt
 from flipper.profile import Profile
 from flipper.recent_sound import RecentSound
 from flipper.sight.view import SightView
 from flipper.warmup import notices
-from flipper.warmup.rehearsal import Rehearsal, rehearse
-from flipper.warmup.report import ReportCard, report_card, usual_share
+from flipper.warmup.forecast import Forecast, forecast
+from flipper.warmup.report import ReportCard, report_card
 from flipper.warmup.responses import EarResponses, EyeResponses, Response
 from flipper.warmup.seen_takes import TakeWatcher
 from flipper.warmup.takes import CapturedTake, TakeSet
@@ -31,7 +31,7 @@ class WarmUpHost(Protocol):
 
     @property
     def recorded(self) -> bool:
-        """Whether the input is a file, where nobody can be asked again and seats are equal columns."""
+        """Whether the input is a file, where nobody can be asked again."""
 
     @property
     def card_actions(self) -> tuple[str, ...]:
@@ -65,13 +65,15 @@ class WarmUpResult:
     takes: int
     notices: tuple[str, ...]
     card: ReportCard | None  # only after a warm-up of the whole table
-    rehearsal: Rehearsal | None = None  # of a recording that had a take
+    forecast: Forecast | None = None  # None where there was no take
 
 
 class WarmUp:
     """`push` gives the host's events, and last of all one WarmUpResult."""
 
-    def __init__(self, profile: Profile, host: WarmUpHost, *, sound: bool, models: "Models | None") -> None:
+    def __init__(
+        self, profile: Profile, host: WarmUpHost, *, sound: bool, models: "Models | None", equal_columns: bool = False
+    ) -> None:
         self.host = host
         self.outcome: WarmUpResult | None = None
         self.effort = Effort.FULL  # of sight; may be set between any two inputs
@@ -83,7 +85,7 @@ class WarmUp:
         if models is not None:
             from flipper.sight.eye import Eye
 
-            self._watcher = TakeWatcher(Eye(profile, models, equal_columns=host.recorded))
+            self._watcher = TakeWatcher(Eye(profile, models, equal_columns=equal_columns))
 
     @property
     def now_s(self) -> float:
@@ -123,18 +125,17 @@ class WarmUp:
         take_set.adopt_unheard()
         if self._watcher and take_set.kept:
             said += self._learn_by_sight(self._watcher)
-        profile, rehearsal, card = take_set.learn(take_set.kept), None, None
+        profile, foretold, card = take_set.learn(take_set.kept), None, None
         faults = notices.about_sound(profile, take_set)
-        if take_set.kept and self.host.recorded:  # a live table gives too few takes to hold any out
-            rehearsal = rehearse(take_set)
-            profile = rehearsal.remembered(profile)
-        elif take_set.kept and self.host.card_actions:
-            card = report_card(self.host.card_actions, take_set, profile, usual_share(take_set, profile), faults)
+        if take_set.kept:
+            foretold = forecast(profile, len(take_set.kept), sound=take_set.has_sound, picture=take_set.has_picture)
+        if foretold and self.host.card_actions:
+            card = report_card(self.host.card_actions, take_set, profile, foretold.right_share, faults)
         if not self.host.recorded:  # a family is given one cure at a time
             faults = [] if card else faults[:1]
             profile = notices.having_said(profile, [card.advice] if card else faults)
         said += faults
-        self.outcome = WarmUpResult(profile, len(take_set.kept), tuple(said), card, rehearsal)
+        self.outcome = WarmUpResult(profile, len(take_set.kept), tuple(said), card, foretold)
         return [*events, self.outcome]
 
     def close(self) -> None:
@@ -142,20 +143,13 @@ class WarmUp:
             self._watcher.eye.close()
 
     def _learn_by_sight(self, watcher: TakeWatcher) -> list[str]:
-        """Puts what the eye has learned into the profile that the takes are fitted on, and gives any notices."""
+        """Puts what the eye found of the room into the profile that the takes are fitted on, and gives any notices."""
         take_set = self.take_set
         watcher.finish()
         moved = [] if self.host.recorded else take_set.follow_players()
         said = [f"I saw that {listed(moved)} have changed places, so I moved their names."] if moved else []
         said += self._framing.changes(take_set.before.room)
-        sighted = watcher.eye.learn(take_set.before)
-        if moved:  # the eye was taught the wrong seat for each take, so only what it found of the room is true
-            sighted = replace(take_set.before, room=sighted.room)
-        else:
-            taught = watcher.eye.taught_lips()
-            for seen in (take.seen for take in take_set.kept if take.seen):
-                seen.read_again(taught)
-        take_set.before = self._framing.remembered(sighted)
+        take_set.before = self._framing.remembered(watcher.eye.with_seats(take_set.before))
         return said
 
     def _advance(self, *, last: bool) -> list[object]:
@@ -185,12 +179,4 @@ class WarmUp:
         if response.onset_s is None:
             return None
         prompt, watcher = response.prompt, self._watcher
-        take = CapturedTake.of(response, watcher.watch(prompt.action, response.onset_s) if watcher else None)
-        if watcher and response.fault is None and _shows(take):
-            watcher.eye.teach(take.seat, take.action, take.onset_s)
-        return take
-
-
-def _shows(take: CapturedTake) -> bool:
-    """Whether the take has a movement that sight knows: a noise in place of a clap has none."""
-    return take.action in ACTIONS and not (take.stand_in and take.action in HAND_ACTIONS)
+        return CapturedTake.of(response, watcher.watch(prompt.action, response.onset_s) if watcher else None)

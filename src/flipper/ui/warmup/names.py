@@ -58,8 +58,7 @@ class NamesScreen(common.SensingScreen):
         super().update()
         if sound := self.app.snapshot.sound:
             self._listener.note(sound)
-        if frame := self.app.runtime.frame:
-            self._listener.mouths.note(frame, self.sight)
+        self._listener.mouths.note(self.sight)
         if (said := self._listener.said(self.seat, self.listens_from_s)) is None:
             if self.app.runtime.now_s > self.listens_from_s + SHY_S:
                 self._keep(best_name(self._refused))

@@ -1,1 +1,0 @@
-"""Fits the network that finds slaps and claps in motion, and the weights that hand pose adds to it."""

@@ -1,0 +1,1 @@
+"""Trains the network that finds slaps and claps. See models/sight.md."""

@@ -1,0 +1,1 @@
+"""Trains the network that reads lips. See models/sight.md."""

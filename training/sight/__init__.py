@@ -1,0 +1,1 @@
+"""What the training of the two networks of sight shares."""
