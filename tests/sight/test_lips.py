@@ -34,13 +34,15 @@ def test_with_no_warm_up_a_toot_is_told_from_a_whistle_and_from_talk_in_any_ligh
     assert half_formed_s == pytest.approx([toot[0] - 0.06, whistle[0] - 0.06], abs=0.04)
 
 
-def test_lips_behind_a_hand_are_said_to_be_out_of_view(play):
-    frames, _ = play
-    left, top, right, bottom = np.multiply(watch(frames[:3], 1).views[-1].seats[0].face, (320, 400) * 2)
+def test_lips_behind_a_hand_are_said_to_be_out_of_view():
+    player = puppet(1)
+    player.sway[..., 0] = 0
+    frames = film([player], [], 1)
+    left, _, right, bottom = np.multiply(watch(frames[:3], 1).views[-1].seats[0].face, (320, 400) * 2)
     mouth, radius = (round((left + right) / 2), round(bottom)), round(0.42 * (right - left))
     covered = [
         replace(f, pixels=cv2.circle(f.pixels.copy(), mouth, radius * (f.t > 0.5), (165, 195, 230), -1))
-        for f in frames[:30]
+        for f in frames
     ]
     watched = watch(covered, 1)
     assert during(watched, 0.1, 0.4, "in_view").min() > 0.8
