@@ -74,7 +74,7 @@ def test_a_resumed_run_does_not_ask_again_and_refuses_another_dealers_answers(op
 
 
 def test_a_build_that_fails_leaves_no_scene_behind(options, tmp_path, monkeypatch):
-    monkeypatch.setattr("bench.tracks.write_json", lambda *_: sys.exit())
+    monkeypatch.setattr("bench.tracks.singles.write_json", lambda *_: sys.exit())
     with pytest.raises(SystemExit):
         main([*options, "--build-only"])
     assert not list((tmp_path / "cache").rglob("*.wav"))

@@ -21,7 +21,7 @@ def test_the_onset_network_streams_what_torch_gave():
 
 
 def test_the_network_of_taught_sounds_and_its_gru_stream_what_torch_gave():
-    streaming, gru = taught_network.Network(), taught_network.CallGru()
+    streaming, gru = taught_network.TaughtNetwork(), taught_network.CallGru()
     *_, answers = map(streaming.push, taught_levels_db().reshape(-1, KEPT, taught_levels_db().shape[1]))
     assert answers.starts == from_torch("starts")
     assert answers.sounds[-1] == from_torch("sounds")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from flipper.events import ACTIONS, HAND_ACTIONS, Gesture, Lips
+from flipper.events import ACTIONS, HAND_ACTIONS, Forming, Gesture
 from flipper.profile import Player, Profile
 from flipper.warmup import report
 from flipper.warmup.measurements import with_shown
@@ -19,7 +19,9 @@ def card(*, unseen=(), of=(1,), camera=True, heard=True, shown=ACTIONS, right=0.
     for seat, action in ((seat, action) for seat in (0, 1) for action in ACTIONS):
         seen = SeenTake(action, 0.0)
         if not (seat in of and action in unseen):
-            seen.note(Gesture(0.1, 0.02, seat, {action: 0.9}) if action in HAND_ACTIONS else Lips(0, seat, 0.9, 0.5, 0))
+            seen.note(
+                Gesture(0.1, 0.02, seat, {action: 0.9}) if action in HAND_ACTIONS else Forming(0, 0.02, seat, 0.9)
+            )
         takes.keep(CapturedTake(seat, action, 0.0, None, seen if camera else None, heard_as=action if heard else None))
     return report.report_card(ACTIONS, takes, takes.before, right, faults)
 

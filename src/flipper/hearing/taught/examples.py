@@ -7,7 +7,7 @@ import numpy as np
 from flipper.events import ACTIONS, CALLS, Samples
 from flipper.hearing.measurements import LEAD_FRAMES, confusions, spectrograms
 from flipper.hearing.taught.levels import BANDS, FRAME_S
-from flipper.hearing.taught.network import LAG, Network, unit
+from flipper.hearing.taught.network import LAG, TaughtNetwork, unit
 from flipper.hearing.taught.starts import SoundStart, Starts
 from flipper.profile import Learned, Profile
 
@@ -56,7 +56,7 @@ class Example:
         peak_db = 10 * np.log10((10 ** (levels_db / 10)).mean(axis=1).max()) + _CLASH_OVER_DB
         impact_db = peak_db + _CLASH_COLOUR_DB - _CLASH_DROP_DB * (since > 0) - _CLASH_FADE_DB * since
         powers = 10 ** (levels_db / 10) + (since >= 0) * 10 ** (impact_db / 10)
-        return np.asarray(Network().push((10 * np.log10(powers)).astype(np.float32)).sounds[-1])
+        return np.asarray(TaughtNetwork().push((10 * np.log10(powers)).astype(np.float32)).sounds[-1])
 
 
 @dataclass(frozen=True, eq=False)

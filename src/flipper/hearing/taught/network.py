@@ -49,7 +49,7 @@ def unit(vectors: Samples) -> Samples:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
 
 
-class Network:
+class TaughtNetwork:
     def __init__(self) -> None:
         self._kept: dict[str, Samples] = {}
 

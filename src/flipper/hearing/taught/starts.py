@@ -6,7 +6,7 @@ import numpy as np
 
 from flipper.events import Samples
 from flipper.hearing.taught.levels import BANDS
-from flipper.hearing.taught.network import LAG, LAST_AGE, Network
+from flipper.hearing.taught.network import LAG, LAST_AGE, TaughtNetwork
 
 ANY, CALL = range(2)  # what may start
 
@@ -31,7 +31,7 @@ class SoundStart:
 
 class Starts:
     def __init__(self) -> None:
-        self._network = Network()
+        self._network = TaughtNetwork()
         self._recent: list[Samples] = []
         self._rises: list[int] = []
         self.frames = 0
