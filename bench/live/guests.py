@@ -118,7 +118,7 @@ class Guests:
         """An option has been taken from the seats. They only ever mean the usual one."""
         if not (usual and self._may_choose and time.monotonic() < self._hand_s + TRY_AGAIN_S):
             self._unasked.append(f"choice: {label}")
-        self._may_choose = False
+        self._may_choose, self._offered_s = False, time.monotonic()  # it stays on the screen for a frame more
 
     def look(self) -> None:
         app, view, now_s = self.app, self.app.snapshot.view, time.monotonic()

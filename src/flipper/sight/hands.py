@@ -31,7 +31,7 @@ class HandWatcher:
 
     @property
     def striking(self) -> bool:
-        return any(spotter.unripe for spotter in self._spotters)
+        return any(spotter.unripe and spotter.unripe.chance > 0.5 for spotter in self._spotters)
 
     def settled_until_s(self, now_s: float) -> float:
         """No gesture that is still to come should be earlier."""

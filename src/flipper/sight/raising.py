@@ -26,15 +26,15 @@ class Raising:
     def __init__(self) -> None:
         self._since_s: float | None = None  # when the hand was first seen at its place, or else something came
         self._place: Array | None = None
-        self._looked_s = self._held_until_s = -math.inf
+        self._looked_s = -math.inf
         self._misses = 0
-        self._reported = False
+        self._confirmed = self._reported = False
         self._background: Array | None = None
         self._watched_s = -math.inf
 
     def progress(self, t: float) -> float:
         """It is 0 until a second look has found the hand in the same place, so a wave or a cheer shows nothing."""
-        if self._place is None or self._since_s is None or self._held_until_s <= self._since_s:
+        if self._place is None or self._since_s is None or not self._confirmed:
             return 0.0
         return 0.0 if self._reported and self._misses else min(1.0, (t - self._since_s) / HOLD_S)
 
@@ -64,9 +64,12 @@ class Raising:
             if self._misses >= MOST_MISSES:  # whatever it is, it is now the background
                 self._since_s, self._place, self._background, self._reported, self._misses = None, None, None, False, 0
             return False
-        if self._place is None or np.linalg.norm(high[0].palm - self._place) > STILL_WITHIN_FACES:
-            self._since_s, self._place = t, high[0].palm
-        self._misses, self._held_until_s = 0, t
+        self._confirmed = self._place is not None and bool(
+            np.linalg.norm(high[0].palm - self._place) < STILL_WITHIN_FACES
+        )
+        if not self._confirmed:  # it had come to rest before the first look
+            self._since_s, self._place = t - RESTED_S * (self._place is None), high[0].palm
+        self._misses = 0
         if self._reported or self.progress(t) < 1:
             return False
         self._reported = True
