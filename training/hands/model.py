@@ -4,11 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from flipper.sight.hand_patch import CHANNELS, SIDE
+from flipper.sight.hand_patch import CHANNELS, GRID, SIDE
 from training.sight.fitting import Batch
 from training.sight.model import Spotting, bins_loss, convolution, event_losses, first_convolution, known_loss
 
-GRID, WIDTH, POSE = SIDE // 8, 48, 5
+WIDTH, POSE = 48, 5
 AGE_BINS_S = torch.linspace(-0.01, 0.165, 8)
 
 
@@ -45,8 +45,8 @@ class HandsNetwork(Spotting):
         return torch.cat([hands.flatten(1), poses.flatten(1), *anywhere, context], dim=1), where, poses
 
     def look(self, patches: Tensor, context: Tensor) -> tuple[Tensor, Tensor]:
-        features, _, poses = self.read(patches, context)
-        return features, poses.flatten(1)
+        features, where, _ = self.read(patches, context)
+        return features, torch.softmax(where, dim=2).reshape(-1, 2 * GRID**2)
 
 
 def losses(network: HandsNetwork, batch: Batch) -> dict[str, Tensor]:

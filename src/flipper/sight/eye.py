@@ -224,6 +224,8 @@ class Eye:
         for tracker in trackers:
             tracker.note(t, looks.get(tracker.seat), self._hands.in_view[tracker.seat])
             tracker.raising.watch(t, self._hands.patches[tracker.seat])
+            if any(self._hands.cheering[max(0, tracker.seat - 1) : tracker.seat + 2]):  # it may reach beside any head
+                tracker.raising.dismiss()
         for gesture in (one for one in of_hands if isinstance(one, Gesture)):
             trackers[gesture.seat].gesture = gesture
         blind = self._framing.is_gliding(t) or (self._was_resting and not self._resting)

@@ -9,7 +9,7 @@ import numpy as np
 
 from flipper.sight.nets import Array
 
-SIDE = 64
+SIDE, GRID = 64, 8  # the network places each hand on the coarser grid. One that is out of view is in a top corner
 PX_PER_FACE = 12  # of the picture that it is best cut from
 SHADE, EDGES, CHANGE, LAST_CHANGE, ACROSS, DOWN, LIKE_FACE, INSIDE = CHANNELS = range(8)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from flipper.events import HAND_ACTIONS, Gesture, Unseen
-from flipper.sight.hand_patch import CHANGE, CHANNELS, LAST_CHANGE, PLACES, PX_PER_FACE, SIDE, features
+from flipper.sight.hand_patch import CHANGE, CHANNELS, GRID, LAST_CHANGE, PLACES, PX_PER_FACE, SIDE, features
 from flipper.sight.nets import Array, Face
 from flipper.sight.network import SpottingNetwork, slowness
 from flipper.sight.picture import Picture
@@ -17,6 +17,9 @@ MOVED_FACES = 2.5  # a face that is found this far from its patch has a new one
 FACE_KEPT_S = 3.0  # a face that is lost for less, as behind a hand, has not left its seat
 FORESEEN_S = 0.02  # the network knows of a contact by the time that it is this old
 MAY_SHIFT_S = 0.015  # how much earlier the next reading may put one
+_IN_THE_AIR = np.zeros((GRID, GRID))  # about as high as the chin, or higher
+_IN_THE_AIR[0, 1:-1] = _IN_THE_AIR[1] = 1
+_IN_THE_AIR[2] = 0.5
 
 
 class HandWatcher:
@@ -25,6 +28,7 @@ class HandWatcher:
         self.anchors: list[Face | None] = [None] * seats  # the middle and the scale of each patch
         self.patches: Array = np.zeros((seats, len(CHANNELS), SIDE, SIDE), np.float32)  # the latest
         self.in_view: list[float | None] = [None] * seats  # the chance that a clap would be seen, when last known
+        self.cheering = [False] * seats  # with both hands in the air, wherever they reach
         self._face_seen_s = [-math.inf] * seats
         self._spotters = [Spotter(HAND_AGES) for _ in range(seats)]
         self._last: Picture | None = None
@@ -45,19 +49,24 @@ class HandWatcher:
     def push(
         self, picture: Picture, faces: Sequence[Face | None], earliest_s: float, *, resting: bool
     ) -> list[Gesture | Unseen]:
-        """A resting watcher only cuts the patches. Nothing is timed before `earliest_s`."""
+        """A resting watcher sees too few frames for a stroke. Nothing is timed before `earliest_s`."""
         last, self._last = self._last or picture, picture
         for seat, face in enumerate(faces):
             self._follow(seat, face, picture.t, picture.t - last.t)
         patches = self._patches(picture, last, faces)
         patches[:, LAST_CHANGE], self.patches = self.patches[:, CHANGE], patches
-        if resting or not any(self.anchors):
-            return [*self._pause(earliest_s), *(Unseen(last.t, picture.t, seat) for seat in range(len(faces)))]
-        step_s = picture.t - last.t or 1 / 30
+        unseen = [Unseen(last.t, picture.t, seat) for seat in range(len(faces))]
+        if not any(self.anchors):
+            return [*self._pause(earliest_s), *unseen]
+        read = self._network.read(patches, np.full((len(faces), 1), slowness(picture.t - last.t or 1 / 30)))
+        places = read[:, -2 * GRID**2 :].reshape(-1, 2, GRID, GRID)
+        self.cheering = ((places * _IN_THE_AIR).sum(axis=(2, 3)) > 0.5).all(axis=1).tolist()
+        if resting:
+            return [*self._pause(earliest_s), *unseen]
         seen: list[Gesture | Unseen] = []
-        for seat, scores in enumerate(self._network.read(patches, np.full((len(faces), 1), slowness(step_s)))):
+        for seat, scores in enumerate(read):
             if self.anchors[seat] is None:
-                seen.append(Unseen(last.t, picture.t, seat))
+                seen.append(unseen[seat])
                 continue
             shows = chances_from(scores[4:6, None])[:, 0].tolist()
             self.in_view[seat] = shows[1]

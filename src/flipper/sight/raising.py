@@ -50,6 +50,10 @@ class Raising:
         elif self._since_s is None:
             self._since_s = t
 
+    def dismiss(self) -> None:
+        """Whatever is beside the head is no signal, and is now the background."""
+        self._since_s, self._place, self._background, self._reported, self._misses = None, None, None, False, 0
+
     def wants_look(self, t: float) -> bool:
         if self._since_s is None or self._place is None:
             return self._since_s is not None and t - self._since_s >= RESTED_S and t - self._looked_s >= LOOK_EVERY_S
@@ -61,8 +65,8 @@ class Raising:
         high = [hand for hand in hands if hand.middle[1] < SHOULDER_FACES]
         if len(high) != 1 or not _is_up(high[0]):
             self._misses += MOST_MISSES if len(high) > 1 else 1
-            if self._misses >= MOST_MISSES:  # whatever it is, it is now the background
-                self._since_s, self._place, self._background, self._reported, self._misses = None, None, None, False, 0
+            if self._misses >= MOST_MISSES:
+                self.dismiss()
             return False
         self._confirmed = self._place is not None and bool(
             np.linalg.norm(high[0].palm - self._place) < STILL_WITHIN_FACES
