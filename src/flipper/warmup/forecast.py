@@ -9,8 +9,8 @@ from flipper.fusion.measurements import shown_takes
 from flipper.hearing.seats import survey
 from flipper.profile import Player, Profile
 
-# Set on the bench's train split.
-TOLD_FROM_A_RIVAL = 0.94  # how often a winner whom the dealer follows is told from one rival. The rest are near ties
+# Set by eye on the bench's tracks.
+TOLD_FROM_A_RIVAL = 0.92  # how often a winner whom the dealer follows is told from one rival. The rest are near ties
 BY_PLACE, BY_VOICE_ALONE = 0.78, 0.08  # how much of a player the ear can follow without the eye
 LOST_AS_WRONG, LOST_AS_MISSED = 0.07, 0.03  # of the races that are not awarded rightly
 
