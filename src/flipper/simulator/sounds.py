@@ -7,10 +7,11 @@ whistle, the rate at which the lips flap. The random generator gives what differ
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
+from numpy.fft import irfft, rfft, rfftfreq
 from numpy.random import Generator
 from numpy.typing import NDArray
-from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 
 from flipper.events import Samples
 
@@ -117,13 +118,15 @@ def record(
 
 def convolve(wave: Wave | Samples, response: Wave | Samples) -> Samples:
     length = len(wave) + len(response) - 1
-    size = next_fast_len(length, real=True)
-    return np.asarray(irfft(rfft(wave, size) * rfft(response, size), size)[:length], dtype=np.float32)
+    size = cv2.getOptimalDFTSize(length)
+    # With its default norm, numpy works float32 in double precision, and takes three times as long.
+    spectrum = rfft(wave, size, norm="ortho") * rfft(response, size, norm="ortho")
+    return np.asarray(irfft(spectrum, size, norm="ortho")[:length] * size**0.5, dtype=np.float32)
 
 
 def shaped(wave: Wave, rate: int, gain_at: Callable[[Wave], NDArray[np.number]]) -> Wave:
     """Filters by a gain for each frequency, which may be complex."""
-    size = next_fast_len(len(wave) + rate // 20, real=True)
+    size = cv2.getOptimalDFTSize(len(wave) + rate // 20)
     return np.asarray(irfft(rfft(wave, size) * gain_at(rfftfreq(size, 1 / rate)), size)[: len(wave)])
 
 
