@@ -1,18 +1,20 @@
 """A player's habits: what they do before, in and after a race. Every chance and time is an assumption."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from bench.family.arms import FIST, OTHER, Arms
 from bench.family.bodies import Body
+from bench.family.card_hands import CardHands
 from bench.family.channel import Channel
 from bench.family.expressions import Mouth, face
 from bench.family.geometry import Array, Y, turn
 from bench.family.rooms import Seat
 from bench.family.skeleton import SIDES, Poses
 from flipper.events import CLAP, HAND_ACTIONS, RAISE_HAND, SLAP
-from flipper.simulator.acts import BY_HAND, FEINT, TOSS, Act
+from flipper.simulator.acts import BY_HAND, FEINT, GATHER, TOSS, WITH_CARDS, Act
 
 Habits = Mapping[str, float]  # the chance of each, in each race. A warm-up has none
 
@@ -41,6 +43,11 @@ UNTRAINED: Habits = {
 }
 
 
+def _free_s(act: Act) -> float:
+    """When the hands can begin on something else."""
+    return act.t + (act.lasts_s if act.action in WITH_CARDS and act.action != TOSS else 0.03)
+
+
 class Player:
     def __init__(self, rng: np.random.Generator, body: Body, seat: Seat, habits: Habits) -> None:
         self.rng, self.body, self.seat, self.habits = rng, body, seat, habits
@@ -67,12 +74,18 @@ class Player:
         """Returns when the player is at rest again."""
         draw, arms = self.rng.uniform, self.arms
         self._wait(reveal, habits, hands_free=not any(act.action in BY_HAND for act in acts))
-        if "lunge" in habits and acts:
-            lunge = arms.upright + [draw(6, 22), draw(-9, 9), draw(-10, 10)]
-            arms.lean.go(acts[0].t - draw(0.25, 0.4), acts[0].t + 0.05, lunge)
+        raced = [act for act in acts if act.action not in WITH_CARDS]
+        afterwards = [act for act in acts if raced and act.t > raced[-1].t]  # a cheer comes before the gathering
+        acts = acts[: len(acts) - len(afterwards)]
         last: Act | None = None
         for act in acts:
-            if act.action in BY_HAND:
+            if "lunge" in habits and raced and act is raced[0]:
+                lunge = arms.upright + [draw(6, 22), draw(-9, 9), draw(-10, 10)]
+                arms.lean.go(act.t - draw(0.25, 0.4), act.t + 0.05, lunge)
+            if act.action in WITH_CARDS:
+                self._with_cards(act, last, habits)
+                last = act
+            elif act.action in BY_HAND:
                 self._by_hand(act, last, reveal, habits)
                 last = act
             else:
@@ -81,7 +94,7 @@ class Player:
                     arms.channels[OTHER[arms.strong]].go(act.t - 0.35, act.t - 0.05, arms.at_head(OTHER[arms.strong]))
         ends_s = (act.t + act.lasts_s * (act.action not in HAND_ACTIONS) for act in acts)
         done_s = max(ends_s, default=reveal + 1) + draw(0.2, 0.45)
-        if "cheer" in habits and acts:
+        if "cheer" in habits and raced:
             done_s = self._cheer(done_s)
         if "stands" in habits:
             self._hop.go(done_s, done_s + draw(0.3, 0.5), np.array([0, 0, draw(0.08, 0.3)]))
@@ -91,6 +104,9 @@ class Player:
         arms.lean.go(done_s, done_s + 0.55, arms.upright)
         self._head.go(done_s, back_s, self._gaze)
         self._hop.go(done_s, back_s, np.zeros(3))
+        for act in afterwards:
+            self._with_cards(act, last, habits)
+            last, back_s = act, max(back_s, act.t + act.lasts_s + 0.5)
         return back_s
 
     def look_round(self, t: float, most: float = 35) -> None:
@@ -124,7 +140,7 @@ class Player:
 
     def _by_hand(self, act: Act, last: Act | None, reveal: float, habits: Sequence[str]) -> None:
         rng, arms = self.rng, self.arms
-        free_s = last.t + 0.03 if last else reveal
+        free_s = _free_s(last) if last else reveal
         again = bool(last and last.action == act.action and act.t - last.t < 0.35)
         small = again or act.t - free_s < 0.25 or ("poised" in habits and rng.random() < 0.8)
         short_m = rng.uniform(0.035, 0.08) * (act.action == FEINT)
@@ -132,10 +148,19 @@ class Player:
             arms.slap(act.t, free_s, small, habits, short_m, again and not short_m)
         elif act.action in (CLAP, FEINT):
             arms.clap(act.t, free_s, small, short_m, again and not short_m)
-        elif act.action == TOSS:
-            arms.handle_cards(act.t - 0.4, gathers=rng.random() < 0.3)
         elif act.action == RAISE_HAND:
             arms.channels[arms.strong].go(act.t - 0.4, act.t, arms.aloft(arms.strong))
+
+    @cached_property
+    def _cards(self) -> CardHands:
+        return CardHands(self.rng, self.arms)
+
+    def _with_cards(self, act: Act, last: Act | None, habits: Sequence[str]) -> None:
+        free_s = _free_s(last) if last else -np.inf
+        if act.action == TOSS:
+            self._cards.toss(act.t, free_s, "poised" in habits)
+        else:
+            (self._cards.gather if act.action == GATHER else self._cards.square)(act.t, act.lasts_s, free_s)
 
     def _cheer(self, t: float) -> float:
         rng, arms = self.rng, self.arms

@@ -49,39 +49,39 @@ class Arms:
 
     # Where hands stay.
 
-    def _at(self, side: str, out: float, up_m: float, ahead: float) -> Array:
+    def at(self, side: str, out: float, up_m: float, ahead: float) -> Array:
         return np.array([SIDES[side] * out * self._size, up_m, ahead * self._size])
 
     def resting(self, side: str) -> Array:
         out, ahead, inward, curl = self._rests + self._rng.normal(0, [0.015, 0.015, 0.1, 4])
-        wrist = self._at(side, out, self.low_m + 0.036, max(ahead, 0.26 / self._size))
+        wrist = self.at(side, out, self.low_m + 0.036, max(ahead, 0.26 / self._size))
         return hand(wrist, [inward * SIDES[side], -0.06, 1], -Y, curl)
 
     def in_lap(self, side: str) -> Array:
-        return hand(self._at(side, 0.16, self._seat.hips[1] + 0.06, 0.17), [-0.4 * SIDES[side], -0.4, 1], -Y, 20)
+        return hand(self.at(side, 0.16, self._seat.hips[1] + 0.06, 0.17), [-0.4 * SIDES[side], -0.4, 1], -Y, 20)
 
     def folded(self, side: str) -> Array:
         up_m = max(self.low_m + 0.04, self._shoulder_m - 0.22 * self._size) + 0.04 * (side == "L")
-        return hand(self._at(side, -0.08, up_m, 0.21), [-SIDES[side], 0, -0.2], [0, -0.5, -1], 25)
+        return hand(self.at(side, -0.08, up_m, 0.21), [-SIDES[side], 0, -0.2], [0, -0.5, -1], 25)
 
     def at_chin(self, side: str) -> Array:
         draw = self._rng.uniform
-        wrist = self._at(side, draw(0.0, 0.07), self._eyes_m - draw(0.17, 0.22) * self._size, 0.19)
+        wrist = self.at(side, draw(0.0, 0.07), self._eyes_m - draw(0.17, 0.22) * self._size, 0.19)
         return hand(wrist, [draw(-0.2, 0.5) * SIDES[side], 1, -0.3], [-SIDES[side], 0.2, -0.7], draw(10, FIST))
 
     def at_head(self, side: str) -> Array:
         draw = self._rng.uniform
-        wrist = self._at(side, draw(0.05, 0.15), self._eyes_m + draw(-0.17, 0.03), draw(0.1, 0.24))
+        wrist = self.at(side, draw(0.05, 0.15), self._eyes_m + draw(-0.17, 0.03), draw(0.1, 0.24))
         return hand(wrist, [-0.4 * SIDES[side], 1, -0.2], [-SIDES[side], 0, draw(-1, 0.5)], draw(10, 40))
 
     def aloft(self, side: str, curl: float = FLAT) -> Array:
         draw = self._rng.uniform
-        wrist = self._at(side, draw(0.22, 0.36), self._eyes_m + draw(-0.12, 0.22) * self._size, draw(0.12, 0.25))
+        wrist = self.at(side, draw(0.22, 0.36), self._eyes_m + draw(-0.12, 0.22) * self._size, draw(0.12, 0.25))
         return hand(wrist, [0.1 * SIDES[side], 1, 0.1], [-0.3 * SIDES[side], 0, 1], curl)
 
     def anywhere(self, side: str) -> Array:
         rng, up_m = self._rng, self._rng.uniform(self.low_m + 0.06, self._eyes_m + 0.05)
-        wrist = self._at(side, rng.uniform(-0.05, 0.42), up_m, rng.uniform(0.2, 0.45))
+        wrist = self.at(side, rng.uniform(-0.05, 0.42), up_m, rng.uniform(0.2, 0.45))
         point = unit(rng.normal([-0.2 * SIDES[side], 0.5, 0.6], 0.4))
         palm = np.cross(point, np.cross(rng.normal([-0.6 * SIDES[side], -0.2, 0.1], 0.6), point))
         return hand(wrist, point, palm, rng.uniform(FLAT, FIST))
@@ -149,15 +149,15 @@ class Arms:
     # Slaps.
 
     def _slapping(self, side: str, spot: Array, lift_m: float, by_wrist: float, curl: float = FLAT) -> Array:
-        way = unit((spot - self._at(side, 0.16, 0, 0)) * [1, 0, 1])
+        way = unit((spot - self.at(side, 0.16, 0, 0)) * [1, 0, 1])
         cocked = min(1.6, (3 + 9 * by_wrist) * lift_m)
         wrist = spot + lift_m * (1.2 - 0.7 * by_wrist) * (Y - 0.35 * way)
         return hand(wrist, way + Y * (cocked - 0.1), cocked * way - Y, curl)
 
-    def _spot(self, side: str, habits: Collection[str]) -> tuple[Array, Array]:
+    def spot(self, side: str, habits: Collection[str]) -> tuple[Array, Array]:
         """Where the wrist lands, and the lean that lets it get there."""
         draw, seat = self._rng.uniform, self._seat
-        spot = self._at(side, draw(0.02, 0.26), seat.table_m + 0.028, 0) + Z * (seat.edge_m + draw(0.06, 0.22))
+        spot = self.at(side, draw(0.02, 0.26), seat.table_m + 0.028, 0) + Z * (seat.edge_m + draw(0.06, 0.22))
         if "reach" in habits:
             spot = spot * Y + [seat.middle_m * draw(0.3, 1), 0, seat.edge_m + draw(0.15, 0.4)]
         if "crosses" in habits:
@@ -165,7 +165,7 @@ class Arms:
         back_m, lean = self._shoulder_m - seat.hips[1], self.upright.copy()
         for _ in range(30):
             forward, left = np.radians(lean[:2] * 0.78)
-            shoulder = self._at(side, 0.17, seat.hips[1], 0) + back_m * unit(
+            shoulder = self.at(side, 0.17, seat.hips[1], 0) + back_m * unit(
                 np.array([np.tan(left), 1, np.tan(forward)])
             )
             if np.linalg.norm(spot - shoulder) < 0.9 * self._arm_m:
@@ -185,7 +185,7 @@ class Arms:
         if not again:
             sides = [self.strong if rng.random() < 0.85 else OTHER[self.strong]]
             sides = list(SIDES) if "two_handed" in habits and not {"reach", "crosses"} & {*habits} else sides
-            self._last_slap = {side: self._spot(side, habits) for side in sides}
+            self._last_slap = {side: self.spot(side, habits) for side in sides}
         lift_m = self._size * (draw(0.035, 0.09) if small else self._vigour * draw(0.07, 0.24)) + short_m
         lift_m += draw(0.1, 0.25) * ("overarm" in habits and not small)
         by_wrist, curl = rng.random() * (lift_m < 0.15), FIST if rng.random() < 0.06 else draw(-13, 0)
@@ -234,16 +234,3 @@ class Arms:
                 pose = pose + min(1, (step_s / 0.4) ** 2) * (self.anywhere(side) - pose)
                 self.channels[side].go(t, t + step_s, pose)
                 t += step_s + rng.exponential(0.06)
-
-    def handle_cards(self, start_s: float, gathers: bool) -> float:
-        """Tosses a card into the middle, or pulls a pile in. Returns when it is over."""
-        draw, t = self._rng.uniform, start_s + self._rng.uniform(0.3, 0.5)
-        for side in list(SIDES) if gathers else [self.strong]:
-            spot, lean = self._spot(side, ("reach",))
-            self.lean.go(start_s, t, lean)
-            self.channels[side].go(
-                start_s, t, self._slapping(side, spot + 0.06 * X * SIDES[side], draw(0.02, 0.09), 0, 25)
-            )
-            self.channels[side].go(t + 0.05, t + draw(0.35, 0.6), self.resting(side))
-        self.lean.go(t + 0.05, t + 0.6, self.upright)
-        return t + 0.5

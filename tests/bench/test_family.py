@@ -15,7 +15,7 @@ from bench.family.makehuman import makehuman_in
 from bench.family.rooms import ARRANGEMENTS, arranged
 from bench.family.table_camera import TableCamera
 from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE, Frame
-from flipper.simulator.acts import Act
+from flipper.simulator.acts import GATHER, SQUARE, TOSS, Act
 
 FOLDER = CORPUS and CORPUS.parent / "makehuman"
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not (FOLDER and FOLDER.is_dir()), reason="needs MakeHuman's data")]
@@ -32,6 +32,18 @@ def test_a_slap_reaches_the_table_and_a_claps_palms_meet_when_they_sound(arrange
     palms = body.marks(body.skeleton.matrices(player.poses(np.array([act.t for act in acts]))))[:, 3:]
     assert np.abs(palms[::2, :, 1] - seat.table_m).min(axis=1).max() < 0.06
     assert np.linalg.norm(palms[1::2, 0] - palms[1::2, 1], axis=1).max() < 0.09
+
+
+def test_a_slap_hard_upon_a_toss_still_reaches_the_table_and_squaring_hands_never_meet():
+    rng = np.random.default_rng(5)
+    body = Body(rng, makehuman_in(FOLDER), "adult", "far")
+    seat = arranged(rng, [body] * 3, "row").seats[0]
+    player, reveals = Player(rng, body, seat, LIVELY), 3.0 + 6 * np.arange(10)
+    turn = [(0.1, TOSS, 0.2), (0.45, SLAP, 0.3), (2, GATHER, 0.7), (3.2, SQUARE, 0.7)]
+    player.rehearse([Act(reveal + t, 0, *what) for reveal in reveals for t, *what in turn], reveals)
+    slapping, squaring = (body.marks(body.skeleton.matrices(player.poses(reveals + t)))[:, 3:] for t in (0.45, 3.2))
+    assert np.abs(slapping[..., 1] - seat.table_m).min(axis=1).max() < 0.06
+    assert 0.05 < np.linalg.norm(squaring[:, 0] - squaring[:, 1], axis=1).min() < 0.15
 
 
 @pytest.fixture(scope="module")

@@ -30,6 +30,7 @@ RECIPE = Recipe(
         Drawings("drawn", 650, 0.55, films.drawn_film),
         Drawings("puppets", 160, 0.2, lambda rng, _: films.puppet_film(rng)),
         Drawings("drills", 210, 0.35, partial(films.drawn_film, drill=True)),
+        Drawings("cards", 200, 0.3, films.card_film),
     ],
     real_kinds,
     steps=10000,

@@ -1,5 +1,6 @@
 """Small films of hands, from the drawn family, the demo's puppets and real clips. Places are in a film's pixels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -11,7 +12,7 @@ from bench.family.geometry import Array, Y
 from bench.family.makehuman import MakeHuman
 from bench.family.studio import Studio, clutter, projected
 from flipper.events import CLAP, HAND_ACTIONS, RAISE_HAND, SLAP, WHISTLE
-from flipper.simulator.acts import FEINT, TOSS, Act
+from flipper.simulator.acts import FEINT, GATHER, SQUARE, TOSS, WITH_CARDS, Act
 from flipper.simulator.puppets import Puppet
 from training.sight.cast import neighbours, spans_in
 
@@ -25,6 +26,8 @@ DRILL_SHARES = {SLAP: 0.36, CLAP: 0.22, FEINT: 0.3, WHISTLE: 0.04, TOSS: 0.08}
 DRILL_HABITS = {**LIVELY, "reach": 0.55, "stands": 0.15, "lap": 0.2}
 LAP = (0.15, 0.7, 0.85, 0.9)  # a puppet's hand, out of the picture
 
+Script = Callable[[Generator, float, bool], list[Act]]  # one player's acts, from a reveal, in a drill or not
+
 
 @dataclass(frozen=True)
 class Filmed:
@@ -34,7 +37,7 @@ class Filmed:
     contacts: list[tuple[float, str]]
     palms: Array | None = None  # (frames, 2, 2)
     poses: Array | None = None  # (frames, 2, 3): how far the palm faces down, the fingers point up, and they curl
-    decoys_s: tuple[float, ...] = ()  # of feints and tosses
+    decoys_s: tuple[float, ...] = ()  # of feints, and of what is done with cards
 
 
 @dataclass(frozen=True)
@@ -57,14 +60,28 @@ def _acts(rng: Generator, reveal: float, drill: bool) -> list[Act]:
     return acts
 
 
-def _play(rng: Generator, players: list[Player], drill: bool) -> list[list[Act]]:
+def _acts_with_cards(rng: Generator, reveal: float, drill: bool) -> list[Act]:
+    """A toss, mostly with a deed hard upon it. Then a pile may be gathered and squared, and a deed may follow that."""
+    draw, t = rng.uniform, reveal + rng.uniform(0, 0.35)
+    acts = [Act(t, 0, TOSS, 0.2)]
+    if rng.random() < 0.6:
+        acts += [act for act in _acts(rng, t + draw(-0.2, 0.2), drill) if act.action != TOSS and act.t > t + 0.22]
+    for action in (GATHER, SQUARE):
+        if rng.random() < 0.3:
+            acts.append(Act(acts[-1].t + acts[-1].lasts_s + draw(0.25, 0.6), 0, action, draw(0.4, 0.9)))
+    if acts[-1].action in (GATHER, SQUARE) and rng.random() < 0.3:
+        acts.append(Act(acts[-1].t + acts[-1].lasts_s + draw(0.25, 0.5), 0, str(rng.choice(HAND_ACTIONS)), 0.3))
+    return acts
+
+
+def _play(rng: Generator, players: list[Player], drill: bool, script: Script) -> list[list[Act]]:
     """Races come one after another, so that neighbours often strike together."""
     done: list[list[Act]] = [[] for _ in players]
     reveal = rng.uniform(0, 0.4)
     while reveal < FILM_S:
         ends_s = []
         for player, acts in zip(players, done, strict=True):
-            own = _acts(rng, reveal, drill)
+            own = script(rng, reveal, drill)
             habits = [name for name, chance in (DRILL_HABITS if drill else LIVELY).items() if rng.random() < chance]
             ends_s.append(player.race(own, reveal, habits))
             acts += own
@@ -73,12 +90,13 @@ def _play(rng: Generator, players: list[Player], drill: bool) -> list[list[Act]]
 
 
 def _decoys_s(acts: list[Act]) -> tuple[float, ...]:
-    return tuple(act.t for act in acts if act.action in (FEINT, TOSS))
+    midway_s = (act.t + act.lasts_s / 2 for act in acts if act.action == SQUARE)
+    return (*(act.t for act in acts if act.action in (FEINT, *WITH_CARDS)), *midway_s)
 
 
-def drawn_film(rng: Generator, data: MakeHuman, drill: bool = False) -> HandFilm:
+def drawn_film(rng: Generator, data: MakeHuman, drill: bool = False, script: Script = _acts) -> HandFilm:
     room, players = neighbours(rng, data, 3 if drill else int(rng.choice([2, 3, 3])), "far", drill)
-    done, times_s = _play(rng, players, drill), np.arange(0, FILM_S, 1 / FPS)
+    done, times_s = _play(rng, players, drill, script), np.arange(0, FILM_S, 1 / FPS)
     strikes_s = np.array([act.t for acts in done for act in acts if act.action in HAND_ACTIONS])
     shutter_s = rng.uniform(0.004, 0.01) * (rng.random() < 0.5)
     blurred = [bool(shutter_s and np.any((strikes_s > t - 0.01) & (strikes_s < t + 0.07))) for t in times_s]
@@ -120,6 +138,11 @@ def drawn_film(rng: Generator, data: MakeHuman, drill: bool = False) -> HandFilm
         contacts = [(act.t, act.action) for act in acts if act.action in HAND_ACTIONS]
         filmed.append(Filmed(faces, contacts, zoom * (projected(room, own[:, 3:]) - least), shapes, _decoys_s(acts)))
     return HandFilm(np.array(frames), times_s, filmed)
+
+
+def card_film(rng: Generator, data: MakeHuman) -> HandFilm:
+    """A family that plays with real cards."""
+    return drawn_film(rng, data, script=_acts_with_cards)
 
 
 def _stack_hands(rng: Generator, puppet: Puppet) -> list[Act]:

@@ -8,9 +8,12 @@ from flipper.events import CLAP, HAND_ACTIONS, RAISE_HAND, RASPBERRY, SLAP, WHIS
 
 FEINT = "feint"  # the start of a clap that never lands
 TOSS = "toss"  # a card lands on the table
+GATHER = "gather"  # hands come down on a won pile, and drag it home
+SQUARE = "square"  # a stack is knocked or patted straight
 TALK = "talk"
+WITH_CARDS = (TOSS, GATHER, SQUARE)
 SILENT = (FEINT, RAISE_HAND)
-BY_HAND = (SLAP, CLAP, TOSS, *SILENT)
+BY_HAND = (SLAP, CLAP, *WITH_CARDS, *SILENT)
 
 _LASTS_S = {WHISTLE: (0.2, 0.45), RASPBERRY: (0.2, 0.3)}
 

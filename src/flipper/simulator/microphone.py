@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from flipper.events import SLAP, WHISTLE, Samples
 from flipper.simulator import sounds, speech
-from flipper.simulator.acts import SILENT, TOSS, Act
+from flipper.simulator.acts import SILENT, WITH_CARDS, Act
 
 Rig = Literal["mono", "stereo", "mics"]  # a laptop's one microphone, its two, or one before each player
 
@@ -60,7 +60,7 @@ class SimulatedMicrophone:
         return np.asarray(np.clip(np.round(block * STEPS), -STEPS, STEPS - 1) / STEPS, np.float32)
 
     def _take(self, act: Act) -> Samples:
-        if act.action == TOSS:
+        if act.action in WITH_CARDS:
             t = np.arange(round(0.12 * self.rate)) / self.rate
             pat_and_slide = np.exp(-t / 0.006) + 0.15 * np.exp(-t / 0.04)
             return sounds.at_level(self._rng.standard_normal(len(t)) * pat_and_slide, TOSS_DB, self.rate)

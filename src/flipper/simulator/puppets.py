@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from flipper.events import CLAP, RAISE_HAND, RASPBERRY, SLAP, WHISTLE
-from flipper.simulator.acts import BY_HAND, FEINT, TOSS, Act
+from flipper.simulator.acts import BY_HAND, FEINT, WITH_CARDS, Act
 from flipper.simulator.drawing import Picture, draw_face, hand_sprite, stamp
 
 SKINS = ((255, 219, 185), (235, 185, 150), (205, 150, 110), (160, 105, 70), (110, 72, 50))
@@ -56,7 +56,7 @@ class Puppet:
         keys: list[Key] = [(-1.0, self.rest, False)]
         free_at = -1.0
         for act in acts:
-            if act.action in (CLAP, FEINT) or (act.action in (SLAP, TOSS, RAISE_HAND) and side == self.slapping_side):
+            if act.action in (CLAP, FEINT) or (act.action in BY_HAND and side == self.slapping_side):
                 wished_start, moves = self._raising(act) if act.action == RAISE_HAND else self._striking(act)
                 start, free_at = max(wished_start, free_at), act.t + 0.03
                 keys = [key for key in keys if key[0] < start] or keys[:1]
@@ -73,7 +73,7 @@ class Puppet:
         x, y = self.rest[:2]
         if act.action == SLAP:
             ready, hit = (x, y - draw(0.03, 0.15), 1.0, 1.0), (x * draw(0.6, 1), TABLE_M + 0.01, 1.05, 0.45)
-        elif act.action == TOSS:  # down and inwards, and it stops short of the table
+        elif act.action in WITH_CARDS:  # down and inwards, and it stops short of the table
             ready, hit = (x, y - 0.04, 1.0, 1.0), (x * 0.4, y + 0.06, 1.05, 0.6)
         else:
             y -= draw(0.02, 0.1)
