@@ -12,6 +12,8 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from flipper.flaws import Flaw
+
 SLAP, CLAP, WHISTLE, RASPBERRY = ACTIONS = ("slap", "clap", "whistle", "raspberry")
 HAND_ACTIONS = (SLAP, CLAP)
 FLIP_FLAP, FLIP_FLAP_FLOP = CALLS = ("flip_flap", "flip_flap_flop")
@@ -308,6 +310,7 @@ class Verdict:
     unseen: tuple[int, ...] = ()  # the racers whom the camera could not follow
     locked_out: tuple[int, ...] = ()  # a recording keeps these, and not `seats`
     forgiven: tuple[int, ...] = ()  # the seats whose wrong action was forgiven
+    flaws: tuple[Flaw, ...] = ()  # all that had been found of the devices by then
 
     def as_json(self) -> dict[str, object]:
         """The line that `flipper judge`, `demo` and `replay` print."""
@@ -324,6 +327,8 @@ class Verdict:
             line["action"] = self.call
         if self.locked_out:
             line["locked_out"] = list(self.locked_out)
+        if self.flaws:
+            line["warnings"] = [flaw.key for flaw in self.flaws]
         return line
 
 

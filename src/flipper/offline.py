@@ -86,6 +86,8 @@ def verdicts_on(
         engine.conditions = Conditions(rests_after_s=0.0)
         with closing(engine):
             yield from (ruling for ruling in _rulings(engine, media, races) if isinstance(ruling, Verdict))
+        for flaw in engine.flaws:
+            warn(flaw.words)
         if late := [race.number for race in races if race.reveal_s > engine.now_s]:
             warn(f"{path} ends at {engine.now_s:.1f} s, before the reveal of round {late[0]}. Check the times.")
 

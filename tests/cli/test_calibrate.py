@@ -134,3 +134,17 @@ def test_with_json_it_ends_with_a_forecast(calibrate):
     assert figures["races"] == 4 and [set(seat) for seat in figures["seats"]] == [{"right", "robbed"}] * 2
     assert sum(figures[share] for share in ("right", "wrong", "photo_finish", "missed")) == pytest.approx(1, abs=0.002)
     assert figures["right"] == pytest.approx(sum(seat["right"] for seat in figures["seats"]) / 2, abs=0.001)
+
+
+def test_a_lone_microphone_gets_advice_and_no_warning(calibrate):
+    _, out, err = calibrate((0, "clap", "clap"), (1, "clap", "clap"), flags=["--json"])
+    line = json.loads(out)
+    assert ("Add a camera" in line["advice"], "warnings" in line, err) == (True, False, "")
+
+
+def test_a_hopeless_forecast_is_a_warning_with_its_cause(calibrate, monkeypatch):
+    monkeypatch.setattr("flipper.warmup.notices.is_suppressed", lambda quiet, takes: True)
+    status, out, err = calibrate((0, "clap", "clap"), (1, "clap", "clap"), flags=["--json"])
+    line = json.loads(out)
+    assert (status, line["warnings"]) == (0, ["suppression"])
+    assert f"only {line['right']:.0%} of races" in err and err.count("filtering the microphone") == 1

@@ -3,6 +3,7 @@ import pytest
 
 from flipper.doctor.devices import sound_findings
 from flipper.events import AudioBlock
+from flipper.flaws import Flaw
 from flipper.recent_sound import RecentSound
 from flipper.simulator import sounds
 
@@ -37,7 +38,7 @@ def test_nor_is_one_that_is_silent_or_steady(offset):
 
 @pytest.mark.fault(9)
 def test_a_gate_is_reported_with_the_setting_to_turn_off():
-    assert "Audio enhancements" in heard(claps(0) * (np.abs(claps(0)) > 0.02))
+    assert Flaw.SUPPRESSION.words in heard(claps(0) * (np.abs(claps(0)) > 0.02))
 
 
 def test_a_faint_microphone_is_reported():

@@ -3,6 +3,7 @@
 import pytest
 
 from flipper.events import ACTIONS, HAND_ACTIONS, Forming, Gesture
+from flipper.flaws import Flaw
 from flipper.profile import Player, Profile
 from flipper.warmup import report
 from flipper.warmup.measurements import with_shown
@@ -12,7 +13,7 @@ from flipper.warmup.takes import CapturedTake, TakeSet
 MOUTHS = ("whistle", "raspberry")
 
 
-def card(*, unseen=(), of=(1,), camera=True, heard=True, shown=ACTIONS, right=0.8, faults=()):
+def card(*, unseen=(), of=(1,), camera=True, heard=True, shown=ACTIONS, right=0.8, flaws=()):
     """The camera missed the `unseen` actions `of` these seats."""
     players = with_shown(Player("Dad", "red", "lion"), ACTIONS), with_shown(Player("Ivy", "blue", "fox"), shown)
     takes = TakeSet(Profile(players), picture=camera)
@@ -23,7 +24,7 @@ def card(*, unseen=(), of=(1,), camera=True, heard=True, shown=ACTIONS, right=0.
                 Gesture(0.1, 0.02, seat, {action: 0.9}) if action in HAND_ACTIONS else Forming(0, 0.02, seat, 0.9)
             )
         takes.keep(CapturedTake(seat, action, 0.0, None, seen if camera else None, heard_as=action if heard else None))
-    return report.report_card(ACTIONS, takes, takes.before, right, faults)
+    return report.report_card(ACTIONS, takes, takes.before, right, flaws)
 
 
 def test_a_good_set_up_has_three_stars_and_no_cure():
@@ -39,7 +40,7 @@ def test_a_good_set_up_has_three_stars_and_no_cure():
         (card(unseen=MOUTHS, of=(0, 1)), {"lips"}, report.LIPS),
         (card(heard=False), {"sounds"}, report.FAINT),
         (card(unseen=ACTIONS, of=(0, 1), heard=False), {"hands", "lips", "sounds"}, report.HANDS),
-        (card(faults=["Plug it in.", "Turn it on."]), set(), report.Cure("Plug it in.")),
+        (card(flaws=[Flaw.SUPPRESSION, Flaw.SAME_SIDES]), set(), report.Cure(Flaw.SUPPRESSION.words)),
     ],
 )
 def test_it_grades_the_set_up_with_one_cure_and_names_nobody(marked, poor, cure):

@@ -8,6 +8,7 @@ import pytest
 from support.warmup import heard_family, play
 
 from flipper.events import ACTIONS, Gap
+from flipper.flaws import Flaw
 from flipper.hearing.measurements import Places, voice_levels
 from flipper.hearing.seats import survey
 from flipper.people import seating
@@ -163,7 +164,7 @@ def gated(samples):
 @pytest.mark.fault(9)
 def test_noise_suppression_is_noticed_and_the_setting_named():
     played = play(heard_family(), plan=check(Turn(0, "clap", 2)), through=altered(gated))
-    assert played.outcome.notices == (notices.SUPPRESSION,)
+    assert played.outcome.notices == (Flaw.SUPPRESSION.words,)
 
 
 @pytest.mark.fault(27)
@@ -180,9 +181,9 @@ def test_that_both_sides_are_the_same_is_said_once_with_a_cure_and_again_for_ano
         return play(heard_family(), profile, plan, through=doubled).outcome
 
     first = checked(replace(Profile.plain(2), room=Room(microphones=("Built-in",))))
-    assert first.notices == (notices.SAME_SIDES,) and "second microphone" in notices.SAME_SIDES
+    assert first.notices == (Flaw.SAME_SIDES.words,) and "second microphone" in Flaw.SAME_SIDES.words
     assert checked(notices.with_devices(first.profile, "", ["Built-in"])).notices == ()
-    assert checked(notices.with_devices(first.profile, "", ["USB"])).notices == (notices.SAME_SIDES,)
+    assert checked(notices.with_devices(first.profile, "", ["USB"])).notices == (Flaw.SAME_SIDES.words,)
 
 
 def test_another_device_is_noticed_and_the_lag_is_measured_again():

@@ -43,6 +43,7 @@ def _from_recording(media: Path, script_path: Path, out: Path, *, as_json: bool,
     standing = load_replaceable(out)
 
     from flipper.devices.media import MediaFile
+    from flipper.warmup.report import NO_CAMERA
     from flipper.warmup.script_host import calibrate_from, fresh_start
 
     with MediaFile(media) as source:
@@ -52,16 +53,21 @@ def _from_recording(media: Path, script_path: Path, out: Path, *, as_json: bool,
         outcome = calibrate_from(
             source, script, models, fresh_start(script.seats, standing), equal_columns=equal_columns
         )
-    if outcome.forecast is None:
+    if outcome.forecast is None or (card := outcome.card) is None:
         first = "".join(f" {notice}" for notice in outcome.notices[:1])
         raise BadInput(f"{media} has no good take for any prompt of {script_path}.{first} Check the script's times.")
     for notice in outcome.notices:
         warn(notice)
+    # A lone microphone is not at fault, though it can do little. Its advice goes with the result.
+    if card.hopeless and card.cure is not NO_CAMERA:
+        cure = "" if card.advice in outcome.notices else f" {card.advice}"
+        warn(f"I expect to award only {card.right_share:.0%} of races rightly.{cure}")
     save_profile(outcome.profile, out)
     if as_json:
-        print(json.dumps(outcome.forecast.as_json()))
+        more = {"warnings": [flaw.key for flaw in outcome.flaws], "advice": card.hopeless and card.advice}
+        print(json.dumps(outcome.forecast.as_json() | {name: value for name, value in more.items() if value}))
         return
     print(f"Learned from {outcome.takes} of {len(script.prompts)} prompts, and wrote {out}.")
-    print(
-        f"I expect to award {outcome.forecast.right_share:.0%} of races rightly. Most others will be too close."
-    )
+    print(f"I expect to award {card.right_share:.0%} of races rightly. Most others will be too close.")
+    if card.cure is NO_CAMERA:
+        print(card.advice)

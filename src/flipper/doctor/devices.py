@@ -14,11 +14,11 @@ from flipper.devices.sound_link import SoundError, SoundLink
 from flipper.devices.status import DeviceStatus
 from flipper.doctor.findings import Checking, Figure, Finding, Progress
 from flipper.events import CLAP, AudioBlock, Frame, Gap, Sound
+from flipper.flaws import Flaw
 from flipper.hearing.ear import Ear
 from flipper.hearing.suppression import is_suppressed
 from flipper.profile import Profile, Room, Take
 from flipper.recent_sound import RecentSound, cut
-from flipper.warmup.notices import SUPPRESSION
 
 QUIET_S, CLAPS_S = 2.0, 4.0
 FAINTEST_CLAP_DB = -40.0  # of full scale. Chosen, not measured: a quiet whistle is some 30 dB below a clap
@@ -128,7 +128,7 @@ def sound_findings(tape: RecentSound, lost_s: float) -> Iterator[Finding]:
         yield Finding("ok", "microphone", levels, (), figures)
     claps = [Take(0, CLAP, t, cut(clip, t - 0.1, t + 0.5)) for t in onsets_s]
     if is_suppressed(quiet, claps):
-        yield Finding("note", "microphone", SUPPRESSION, ("noise suppression",))
+        yield Finding("note", "microphone", Flaw.SUPPRESSION.words, ("noise suppression",))
     elif claps:
         yield Finding("ok", "microphone", "No sign of noise suppression.", ("no noise suppression",))
 

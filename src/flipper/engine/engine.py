@@ -23,6 +23,7 @@ from flipper.events import (
     Sound,
     Verdict,
 )
+from flipper.flaws import Flaw, worst_first
 from flipper.fusion.parameters import FITTED, Parameters
 from flipper.fusion.spotting import SAME_DEED_S, deed_of_gesture, deed_of_sound
 from flipper.profile import Profile
@@ -76,6 +77,11 @@ class Engine:
     @property
     def camera_lag_s(self) -> float | None:
         return self._senses.lag_s if self.eye else None
+
+    @property
+    def flaws(self) -> tuple[Flaw, ...]:
+        """All that has been found wrong with the devices so far."""
+        return worst_first(self._senses.flaws)
 
     def push(self, item: Input) -> list[Ruling]:
         if self.card_watcher and isinstance(item, Frame):
@@ -131,6 +137,7 @@ class Engine:
         for number, race in list(self._races.items()):
             rulings += (ruled := race.weigh(self.profile, ended=ended))
             if ruled and isinstance(ruled[-1], Verdict):
+                rulings[-1] = replace(ruled[-1], flaws=self.flaws)
                 del self._races[number]
         return rulings
 

@@ -1,7 +1,7 @@
 """Runs hearing and sight step by step, and keeps what they found."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,7 @@ from flipper.events import (
     Sound,
     Unseen,
 )
+from flipper.flaws import Flaw
 from flipper.fusion.clues import Clues
 from flipper.fusion.lag import LAGS_S, LagTracker
 from flipper.fusion.parameters import FITTED
@@ -48,6 +49,7 @@ class Senses:
         self.ear, self.eye = ear, eye
         self.now_s = -math.inf
         self.conditions = Conditions()
+        self.flaws: set[Flaw] = set()  # all that have been found. The ear and the eye give theirs among their evidence
         self._profile = profile
         self._store = EvidenceStore()
         self._lag = LagTracker(profile.room.camera_lag_s)
@@ -76,7 +78,7 @@ class Senses:
     def take(self, step: Step) -> list[Evidence]:
         """Returns what is new, with what was seen still on the camera's clock."""
         self.now_s = step.end_s
-        found: list[Evidence] = [*step.notes]
+        found: list[Evidence | Flaw] = [*step.notes]
         if self.ear:
             if not self.hearing:
                 found += self.ear.finish()
@@ -97,8 +99,9 @@ class Senses:
     def finish(self) -> list[Evidence]:
         return self._keep([*(self.ear.finish() if self.ear else ()), *(self.eye.finish() if self.eye else ())])
 
-    def _keep(self, found: Iterable[Evidence]) -> list[Evidence]:
-        kept = [item for item in found if self._is_play(item)]
+    def _keep(self, found: Collection[Evidence | Flaw]) -> list[Evidence]:
+        self.flaws.update(item for item in found if isinstance(item, Flaw))
+        kept = [item for item in found if not isinstance(item, Flaw) and self._is_play(item)]
         self._store.add(kept)
         self._store.forget(self.now_s)
         if self.hearing and self.eye:

@@ -202,6 +202,8 @@ class Table(Generic[_E]):
                 continue
             if isinstance(ruling, Deed):
                 self._hear(ruling)
+            else:  # with a verdict, so that no notice appears in mid-race
+                self._announcer.tell_of(ruling.flaws)
             self._send(ruling)
         self._run_until(self._clock_s or 0.0)
         self._commit()

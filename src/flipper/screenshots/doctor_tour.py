@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from flipper.doctor.findings import Checking, Finding, Progress
 from flipper.doctor.process import DoctorProcess
+from flipper.flaws import Flaw
 from flipper.screenshots.stepping import SteppedApp
 from flipper.ui.menus.doctor import DoctorScreen
-from flipper.warmup.notices import SUPPRESSION
 
 EARLY = (
     Finding("ok", "libraries", "They all load."),
@@ -28,7 +28,7 @@ LATE = (
         (),
         {"noise dB": -62, "peak dB": -9, "claps": 3},
     ),
-    Finding("note", "microphone", SUPPRESSION, ("noise suppression",)),
+    Finding("note", "microphone", Flaw.SUPPRESSION.words, ("noise suppression",)),
     Finding("ok", "speaker", "It opens at 48 kHz."),
     Finding("ok", "speed", "Judging 4 players at 720p takes 41% of real time."),
     Finding("ok", "drawing", "Drawing the game at 1920x1080 takes 9 ms a frame."),

@@ -7,6 +7,7 @@ import pygame
 
 from flipper.devices.status import DeviceStatus, Status
 from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE
+from flipper.flaws import Flaw
 from flipper.profile import AGES, Age, Profile
 from flipper.runtime.snapshot import DeviceList
 from flipper.screenshots.stepping import SteppedApp
@@ -20,7 +21,6 @@ from flipper.ui.warmup.names import NamesScreen
 from flipper.ui.warmup.playing import WarmUpScreen
 from flipper.ui.warmup.report import ReportScreen
 from flipper.warmup.live_host import WarmUpView
-from flipper.warmup.notices import SAME_SIDES
 from flipper.warmup.report import LIPS, ReportCard
 
 Shoot = Callable[[str], object]
@@ -65,7 +65,7 @@ def crowd(app: SteppedApp, shoot: Shoot) -> None:
         type_name(app, name, "big")
     app.run_for(1.2)
     app.runtime.snapshot = replace(app.snapshot, status=SIMULATED)  # until the next step
-    app.say(SAME_SIDES)
+    app.say(Flaw.SAME_SIDES.words)
     shoot("sitting-down-six")
     app.click("One less")
     shoot("who-of-six-has-left")

@@ -1,7 +1,9 @@
 """What the dealer plays through the speaker, and when. Also its written notices."""
 
 import math
+from collections.abc import Iterable
 
+from flipper.flaws import Flaw
 from flipper.table.happenings import Cue, Effect, Notice
 from flipper.table.stage import Stage
 from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
@@ -24,6 +26,7 @@ LAST_FINISH_S = 0.6  # how long after a verdict the slower players are still hea
 LEAD_S = 0.3  # the table runs a little behind the window's clock, so whatever must be on time is set this far ahead
 LATE_CUE_S = 0.3  # how late a cue may still begin
 LATE_CALL_S = 0.1  # the same for a call with the table's own cards, where a race may follow at once
+BETWEEN_FLAWS_S = 15.0  # time to read of one
 
 
 class Announcer:
@@ -31,7 +34,8 @@ class Announcer:
         self._stage = stage
         self._cue: Cue | None = None
         self._notice: Notice | None = None
-        self._quiet_s = -math.inf
+        self._quiet_s = self._told_s = -math.inf
+        self._told: set[Flaw] = set()
 
     @property
     def last_cue(self) -> Cue | None:
@@ -89,6 +93,14 @@ class Announcer:
         self._stage.emit(cue)
         return cue
 
-    def notify(self, words: str) -> None:
-        self._notice = Notice(self._stage.now_s, words)
+    def notify(self, words: str, flaw: Flaw | None = None) -> None:
+        self._notice = Notice(self._stage.now_s, words, flaw)
         self._stage.emit(self._notice)
+
+    def tell_of(self, flaws: Iterable[Flaw]) -> None:
+        """Each once, and one at a time."""
+        flaw = next((flaw for flaw in flaws if flaw not in self._told), None)
+        if flaw and self._stage.now_s >= self._told_s + BETWEEN_FLAWS_S:
+            self._told.add(flaw)
+            self._told_s = self._stage.now_s
+            self.notify(flaw.words, flaw)

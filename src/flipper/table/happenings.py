@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from flipper.events import Race, Ruling
+from flipper.flaws import Flaw
 from flipper.profile import Profile
 from flipper.rules.common import Reason
 from flipper.settings.settings import Settings
@@ -129,6 +130,7 @@ class Notice:
 
     t: float
     words: str
+    flaw: Flaw | None = None  # that it tells of
 
 
 GameEvent = (

@@ -9,6 +9,7 @@ import pygame
 from flipper import logs
 from flipper.errors import FlipperError
 from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RAISE_HAND, Deed, Samples
+from flipper.flaws import Flaw
 from flipper.profile import Profile
 from flipper.runtime.commands import SpeakerSounds
 from flipper.runtime.link import Link
@@ -98,6 +99,7 @@ class App:
         self.clock_s = 0.0  # for animation; it runs on when the source changes
         self.evening = Evening(runtime, self.say)
         self.screens: list[Screen] = []
+        self.told_flaws: set[Flaw] = set()  # a game does not tell of these again
         self._banners = Banners()
         self.sound = DealerSound(self.evening.options, self._banners)
         self.speaker: Callable[[Samples, int], object] | None = self.sound.play_recorded

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from flipper.flaws import Flaw
 from flipper.hearing.seats import survey
 from flipper.hearing.suppression import is_suppressed
 from flipper.profile import Profile, Room
@@ -23,36 +24,28 @@ MOST_FACE_SHIFT = 0.15  # of the picture's height
 MOST_FACE_GROWTH = 1.35  # as a ratio, either way
 FRAMES_AVERAGED = 300
 
-SUPPRESSION = (
-    "The computer seems to be filtering the microphone, which cuts claps and whistles short. Turn off"
-    ' "Audio enhancements" on Windows, "Voice Isolation" on a Mac, or noise suppression on Linux.'
-)
 REFRAMED = "The camera's view has changed since last time. If I miss your hands, do the whole warm-up again."
-SAME_SIDES = (
-    "Both sides of the microphone give the same sound, so it cannot tell me where you sit."
-    " Turn on stereo in the computer's sound settings, or plug in a second microphone."
-)
 
 
-def about_sound(profile: Profile, take_set: TakeSet) -> list[str]:
-    """The most harmful first."""
+def of_sound(profile: Profile, take_set: TakeSet) -> set[Flaw]:
     if take_set.quiet is None or not take_set.kept:
-        return []
+        return set()
     real = sound_takes([take for take in take_set.kept if not take.stand_in])
-    said = [SUPPRESSION] if is_suppressed(take_set.quiet, real) else []
-    found = survey(profile)
-    if found.doubled and len(profile.room.microphones) > 1:
-        said.append("Two microphones carry the same sound. Choose each one once, and check that neither is a mix.")
-    elif found.doubled and not told_of_same_sides(profile.room):
-        said.append(SAME_SIDES)
-    if found.dead:
-        said.append("One microphone is silent. If somebody was meant to use it, check its plug and its switch.")
-    return said
+    found, several = survey(profile), len(profile.room.microphones) > 1
+    signs = {
+        Flaw.SUPPRESSION: is_suppressed(take_set.quiet, real),
+        Flaw.DOUBLED_MICROPHONE: found.doubled and several,
+        Flaw.SAME_SIDES: found.doubled and not several and not told_of_same_sides(profile.room),
+        Flaw.DEAD_MICROPHONE: found.dead,
+    }
+    return {flaw for flaw, shows in signs.items() if shows}
 
 
-def having_said(profile: Profile, said: Collection[str]) -> Profile:
+def having_told(profile: Profile, told: Collection[Flaw]) -> Profile:
     """Not every computer can part its microphone's two sides, so that is said once for each microphone."""
-    return replace(profile, room=with_told_of_same_sides(profile.room, told=True)) if SAME_SIDES in said else profile
+    if Flaw.SAME_SIDES not in told:
+        return profile
+    return replace(profile, room=with_told_of_same_sides(profile.room, told=True))
 
 
 def changed_devices(room: Room, camera: str, microphones: Sequence[str]) -> list[str]:

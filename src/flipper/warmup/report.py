@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from flipper.events import ACTIONS, HAND_ACTIONS
+from flipper.events import ACTIONS, HAND_ACTIONS, MOST_SEATS
+from flipper.flaws import Flaw
 from flipper.profile import Profile
 from flipper.warmup.plans import missing_actions
 from flipper.warmup.takes import CapturedTake, TakeSet
@@ -30,6 +31,7 @@ HANDS = Cure("I miss some hands. Tilt the camera down, or put a cushion on a low
 LIPS = Cure("I miss some lips. Move the camera closer, and put a lamp beside it.", "cure_lips_all")
 FAINT = Cure("Sounds reach me faintly. Move the microphone closer, away from any fan.", "cure_microphone")
 NO_CAMERA = Cure("By ear alone I can't always tell who it was. Add a camera, or a second microphone.")
+UNFOLLOWED = Cure("I see too little of who does what. Sit closer to the camera, and add light or a second microphone.")
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class ReportCard:
         return 1 + (self.right_share >= FAIR_SHARE) + (self.right_share >= GOOD_SHARE)
 
     @property
+    def hopeless(self) -> bool:
+        return self.right_share < FAIR_SHARE
+
+    @property
     def advice(self) -> str:
         return self.cure.words if self.cure else ALL_SET
 
@@ -54,14 +60,14 @@ class ReportCard:
 
 
 def report_card(
-    actions: Sequence[str], take_set: TakeSet, profile: Profile, right_share: float, faults: Sequence[str] = ()
+    actions: Sequence[str], take_set: TakeSet, profile: Profile | None, right_share: float, flaws: Sequence[Flaw] = ()
 ) -> ReportCard:
-    """`faults` are what is wrong with the microphone, the most harmful first."""
+    """`flaws` come the most harmful first. There is no `profile` where nobody can be asked for what it lacks."""
     takes = [take for take in take_set.kept if take.action in ACTIONS and not take.stand_in]
     by_hand = [take for take in takes if take.action in HAND_ACTIONS]
     by_mouth = [take for take in takes if take.action not in HAND_ACTIONS]
     # Hands that are below the picture cost that seat every race, so one such seat is enough.
-    hands_seen = all(_share_seen([take for take in by_hand if take.seat == seat]) for seat in range(profile.seats))
+    hands_seen = all(_share_seen([take for take in by_hand if take.seat == seat]) for seat in range(MOST_SEATS))
     heard = {(take.seat, take.action) for take in takes if take.heard_as == take.action}
     clear = len(heard) >= MOSTLY * len({(take.seat, take.action) for take in takes})
     grades: dict[Part, Grade] = {
@@ -73,13 +79,15 @@ def report_card(
         del grades["lips"]
 
     def cures() -> Iterator[Cure]:
-        if missing := [a for a in actions if any(missing_actions(player, [a]) for player in profile.players)]:
+        players = profile.players if profile else ()
+        if missing := [a for a in actions if any(missing_actions(player, [a]) for player in players)]:
             yield Cure(f"I have not heard everybody's {listed([*map(action_words, missing)])}. I will ask next time.")
         yield from [HANDS] * (grades["hands"] == "poor")
-        yield from map(Cure, faults)
+        yield from (Cure(flaw.words) for flaw in flaws)
         yield from [NOISY if take_set.noisy else FAINT] * (grades["sounds"] == "poor")
         yield from [LIPS] * (grades.get("lips") == "poor")
         yield from [NO_CAMERA] * (not take_set.has_picture and right_share < GOOD_SHARE)
+        yield from [UNFOLLOWED] * (right_share < FAIR_SHARE)
 
     return ReportCard(tuple(grades.items()), right_share, next(cures(), None))
 

@@ -6,7 +6,8 @@ It is synchronous and runs on media time, like the engine, so a live table and a
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from flipper.events import AudioBlock, Effort, Frame, Gap, Input
+from flipper.events import ACTIONS, AudioBlock, Effort, Frame, Gap, Input
+from flipper.flaws import Flaw, worst_first
 from flipper.formats.script import Prompt
 from flipper.profile import Profile
 from flipper.recent_sound import RecentSound
@@ -64,8 +65,9 @@ class WarmUpResult:
     profile: Profile
     takes: int
     notices: tuple[str, ...]
-    card: ReportCard | None  # only after a warm-up of the whole table
+    card: ReportCard | None  # only after a warm-up of the whole table, or from a recording
     forecast: Forecast | None = None  # None where there was no take
+    flaws: tuple[Flaw, ...] = ()  # those that the notices or the card tell of
 
 
 class WarmUp:
@@ -78,6 +80,7 @@ class WarmUp:
         self.outcome: WarmUpResult | None = None
         self.effort = Effort.FULL  # of sight; may be set between any two inputs
         self.take_set = TakeSet(profile, sound=sound, picture=bool(models))
+        self.flaws: set[Flaw] = set()  # found on the way
         self._recent = RecentSound(KEPT_S) if sound else None
         self._watcher: TakeWatcher | None = None
         self._responses: EarResponses | EyeResponses | None = None
@@ -126,16 +129,19 @@ class WarmUp:
         if self._watcher and take_set.kept:
             said += self._learn_by_sight(self._watcher)
         profile, foretold, card = take_set.learn(take_set.kept), None, None
-        faults = notices.about_sound(profile, take_set)
+        flaws = worst_first(self.flaws | notices.of_sound(profile, take_set))
         if take_set.kept:
             foretold = forecast(profile, len(take_set.kept), sound=take_set.has_sound, picture=take_set.has_picture)
         if foretold and self.host.card_actions:
-            card = report_card(self.host.card_actions, take_set, profile, foretold.right_share, faults)
+            card = report_card(self.host.card_actions, take_set, profile, foretold.right_share, flaws)
+        elif foretold and self.host.recorded:
+            card = report_card(ACTIONS, take_set, None, foretold.right_share, flaws)
         if not self.host.recorded:  # a family is given one cure at a time
-            faults = [] if card else faults[:1]
-            profile = notices.having_said(profile, [card.advice] if card else faults)
-        said += faults
-        self.outcome = WarmUpResult(profile, len(take_set.kept), tuple(said), card, foretold)
+            flaws = tuple(flaw for flaw in flaws[:1] if card is None or card.advice == flaw.words)
+            profile = notices.having_told(profile, flaws)
+        if self.host.recorded or card is None:
+            said += [flaw.words for flaw in flaws]
+        self.outcome = WarmUpResult(profile, len(take_set.kept), tuple(said), card, foretold, flaws)
         return [*events, self.outcome]
 
     def close(self) -> None:

@@ -86,7 +86,8 @@ class GameScreen(Screen):
             self._send(commands.Pause())
 
     def on_event(self, event: object) -> None:
-        if isinstance(event, Notice):
+        if isinstance(event, Notice) and event.flaw not in self.app.told_flaws:
+            self.app.told_flaws.update([event.flaw] if event.flaw else [])
             self.app.say(event.words)
         elif isinstance(event, Failure) and event.stopped:
             self.app.pop()  # The game was saved after its last pile, and the menu offers to go on with it.

@@ -183,6 +183,7 @@ class WarmUpScreen(Screen):
 
     def _end(self, outcome: WarmUpResult) -> None:
         app = self.app
+        app.told_flaws.update(outcome.flaws)
         if outcome.takes:
             app.evening.players.change(outcome.profile)
             app.evening.players.save()

@@ -1,0 +1,44 @@
+"""The ways in which a device that still works can mislead the dealer, and what the family is told of each."""
+
+import sys
+from collections.abc import Collection
+from enum import Enum
+
+
+class Flaw(Enum):
+    """The most harmful first. A name, in lower case, is what `--json` prints, so it never changes.
+
+    Each has its cause, and then its cure: one for all systems, or one each for Windows, macOS and Linux.
+    """
+
+    SUPPRESSION = (
+        "The computer seems to be filtering the microphone, which cuts claps and whistles short.",
+        'Turn off "Audio enhancements" in the microphone\'s sound settings.',
+        'In Control Centre, set "Mic Mode" to "Standard", not "Voice Isolation".',
+        "Turn off noise suppression in PipeWire, PulseAudio or EasyEffects.",
+    )
+    DOUBLED_MICROPHONE = (
+        "Two microphones carry the same sound.",
+        "Choose each one once, and check that neither is a mix.",
+    )
+    SAME_SIDES = (
+        "Both sides of the microphone give the same sound, so it cannot tell me where you sit.",
+        "Turn on stereo in the computer's sound settings, or plug in a second microphone.",
+    )
+    DEAD_MICROPHONE = (
+        "One microphone is silent.",
+        "If somebody was meant to use it, check its plug and its switch.",
+    )
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    @property
+    def words(self) -> str:
+        cause, *cures = self.value
+        return f"{cause} {cures[{'win32': 0, 'darwin': 1}.get(sys.platform, 2) % len(cures)]}"
+
+
+def worst_first(flaws: Collection[Flaw]) -> tuple[Flaw, ...]:
+    return tuple(flaw for flaw in Flaw if flaw in flaws)
