@@ -40,7 +40,7 @@ def test_a_slap_hard_upon_a_toss_still_reaches_the_table_and_squaring_hands_neve
     seat = arranged(rng, [body] * 3, "row").seats[0]
     player, reveals = Player(rng, body, seat, LIVELY), 3.0 + 6 * np.arange(10)
     turn = [(0.1, TOSS, 0.2), (0.45, SLAP, 0.3), (2, GATHER, 0.7), (3.2, SQUARE, 0.7)]
-    player.rehearse([Act(reveal + t, 0, *what) for reveal in reveals for t, *what in turn], reveals)
+    player.rehearse([Act(reveal + t, 0, *what) for reveal in reveals for t, *what in turn], list(reveals))
     slapping, squaring = (body.marks(body.skeleton.matrices(player.poses(reveals + t)))[:, 3:] for t in (0.45, 3.2))
     assert np.abs(slapping[..., 1] - seat.table_m).min(axis=1).max() < 0.06
     assert 0.05 < np.linalg.norm(squaring[:, 0] - squaring[:, 1], axis=1).min() < 0.15
