@@ -33,13 +33,22 @@ LIVELY: Habits = {
     "stands": 0.06,  # half rises afterwards, and drops back
     "cheer": 0.4,  # throws the arms up afterwards, and laughs
 }
+RESTLESS: Habits = {
+    **LIVELY,
+    "folded": 0.2,  # waits with the arms folded
+    "crosses": 0.25,  # slaps on the other side of the body
+    "bounces": 0.25,  # jigs up and down throughout
+    "shields": 0.2,  # cups a hand beside the mouth to whistle or toot
+    "rocks": 0.2,  # sways from side to side
+    "crowds": 0.25,  # leans far over towards a neighbour
+}
 # No network is trained on these, so that a track can show how sight takes what it has never seen.
 UNTRAINED: Habits = {
-    "folded": 0.35,  # waits with the arms folded
-    "crosses": 0.4,  # slaps on the other side of the body
-    "bounces": 0.35,  # jigs up and down throughout
-    "shields": 0.3,  # cups a hand beside the mouth to whistle or toot
-    "rocks": 0.3,  # sways from side to side
+    "stretches": 0.25,  # waits with both hands at the head
+    "flaps": 0.3,  # shakes both hands in the air while waiting
+    "slouches": 0.3,  # waits leaning back
+    "nods": 0.3,  # throughout
+    "snatches": 0.4,  # pulls the hands back to the chest straight after a stroke
 }
 
 
@@ -120,10 +129,17 @@ class Player:
             self.mouth.purse(start_s)
         elif self.habits_by_race:
             self.mouth.wear(start_s, face(smile=draw(0, 0.5)) if rng.random() < 0.7 else 0.6 * self.mouth.grimace())
-        waits = {"poised": arms.hovering(), "lap": arms.in_lap, "folded": arms.folded}
+        waits = {"poised": arms.hovering(), "lap": arms.in_lap, "folded": arms.folded, "stretches": arms.at_head}
         for habit in [habit for habit in waits if habit in habits][-1:]:
             arms.both(start_s, start_s + draw(0.35, 0.6), waits[habit])
-        if "chin" in habits:
+        if "crowds" in habits or "slouches" in habits:
+            lean = [-16, 0, 0] if "slouches" in habits else [draw(0, 10), rng.choice([-1, 1]) * draw(10, 22), 0]
+            arms.lean.go(start_s, start_s + draw(0.4, 1.2), arms.upright + lean)
+        for beat, t in enumerate(np.arange(start_s, reveal + 1, 0.2) if "nods" in habits else ()):
+            self._head.go(t, t + 0.2, self._gaze + [0, 9 * (-1) ** beat, 0])
+        if "flaps" in habits:
+            arms.flap(start_s, reveal + 0.2)
+        elif "chin" in habits:
             arms.channels[side].go(start_s, start_s + 0.5, arms.at_chin(side))
         elif "drums" in habits:
             arms.drum(start_s, reveal + 0.2)
@@ -150,6 +166,8 @@ class Player:
             arms.clap(act.t, free_s, small, short_m, again and not short_m)
         elif act.action == RAISE_HAND:
             arms.channels[arms.strong].go(act.t - 0.4, act.t, arms.aloft(arms.strong))
+        if "snatches" in habits and act.action in HAND_ACTIONS:
+            arms.both(act.t + 0.03, act.t + 0.22, arms.folded)
 
     @cached_property
     def _cards(self) -> CardHands:

@@ -33,9 +33,9 @@ class Arms:
         self.strong = "R" if rng.random() < 0.8 else "L"
         self.upright = np.array([draw(0, 12) + 10 * (seat.table_m < 0.6), 0, 0])
         self._rests = draw([0.07, 0.24, -0.7, -12], [0.22, 0.38, 0.1, 30])
-        self._vigour, self._quickness = draw(0.55, 1.3), draw(0.8, 1.3)
+        self._vigour, self._quickness = draw(0.55, 1.3), draw(0.8, 1.3) if rng.random() < 0.7 else draw(1.3, 2)
         # How this player claps: the tilt, from side by side to one palm over the other, and the height.
-        self._clap_tilt = rng.choice([0, 0, 0, draw(10, 50), draw(10, 50), draw(60, 90)])
+        self._clap_tilt = rng.choice([0, 0, 0, draw(10, 50), draw(10, 50), draw(60, 90), draw(70, 90)])
         self._clap_height = draw(0, 0.6) ** 1.5
         self.begin()
 
@@ -103,18 +103,18 @@ class Arms:
         tilt = self._clap_tilt + rng.normal(0, 8) if rng.random() < 0.8 else draw(0, 90)
         high = min(1.25, height * self._clap_height * draw(0.6, 1.4) + (draw(0.3, 0.8) if rng.random() < 0.12 else 0))
         lowest_m = max(self.low_m + 0.11, self._shoulder_m - 0.3 * self._size)
-        middle = np.array(
-            [rng.normal(0, 0.04), lowest_m + high * (self._eyes_m - lowest_m), draw(0.28, 0.4) * self._size + 0.04]
-        )
+        aside_m, ahead_m = rng.normal(0, rng.choice([0.04, 0.04, 0.1])), draw(0.28, 0.4) * self._size + 0.04
+        middle = np.array([aside_m, lowest_m + high * (self._eyes_m - lowest_m), ahead_m])
+        drift = rng.normal([0, -0.6, 0], 0.55) * (rng.random() < 0.45)  # of both hands, as they close
         frame = turn(Y, rng.normal(0, 14)) @ turn(Z, sign * tilt)
-        pitch, crossed = draw(15, 75) * (1 - tilt / 130), draw(0, 15) + tilt / 3
-        strong_share = 1 + draw(0, 1) * (tilt > 25 or rng.random() < 0.25)
+        pitch, crossed = draw(15, 75) * (1 - tilt / 130), draw(0, 15) + tilt * draw(0.25, 0.8)
+        strong_share = 1 + draw(-0.4, 1) * (tilt > 25 or rng.random() < 0.3)
         hinge, curl = draw(0, 5), draw(FLAT, 14)
 
         def clapping(side: str, gap_m: float) -> Array:
             own_m = gap_m * (strong_share if side == self.strong else 2 - strong_share)
             out, along = frame @ X * SIDES[side], frame @ turn(X, -pitch + crossed * SIDES[side] * sign) @ Z
-            wrist = middle + out * (0.026 * self._size + own_m) - along * 0.07 * self._size
+            wrist = middle + drift * gap_m + out * (0.026 * self._size + own_m) - along * 0.07 * self._size
             wrist[1] = max(wrist[1], self.low_m + 0.035)
             return hand(wrist, along + out * min(hinge * own_m, 0.6), along * min(hinge * own_m, 0.6) - out, curl)
 
@@ -212,7 +212,7 @@ class Arms:
         return min(max(falls_s - draw(0.12, 0.35), free_s), falls_s - 0.02), falls_s
 
     def _power(self) -> float:
-        return self._rng.uniform(1.3, 2.6) if self._rng.random() < 0.9 else SMOOTH
+        return self._rng.uniform(1.3, 2.6) if self._rng.random() < 1.2 - 0.3 * self._quickness else SMOOTH
 
     # All else.
 
@@ -223,6 +223,13 @@ class Arms:
         self.channels[side].go(start_s, start_s + 0.3, flat)
         for beat, t in enumerate(np.arange(start_s + 0.3, end_s, step_s)):
             self.channels[side].go(t, t + step_s, flat + beat % 2 * (0.15 * np.eye(10)[4] + 15 * np.eye(10)[9]))
+
+    def flap(self, start_s: float, end_s: float) -> None:
+        step_s, loose = self._rng.uniform(0.09, 0.14), {side: self.anywhere(side) for side in SIDES}
+        self.both(start_s, start_s + 0.35, loose.__getitem__)
+        for beat, t in enumerate(np.arange(start_s + 0.35, end_s, step_s)):
+            for side, channel in self.channels.items():
+                channel.go(t, t + step_s, loose[side] + beat % 2 * (0.04 * np.eye(10)[1] + 0.7 * np.eye(10)[4]))
 
     def gesture(self, start_s: float, end_s: float) -> None:
         """Points, waves, shrugs or explains, with one hand or both."""

@@ -24,7 +24,7 @@ BONES = ["root", "spine05", "spine04", "spine03", "neck01", "head", *(f"{b}.{sid
 # hands and of the rest; 0 keeps every vertex, and None leaves that part out.
 Detail = Literal["far", "film", "face"]
 CELLS_M = {"far": (0.035, 0.024, 0.065), "film": (0.004, 0.011, 0.03), "face": (0.0035, None, 0.04)}
-FACE_REACH_M, BUST_REACH_M, BRIDGE_ABOVE_M = 0.085, 0.17, 0.058  # from the lips
+FACE_REACH_M, BUST_REACH_M, BROW_ABOVE_M = 0.085, 0.26, 0.1  # from the lips
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +164,7 @@ class MakeHuman:
             cells_m[(bones == "head") & (from_lips >= FACE_REACH_M)] = 0.012 if skin else 0.022
             cells_m[:] = {"high-poly": 0.005, "teeth_base": 0.005}.get(name, 0.003 if "brow" in name else cells_m)
         shown = legs | (np.char.find(bones, "leg") < 0)
-        shown &= (from_lips < BUST_REACH_M) & (places[:, 1] < lips[1] + BRIDGE_ABOVE_M) | (hands_m is not None)
+        shown &= (from_lips < BUST_REACH_M) & (places[:, 1] < lips[1] + BROW_ABOVE_M) | (hands_m is not None)
         if name == "teeth_base":  # the back ones never show
             shown &= places[:, 2] > np.percentile(places[:, 2], 70)
         # Fingers stay apart, and so do the lips.

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from bench.family.acting import LIVELY, Player
+from bench.family.acting import LIVELY, RESTLESS, Habits, Player
 from bench.family.geometry import Array, Y
 from bench.family.makehuman import MakeHuman
 from bench.family.studio import Studio, clutter, projected
@@ -23,7 +23,7 @@ SPANS_PER_FACE = 1.6
 SHARES = {SLAP: 0.44, CLAP: 0.36, FEINT: 0.07, WHISTLE: 0.06, TOSS: 0.04, RAISE_HAND: 0.03}
 # Drills are of what the network gets wrong: feints, and a neighbour's slap that lands before the player.
 DRILL_SHARES = {SLAP: 0.36, CLAP: 0.22, FEINT: 0.3, WHISTLE: 0.04, TOSS: 0.08}
-DRILL_HABITS = {**LIVELY, "reach": 0.55, "stands": 0.15, "lap": 0.2}
+DRILL_HABITS = {"reach": 0.55, "stands": 0.15, "lap": 0.2}
 LAP = (0.15, 0.7, 0.85, 0.9)  # a puppet's hand, out of the picture
 
 Script = Callable[[Generator, float, bool], list[Act]]  # one player's acts, from a reveal, in a drill or not
@@ -74,7 +74,7 @@ def _acts_with_cards(rng: Generator, reveal: float, drill: bool) -> list[Act]:
     return acts
 
 
-def _play(rng: Generator, players: list[Player], drill: bool, script: Script) -> list[list[Act]]:
+def _play(rng: Generator, players: list[Player], drill: bool, script: Script, usual: Habits) -> list[list[Act]]:
     """Races come one after another, so that neighbours often strike together."""
     done: list[list[Act]] = [[] for _ in players]
     reveal = rng.uniform(0, 0.4)
@@ -82,7 +82,9 @@ def _play(rng: Generator, players: list[Player], drill: bool, script: Script) ->
         ends_s = []
         for player, acts in zip(players, done, strict=True):
             own = script(rng, reveal, drill)
-            habits = [name for name, chance in (DRILL_HABITS if drill else LIVELY).items() if rng.random() < chance]
+            habits = [
+                name for name, chance in {**usual, **(DRILL_HABITS if drill else {})}.items() if rng.random() < chance
+            ]
             ends_s.append(player.race(own, reveal, habits))
             acts += own
         reveal = max(ends_s) + rng.uniform(0.6, 0.9)
@@ -94,9 +96,11 @@ def _decoys_s(acts: list[Act]) -> tuple[float, ...]:
     return (*(act.t for act in acts if act.action in (FEINT, *WITH_CARDS)), *midway_s)
 
 
-def drawn_film(rng: Generator, data: MakeHuman, drill: bool = False, script: Script = _acts) -> HandFilm:
+def drawn_film(
+    rng: Generator, data: MakeHuman, drill: bool = False, script: Script = _acts, habits: Habits = LIVELY
+) -> HandFilm:
     room, players = neighbours(rng, data, 3 if drill else int(rng.choice([2, 3, 3])), "far", drill)
-    done, times_s = _play(rng, players, drill, script), np.arange(0, FILM_S, 1 / FPS)
+    done, times_s = _play(rng, players, drill, script, habits), np.arange(0, FILM_S, 1 / FPS)
     strikes_s = np.array([act.t for acts in done for act in acts if act.action in HAND_ACTIONS])
     shutter_s = rng.uniform(0.004, 0.01) * (rng.random() < 0.5)
     blurred = [bool(shutter_s and np.any((strikes_s > t - 0.01) & (strikes_s < t + 0.07))) for t in times_s]
@@ -138,6 +142,10 @@ def drawn_film(rng: Generator, data: MakeHuman, drill: bool = False, script: Scr
         contacts = [(act.t, act.action) for act in acts if act.action in HAND_ACTIONS]
         filmed.append(Filmed(faces, contacts, zoom * (projected(room, own[:, 3:]) - least), shapes, _decoys_s(acts)))
     return HandFilm(np.array(frames), times_s, filmed)
+
+
+def restless_film(rng: Generator, data: MakeHuman) -> HandFilm:
+    return drawn_film(rng, data, rng.random() < 0.4, habits=RESTLESS)
 
 
 def card_film(rng: Generator, data: MakeHuman) -> HandFilm:
