@@ -25,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--flipper", type=_command, default=THIS_FLIPPER, help="the command under test, if not ours")
     parser.add_argument("--against", type=_command, help="another dealer's command, to compare with in the same run")
     parser.add_argument("--rehearsal", action="store_true", help="compare each table's rehearsal with its races")
+    parser.add_argument("--withhold-needs", action="store_true", help="the dealer must work out what each race needs")
     parser.add_argument("--split", choices=SPLITS, default="dev", help="measure on dev and home; fit on train")
     parser.add_argument("--under", nargs="+", choices=CONDITIONS, default=[None], help="conditions, one run for each")
     parser.add_argument("--seed", type=int, default=0, help="another gives other rooms and races")
@@ -51,7 +52,7 @@ def _run(name: str, under: str | None, options: argparse.Namespace) -> str:
     built = scenes_under(under, *which) if under else built_scenes(*which)
     if options.build_only:
         return str(built[0].parent)
-    dealers = [DealerCommand(options.flipper, options.rehearsal)]
+    dealers = [DealerCommand(options.flipper, options.rehearsal, options.withhold_needs)]
     if options.against:
         dealers.append(DealerCommand(options.against))
     return json.dumps({"track": name, "under": under, **measure(TRACKS[name], dealers, built, options.answers)})

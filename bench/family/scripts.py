@@ -21,6 +21,7 @@ QUIET_S = 3.0
 # By age: the mean and the spread of how much later than a grown-up a player starts. Assumptions.
 SLOWER_S = {"adult": (0.0, 0.0), "big": (0.15, 0.1), "little": (0.35, 0.18)}
 DELAYS_S = {"adult": 0.35, "big": 0.2, "little": 0.0}  # the head starts that the dealer offers
+STOPS, NOTICES_S = 0.8, (0.15, 0.35)  # the chance that a loser stops, and how long after the finish
 BLIND_SEAT = 1
 BLIND_REACTION_S = (0.2, 0.4)  # quicker than anybody who reads the cards, and too late for a false start
 
@@ -31,6 +32,11 @@ def write_json(path: Path, content: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def without_needs(plan: Json) -> Json:
+    """A rounds file that leaves the dealer to work out what each flip asked for."""
+    return plan | {"version": 3, "rounds": [one | {"needs": None} for one in plan["rounds"]]}
 
 
 def warm_up(
@@ -89,6 +95,16 @@ def with_repeats(rng: np.random.Generator, acts: list[Act]) -> list[Act]:
             gap_s = rng.uniform(0.19, 0.26) if by_hand else last.lasts_s + rng.uniform(0.1, 0.2)
             repeats.append(last := replace(last, t=last.t + gap_s))
     return acts + repeats
+
+
+def card_race(rng: np.random.Generator, seats: int, reveal: float, needs: list[str]) -> list[Act]:
+    """With real cards: most losers stop once they notice that they are beaten, and whoever has finished may repeat."""
+    acts = race(rng, seats, reveal, needs)
+    finish_s = truth_of(acts, needs, np.inf)["finish"] or np.inf
+    stops_s = [finish_s + rng.uniform(*NOTICES_S) if rng.random() < STOPS else np.inf for _ in range(seats)]
+    acts = [act for act in acts if act.t < stops_s[act.seat]]
+    finished = [act for act in acts if truth_of([one for one in acts if one.seat == act.seat], needs, np.inf)["finish"]]
+    return acts + with_repeats(rng, finished)[len(finished) :]
 
 
 def blind_race(rng: np.random.Generator, seats: int, reveal: float, needs: list[str]) -> list[Act]:

@@ -13,14 +13,14 @@ import numpy as np
 from bench import clips, family
 from bench.clips import TABLES, Corpus, read_table
 from bench.family import real_faces
-from bench.tracks import catalogue, conditions, races, singles
+from bench.tracks import catalogue, conditions, own_cards, races, singles
 from bench.tracks.catalogue import TRACKS
 from bench.tracks.conditions import CONDITIONS
 from flipper.errors import BadInput
 from flipper.recording import film
 from flipper.simulator import acts, drawing, puppets, webcam
 
-SCENE_CODE = (clips, catalogue, conditions, races, singles, acts, drawing, puppets, webcam, film)
+SCENE_CODE = (clips, catalogue, conditions, own_cards, races, singles, acts, drawing, puppets, webcam, film)
 
 
 def _digest(more: bytes) -> str:

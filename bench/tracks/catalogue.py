@@ -9,6 +9,7 @@ from bench.clips import Corpus
 from bench.family.acting import LIVELY, UNTRAINED
 from bench.family.scripts import Json
 from bench.tracks.command import DealerCommand
+from bench.tracks.own_cards import OwnCardRaces
 from bench.tracks.races import USUAL_TABLES, BlindRaces, EmptyRaces, Races
 from bench.tracks.singles import Footage, Household, Sounds
 
@@ -36,6 +37,7 @@ TRACKS: dict[str, Track] = {
     "head_starts": Races("mono", "family", FOUR_TABLES, gentle=False, habits=LIVELY, by_age=True),
     "untrained": Races("mono", "family", FOUR_TABLES, gentle=False, habits={**LIVELY, **UNTRAINED}),
     "crowd": Races("mono", "family", CROWDED_TABLES, gentle=False, habits=LIVELY, arrangements=("round", "row")),
+    "own_cards": OwnCardRaces("mono", "family", (4, 2, 3, 4), habits=LIVELY, arrangements=("row", "round")),
     "blind": BlindRaces("mono", "family", FOUR_TABLES),
     "nobody": EmptyRaces("mono", "family", (3, 4, 2, 4), habits=LIVELY),
     "nobody_mono": EmptyRaces("mono", "unseen", (3, 4, 2, 4)),

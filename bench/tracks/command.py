@@ -11,7 +11,7 @@ from pathlib import Path
 
 import av
 
-from bench.family.scripts import Json
+from bench.family.scripts import Json, read_json, without_needs, write_json
 from flipper.errors import BadInput, FlipperError
 
 THIS_FLIPPER = (sys.executable, "-m", "flipper")
@@ -24,8 +24,9 @@ def _children_cpu_s() -> float:
 
 
 class DealerCommand:
-    def __init__(self, command: Sequence[str], rehearses: bool = False) -> None:
-        self.command, self.rehearses = command, rehearses
+    def __init__(self, command: Sequence[str], rehearses: bool = False, withholds: bool = False) -> None:
+        """With `withholds`, the dealer is never told what a race needs."""
+        self.command, self.rehearses, self.withholds = command, rehearses, withholds
         self.rehearsal: Json | None = None  # that of the last warm-up
         self.cpu_s = self.media_s = 0.0
         self._profiles = tempfile.TemporaryDirectory()  # not beside the scene, which other runs may be using
@@ -44,6 +45,9 @@ class DealerCommand:
         return profile
 
     def judge(self, media: Path, rounds: Path, profile: Path) -> list[Json]:
+        if self.withholds:
+            plan, rounds = read_json(rounds), Path(self._profiles.name, "rounds.json")
+            write_json(rounds, without_needs(plan))
         verdicts = self._timed("judge", media, "--rounds", rounds, "--profile", profile)
         return sorted(verdicts, key=lambda verdict: verdict["round"])
 

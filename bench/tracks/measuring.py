@@ -30,11 +30,11 @@ def measure(track: Track, dealers: Sequence[DealerCommand], scenes: Sequence[Pat
 
 def _runs(track: Track, dealers: Sequence[DealerCommand], scene: Path, kept: Path | None) -> list[Json]:
     file = kept / f"{'-'.join(scene.parts[-3:])}.json" if kept else None
-    asked = [[*dealer.command, dealer.rehearses] for dealer in dealers]
+    asked = [[*dealer.command, dealer.rehearses, dealer.withholds] for dealer in dealers]
     if file and file.exists():
         earlier = read_json(file)
         if earlier["asked"] != asked:
-            raise BadInput(f"{file} was written with another --flipper, --against or --rehearsal. Name a new folder.")
+            raise BadInput(f"{file} was written with another dealer, or other flags for it. Name a new folder.")
         return list(earlier["runs"])
     runs = [_run(track, dealer, scene) for dealer in dealers]
     if file:

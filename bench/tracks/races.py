@@ -28,6 +28,7 @@ from bench.family.scripts import (
     truth_of,
     warm_up,
     with_repeats,
+    without_needs,
     write_json,
 )
 from bench.family.table_camera import TableCamera
@@ -50,6 +51,17 @@ class Played:
     sounding: list[tuple[Act, SoundClip]]
     silent: list[Act]
     truth: Json
+
+
+def chatter(
+    rng: np.random.Generator, corpus: Corpus, reveal: float, idle: Sequence[int]
+) -> list[tuple[Act, SoundClip]]:
+    """One flip in four is talked over, by a player who has nothing to do or by a bystander."""
+    if rng.random() >= 0.25:
+        return []
+    clips = [sound for sound in corpus.sounds("other") if sound.kind in ("speech", "laugh")]
+    talk = Act(reveal + rng.uniform(0, 0.6), idle[0] if idle else BYSTANDER, TALK, 1.2)
+    return [(talk, clips[rng.integers(len(clips))])]
 
 
 def _delays_s(ages: Sequence[str]) -> list[float]:
@@ -108,19 +120,27 @@ class Races:
         record("warm-up", [(act, casting.warm_up_take(act, i)) for i, act in enumerate(acts)], [], length_s)
         write_json(scene / "script.json", script)
 
-        played, reveal = [], QUIET_S
+        rounds, played, end_s = self.rounds(rng, corpus, casting, seats, ages)
+        record("races", [s for one in played for s in one.sounding], [s for one in played for s in one.silent], end_s)
+        plan = {"version": 1, "seats": seats, "gentle": self.gentle, "rounds": rounds}
+        plan |= {"version": 2, "delays": _delays_s(ages)} if ages else {}
+        write_json(scene / "rounds.json", plan if rounds[0]["needs"] else without_needs(plan))
+        drawn = [_as_drawn(players, index) for index in range(len(played))]
+        filmed: Json = {"lag_s": webcam.lag_s} if webcam else {}
+        filmed |= {"people": [actor.person for actor in webcam.actors]} if isinstance(webcam, RowOfActors) else {}
+        write_json(scene / "truth.json", [one.truth | filmed | own for one, own in zip(played, drawn, strict=True)])
+
+    def rounds(
+        self, rng: np.random.Generator, corpus: Corpus, casting: Casting, seats: int, ages: Sequence[str]
+    ) -> tuple[list[Json], list[Played], float]:
+        """What the dealer is told of each round, what happens in it, and when the recording ends."""
+        rounds, played, reveal = [], [], QUIET_S
         for _ in range(self.races):
             needs = [self.only] if self.only else deal_needs(rng, seats)
             rounds.append({"reveal": reveal, "deadline": reveal + 1.5 + self.by_age + len(needs), "needs": needs})
             played.append(self.play(rng, corpus, casting, seats, rounds[-1], ages))
             reveal = rounds[-1]["deadline"] + rng.uniform(1.2, 1.6) + 0.5 * bool(self.habits)
-        record("races", [s for one in played for s in one.sounding], [s for one in played for s in one.silent], reveal)
-        plan = {"version": 1, "seats": seats, "gentle": self.gentle, "rounds": rounds}
-        write_json(scene / "rounds.json", plan | ({"version": 2, "delays": _delays_s(ages)} if ages else {}))
-        drawn = [_as_drawn(players, index) for index in range(self.races)]
-        filmed: Json = {"lag_s": webcam.lag_s} if webcam else {}
-        filmed |= {"people": [actor.person for actor in webcam.actors]} if isinstance(webcam, RowOfActors) else {}
-        write_json(scene / "truth.json", [one.truth | filmed | own for one, own in zip(played, drawn, strict=True)])
+        return rounds, played, reveal
 
     def play(
         self, rng: np.random.Generator, corpus: Corpus, casting: Casting, seats: int, dealt: Json, ages: Sequence[str]
@@ -133,10 +153,7 @@ class Races:
         sounding = [(act, casting.racing_take(act)) for act in acts]
         frozen = sorted(set(range(seats)) - {act.seat for act in acts})
         feints = [Act(reveal + rng.uniform(0.4, 0.9), seat, FEINT, 0) for seat in frozen]
-        if rng.random() < 0.25:
-            chatter = [sound for sound in corpus.sounds("other") if sound.kind in ("speech", "laugh")]
-            talk = Act(reveal + rng.uniform(0, 0.6), frozen[0] if frozen else BYSTANDER, TALK, 1.2)
-            sounding.append((talk, chatter[rng.integers(len(chatter))]))
+        sounding += chatter(rng, corpus, reveal, frozen)
         truth = truth_of(acts, needs, dealt["deadline"], _delays_s(ages)) | {"deeds": [vars(act) for act in acts]}
         return Played(sounding, feints, truth)
 

@@ -108,6 +108,26 @@ def races(pairs: list[tuple[Json, Json]]) -> Json:
         "delay_p95_ms": _percentile_ms(delays_s, 95),
         "delay_p50_hands_ms": _percentile_ms(hands_delays_s, 50),
         "photo_finish_in_time": _mean(v["decided_at"] - t["finish"] <= 1 for v, t in unsettled),
+        **(_readings(pairs) if any("needs" in verdict for verdict, _ in pairs) else {}),
+    }
+
+
+def _readings(pairs: list[tuple[Json, Json]]) -> Json:
+    """For races whose needs the dealer had to work out."""
+    standing = [(v["readings"][0] if "readings" in v else v, t) for v, t in pairs]
+    return {
+        "needs_right": _mean(sorted(v["needs"]) == sorted(t["needs"]) for v, t in pairs if v["winner"] is not None),
+        "two_readings": _mean("readings" in verdict for verdict, _ in pairs),
+        "wrong_if_unpicked": _mean(v["winner"] not in (None, t["winner"]) for v, t in standing),
+    }
+
+
+def own_cards(pairs: list[tuple[Json, Json]]) -> Json:
+    """Figures over (verdict, truth) of each flip of real cards, whether or not it had a special."""
+    plain = [verdict for verdict, truth in pairs if not truth["needs"]]
+    return races([(verdict, truth) for verdict, truth in pairs if truth["needs"]]) | {
+        "plain_n": len(plain),
+        "plain_ruled": _mean(verdict["why"] != "nobody" for verdict in plain),
     }
 
 
