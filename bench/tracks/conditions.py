@@ -18,6 +18,7 @@ from bench.family.acoustics import BYSTANDER, SimulatedRoom
 from bench.family.filming import X264
 from bench.family.mixing import Mixer
 from bench.family.scripts import Json, read_json
+from bench.tracks.microphone_faults import Duck, Fan, Pump, Thump, swapped
 from flipper.simulator.drawing import Picture
 
 BOARD = (60, 80, 120)  # the colour of what hides the hands
@@ -31,7 +32,12 @@ class Recording:
     corpus: Corpus
     seats: int
     rounds: list[Json]
+    scene: Path
     last_picture: Picture | None = None  # for a shutter that stays open
+
+    def device(self) -> np.random.Generator:
+        """Draws the same for a table's warm-up as for its races."""
+        return np.random.default_rng(round(1e6 * self.room.noise_db))
 
     def even_seats(self, picture: Picture) -> list[Picture]:
         width = picture.shape[1] // self.seats
@@ -119,6 +125,39 @@ def gate(recording: Recording, samples: Samples) -> Samples:
     return np.asarray(samples * lfilter([ease], [1, ease - 1], opened)[:, None])
 
 
+def duck(recording: Recording, samples: Samples) -> Samples:
+    return Duck.drawn(recording.device())(samples, [race["reveal"] for race in recording.rounds])
+
+
+def pump(recording: Recording, samples: Samples) -> Samples:
+    return Pump.drawn(recording.device())(samples)
+
+
+def fan(recording: Recording, samples: Samples) -> Samples:
+    room = recording.room
+    return Fan.drawn(recording.device())(samples, room.amplitude(room.noise_db), room.rng)
+
+
+def slaps_s(recording: Recording, samples: Samples) -> list[float]:
+    """A warm-up keeps no truth, but each of its prompts has only one sound."""
+    if recording.rounds:
+        deeds = (deed for truth in read_json(recording.scene / "truth.json") for deed in truth["deeds"])
+        return [deed["t"] for deed in deeds if deed["action"] == "slap"]
+    starts_s = []
+    for prompt in read_json(recording.scene / "script.json")["prompts"]:
+        sizes = np.abs(samples[round(prompt["start"] * RATE) : round(prompt["end"] * RATE)]).max(axis=1)
+        starts_s += [prompt["start"] + np.argmax(sizes > sizes.max() / 4) / RATE] * (prompt["action"] == "slap")
+    return starts_s
+
+
+def thump(recording: Recording, samples: Samples) -> Samples:
+    return Thump.drawn(recording.device())(samples, slaps_s(recording, samples), recording.room.rng)
+
+
+def swap(recording: Recording, samples: Samples) -> Samples:
+    return swapped(samples, recording.device())
+
+
 @dataclass(frozen=True)
 class Condition:
     picture: Callable[[Recording, Picture, float], Picture] | None = None
@@ -134,7 +173,7 @@ class Condition:
             if self.spares_the_warm_up and not rounds:
                 shutil.copy(media, out)
             else:
-                rewrite(Recording(room, corpus, plan["seats"], rounds), media, out / media.name)
+                rewrite(Recording(room, corpus, plan["seats"], rounds, scene), media, out / media.name)
         for name in ("script.json", "rounds.json", "truth.json"):
             shutil.copy(scene / name, out)
 
@@ -146,8 +185,9 @@ class Condition:
 
     def _rewrite_film(self, recording: Recording, media: Path, out: Path) -> None:
         with av.open(str(media)) as film:
+            layout = film.streams.audio[0].layout
             samples = np.concatenate([block.to_ndarray()[0] for block in film.decode(audio=0)]) / 32768
-        pcm = (self._heard(recording, samples[:, None]).T * 32767).astype(np.int16)
+        pcm = (self._heard(recording, samples.reshape(-1, layout.nb_channels)) * 32767).astype(np.int16)
         with av.open(str(media)) as film, av.open(str(out), "w") as copy:
             source = film.streams.video[0]
             fps = round(source.average_rate or 30)
@@ -157,7 +197,7 @@ class Condition:
                 video.width, video.height = source.width, source.height
             else:
                 video = copy.add_stream_from_template(source)
-            audio, step = copy.add_stream("flac", RATE, layout="mono"), RATE // fps
+            audio, step = copy.add_stream("flac", RATE, layout=layout.name), RATE // fps
             for index, item in enumerate(film.decode(source) if self.picture else film.demux(source)):
                 if self.picture:
                     picture = cv2.cvtColor(item.to_ndarray(), cv2.COLOR_YUV2RGB_I420)
@@ -169,8 +209,8 @@ class Condition:
                 elif item.size:
                     item.stream = video
                     copy.mux(item)
-                if (part := pcm[:, index * step : (index + 1) * step]).size:
-                    block = av.AudioFrame.from_ndarray(np.ascontiguousarray(part), "s16", "mono")
+                if (part := pcm[index * step : (index + 1) * step]).size:
+                    block = av.AudioFrame.from_ndarray(np.ascontiguousarray(part).reshape(1, -1), "s16", layout.name)
                     block.pts, block.time_base, block.rate = index * step, Fraction(1, RATE), RATE
                     copy.mux(audio.encode(block))
             copy.mux([*(video.encode() if self.picture else []), *audio.encode()])
@@ -187,4 +227,9 @@ CONDITIONS = {
     "party": Condition(sound=party, spares_the_warm_up=True),
     "clatter": Condition(sound=clatter, spares_the_warm_up=True),
     "gate": Condition(sound=gate),
+    "duck": Condition(sound=duck, spares_the_warm_up=True),
+    "pump": Condition(sound=pump),
+    "fan": Condition(sound=fan, spares_the_warm_up=True),
+    "thump": Condition(sound=thump),
+    "swap": Condition(sound=swap, spares_the_warm_up=True),
 }

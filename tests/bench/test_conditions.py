@@ -10,6 +10,7 @@ from bench.family.acoustics import SimulatedRoom
 from bench.family.filming import film
 from bench.family.scripts import read_json, write_json
 from bench.tracks.conditions import BOARD, CONDITIONS
+from bench.tracks.microphone_faults import Fan, Thump, swapped
 from bench.tracks.races import EmptyRaces
 
 REVEAL_S, SHIRT = 0.6, (180, 90, 40)
@@ -104,3 +105,20 @@ def test_in_a_race_of_noise_alone_something_sounds_and_nobody_wins(made_up_corpu
         during = samples[round(dealt["reveal"] * RATE) : round(dealt["deadline"] * RATE)]
         assert np.abs(during).max() > 10 * samples[:RATE].std()
         assert (truth["winner"], truth["deeds"]) == (None, [])
+
+
+def test_a_duck_sinks_the_noise_after_the_reveal_and_a_pump_raises_it_until_a_sound(under):
+    clean, ducked, pumped = (under(condition)[1] for condition in (None, "duck", "pump"))
+    just_after, later = slice(round(0.72 * RATE), round(0.92 * RATE)), slice(round(2.1 * RATE), round(2.4 * RATE))
+    assert ducked[just_after].std() < clean[just_after].std() / 3
+    assert ducked[later] == pytest.approx(clean[later], abs=1e-4)
+    assert pumped[later].std() > 7 * clean[later].std() and pumped[-RATE // 4 :].max() < 0.55
+
+
+def test_a_fan_starts_in_mid_game_a_slap_booms_and_channels_change_places():
+    rng = np.random.default_rng(0)
+    samples = rng.normal(0, 1e-3, (4 * RATE, 3))
+    fanned, thumped = Fan()(samples, 1e-3, rng), Thump()(samples, [2.0], rng)
+    assert (fanned[:RATE] == samples[:RATE]).all() and fanned[-RATE:].std() == pytest.approx(1e-2, rel=0.1)
+    assert np.abs(thumped[: 2 * RATE]).max() < 0.01 and np.abs(thumped[2 * RATE :]).max() == 1
+    assert sorted(first := swapped(samples, rng)[0].tolist()) == sorted(samples[0]) and first != samples[0].tolist()

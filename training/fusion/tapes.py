@@ -27,9 +27,9 @@ from flipper.sight.models import fetch_models
 from flipper.warmup.script_host import calibrate_from
 from training.sight.left_out import leaving_out
 
-SOUND_CONDITIONS = {"party", "clatter", "gate"}
+SOUND_CONDITIONS = {"party", "clatter", "gate", "duck", "pump", "fan", "thump", "swap"}
 PICTURE_CONDITIONS = {"hidden", "slump", "shadow", "dim", "flicker", "exposure", "grey"}
-AFTER_THE_WARM_UP = {"party", "clatter", "slump"}
+AFTER_THE_WARM_UP = {"party", "clatter", "slump", "duck", "fan", "swap"}
 WATCHED_AFTER_S = 0.9  # past the true finish, by when the dealer has ruled and the eye rests
 RATE = 100  # of the stand-in sound, which only keeps time
 # For each push: when it ended, what was reported, and the watermark. The ear has one for each action.
