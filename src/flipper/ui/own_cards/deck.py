@@ -1,7 +1,7 @@
 """The deck on paper: 55 cards with their markers, a rules card, and the backs."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,9 @@ FIGURE_MM = 47.0
 MARK_MM = (1.0, 5.0)  # a cutting mark starts and ends this far from the cards
 OUTLINE_MM, CORNER_MM = 0.35, 4.0
 WHITE, GREY, BLACK = (255, 255, 255), (150, 150, 150), (0, 0, 0)
+
+Places = Sequence[tuple[float, float]]
+Progress = Callable[[float], object]  # hears the share done
 
 _RULES = (
     ("cockroach", SLAP, "Slap the table"),
@@ -66,33 +69,46 @@ def places_mm(paper: str) -> list[tuple[float, float]]:
     return [(left + column * CARD_MM[0], top + row * CARD_MM[1]) for row in range(DOWN) for column in range(ACROSS)]
 
 
-def save_deck(path: Path, paper: str, backs: str) -> str:
+def save_deck(path: Path, paper: str, backs: str, progress: Progress = lambda share: None) -> str:
     """Returns what to do with it."""
-    write_atomically(path, deck_pdf(paper, backs))
+    write_atomically(path, deck_pdf(paper, backs, progress))
     return f"Wrote {path}. Print it at actual size on matt card, on both sides, turned on the long edge."
 
 
-def deck_pdf(paper: str, backs: str = "colour") -> bytes:
+def deck_pdf(paper: str, backs: str = "colour", progress: Progress = lambda share: None) -> bytes:
     """Faces and backs take turns, for printing on both sides with the long edge as the hinge."""
-    pages = _pages(paper, _plain_back() if backs == "plain" else _coloured_back())
-    first, *others = (Image.frombytes("RGB", page.size, pygame.image.tobytes(page, "RGB")) for page in pages)
-    out = io.BytesIO()
-    first.save(
-        out, "PDF", save_all=True, append_images=others, resolution=25.4 * PRINT_PX_PER_MM, quality=90, title="Flipper"
-    )
-    return out.getvalue()
-
-
-def _pages(paper: str, back: pygame.Surface) -> Iterator[pygame.Surface]:
-    cards = [*(face(card, PRINT_PX_PER_MM) for card in range(len(BIRDS_DECK))), _rules_card()]
-    for card in cards:
-        pygame.draw.rect(card, GREY, card.get_rect(), _px(OUTLINE_MM), _px(CORNER_MM))
+    back = _as_image(_plain_back() if backs == "plain" else _coloured_back())
     places = places_mm(paper)
     mirrored = [(PAPERS_MM[paper][0] - x - CARD_MM[0], y) for x, y in places]
-    for start in range(0, len(cards), len(places)):
+    pdf, cards = io.BytesIO(), range(len(BIRDS_DECK) + 1)
+    for start in cards[:: len(places)]:
         sheet = cards[start : start + len(places)]
-        yield _marked(_page(paper, sheet, places), places)
-        yield _page(paper, [back] * len(sheet), mirrored)
+        _add_page(pdf, paper, map(_front, sheet), places, marked=True)
+        _add_page(pdf, paper, [back] * len(sheet), mirrored, marked=False)
+        progress(sheet.stop / len(cards))
+    return pdf.getvalue()
+
+
+def _front(card: int) -> Image.Image:
+    """The rules follow the last of the deck."""
+    surface = face(card, PRINT_PX_PER_MM) if card < len(BIRDS_DECK) else _rules_card()
+    pygame.draw.rect(surface, GREY, surface.get_rect(), _px(OUTLINE_MM), _px(CORNER_MM))
+    return _as_image(surface)
+
+
+def _add_page(pdf: io.BytesIO, paper: str, cards: Iterable[Image.Image], places: Places, *, marked: bool) -> None:
+    """A page takes 36 MB until it is compressed, so only one is drawn at a time."""
+    page = Image.new("RGB", [_px(side) for side in PAPERS_MM[paper]], WHITE)
+    for card, (x, y) in zip(cards, places, strict=False):
+        page.paste(card, (_px(x), _px(y)))
+    if marked:
+        _mark_cuts(page, places)
+    page.save(pdf, "PDF", append=pdf.tell() > 0, resolution=25.4 * PRINT_PX_PER_MM, quality=90, title="Flipper")
+    page.close()
+
+
+def _as_image(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
 
 
 def _coloured_back() -> pygame.Surface:
@@ -109,24 +125,16 @@ def _plain_back() -> pygame.Surface:
     return back
 
 
-def _page(paper: str, cards: Sequence[pygame.Surface], places: Sequence[tuple[float, float]]) -> pygame.Surface:
-    page = _blank(PAPERS_MM[paper], PRINT_PX_PER_MM)
-    for card, (x, y) in zip(cards, places, strict=False):
-        page.blit(card, (_px(x), _px(y)))
-    return page
-
-
-def _marked(page: pygame.Surface, places: Sequence[tuple[float, float]]) -> pygame.Surface:
+def _mark_cuts(page: Image.Image, places: Places) -> None:
     xs, ys = (
         sorted({_px(place[axis] + side * CARD_MM[axis]) for place in places for side in (0, 1)}) for axis in (0, 1)
     )
     near, far = map(_px, MARK_MM)
-    for end, way in ((0, -1), (-1, 1)):
+    for end, (start, stop) in ((0, (-far, -near)), (-1, (near, far))):
         for x in xs:
-            pygame.draw.line(page, BLACK, (x, ys[end] + way * near), (x, ys[end] + way * far), 2)
+            page.paste(BLACK, (x - 1, ys[end] + start, x + 1, ys[end] + stop))
         for y in ys:
-            pygame.draw.line(page, BLACK, (xs[end] + way * near, y), (xs[end] + way * far, y), 2)
-    return page
+            page.paste(BLACK, (xs[end] + start, y - 1, xs[end] + stop, y + 1))
 
 
 def _rules_card() -> pygame.Surface:
