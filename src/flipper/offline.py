@@ -1,7 +1,7 @@
 """Runs the live pipeline over a media file."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -16,7 +16,6 @@ from flipper.events import (
     HAND_ACTIONS,
     HISS,
     MOST_SEATS,
-    RAISE_HAND,
     Deed,
     Frame,
     Race,
@@ -50,12 +49,10 @@ def deeds_in(
         seated = profile is not None or models is not None
         profile = profile or Profile.plain(_faces_in(path, models) if models else 1)
         listen_for = (*ACTIONS, *profile.room.taught)
-        engine = open_engine(
-            profile, sound=media.has_sound, models=models, equal_columns=equal_columns, listen_for=listen_for
-        )
+        engine = _engine_for(media, profile, models, listen_for, equal_columns=equal_columns)
         with closing(engine):
             for deed in _rulings(engine, media, []):
-                if isinstance(deed, Deed) and deed.action != RAISE_HAND:
+                if isinstance(deed, Deed):
                     yield deed if seated else replace(deed, seat=None)
 
 
@@ -80,16 +77,23 @@ def verdicts_on(
         if not media.has_sound and (unheard := sorted(needs - set(HAND_ACTIONS))):
             warn(f"{path} has no sound, so races that need {' or '.join(unheard)} can hardly be judged.")
         listen_for = {*ACTIONS, *needs}
-        engine = open_engine(
-            profile, sound=media.has_sound, models=models, equal_columns=equal_columns, listen_for=listen_for
-        )
+        engine = _engine_for(media, profile, models, listen_for, equal_columns=equal_columns)
         engine.conditions = Conditions(rests_after_s=0.0)
         with closing(engine):
-            yield from (ruling for ruling in _rulings(engine, media, races) if isinstance(ruling, Verdict))
+            verdicts = (ruling for ruling in _rulings(engine, media, races) if isinstance(ruling, Verdict))
+            yield from islice(verdicts, len(races))  # what follows the last is not read
         for flaw in engine.flaws:
             warn(flaw.words)
         if late := [race.number for race in races if race.reveal_s > engine.now_s]:
             warn(f"{path} ends at {engine.now_s:.1f} s, before the reveal of round {late[0]}. Check the times.")
+
+
+def _engine_for(
+    media: MediaFile, profile: Profile, models: Models | None, listen_for: Collection[str], *, equal_columns: bool
+) -> Engine:
+    return open_engine(
+        profile, sound=media.has_sound, models=models, equal_columns=equal_columns, listen_for=listen_for, signals=False
+    )
 
 
 def _rulings(engine: Engine, media: MediaFile, races: Sequence[Race]) -> Iterator[Ruling]:
@@ -127,7 +131,7 @@ def _faces_in(path: AnyPath, models: Models) -> int:
     from flipper.sight.seating import at_the_table, survey
 
     counts = [1]
-    with MediaFile(Path(path)) as media, closing(Nets(models)) as nets:
+    with MediaFile(Path(path)) as media, closing(Nets(models, hands=False)) as nets:
         for frame in islice((item for item in media if isinstance(item, Frame)), *FRAMES_FOR_FACES):
             picture = Picture(frame.t, frame.pixels)
             faces = [face for face in survey(nets, picture, [], MOST_SEATS) if Head.find(nets, picture, face)]

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from support.filming import assert_found, film, models, puppet, watch
 
-from flipper.events import CLAP, Effort, Frame
+from flipper.events import CLAP, RAISE_HAND, Effort, Frame, Gesture
 from flipper.profile import Profile
 from flipper.sight.eye import Eye
 from flipper.sight.nets import Nets
@@ -117,6 +117,22 @@ def test_a_screen_that_asks_for_skeletons_gets_them_with_the_face(frames):
     (one_x, one_y), (other_x, other_y) = sorted(hand[0] for hand in seat.hands)
     assert one_x < left < right < other_x
     assert bottom < min(one_y, other_y)
+
+
+def test_one_eye_after_another_sees_the_same_through_lent_nets(frames):
+    with closing(Nets(models())) as nets:
+        for _ in range(2):
+            with closing(Eye(Profile.plain(1), nets)) as eye:
+                seen = [each for frame in frames for each in eye.push(frame)]
+            assert seen + eye.finish() == watch(frames, 1).seen
+
+
+def test_an_eye_for_a_file_sees_a_clap_and_spends_nothing_on_a_held_hand(monkeypatch):
+    monkeypatch.setattr(Nets, "hands", pytest.fail)
+    with closing(Eye(Profile.plain(1), models(), signals=False)) as eye:
+        frames = film([puppet(11)], [*CLAPS, (2.2, 0, RAISE_HAND, 2.2)], 4.4, fps=15)
+        gestures = [each for frame in frames for each in eye.push(frame) if isinstance(each, Gesture)]
+    assert [action for each in gestures for action, chance in each.chances.items() if chance > 0.5] == [CLAP]
 
 
 @pytest.mark.fault(29)

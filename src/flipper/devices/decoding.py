@@ -1,8 +1,9 @@
 """One stream of a media file, decoded into blocks or frames on the file's clock."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
@@ -98,9 +99,28 @@ def frames(stream: av.VideoStream, origin_s: float, from_s: float) -> Iterator[F
             aspect = float(stream.sample_aspect_ratio or 1)
             size = round(frame.width * aspect) if 0.5 <= aspect <= 2 else frame.width, frame.height
             quarter_turns = round(frame.rotation / 90) % 4
-        pixels: Any = reformatter.reformat(frame, *size, "bgr24").to_ndarray()
         t = stamps.repair(None if frame.pts is None else frame.time - origin_s)
-        yield Frame(t, _turned(pixels, quarter_turns) if quarter_turns else np.ascontiguousarray(pixels))
+        yield _LazyFrame.of(t, partial(_pixels, reformatter, frame, size, quarter_turns))
+
+
+class _LazyFrame(Frame):
+    """Its pixels are converted when they are first wanted. Between races, three frames in four never are."""
+
+    @classmethod
+    def of(cls, t: float, convert: Callable[[], Pixels]) -> Frame:
+        frame = cls.__new__(cls)
+        vars(frame).update(t=t, _convert=convert)
+        return frame
+
+    @cached_property
+    def pixels(self) -> Pixels:  # type: ignore[override]
+        converted: Pixels = vars(self).pop("_convert")()
+        return converted
+
+
+def _pixels(reformatter: VideoReformatter, frame: av.VideoFrame, size: tuple[int, int], quarter_turns: int) -> Pixels:
+    pixels: Any = reformatter.reformat(frame, *size, "bgr24").to_ndarray()
+    return _turned(pixels, quarter_turns) if quarter_turns else np.ascontiguousarray(pixels)
 
 
 def _turned(pixels: Pixels, quarter_turns: int) -> Pixels:

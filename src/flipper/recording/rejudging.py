@@ -33,7 +33,8 @@ def rejudge(recording: Recording, profile: Profile, models: "Models | None") -> 
         if not filmed or not (film := open_film(recording, index, picture=models is not None)):
             continue
         races = [race for race in races if not start_s <= race.reveal_s < end_s]
-        engine = open_engine(profile, sound=recording.hearing, models=models, listen_for=recording.listen_for)
+        listen_for = recording.listen_for
+        engine = open_engine(profile, sound=recording.hearing, models=models, listen_for=listen_for, signals=False)
         engine.conditions = Conditions(hearing=film.has_sound, key_seats=frozenset(key.seat for key in recording.keys))
         with film, closing(engine):
             yield from _by_film(recording, engine, as_played(recording, index, film), filmed)

@@ -13,6 +13,7 @@ from flipper.sight.view import SightView
 
 if TYPE_CHECKING:
     from flipper.sight.models import Models
+    from flipper.sight.nets import Nets
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Equipment:
     """What there is to judge with."""
 
     sound: bool
-    models: "Models | None"  # None where there is no picture, too
+    models: "Models | Nets | None"  # None where there is no picture, too
 
     def open_engine(self, profile: Profile, listen_for: Collection[str]) -> Engine:
         return open_engine(profile, sound=self.sound, models=self.models, listen_for=listen_for)

@@ -149,6 +149,7 @@ class Runtime:
     def close(self) -> None:
         self._end_activity()
         self.use(None)
+        self.loader.close()
 
     # Commands.
 

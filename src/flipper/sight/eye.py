@@ -58,14 +58,20 @@ class _Budget:
 
 
 class Eye:
-    """Times are the camera's. With `equal_columns` the seats are equal columns; otherwise they follow the faces."""
+    """Times are the camera's. With `equal_columns` the seats are equal columns; otherwise they follow the faces.
 
-    def __init__(self, profile: Profile, models: Models, *, equal_columns: bool = False) -> None:
+    Without `signals` it looks for no held hand, as in a file. Nets that it is lent stay open when it closes.
+    """
+
+    def __init__(
+        self, profile: Profile, models: Models | Nets, *, equal_columns: bool = False, signals: bool = True
+    ) -> None:
         self.effort = Effort.FULL  # may be set between any two frames
         self.racing = True  # False while no race is open or near, when only faces and raised hands matter
         self.show_hands = False  # set while a screen draws the skeletons, which then cost a third of a core
         self.watermark_s = -math.inf  # no later gesture or look at lips will have an earlier time
-        self._nets, seats = Nets(models), profile.seats
+        self._nets = models if isinstance(models, Nets) else Nets(models, hands=signals)
+        self._owns_nets, self._signals, seats = self._nets is not models, signals, profile.seats
         self._seating = Seating(seats, profile.room.seats, equal_columns=equal_columns)
         self._trackers = [SeatTracker(seat, self._nets) for seat in range(seats)]
         self._hands, self._lips = (
@@ -133,7 +139,8 @@ class Eye:
         return seen
 
     def close(self) -> None:
-        self._nets.close()
+        if self._owns_nets:
+            self._nets.close()
 
     def with_seats(self, profile: Profile) -> Profile:
         """Adds where the seats are now."""
@@ -223,7 +230,8 @@ class Eye:
         looks = {look.seat: look for look in of_lips if isinstance(look, Lips)}
         for tracker in trackers:
             tracker.note(t, looks.get(tracker.seat), self._hands.in_view[tracker.seat])
-            tracker.raising.watch(t, self._hands.patches[tracker.seat])
+            if self._signals:
+                tracker.raising.watch(t, self._hands.patches[tracker.seat])
             if any(self._hands.cheering[max(0, tracker.seat - 1) : tracker.seat + 2]):  # it may reach beside any head
                 tracker.raising.dismiss()
         for gesture in (one for one in of_hands if isinstance(one, Gesture)):

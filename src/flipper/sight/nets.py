@@ -121,15 +121,17 @@ def _lit_rgb(pixels: Array) -> Array:
 class Nets:
     """Each call stands alone. MediaPipe is given no stamps, and keeps nothing from one picture to the next."""
 
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: Models, *, hands: bool = True) -> None:
+        """The models for `hands` take two thirds of the time and the memory."""
+        self._hands: Any = None
         cv2.setNumThreads(0)  # on patches this small, a pool's threads spin for longer than they work
         try:
             with hushed():
-                self._start(models)
+                self._start(models, hands=hands)
         except (ImportError, OSError) as error:
             raise FlipperError(f"MediaPipe could not start: {error}. {library_cure()}.") from None
 
-    def _start(self, models: Models) -> None:
+    def _start(self, models: Models, *, hands: bool) -> None:
         import_mediapipe()
         import mediapipe
         from mediapipe.tasks.python import BaseOptions, vision
@@ -140,18 +142,19 @@ class Nets:
                 BaseOptions(model_asset_buffer=models.faces), min_detection_confidence=LEAST_FACE_SCORE
             )
         )
-        self._hands = vision.HandLandmarker.create_from_options(
-            vision.HandLandmarkerOptions(
-                BaseOptions(model_asset_buffer=hand_bundle(models)),
-                num_hands=2,
-                min_hand_detection_confidence=LEAST_HAND_SCORE,
-                min_hand_presence_confidence=LEAST_HAND_SCORE,
-            )
-        )
         self._mesh = cv2.dnn.readNetFromTFLite(np.frombuffer(models.face_mesh, np.uint8))
         blank = self._image(np.zeros((8, 8, 3), np.uint8))
         self._faces.detect(blank)
-        self._hands.detect(blank)
+        if hands:
+            self._hands = vision.HandLandmarker.create_from_options(
+                vision.HandLandmarkerOptions(
+                    BaseOptions(model_asset_buffer=hand_bundle(models)),
+                    num_hands=2,
+                    min_hand_detection_confidence=LEAST_HAND_SCORE,
+                    min_hand_presence_confidence=LEAST_HAND_SCORE,
+                )
+            )
+            self._hands.detect(blank)
 
     def _image(self, pixels: Array) -> Any:
         return self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, _lit_rgb(pixels))
@@ -199,4 +202,5 @@ class Nets:
 
     def close(self) -> None:
         self._faces.close()
-        self._hands.close()
+        if self._hands:
+            self._hands.close()

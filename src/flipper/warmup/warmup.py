@@ -22,6 +22,7 @@ from flipper.words import listed
 
 if TYPE_CHECKING:
     from flipper.sight.models import Models
+    from flipper.sight.nets import Nets
 
 SHORTEST_QUIET_S = 0.3
 KEPT_S = 12.0  # of sound: the quiet, and all that the dealer says between it and the first prompt
@@ -74,7 +75,13 @@ class WarmUp:
     """`push` gives the host's events, and last of all one WarmUpResult."""
 
     def __init__(
-        self, profile: Profile, host: WarmUpHost, *, sound: bool, models: "Models | None", equal_columns: bool = False
+        self,
+        profile: Profile,
+        host: WarmUpHost,
+        *,
+        sound: bool,
+        models: "Models | Nets | None",
+        equal_columns: bool = False,
     ) -> None:
         self.host = host
         self.outcome: WarmUpResult | None = None
@@ -88,7 +95,7 @@ class WarmUp:
         if models is not None:
             from flipper.sight.eye import Eye
 
-            self._watcher = TakeWatcher(Eye(profile, models, equal_columns=equal_columns))
+            self._watcher = TakeWatcher(Eye(profile, models, equal_columns=equal_columns, signals=not host.recorded))
 
     @property
     def now_s(self) -> float:
