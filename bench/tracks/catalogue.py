@@ -37,7 +37,9 @@ TRACKS: dict[str, Track] = {
     "head_starts": Races("mono", "family", FOUR_TABLES, gentle=False, habits=LIVELY, by_age=True),
     "untrained": Races("mono", "family", FOUR_TABLES, gentle=False, habits={**LIVELY, **UNTRAINED}),
     "crowd": Races("mono", "family", CROWDED_TABLES, gentle=False, habits=LIVELY, arrangements=("round", "row")),
-    "own_cards": OwnCardRaces("mono", "family", (4, 2, 3, 4), habits=LIVELY, arrangements=("row", "round")),
+    "own_cards": OwnCardRaces(
+        "mono", "family", (4, 2, 3, 4, 3), races=20, habits=LIVELY, arrangements=("row", "round")
+    ),
     "blind": BlindRaces("mono", "family", FOUR_TABLES),
     "nobody": EmptyRaces("mono", "family", (3, 4, 2, 4), habits=LIVELY),
     "nobody_mono": EmptyRaces("mono", "unseen", (3, 4, 2, 4)),
