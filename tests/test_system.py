@@ -1,3 +1,4 @@
+import ctypes
 from types import SimpleNamespace
 
 import pytest
@@ -36,3 +37,19 @@ def test_a_new_enough_mac_has_sight(monkeypatch, macos):
 def test_only_linux_hears_of_debian(monkeypatch, name):
     pretend(monkeypatch, name, "x86_64", "14.0")
     assert ("apt-get" in system.library_cure()) == (name == "linux")
+
+
+def test_windows_is_asked_not_to_throttle_the_game_and_to_wake_it_every_millisecond(monkeypatch):
+    asked = []
+
+    def set_information(process, kind, state, size):
+        asked.append((ctypes.c_ssize_t(process.value).value, kind, list(state), size))
+
+    kernel32, winmm = (
+        SimpleNamespace(SetProcessInformation=set_information),
+        SimpleNamespace(timeBeginPeriod=asked.append),
+    )
+    monkeypatch.setattr(ctypes, "windll", SimpleNamespace(kernel32=kernel32, winmm=winmm), raising=False)
+    pretend(monkeypatch, "win32", "AMD64")
+    system.ask_for_full_speed()
+    assert asked == [(-1, 4, [1, 1, 0], 12), 1]  # ProcessPowerThrottling: execution speed is ours to control, and off

@@ -1,11 +1,13 @@
-"""What this kind of computer can run, and what to say where it cannot."""
+"""What this kind of computer can run, what to say where it cannot, and what to ask of it."""
 
+import ctypes
 import platform
 import sys
 from importlib.util import find_spec
 
 OLDEST_MACOS = (13, 3)  # MediaPipe's library calls a function that came with it
 DEBIAN_PACKAGES = "libegl1 libgles2 libgl1 libglib2.0-0"
+_THIS_PROCESS, _POWER_THROTTLING, _THROTTLING_VERSION, _EXECUTION_SPEED = -1, 4, 1, 1  # processthreadsapi.h
 
 
 def has_mediapipe_wheel() -> bool:
@@ -38,6 +40,18 @@ def library_cure() -> str:
     if sys.platform == "win32":  # OpenCV links to Media Foundation
         return "On an N edition of Windows, add the Media Feature Pack. Otherwise install Flipper again"
     return "Install Flipper again"
+
+
+def ask_for_full_speed() -> None:
+    """For this process. On battery, Windows slows a program whose keys lie untouched, as they do all through a game.
+
+    It also wakes a waiting thread only every 16 ms, unless that thread's own process has asked for more.
+    """
+    if sys.platform == "win32":
+        never = (ctypes.c_uint32 * 3)(_THROTTLING_VERSION, _EXECUTION_SPEED, 0)  # what we control, and what is on
+        process = ctypes.c_void_p(_THIS_PROCESS)
+        ctypes.windll.kernel32.SetProcessInformation(process, _POWER_THROTTLING, never, ctypes.sizeof(never))
+        ctypes.windll.winmm.timeBeginPeriod(1)
 
 
 def _macos_is_too_old() -> bool:

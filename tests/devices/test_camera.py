@@ -7,6 +7,7 @@ from itertools import pairwise
 from types import SimpleNamespace
 
 import cv2
+import cv2_enumerate_cameras
 import numpy as np
 import pytest
 from support.fake_devices import number_of, only, read_until, wait_until
@@ -164,6 +165,44 @@ def test_macos_is_asked_on_the_main_thread_and_the_camera_starts_once_allowed(we
         webcam.refuses = ()
         wait_until(lambda: devices.has_picture)
     assert askers == [threading.main_thread()]
+
+
+def test_a_mac_is_given_time_to_ask_and_the_family_is_told_what_to_choose(webcams, monkeypatch):
+    answer = SimpleNamespace(status=0)
+    device = SimpleNamespace(authorizationStatusForMediaType_=lambda _: answer.status)
+    monkeypatch.setitem(sys.modules, "AVFoundation", SimpleNamespace(AVCaptureDevice=device, AVMediaTypeVideo="vide"))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(connection, "OPENING_S", 0.3)
+    webcam = webcams.plug("FaceTime HD", refuses=(cv2.CAP_AVFOUNDATION,))
+    with watch() as devices:
+        wait_until(lambda: devices.now_s() > 1 and devices.status.camera.words)
+        assert devices.status.camera.state == "opening" and "Choose Allow" in devices.status.camera.words
+        answer.status = 2  # denied
+        assert "Privacy & Security > Camera" in reaches(devices, "missing").words
+        answer.status, webcam.refuses = 3, ()
+        wait_until(lambda: devices.has_picture)
+
+
+@pytest.mark.fault(7)
+def test_a_mac_finds_a_camera_that_is_plugged_in_again(webcams, monkeypatch):
+    """As there, the list of cameras changes only while the main thread's run loop runs."""
+    webcam, fresh = webcams.plug("Brio"), cv2_enumerate_cameras.enumerate_cameras
+    listed = fresh(0)
+
+    def run_loop(mode, seconds, _once):
+        if threading.current_thread() is threading.main_thread() and (mode, seconds) == ("default", 0):
+            listed[:] = fresh(0)
+
+    framework = SimpleNamespace(CFRunLoopRunInMode=run_loop, kCFRunLoopDefaultMode="default")
+    monkeypatch.setitem(sys.modules, "CoreFoundation", framework)
+    monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", lambda _backend: list(listed))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    with watch() as devices:
+        wait_until(lambda: devices.has_picture, devices.read)
+        webcams.plugged.remove(webcam)
+        wait_until(lambda: devices.status.camera.state == "unplugged" and not listed, devices.read)
+        webcams.plug("Brio")
+        wait_until(lambda: devices.status.camera.works, devices.read)
 
 
 class Mac:

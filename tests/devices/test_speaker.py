@@ -1,3 +1,4 @@
+import time
 from contextlib import closing
 
 import numpy as np
@@ -46,3 +47,19 @@ def test_a_speaker_plugged_in_later_takes_up_the_music_and_the_volume_but_no_old
         card.unplug(speakers)
         wait_until(lambda: not speaker.available)
         speaker.send(hum("speech", 0.1))
+
+
+def test_the_sound_moves_to_a_television_that_is_plugged_in_later_but_only_when_it_may(card, monkeypatch):
+    monkeypatch.setattr(speaker_module, "FOLLOW_EVERY_S", 0.1)
+    card.plug("Speakers", speaker=True)
+    with closing(Speaker()) as speaker:
+        speaker.send(hum("music", 0.5, loop=True))
+        wait_until(lambda: count_at(card, 0.5) > 4000)
+        card.plug("Television", speaker=True, default=True, api="Windows WASAPI")
+        wait_until(lambda: count_at(card, 0.5) > 60_000)
+        assert "WASAPI" not in str(card.last_opened())
+        wait_until(lambda: not speaker.available, lambda: speaker.follow_default() or time.sleep(0.02))
+        wait_until(lambda: speaker.available)
+        assert "WASAPI" in str(card.last_opened())
+        before = count_at(card, 0.5)
+        wait_until(lambda: count_at(card, 0.5) > before + 20_000)

@@ -19,7 +19,7 @@ class Loudspeaker:
 
     def __init__(self, app, late_s, speech_db, rt60_s=0.4, seed=0):
         """At full volume, speech reaches the microphone at `speech_db` SPL."""
-        self.orders = []
+        self.orders, self.followed_s = [], None
         self._runtime, self._late = app.runtime, round(late_s * RATE)
         self._mixer = Mixer(RATE, lambda work: work())
         self._sent = [np.zeros(self._late, np.float32)]
@@ -34,6 +34,9 @@ class Loudspeaker:
         self._mix_until(round(self._runtime.now_s * RATE))
         self._mixer.obey(order, self._runtime.now_s)
         self.orders.append(order)
+
+    def follow_default(self):
+        self.followed_s = self._runtime.now_s
 
     def air(self, start_s=0.0, end_s=1e6):
         """What left the speaker in this stretch."""

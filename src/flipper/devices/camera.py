@@ -11,7 +11,7 @@ import numpy as np
 
 from flipper.devices import camera_backends as backends
 from flipper.devices.choosing import DeviceChoice, permission_words
-from flipper.devices.connection import GIVE_UP_S, STALL_S, Attempt, Clock, Connection
+from flipper.devices.connection import GIVE_UP_S, RETRY_S, STALL_S, Attempt, Clock, Connection
 from flipper.devices.stamps import CaptureTimes
 from flipper.devices.status import DeviceStatus, State
 from flipper.errors import FlipperError
@@ -25,6 +25,7 @@ SLOW_FRAMES_PER_S = 20.0  # a dim room halves 30 to 15
 BLACK_LEVEL, LEAST_LIT_SHARE = 24, 0.005  # video's black is 16, and a covered sensor adds a little noise
 BLACK_AFTER_S = 1.0
 SAMPLE_EVERY_PX = 16
+ANSWER_S = 120.0  # for macOS's question, which over a remote login may never be shown
 
 
 class Camera(Connection):
@@ -42,6 +43,7 @@ class Camera(Connection):
         self._times = CaptureTimes()
         self._recent_s: deque[float] = deque(maxlen=RATE_OVER_FRAMES)
         self._black_s = 0.0
+        self._awaits_answer = False
         self._slow_rate = 0.0  # frames a second while they are too few, and else 0
         self._waiting: list[Frame] = []
         self._lock = threading.Lock()
@@ -73,7 +75,21 @@ class Camera(Connection):
             return f"No picture comes from {self.name}. Check the address, and that something is sending."
         return f"The {self.kind} will not open. Close other programs that use it, and {permission_words('camera')}."
 
+    def _while_opening(self) -> str:
+        if self._awaits_answer:
+            return "The Mac is asking about the camera. Choose Allow."
+        return super()._while_opening()
+
+    def _await_answer(self, attempt: Attempt) -> None:
+        usual_s, attempt.patience_s = attempt.patience_s, ANSWER_S
+        while backends.permission_is_unanswered() and not attempt.over.is_set():
+            self._awaits_answer = True
+            attempt.over.wait(RETRY_S)
+        self._awaits_answer, attempt.patience_s = False, usual_s
+
     def _capture(self, attempt: Attempt) -> None:
+        if not self.address:
+            self._await_answer(attempt)
         unchanged_s = 0.0
         last_s, last_work_s = self._clock.now_s(), time.thread_time()
         for stamp_s, pixels in self._shots():

@@ -26,6 +26,7 @@ PHONE = re.compile("iPhone|iPad")  # by model, since its owner may have given it
 # macOS: AVFoundation. Elsewhere: Video4Linux.
 _BACKENDS = {"win32": (700, 1400), "darwin": (1200,)}
 _V4L2 = 200
+_NOT_DETERMINED = 0  # AVAuthorizationStatus
 
 Shot = tuple[float | None, Pixels]  # the source's own stamp in seconds, and the picture
 
@@ -81,6 +82,24 @@ def ask_permission() -> None:
             av_foundation.AVCaptureDevice.requestAccessForMediaType_completionHandler_(
                 av_foundation.AVMediaTypeVideo, lambda _granted: None
             )
+
+
+def permission_is_unanswered() -> bool:
+    """Until macOS's question is answered, OpenCV fails at once, as it does for a camera that is not there."""
+    if sys.platform == "darwin":
+        with suppress(Exception):
+            av_foundation = import_module("AVFoundation")
+            status = av_foundation.AVCaptureDevice.authorizationStatusForMediaType_(av_foundation.AVMediaTypeVideo)
+            return bool(status == _NOT_DETERMINED)
+    return False
+
+
+def notice_plugs() -> None:
+    """For the main thread. macOS tells a program that a camera came or went only through that thread's run loop."""
+    if sys.platform == "darwin":
+        with suppress(ImportError):
+            core_foundation = import_module("CoreFoundation")  # installed with cv2-enumerate-cameras
+            core_foundation.CFRunLoopRunInMode(core_foundation.kCFRunLoopDefaultMode, 0, False)
 
 
 def is_url(text: str) -> bool:

@@ -80,7 +80,7 @@ class Connection(ABC):
         if self._delivered_s is None:
             if self._failure:
                 return DeviceStatus("missing", self.name, self._failure)
-            return DeviceStatus("opening", self.name, f"Starting the {self.kind}. This can take a few seconds.")
+            return DeviceStatus("opening", self.name, self._while_opening())
         if self.waited_s > STALL_S:
             words = f"The {self.kind} {self.name} has stopped. Plug it in again, and the game carries on."
             return DeviceStatus("unplugged", self.name, words)
@@ -95,6 +95,9 @@ class Connection(ABC):
 
     @abstractmethod
     def _will_not_open(self) -> str: ...
+
+    def _while_opening(self) -> str:
+        return f"Starting the {self.kind}. This can take a few seconds."
 
     def _opened(self, attempt: Attempt) -> None:
         attempt.patience_s = FIRST_DELIVERY_S

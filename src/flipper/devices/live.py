@@ -20,11 +20,12 @@ from flipper.events import MOST_SEATS, AudioBlock, Frame, Gap, Input, Tick, star
 from flipper.profile import Room
 
 READ_EVERY_S = 0.02
+NOTICE_PLUGS_EVERY_S = 0.5
 LATE_READ_S = 0.1  # a reader that is away for longer shows that the computer is busy
 
 
 class LiveDevices(AbstractContextManager["LiveDevices"]):
-    """Opens the devices in the background, and keeps them open. Make it on the main thread; any thread may look at it.
+    """Opens the devices in the background, and keeps them open. Make and read it on the main thread; any may look.
 
     A choice is a number, part of a name, or "none". A camera's may also be a file, a FIFO or a URL. With no choice,
     it is the device that `remembered` names if that is plugged in, and else the system's default.
@@ -45,7 +46,7 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
         self._table_camera: Camera | None = None
         self._microphones: list[Microphone] = []
         self._merger = Merger()
-        self._read_s = self._ticked_s = 0.0
+        self._read_s = self._ticked_s = self._noticed_s = 0.0
         self._closed = threading.Event()
         try:
             self.use_microphones(microphones)
@@ -115,6 +116,9 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
         if self._closed.wait(max(0.0, self._read_s + READ_EVERY_S - self.now_s())):
             return None
         self._read_s = t = self.now_s()
+        if t > self._noticed_s + NOTICE_PLUGS_EVERY_S:
+            self._noticed_s = t
+            camera_backends.notice_plugs()
         items: list[AudioBlock | Frame | Gap] = []
         if microphones := self._microphones:
             # Until all have opened or failed there are no tracks, so that the first block has every channel.

@@ -100,15 +100,14 @@ class SoundLink(AbstractContextManager["SoundLink"]):
             ways += plain
         return self._open(ways, play=False)
 
+    def default_speaker(self) -> str:
+        """Its name, as this link's process found things when it started."""
+        return str(self._speakers()[0]["name"])
+
     def play(self) -> Opened:
-        """Opens the system's default speaker. Windows lists MME first, but WASAPI is quicker and steadier."""
-        self._read_devices()
-        defaults = [api["default_output_device"] for api in self._host_apis]
-        speakers = [each for each in self._devices if each["index"] in defaults]
-        if not speakers:
-            raise SoundError("There is no speaker.")
+        """Opens the system's default speaker."""
         ways = []
-        for each in sorted(speakers, key=lambda each: not self._is_under("WASAPI", each)):
+        for each in self._speakers():
             extra = {"wasapi": "convert"} if self._is_under("WASAPI", each) else {}
             ways += [way | extra for way in self._ways(each, min(each["max_output_channels"], 2))]
         return self._open(ways, play=True)
@@ -135,6 +134,16 @@ class SoundLink(AbstractContextManager["SoundLink"]):
                 pipe.close()
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
+
+    def _speakers(self) -> list[dict[str, Any]]:
+        """The default under each host API. Windows lists MME first, but WASAPI is quicker and steadier."""
+        if not self._devices:
+            self._read_devices()
+        defaults = [api["default_output_device"] for api in self._host_apis]
+        speakers = [each for each in self._devices if each["index"] in defaults]
+        if not speakers:
+            raise SoundError("There is no speaker.")
+        return sorted(speakers, key=lambda each: not self._is_under("WASAPI", each))
 
     def _read_devices(self) -> None:
         answer = self._answer()

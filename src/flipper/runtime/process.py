@@ -14,6 +14,7 @@ from flipper.runtime.load import Load
 from flipper.runtime.pacing import Pace
 from flipper.runtime.preview import SharedFrame
 from flipper.runtime.snapshot import RecordedSound, Update
+from flipper.system import ask_for_full_speed
 
 if TYPE_CHECKING:
     from flipper.runtime.runtime import Runtime
@@ -26,6 +27,7 @@ SPARSE_PREVIEW_S = 0.12  # between frames, on a slow computer
 
 def serve(commands_in: PipeEnd, updates_out: PipeEnd, *shared: SharedFrame) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the window too, which then closes the pipe
+    ask_for_full_speed()
     # On Linux, MediaPipe would load a graphics driver that it never uses, and that takes much memory.
     os.environ["__EGL_VENDOR_LIBRARY_FILENAMES"] = ""
     channel = Channel(commands_in, updates_out, sent=merged)

@@ -12,12 +12,14 @@ from flipper.devices.choosing import is_none
 from flipper.devices.speaker import Speaker
 from flipper.runtime.commands import LoadModels, OpenDevices
 from flipper.runtime.process_link import ProcessLink
+from flipper.system import ask_for_full_speed
 from flipper.ui.app import App
 from flipper.ui.menus.start import StartScreen
 
 
 @contextmanager
 def live_app() -> Iterator[App]:
+    ask_for_full_speed()
     with (
         closing(ProcessLink()) as runtime,
         closing(App(runtime)) as app,

@@ -83,6 +83,19 @@ def test_in_the_menu_a_clap_marks_play_unless_it_is_the_dealers_own(app, speaks)
     assert isinstance(app.screen, MenuScreen) and (app.screen.controls.choosing.marked is None) == speaks
 
 
+def test_the_sound_may_move_to_another_speaker_at_the_menu_and_not_in_a_game(app):
+    family, director = seat(app, Settings())
+    app.run_for(0.2)
+    assert family.speaker.followed_s is not None
+    app.click("Play")
+    app.run_for(0.2)
+    app.click("Start!")
+    director.wait(lambda view: view.phase == "flip")
+    family.speaker.followed_s = None
+    app.run_for(1)
+    assert family.speaker.followed_s is None
+
+
 def test_the_rules_are_told_before_a_first_game_only(app):
     app.evening.remember()
     family, director = seat(app, Settings())

@@ -32,6 +32,8 @@ class Output(Protocol):
 
     def send(self, order: Order) -> None: ...
 
+    def follow_default(self) -> None: ...
+
 
 @dataclass
 class _Slot:
@@ -142,6 +144,8 @@ class DealerSound:
 
     def loop(self, music: str | None) -> None:
         """The music has no sudden or high sounds, so the dealer listens on while it plays."""
+        if self.speaker and music:  # it is asked for only while nobody races or warms up
+            self.speaker.follow_default()
         music = music if self._is_wanted("music") else None
         if self.speaker and music != self._music:
             self._music = music
