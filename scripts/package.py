@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -15,17 +16,33 @@ PROGRAM = {"win32": "flipper.exe", "darwin": "Flipper.app/Contents/MacOS/flipper
 SIGN = "licences/README.txt"  # of an earlier package, which may be replaced
 FIRST_SCREEN = "The first screen is up."  # as in flipper.logs
 MOST_START_S = 120
+OLDEST_PYTHON = (3, 11)  # that the pinned libraries are made for
+OLDEST_MACOS = "13_0"  # left to itself, pip takes the wheels for the Mac that builds, which older ones cannot load
+BUILD_NEEDS = {
+    "binutils": "objdump",
+    "gcc": "gcc",
+    "libc6-dev": "libm.so",
+    "liblapack-dev": "lapack/liblapack.so",
+    "libblas3": "blas/libblas.so.3",
+}
 
 
 def build(work: Path) -> Path:
-    """In an environment of its own, so that no tool of the checks gets into the game."""
-    python = python_in(work / "venv")
-    if not python.exists():
-        _run("make an environment", *suitable_python(), "-m", "venv", "--clear", work / "venv")
-    pip = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary", "--no-compile")
-    _run("install the libraries", python, *pip, f"{ROOT}[package]")
+    """In a new environment, so that nothing but the pinned libraries gets into the game."""
+    python, wheels = python_in(work / "venv"), work / "wheels"
+    shutil.rmtree(wheels, ignore_errors=True)
+    _run("make an environment", *suitable_python(), "-m", "venv", "--clear", work / "venv")
+    pip = (python, "-m", "pip", "--quiet", "--disable-pip-version-check")
+    _run("fetch the libraries", *pip, "download", *wanted_wheels(), "--dest", wheels)
+    _run("install the libraries", *pip, "install", "--no-deps", "--no-compile", *wheels.glob("*.whl"), ROOT)
     _run("freeze the game", python, ROOT / "scripts" / "frozen" / "freeze.py", work)
     return work / "game"
+
+
+def wanted_wheels() -> list[str]:
+    """As arguments of `pip download`."""
+    oldest = [f"--platform=macosx_{OLDEST_MACOS}_{platform.machine()}"] if sys.platform == "darwin" else []
+    return ["--no-deps", "--only-binary=:all:", *oldest, f"--requirement={ROOT / 'scripts/frozen/libraries.txt'}"]
 
 
 def check_out_folder(out: Path) -> None:
@@ -74,12 +91,14 @@ def _run(step: str, *command: str | Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="the folder to make")
-    parser.add_argument("--work", metavar="DIR", type=Path, default=ROOT / "build", help="kept for the next build")
+    parser.add_argument("--work", metavar="DIR", type=Path, default=ROOT / "build", help="for what the build needs")
     options = parser.parse_args()
     out = options.out.resolve()
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("The package's libraries need Python 3.11 or later. Run this with a newer Python.")
     try:
         check_out_folder(out)
-        install_system_needs(PLAY_NEEDS | {"binutils": "objdump"})
+        install_system_needs(PLAY_NEEDS | BUILD_NEEDS)
         deliver(build(options.work.resolve() / "package"), out)
         print(f"The game is {out / PROGRAM}")
         print(f"Size: {size_bytes(out) / 1e6:.0f} MB")

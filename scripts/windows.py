@@ -29,7 +29,7 @@ STEPS = {
     "tests": ("python", "scripts/check.py", "--tests-only", "--quick", "-q"),
     "package": ("python", "scripts/package.py", "--out", f"../../{PACKAGE}"),
     "packaged-doctor": (f"../../{PACKAGE}/flipper.exe", "doctor", "--camera", "none"),
-    "packaged-demo": (f"../../{PACKAGE}/flipper.exe", "demo", "--headless"),
+    "packaged-demo": ("python", "scripts/try_out.py", f"../../{PACKAGE}/flipper.exe"),
 }
 PROGRAMS = ("wine", "wineserver", "xvfb-run", "pulseaudio", "micromamba", "git")
 

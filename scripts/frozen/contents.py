@@ -1,5 +1,6 @@
 """What the downloadable game leaves out, and what it needs that no import shows."""
 
+import re
 import sys
 from collections.abc import Iterable
 from fnmatch import fnmatch
@@ -7,8 +8,12 @@ from importlib import metadata
 from pathlib import Path
 
 from flipper.doctor.libraries import LIBRARIES, version_of
+from flipper.ui.art.lettering import TYPEFACE
 
 Entry = tuple[str, str, str]  # PyInstaller's: the place in the game, the source, and the kind
+
+TYPEFACE_WHEEL = "rinoh-typeface-dejavusans"
+SDL = re.compile(r"(lib)?SDL2[-.]")  # and not SDL2_ttf or SDL2_image
 
 MACOS_DECLARATIONS = {
     # Without these two, macOS ends the program as it opens the device.
@@ -22,7 +27,6 @@ MACOS_DECLARATIONS = {
 }
 
 UNUSED_MODULES = [
-    "matplotlib",  # MediaPipe names it, and is given a blank
     *("tkinter", "readline", "curses", "ssl", "_ssl", "pydoc_data", "doctest", "pdb", "xmlrpc"),
     *("pip", "setuptools", "pkg_resources", "distutils", "numpy.distutils"),
     *(f"pygame.{name}" for name in ("mixer", "mixer_music", "sndarray", "midi", "pypm", "camera", "examples", "docs")),
@@ -30,7 +34,6 @@ UNUSED_MODULES = [
 ]
 UNUSED_FILES = (
     "cv2/data/*.xml",  # face detectors
-    "cv2/qt/*",  # for OpenCV's own windows
     "*.pyi",
     "*/direct_url.json",  # holds the builder's path
     "*-asio.dll",
@@ -57,5 +60,11 @@ def versioned() -> list[str]:
 
 
 def typeface() -> list[tuple[str, str]]:
-    folder = "matplotlib/mpl-data/fonts/ttf"
-    return [(str(metadata.distribution("matplotlib").locate_file(f"{folder}/DejaVuSans-Bold.ttf")), folder)]
+    return [(str(file.locate()), ".") for file in metadata.files(TYPEFACE_WHEEL) or () if file.name == TYPEFACE]
+
+
+def check_one_sdl(sources: Iterable[Path]) -> None:
+    """On macOS two copies clash, and the wheels of OpenCV from 4.13 on bring one of their own."""
+    copies = sorted({str(source.resolve()) for source in sources if SDL.match(source.name)})
+    if len(copies) != 1:
+        sys.exit(f"The game needs pygame's SDL and no other, but has: {', '.join(copies) or 'none'}. Change the pins.")

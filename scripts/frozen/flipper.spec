@@ -28,12 +28,12 @@ found = Analysis(
         *collect_submodules("av", lambda name: "datasets" not in name),  # compiled modules hide their imports
         *collect_submodules("fontTools.unicodedata"),
         *(["mediapipe.tasks.c"] if sees else []),
-        *(["AVFoundation"] if sys.platform == "darwin" else []),
+        *(["AVFoundation", "CoreFoundation"] if sys.platform == "darwin" else []),
     ],
     excludes=contents.UNUSED_MODULES,
 )
 found.binaries, found.datas = contents.kept(found.binaries), contents.kept(found.datas)
-sources = [source for _, source, _ in (*found.pure, *found.binaries, *found.datas) if source]
+sources = [source for _, source, kind in (*found.pure, *found.binaries, *found.datas) if source and kind != "SYMLINK"]
 (work / "sources.json").write_text(json.dumps(sources), encoding="utf-8")
 
 icon = None if sys.platform == "linux" else str(work / "flipper.png")

@@ -1,12 +1,17 @@
 """Runs in package.py's own environment, and leaves the game in WORK/game."""
 
 import json
+import os
 import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
+import contents
 import licences
+import notices
 import pygame
+import slimming
 from PyInstaller.__main__ import run as run_pyinstaller
 
 from flipper.errors import FlipperError
@@ -44,6 +49,11 @@ def main(work: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
     draw_icon(work / "flipper.png")
     gather_models(work / "models")
+    notices.gather(work / "notices")
+    if sys.platform == "linux":
+        slimming.replace_heavy_libraries(Path(sysconfig.get_path("platlib")))
+    # Else a Mac's signature that fails is only a warning, and macOS calls the game damaged.
+    os.environ.update(PYINSTALLER_STRICT_BUNDLE_CODESIGN_ERROR="1", PYINSTALLER_VERIFY_BUNDLE_SIGNATURE="1")
     places = ["--distpath", str(frozen), "--workpath", str(work / "analysis")]
     run_pyinstaller([str(HERE / "flipper.spec"), "--noconfirm", "--clean", "--log-level", "WARN", *places])
     if sys.platform == "darwin":
@@ -51,11 +61,13 @@ def main(work: Path) -> None:
         (frozen / "Flipper.app").rename(game / "Flipper.app")
     else:
         (frozen / "flipper").rename(game)
-    if sys.platform == "linux":  # where a program holds no icon of its own
-        shutil.copy(work / "flipper.png", game)
+    if sys.platform == "linux":
+        slimming.strip(game)
+        shutil.copy(work / "flipper.png", game)  # there, a program holds no icon of its own
     shutil.copy(HERE / "README.txt", game)
-    sources = json.loads((work / "sources.json").read_text(encoding="utf-8"))
-    licences.write(game / "licences", [Path(source) for source in sources])
+    sources = [Path(source) for source in json.loads((work / "sources.json").read_text(encoding="utf-8"))]
+    contents.check_one_sdl(sources)
+    licences.write(game / "licences", sources, work / "notices")
 
 
 if __name__ == "__main__":

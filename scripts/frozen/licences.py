@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+from notices import BUNDLERS, LICENCE_TEXTS, is_bundled, notice_for
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 NOTICE_NAME = re.compile(r"(?!.*\.(py|pyc|pyi|html)$).*(LICEN[CS]E|COPYING|NOTICE|LGPL)", re.IGNORECASE)
@@ -25,9 +27,17 @@ class Part:
     notices: Sequence[Path]
 
 
-def write(folder: Path, sources: Sequence[Path]) -> None:
-    """`sources` are the files that the packager took."""
+def write(folder: Path, sources: Sequence[Path], gathered: Path) -> None:
+    """`sources` are the files that the packager took, and `gathered` is the folder of notices.py."""
+    bundled = {file.name: notice_for(file, gathered) for file in _bundled(sources)}
+    found = [*sorted(set(filter(None, bundled.values()))), *(gathered / LICENCE_TEXTS.name).glob("*")]
     parts = [_flipper(), _python(), *_libraries(sources), *_debian_packages(sources)]
+    parts.append(Part("bundled", "", "what PyAV, pygame-ce and OpenCV bring: see its folder", found))
+    lacking = ""
+    if names := sorted(name for name, notice in bundled.items() if notice is None):
+        lacking = "".join(f"  {name}\n" for name in names)
+        lacking = f"\nNo notice was gathered for these. Add each one's before you hand the package on:\n\n{lacking}"
+        print(lacking, file=sys.stderr)
     gpl = "fetch it from https://www.gnu.org/licenses/gpl-3.0.txt"
     for part in parts:
         (folder / part.name).mkdir(parents=True, exist_ok=True)
@@ -39,7 +49,7 @@ def write(folder: Path, sources: Sequence[Path]) -> None:
             if GPL_3.search(copy.read_text(encoding="utf-8", errors="replace")):
                 gpl = f"it is in {copy.relative_to(folder).as_posix()}"
     lines = "\n".join(f"  {part.name:24} {part.version:18} {part.terms}" for part in parts)
-    summary = (HERE / "licences.txt").read_text(encoding="utf-8").format(parts=lines, gpl=gpl)
+    summary = (HERE / "licences.txt").read_text(encoding="utf-8").format(parts=lines, gpl=gpl) + lacking
     (folder / "README.txt").write_text(summary, encoding="utf-8")
 
 
@@ -62,6 +72,12 @@ def _libraries(sources: Sequence[Path]) -> Iterator[Part]:
         notices = [file for file in files if NOTICE_NAME.match(file.name)]
         described = [file for file in files if file.name == "METADATA"]  # names the authors, and where the source is
         yield Part(library.name, library.version, _terms(library), [*notices, *described])
+
+
+def _bundled(sources: Sequence[Path]) -> set[Path]:
+    libraries = [library for library in metadata.distributions() if library.name in BUNDLERS]
+    files = {Path(str(file.locate())) for library in libraries for file in library.files or ()}
+    return set(filter(is_bundled, files.intersection(sources)))
 
 
 def _terms(library: metadata.Distribution) -> str:

@@ -27,6 +27,7 @@ Remark: TypeAlias = Literal[
     "soxr",
     "pygame-ce",
     "opencv-contrib-python",
+    "opencv-python-headless",
     "av",
     "mediapipe",
     "tomlkit",

@@ -3,14 +3,16 @@
 from importlib import import_module, metadata
 
 from flipper.doctor.findings import Finding, Remark
+from flipper.storage import FROZEN
 from flipper.system import has_mediapipe_wheel, library_cure
 
+OPENCV: Remark = "opencv-python-headless" if FROZEN else "opencv-contrib-python"
 # By the name that it is installed under: the module that shows that it loads. PortAudio is tried with the microphone.
 LIBRARIES: dict[Remark, str] = {
     "numpy": "numpy",
     "soxr": "soxr",
     "pygame-ce": "pygame",
-    "opencv-contrib-python": "cv2",
+    OPENCV: "cv2",
     "av": "av",
     "mediapipe": "mediapipe",
     "tomlkit": "tomlkit",
@@ -33,7 +35,7 @@ def check_libraries() -> list[Finding]:
     problems: dict[str, Remark] = {
         f"{name} clashes with a library that Flipper needs.": "another library clashes"
         for name in RIVALS
-        if version_of(name)
+        if name != OPENCV and version_of(name)
     }
     found = f"mediapipe=={version_of('mediapipe')}"
     pins = [line.partition(";")[0].strip() for line in metadata.requires("flipper-dealer") or ()]

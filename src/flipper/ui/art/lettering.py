@@ -7,6 +7,9 @@ from pathlib import Path
 import pygame
 import pygame.freetype
 
+from flipper.storage import FROZEN, bundled
+
+TYPEFACE = "DejaVuSans-Bold.ttf"
 # Tried before the system's other fonts, by how their names begin: Windows', then macOS's, then Linux's.
 PREFERRED = (
     *("microsoftyahei", "yugothic", "malgungothic", "leelawadee", "nirmala", "segoeui"),
@@ -45,10 +48,12 @@ def _open(size_px: int, file: str, script: str, rtl: bool) -> pygame.font.Font:
 
 @cache
 def _own_file() -> str:
-    """DejaVu Sans Bold, which comes with matplotlib, or else pygame's font, which has fewer letters."""
+    """MediaPipe brings matplotlib, which holds the typeface. With no MediaPipe it is pygame's, with fewer letters."""
+    if FROZEN:
+        return str(bundled(TYPEFACE))
     spec = find_spec("matplotlib")  # Importing it would delay the first screen.
     folder = Path(next(iter(spec.submodule_search_locations or ()), "")) if spec else Path()
-    file = folder / "mpl-data" / "fonts" / "ttf" / "DejaVuSans-Bold.ttf"
+    file = folder / "mpl-data" / "fonts" / "ttf" / TYPEFACE
     return str(file if file.is_file() else Path(pygame.__file__).parent / pygame.font.get_default_font())
 
 
