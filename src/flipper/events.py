@@ -21,6 +21,7 @@ HISS = "hiss"
 BLOW = "blow"  # a breath with no tone, which counts as a whistle where lips are seen pursed
 RAISE_HAND = "raise_hand"  # works the menus, and is never part of a race
 MOST_SEATS = 6
+SURE_OF_SEAT = 0.6
 SLIP_S = 0.005  # how far a block may lie from the end of the one before, and still follow it
 
 Samples = NDArray[np.float32]
@@ -200,6 +201,24 @@ Evidence = Sound | Masked | Gesture | Lips | Forming | Unseen | Gap | Press
 
 
 @dataclass(frozen=True)
+class Try:
+    """A sound or movement that may be an action. The dials say whether it counts."""
+
+    t: float
+    chances: Mapping[str, float]  # by action, from both senses
+    shares: tuple[float, ...]  # each seat's chance of having made it
+
+    @property
+    def likeliest(self) -> str:
+        return max(self.chances, key=self.chances.__getitem__)
+
+    @property
+    def seat(self) -> int | None:
+        """None where nobody can tell."""
+        return self.shares.index(most) if (most := max(self.shares)) >= SURE_OF_SEAT else None
+
+
+@dataclass(frozen=True)
 class Deed:
     """One thing that one player did. The seat is None where nobody can tell."""
 
@@ -222,7 +241,7 @@ class Support(IntEnum):
     """What the senses alone say of a deed in an account, with no help from what the cards lead one to expect."""
 
     SUPPOSED = 0  # little or nothing
-    WITNESSED = 1  # that it is likelier than not to have been done
+    WITNESSED = 1  # that it was done: it is a try that counts
     NAMED = 2  # that too, and that it was this seat's
 
 

@@ -6,26 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from flipper.engine.conditions import Conditions
+from flipper.engine.listing import Listing
 from flipper.engine.open_race import OpenRace
 from flipper.engine.senses import Senses
 from flipper.engine.steps import Step, Stepper
-from flipper.events import (
-    ACTIONS,
-    Cards,
-    Deed,
-    Evidence,
-    Frame,
-    Gesture,
-    Input,
-    Press,
-    Race,
-    Ruling,
-    Sound,
-    Verdict,
-)
+from flipper.events import ACTIONS, Cards, Evidence, Frame, Input, Race, Ruling, Verdict
 from flipper.flaws import Flaw, worst_first
 from flipper.fusion.parameters import FITTED, Parameters
-from flipper.fusion.spotting import SAME_DEED_S, deed_of_gesture, deed_of_sound
 from flipper.profile import Profile
 
 if TYPE_CHECKING:
@@ -57,7 +44,7 @@ class Engine:
         self.card_watcher: CardSense | None = None  # set while the table plays with the printed deck
         self._cards: list[Cards] = []
         self._races: dict[int, OpenRace] = {}
-        self._unlisted: list[Sound | Gesture | Press] = []
+        self.listing = Listing(self._senses, self._actions, parameters)
 
     @property
     def conditions(self) -> Conditions:
@@ -132,30 +119,10 @@ class Engine:
         return rulings
 
     def _rule(self, found: list[Evidence], *, ended: bool) -> list[Ruling]:
-        self._unlisted += [item for item in found if isinstance(item, Sound | Gesture | Press)]
-        rulings: list[Ruling] = [*self._list_deeds(ended)]
+        rulings: list[Ruling] = [*self.listing.deeds(found, self.profile, ended=ended)]
         for number, race in list(self._races.items()):
             rulings += (ruled := race.weigh(self.profile, ended=ended))
             if ruled and isinstance(ruled[-1], Verdict):
                 rulings[-1] = replace(ruled[-1], flaws=self.flaws)
                 del self._races[number]
         return rulings
-
-    def _list_deeds(self, ended: bool) -> list[Deed]:
-        """Sums up each clue once the other sense has had its say."""
-        senses, deeds = self._senses, []
-        waiting: list[Sound | Gesture | Press] = []
-        for clue in self._unlisted:
-            if isinstance(clue, Press):
-                deeds.append(Deed(clue.t, clue.seat, clue.action))
-            elif isinstance(clue, Sound) and (ended or senses.seen_until_s() > clue.t + SAME_DEED_S / 2):
-                deed = deed_of_sound(clue, senses.clues(clue.t, clue.t), self.profile, self._actions)
-                deeds += [deed] if deed else []
-            elif isinstance(clue, Gesture) and (ended or senses.heard_until_s(ACTIONS) > clue.t + SAME_DEED_S):
-                gesture = replace(clue, t=clue.t - senses.lag_s)
-                deed = deed_of_gesture(gesture, senses.clues(gesture.t, gesture.t), self.profile)
-                deeds += [deed] if deed else []
-            else:
-                waiting.append(clue)
-        self._unlisted = waiting
-        return sorted(deeds, key=lambda deed: deed.t)

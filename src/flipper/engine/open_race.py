@@ -8,10 +8,10 @@ from flipper.dealer.race_dealer import RaceDealer, unraced
 from flipper.engine.evidence_store import KEPT_S
 from flipper.engine.senses import CONTEXT_S, Senses
 from flipper.events import CallRace, LockOut, Race, Verdict
-from flipper.fusion.accounts import WITNESS_ODDS, RaceFilter
+from flipper.fusion.accounts import RaceFilter
 from flipper.fusion.clues import Clues
+from flipper.fusion.dials import Dials
 from flipper.fusion.parameters import Parameters
-from flipper.fusion.sound_likelihood import sensitivities, sound_odds
 from flipper.profile import Profile
 
 LONGEST_FILTER_S = 40.0  # an account holds only so many deeds, so a longer race starts afresh on what is still kept
@@ -71,6 +71,6 @@ class OpenRace:
         alone = profile.seats - len(clues.key_seats) <= 1
         if not race.gentle and any(alone or sound.seat_chances for sound in sounds):
             return False
-        surest = np.max([np.zeros(len(race.needs)), *(sound_odds(sound, race.needs) for sound in sounds)], axis=0)
-        witnessed = surest * sensitivities(profile, race.needs).max(axis=0) >= WITNESS_ODDS
+        surest = [max((sound.chances.get(need, 0.0) for sound in sounds), default=0.0) for need in race.needs]
+        witnessed = np.array(surest) > Dials(profile, race.needs).lines.min(axis=0)
         return not (witnessed.any() if isinstance(race, CallRace) else witnessed.all())

@@ -13,18 +13,26 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from flipper.events import BLOW, CALLS, WHISTLE, Accounts, Press, Race, Sound, Support
+from flipper.events import BLOW, CALLS, HAND_ACTIONS, WHISTLE, Accounts, Forming, Gesture, Press, Race, Sound, Support
 from flipper.fusion.beam import Beam, Candidates
 from flipper.fusion.clues import Clues, Floats
+from flipper.fusion.dials import Dialled, Dials
 from flipper.fusion.parameters import FITTED, Parameters
-from flipper.fusion.sight_likelihood import DEEDS_PER_S, sight_ratios
-from flipper.fusion.sound_likelihood import miss_chances, seat_ratios, sensitivities, sound_odds, sound_weights_s
+from flipper.fusion.sight_likelihood import sight_ratios
+from flipper.fusion.sound_likelihood import miss_chances, seat_ratios, sound_weights_s
+from flipper.fusion.tries import (
+    GRID_IN_A_MOMENT,
+    GRID_S,
+    MOMENT_S,
+    REACH_S,
+    has_sound,
+    heard_chances,
+    unheard_chances,
+    unheard_odds,
+)
 from flipper.fusion.visibility import unseen_seats
 from flipper.profile import Profile
 
-GRID_S = 0.005
-GRID_IN_A_MOMENT = 24
-MOMENT_S = GRID_S * GRID_IN_A_MOMENT
 # How long after a deed its evidence may lie.
 SOUND_REACH_S, SIGHT_REACH_S, SPEECH_REACH_S = 0.05, 0.25, 0.55
 # A gesture must first have its chance to explain a sound, or the accounts that wait for one would be resampled away.
@@ -33,9 +41,7 @@ UNHEARD_SIGMA_S = 0.008  # two deeds that were heard as one may have come in eit
 UNHEARD_AND_UNASKED_ODDS = 0.05
 NEGLIGIBLE_S = 1e-4  # of a weight
 NEGLIGIBLE_SHARE = 1e-5  # of the best of the same candidates
-# What makes a deed's `Support`.
-WITNESS_ODDS = 1.0
-LEAST_SEEN_RATIO = 0.25  # a sure sound is a witness, even if sight saw nobody make it
+SHUT_OUT = -1  # in place of a `Support`, until the deed is struck from the accounts
 NAMING_RATIO, NAMING_SHARE = 3.0, 0.9  # sight points at the seat, or no other seat is a suspect
 
 
@@ -47,7 +53,7 @@ class RaceFilter:
     ) -> None:
         self.start_s = start_s
         self._race, self._profile, self._actions, self._parameters = race, profile, actions, parameters
-        self._sliders = sensitivities(profile, actions)
+        self._dials = Dials(profile, actions)
         self._beam = Beam(race, profile.seats, actions)
         self._settled_s = start_s  # the beam holds every candidate whose turn came before this
 
@@ -76,14 +82,15 @@ class RaceFilter:
             beam.extend(candidates)
         presses = [one for one in clues.presses if self.start_s <= one.t <= until_s and one.action in self._actions]
         unseen = unseen_seats(clues, self._profile.seats, self._race.needs, until_s)
-        return replace(_with_presses(beam.accounts(until_s), presses), unseen=unseen)
+        return replace(_with_presses(_counted(beam.accounts(until_s)), presses), unseen=unseen)
 
     def _turns(self, clues: Clues, until_s: float) -> list[tuple[float, Candidates]]:
         """The candidates that are not yet settled, in the order in which the beam takes them."""
         profile, actions, parameters = self._profile, self._actions, self._parameters
         sounds = [sound for sound in clues.sounds if self._settled_s <= sound.t <= until_s]
         moments = max(1, math.ceil((until_s - self.unsettled_s) / MOMENT_S))
-        grid_s = self.unsettled_s + GRID_S * (np.arange(moments * GRID_IN_A_MOMENT) + 0.5)
+        half = GRID_IN_A_MOMENT // 2  # a movement's chance looks this far to either side
+        grid_s = self.unsettled_s + GRID_S * (np.arange(-half, moments * GRID_IN_A_MOMENT + half) + 0.5)
         times_s = np.concatenate([[sound.t for sound in sounds], grid_s])
         sigmas_s = np.concatenate([[sound.sigma_s for sound in sounds], np.zeros_like(grid_s)])
         seen = sight_ratios(clues, profile, actions, times_s, sigmas_s, parameters)
@@ -92,35 +99,50 @@ class RaceFilter:
             (sound.t, self._heard_candidates(sound, clues, seen[..., index])) for index, sound in enumerate(sounds)
         ]
 
-        unheard = seen[..., len(sounds) :] * miss_chances(clues, profile, actions, grid_s, parameters)
-        unheard *= grid_s <= until_s
+        seen = seen[..., len(sounds) :]
+        missed = miss_chances(clues, profile, actions, grid_s, parameters) * (grid_s <= until_s)
+        dialled = self._dialled_moments(unheard_odds(seen, missed)[..., :-1], clues)
         if clues.hears:
-            unheard[:, [action not in self._race.needs for action in actions]] *= UNHEARD_AND_UNASKED_ODDS
-        else:
-            unheard *= self._sliders[..., None]
-        turns += _unheard_candidates(unheard, grid_s)
+            missed[:, [action not in self._race.needs for action in actions]] *= UNHEARD_AND_UNASKED_ODDS
+        turns += _unheard_candidates((seen * missed)[..., half:-half], grid_s[half:-half], dialled)
         return sorted((turn for turn in turns if len(turn[1].seats)), key=lambda turn: turn[0])
 
+    def _dialled_moments(self, odds: Floats, clues: Clues) -> Dialled:
+        """Of shape (moments, seats, actions). The hands and the mouth each make a try of their own."""
+        odds = odds.reshape(*odds.shape[:2], -1, GRID_IN_A_MOMENT).max(axis=-1).transpose(2, 0, 1)
+        by_hand = np.array([action in HAND_ACTIONS for action in self._actions])
+        dialled = self._dials.on(unheard_chances(np.array([odds * by_hand, odds * ~by_hand])))
+        # Where a movement has a sound, that is the try. A keen dial must not make the movement its rival.
+        for limb, moment in zip(*np.nonzero(dialled.factors.max(axis=(2, 3)) > 1), strict=True):
+            t, reach_s = self.unsettled_s + MOMENT_S * (moment + 0.5), REACH_S[Forming if limb else Gesture][1]
+            if has_sound(clues, t - reach_s, t + reach_s, by_hand=not limb):
+                np.minimum(dialled.factors[limb, moment], 1, out=dialled.factors[limb, moment])
+        return Dialled(*(np.where(by_hand, hands, mouth) for hands, mouth in dialled))
+
     def _heard_candidates(self, sound: Sound, clues: Clues, seen: Floats) -> Candidates:
-        weights_s, own_odds = self._weigh(sound, clues, seen)
+        weights_s, blows = self._weights_s(sound, clues, seen), WHISTLE in self._race.needs
         # A mere breath is a whistle only where one is wanted, and only from lips that are seen to be pursed.
-        if WHISTLE in self._race.needs and sound.chances.get(BLOW):
+        if blows and sound.chances.get(BLOW):
             cues = {WHISTLE: sound.seat_chances.get(BLOW, ())}
             blow = replace(sound, chances={WHISTLE: sound.chances[BLOW]}, seat_chances=cues)
-            pursed = (seen > 1) * np.equal(self._actions, WHISTLE)
-            weights_s, own_odds = np.add((weights_s, own_odds), np.multiply(self._weigh(blow, clues, seen), pursed))
-        witnessed = own_odds * np.maximum(seen, LEAST_SEEN_RATIO) >= WITNESS_ODDS
+            weights_s += self._weights_s(blow, clues, seen) * (seen > 1) * np.equal(self._actions, WHISTLE)
+        power = max(self._parameters.impact_power, self._parameters.mouth_power)
+        dialled = self._dials.on(heard_chances(sound, seen, self._actions, blows=blows), power, one_sound=True)
+        if calls := [column for column, action in enumerate(self._actions) if action in CALLS]:
+            dialled.counts[:, calls] = dialled.counts[:, calls].any(axis=1, keepdims=True)  # it may have been either
         named = (seen >= NAMING_RATIO) | (weights_s >= NAMING_SHARE * weights_s.sum(axis=0))
         when = np.full_like(weights_s, sound.t), np.full_like(weights_s, sound.sigma_s)
-        return _candidates(
-            weights_s, *when, np.select([~witnessed, named], [Support.SUPPOSED, Support.NAMED], Support.WITNESSED)
-        )
+        return _candidates(weights_s * dialled.factors, *when, _support(dialled, named))
 
-    def _weigh(self, sound: Sound, clues: Clues, seen: Floats) -> tuple[Floats, Floats]:
-        """By seat and action: the weight of all the evidence, and the odds by hearing alone."""
+    def _weights_s(self, sound: Sound, clues: Clues, seen: Floats) -> Floats:
+        """Of all the evidence, by seat and action."""
         heard = sound_weights_s(sound, clues.sounds, self._actions, self._parameters)
-        voiced = seat_ratios(sound, self._profile, self._actions, self._parameters)
-        return heard * voiced * seen * self._sliders, sound_odds(sound, self._actions) * self._sliders
+        return heard * seat_ratios(sound, self._profile, self._actions, self._parameters) * seen
+
+
+def _support(dialled: Dialled, named: NDArray[np.bool_] | bool) -> NDArray[np.intp]:
+    witnessed = np.where(named, Support.NAMED, Support.WITNESSED)
+    return np.where(dialled.shut_out, SHUT_OUT, np.where(dialled.counts, witnessed, Support.SUPPOSED))
 
 
 def _candidates(weights_s: Floats, times_s: Floats, sigmas_s: Floats, support: NDArray[np.intp]) -> Candidates:
@@ -129,7 +151,7 @@ def _candidates(weights_s: Floats, times_s: Floats, sigmas_s: Floats, support: N
     return Candidates(kept[0], kept[1], times_s[kept], sigmas_s[kept], weights_s[kept], support[kept])
 
 
-def _unheard_candidates(ratios: Floats, grid_s: Floats) -> list[tuple[float, Candidates]]:
+def _unheard_candidates(ratios: Floats, grid_s: Floats, dialled: Dialled) -> list[tuple[float, Candidates]]:
     """For each moment, the candidates of each seat that was seen to act, and those of the rest together."""
     grid_s = grid_s.reshape(-1, GRID_IN_A_MOMENT)
     ratios = ratios.reshape(*ratios.shape[:2], *grid_s.shape)
@@ -137,8 +159,8 @@ def _unheard_candidates(ratios: Floats, grid_s: Floats) -> list[tuple[float, Can
     shares = ratios / np.maximum(sums, 1e-12)[..., None]
     times_s = (shares * grid_s).sum(axis=-1)
     sigmas_s = np.sqrt((shares * (grid_s - times_s[..., None]) ** 2).sum(axis=-1) + UNHEARD_SIGMA_S**2)
-    weights_s = sums * GRID_S
-    support = np.where(weights_s * DEEDS_PER_S >= WITNESS_ODDS, Support.NAMED, Support.SUPPOSED)
+    weights_s = sums * GRID_S * dialled.factors.transpose(1, 2, 0)
+    support = _support(dialled, named=True).transpose(1, 2, 0)
 
     timed = []
     for moment, middle_s in enumerate(grid_s.mean(axis=1)):
@@ -148,6 +170,13 @@ def _unheard_candidates(ratios: Floats, grid_s: Floats) -> list[tuple[float, Can
         for group in (*np.diag(likely)[likely], ~likely):
             timed.append((middle_s + UNHEARD_DEFERRED_S, _candidates(weights * group[:, None], *rest)))
     return timed
+
+
+def _counted(accounts: Accounts) -> Accounts:
+    """Without the deeds that a dial shut out. They have explained their clues, so that nobody else is given them."""
+    struck = accounts.support == SHUT_OUT
+    accounts.kinds[struck], accounts.times_s[struck], accounts.support[struck] = -1, np.inf, Support.SUPPOSED
+    return accounts
 
 
 def _with_presses(accounts: Accounts, presses: Sequence[Press]) -> Accounts:

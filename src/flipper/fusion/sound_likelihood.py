@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from flipper.events import BLOW, HAND_ACTIONS, Sound
-from flipper.fusion.clues import Clues, Floats, odds
+from flipper.fusion.clues import Clues, Floats
 from flipper.fusion.parameters import Parameters
 from flipper.profile import Profile
 
@@ -13,17 +13,6 @@ from flipper.profile import Profile
 IMPACT_BLUR_S = 0.004
 MOUTH_BLUR_S = 0.03
 SPUTTER_S = 0.25
-SUREST = 0.999
-
-
-def sensitivities(profile: Profile, actions: Sequence[str]) -> Floats:
-    """What the sliders multiply the odds by, shape (seats, actions)."""
-    return np.array([[odds(profile.sensitivity_of(a, seat)) for a in actions] for seat in range(profile.seats)])
-
-
-def sound_odds(sound: Sound, actions: Sequence[str]) -> Floats:
-    """For each action: hearing's own odds that this sound is one."""
-    return np.array([odds(min(sound.chances.get(action, 0.0), SUREST)) for action in actions])
 
 
 def seat_ratios(sound: Sound, profile: Profile, actions: Sequence[str], parameters: Parameters) -> Floats:
