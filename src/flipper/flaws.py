@@ -29,6 +29,26 @@ class Flaw(Enum):
         "One microphone is silent.",
         "If somebody was meant to use it, check its plug and its switch.",
     )
+    LATE_MICROPHONE = (
+        "The sound comes well after the picture, so I am slow to rule, and may miss a false start.",
+        "Use the computer's own microphone or one with a cable, not Bluetooth.",
+    )
+    CHANGING_LAG = (
+        "The delay between picture and sound has changed. I follow it, but a race may be too close to call meanwhile.",
+        "Join the camera and the microphone by cable, and close other programs.",
+    )
+    LATE_CAMERA = (
+        "The picture comes well after the sound. I allow for that, but am slower to rule.",
+        "If the camera is a phone, join it by cable, or lower its picture's size.",
+    )
+    MIRRORED_PICTURE = (
+        "The picture is mirrored, or was during the warm-up. I allow for that.",
+        'To be safe, turn off "Mirror" or "Flip" in the camera\'s own program.',
+    )
+    TURNED_PICTURE = (
+        "The picture is upside down or on its side. I allow for that.",
+        "To be safe, turn the camera the right way up.",
+    )
 
     @property
     def key(self) -> str:

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from support.scripted_senses import engine_for, gesture, lips, race, rulings, sound, verdict_on
 
 from flipper.events import Deed, LockOut, Sound, Unseen
-from flipper.fusion.lag import LagTracker
 from flipper.fusion.timing import learn_timing
 from flipper.profile import Profile, Room, Take
 
@@ -97,15 +95,3 @@ def test_a_clap_that_is_both_heard_and_seen_is_listed_once():
 def test_sensitivity_moves_the_threshold(sensitivity, listed):
     profile = replace(Profile.plain(3), sensitivity={"clap": sensitivity})
     assert len(rulings(engine_for([sound(1.6, "clap", chance=0.4)], profile=profile))) == listed
-
-
-@pytest.mark.fault(6)
-@pytest.mark.parametrize("measured_s", [None, 0.05])
-def test_the_lag_is_followed_through_overlapping_claps(measured_s):
-    rng, tracker = np.random.default_rng(0), LagTracker(measured_s)
-    for flip in range(6):
-        claps_s = 5 * flip + rng.uniform(0, 0.3, 4)
-        for t in claps_s:
-            tracker.observe(gesture(t + 0.13 + rng.normal(0, 0.01), "clap", 0), [sound(s, "clap") for s in claps_s])
-    assert tracker.lag_s == pytest.approx(0.13, abs=0.008)
-    assert tracker.sigma_s < 0.01

@@ -22,7 +22,7 @@ class ScriptedSense:
         return item.t if hasattr(item, "t") else item.start_s
 
     def push(self, item):
-        self.watermark_s = (item.t if isinstance(item, Frame) else item.end_s) - self.behind_s
+        self.watermark_s = (item.t if isinstance(item, Frame) else round(item.end_s, 6)) - self.behind_s
         ready = [one for one in self.waiting if self.time_of(one) <= self.watermark_s]
         self.waiting = self.waiting[len(ready) :]
         return ready

@@ -7,7 +7,7 @@ from flipper.dealer.timing import FALSE_START_BEFORE_S
 from flipper.engine.engine import Engine
 from flipper.events import Input, Press, Race, Ruling, end_of
 
-AHEAD_S = 1.0  # the engine is told of a race, or of the speaker, this long before it is needed
+AHEAD_S = 1.5  # the engine is told of a race, or of the speaker, this long ahead: the picture may be ahead of the sound
 
 
 def rulings_over(

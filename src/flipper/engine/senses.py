@@ -12,8 +12,10 @@ from flipper.engine.evidence_store import KEPT_S, EvidenceStore
 from flipper.engine.steps import Step
 from flipper.events import (
     ACTIONS,
+    CLAP,
     HAND_ACTIONS,
     RAISE_HAND,
+    WHISTLE,
     Effort,
     Evidence,
     Forming,
@@ -27,7 +29,7 @@ from flipper.events import (
 )
 from flipper.flaws import Flaw
 from flipper.fusion.clues import Clues
-from flipper.fusion.lag import LAGS_S, LagTracker
+from flipper.fusion.lag_tracker import NO_LAG, Lag, LagTracker
 from flipper.fusion.parameters import FITTED
 from flipper.fusion.sight_likelihood import sight_ratios
 from flipper.fusion.visibility import Noticing
@@ -52,8 +54,7 @@ class Senses:
         self.flaws: set[Flaw] = set()  # all that have been found. The ear and the eye give theirs among their evidence
         self._profile = profile
         self._store = EvidenceStore()
-        self._lag = LagTracker(profile.room.camera_lag_s)
-        self._unpaired: list[Gesture] = []
+        self._lag = LagTracker(profile)
         self._noticing = {action: Noticing(profile.players, action) for action in ACTIONS}
         self._unchecked: list[Sound] = []
         self._ignored: list[tuple[float, float]] = []
@@ -68,9 +69,13 @@ class Senses:
         return self.eye is not None and self.conditions.seeing
 
     @property
-    def lag_s(self) -> float:
+    def lag(self) -> Lag:
         """With a camera alone, or a microphone that has given nothing, the camera's clock is the only one."""
-        return self._lag.lag_s if self.eye and self._last_noise_s > -math.inf else 0.0
+        return self._lag.lag if self.eye and self._last_noise_s > -math.inf else NO_LAG
+
+    @property
+    def lag_s(self) -> float:
+        return self.lag.likely_s
 
     def ignore(self, start_s: float, end_s: float) -> None:
         self._ignored = [span for span in self._ignored if span[1] > self.now_s - KEPT_S] + [(start_s, end_s)]
@@ -92,6 +97,7 @@ class Senses:
                 self.eye.effort = effort
                 found += self.eye.push(frame)
                 self._last_frame_s = frame.t
+                self._lag.note_frame(frame.t)
             if not self.seeing or self.now_s - self._last_frame_s > STALLED_S:
                 found += [Unseen(self.now_s - 2 * STALLED_S, self.now_s, seat) for seat in range(self._profile.seats)]
         return self._keep(found)
@@ -105,22 +111,24 @@ class Senses:
         self._store.add(kept)
         self._store.forget(self.now_s)
         if self.hearing and self.eye:
-            self._track_lag([item for item in kept if isinstance(item, Gesture)])
+            self._track_lag(kept)
             self._track_noticing([item for item in kept if isinstance(item, Sound)])
         return kept
 
     def _is_play(self, item: Evidence) -> bool:
         if isinstance(item, Sound):
-            return not any(start_s <= item.t <= end_s for start_s, end_s in self._ignored)
+            late_s = max(
+                0.0, -self.lag_s
+            )  # a microphone that is behind the camera is as far behind the speaker
+            return not any(start_s <= item.t <= end_s + late_s for start_s, end_s in self._ignored)
         if isinstance(item, Gesture):
             return item.seat not in self.conditions.key_seats or RAISE_HAND in item.chances
         return not isinstance(item, Press) or 0 <= item.seat < self._profile.seats
 
-    def _track_lag(self, gestures: list[Gesture]) -> None:
-        self._unpaired += gestures
-        while self._unpaired and self._unpaired[0].t - LAGS_S[0] < self.heard_until_s(HAND_ACTIONS):
-            gesture = self._unpaired.pop(0)
-            self._lag.observe(gesture, self._store.recall(Sound, gesture.t - LAGS_S[-1], gesture.t - LAGS_S[0]))
+    def _track_lag(self, found: list[Evidence]) -> None:
+        noticing = self._noticing[CLAP], self._noticing[WHISTLE]
+        self._lag.note(found, self.heard_until_s(HAND_ACTIONS), self._watched_until_s(), noticing)
+        self.flaws |= self._lag.flaws
 
     def _track_noticing(self, sounds: list[Sound]) -> None:
         self._unchecked += [one for one in sounds if any(one.chances.get(a, 0.0) >= SURE_SOUND for a in ACTIONS)]
@@ -146,15 +154,21 @@ class Senses:
         return min(self.heard_until_s(actions), self.ear.watermark_s if self.ear and self.hearing else math.inf)
 
     def seen_until_s(self) -> float:
+        """While the lag is in doubt, the pictures of anything later may be still to come."""
         stalled = self.now_s - self._last_frame_s > STALLED_S
         if self.eye is None or not self.seeing or (stalled and self.conditions.effort == Effort.NO_SIGHT):
             return self.now_s
-        return min(self.now_s, (self.now_s - STALLED_S if stalled else self.eye.watermark_s) - self.lag_s)
+        return min(self.now_s, self._watched_until_s() - (self.lag.latest_s if self._lag.in_view else self.lag_s))
+
+    def _watched_until_s(self) -> float:
+        """On the camera's clock."""
+        stalled = self.now_s - self._last_frame_s > STALLED_S
+        return self.now_s - STALLED_S if stalled or self.eye is None else self.eye.watermark_s
 
     def count(self, start_s: float, end_s: float) -> int:
         """How many sounds and presses a stretch has so far, and how many gestures there have been since it began."""
         recall = self._store.recall
-        gestures = recall(Gesture, start_s + self.lag_s, math.inf)
+        gestures = recall(Gesture, start_s + self.lag.earliest_s, math.inf)
         return len(recall(Sound, start_s, end_s)) + len(gestures) + len(recall(Press, start_s, end_s))
 
     def sounds(self, start_s: float, end_s: float) -> list[Sound]:
@@ -181,7 +195,7 @@ class Senses:
             hears=self.hears_since(since_s),
             key_seats=self.conditions.key_seats,
             seen_until_s=self.seen_until_s() if self.eye else None,
-            lag_sigma_s=self._lag.sigma_s if self.lag_s else 0.0,
+            lag_sigma_s=self.lag.sigma_s,
             noticed={action: one.by_seat for action, one in self._noticing.items()},
         )
 
