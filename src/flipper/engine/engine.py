@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 ATTEND_BEFORE_S = 0.15  # a resting eye wakes this long before a race's first moment
+LAG_MAY_FALL_S = 0.3  # a late camera's wakes later, by the rest of its lag
+SLOWER_PLAYERS_S = 0.7  # past the finish. Their deeds are watched too while the lag is not settled
 
 
 class CardSense(Protocol):
@@ -111,12 +113,17 @@ class Engine:
         rulings: list[Ruling] = []
         rests_after_s = self.conditions.rests_after_s
         for step in steps:
-            if any(race.start_s - ATTEND_BEFORE_S <= step.end_s for race in self._races.values()):
-                self._attend_until_s = step.end_s + (rests_after_s or 0.0)
+            earliest_s = self._senses.lag.earliest_s
+            wakes_s = min(earliest_s, max(0.0, earliest_s - LAG_MAY_FALL_S)) - ATTEND_BEFORE_S
+            if any(race.start_s + wakes_s <= step.end_s for race in self._races.values()):
+                self._attend(step.end_s)
             if self.eye:
                 self.eye.racing = rests_after_s is None or step.end_s <= self._attend_until_s
             rulings += self._rule(self._senses.take(step), ended=False)
         return rulings
+
+    def _attend(self, until_s: float) -> None:
+        self._attend_until_s = max(self._attend_until_s, until_s + (self.conditions.rests_after_s or 0.0))
 
     def _rule(self, found: list[Evidence], *, ended: bool) -> list[Ruling]:
         rulings: list[Ruling] = [*self.listing.deeds(found, self.profile, ended=ended)]
@@ -125,4 +132,7 @@ class Engine:
             if ruled and isinstance(ruled[-1], Verdict):
                 rulings[-1] = replace(ruled[-1], flaws=self.flaws)
                 del self._races[number]
+                if (finish_s := ruled[-1].finish_s) is not None:  # the ear may have ruled before the picture came
+                    lag = self._senses.lag
+                    self._attend(finish_s + lag.latest_s + (0.0 if lag.settled else SLOWER_PLAYERS_S))
         return rulings

@@ -1,20 +1,24 @@
 """Takes one race from the senses through fusion to the dealer, whenever there is something new to weigh."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from flipper.dealer.race_dealer import RaceDealer, unraced
 from flipper.engine.evidence_store import KEPT_S
 from flipper.engine.senses import CONTEXT_S, Senses
-from flipper.events import CallRace, LockOut, Race, Verdict
+from flipper.events import Accounts, CallRace, LockOut, Race, Verdict
 from flipper.fusion.accounts import RaceFilter
 from flipper.fusion.clues import Clues
 from flipper.fusion.dials import Dials
+from flipper.fusion.mixing import mixed
 from flipper.fusion.parameters import Parameters
 from flipper.profile import Profile
 
 LONGEST_FILTER_S = 40.0  # an account holds only so many deeds, so a longer race starts afresh on what is still kept
+AHEAD_OF_SIGHT_S = 0.3  # what is heard further ahead would only be weighed again and again
+SURE_LAG = 0.98
 
 
 class OpenRace:
@@ -25,6 +29,7 @@ class OpenRace:
         self._dealer = RaceDealer(race)
         self.start_s = self._dealer.start_s
         self._filter: RaceFilter | None = None
+        self._blind_filter: RaceFilter | None = None  # only while the camera's lag is in doubt
         self._premises: object = None  # what the filter was built on
         self._clues_weighed = 0
 
@@ -36,7 +41,9 @@ class OpenRace:
         heard_s = senses.heard_until_s(race.needs)
         whole_s = math.inf if ended else min(heard_s, senses.seen_until_s())
         # Sound says when, so a race is weighed as far as it has been heard, with whatever has been seen by then.
-        known_s = max(whole_s, heard_s) if senses.hears_since(dealer.start_s) else whole_s
+        known_s = (
+            max(whole_s, min(heard_s, whole_s + AHEAD_OF_SIGHT_S)) if senses.hears_since(dealer.start_s) else whole_s
+        )
         if known_s < dealer.start_s:
             return []
         until_s = min(known_s, race.deadline_s, now_s)
@@ -52,16 +59,25 @@ class OpenRace:
             dealer.due_s = race.deadline_s
             return []
         accounts = race_filter.accounts(clues, until_s, senses.all_heard_until_s(self._actions))
+        if clues.hears and senses.lag.sureness < SURE_LAG:  # at the wrong lag, sight would name the wrong player
+            accounts = mixed(accounts, self._by_ear(profile, race_filter.start_s, until_s), senses.lag.sureness)
         return dealer.weigh(
             accounts, clues.gaps, known_s=known_s, whole_s=whole_s, now_s=now_s, sureness=profile.sureness
         )
 
     def _filter_for(self, profile: Profile, start_s: float, until_s: float) -> RaceFilter:
-        premises = (profile, self._senses.hears_since(start_s), self._senses.conditions.key_seats)
+        senses = self._senses
+        premises = (profile, senses.hears_since(start_s), senses.conditions.key_seats, senses.lag.revision)
         if self._filter is None or premises != self._premises or until_s - self._filter.start_s > LONGEST_FILTER_S:
             self._filter = RaceFilter(self.race, profile, self._actions, start_s, self._parameters)
-            self._premises = premises
+            self._premises, self._blind_filter = premises, None
         return self._filter
+
+    def _by_ear(self, profile: Profile, start_s: float, until_s: float) -> Accounts:
+        blind = self._blind_filter or RaceFilter(self.race, profile, self._actions, start_s, self._parameters)
+        self._blind_filter, clues = blind, self._senses.clues(blind.unsettled_s, until_s, start_s)
+        heard = replace(clues, gestures=(), lips=(), formings=(), unseen=(), seen_until_s=None)
+        return blind.accounts(heard, until_s, self._senses.all_heard_until_s(self._actions))
 
     def _too_soon(self, clues: Clues, profile: Profile, start_s: float, until_s: float) -> bool:
         """Saves weighing a race, by ear alone, in which nobody can have finished or be locked out."""
