@@ -24,7 +24,7 @@ from flipper.events import (
 )
 from flipper.formats.profile_file import load_profile
 from flipper.formats.rounds import read_rounds
-from flipper.profile import Profile
+from flipper.profile import Profile, Room
 from flipper.sight.models import Models, fetch_models, progress_bar
 
 AnyPath = str | PathLike[str]
@@ -128,12 +128,14 @@ def _faces_in(path: AnyPath, models: Models) -> int:
     from flipper.sight.head import Head
     from flipper.sight.nets import Nets
     from flipper.sight.picture import Picture
+    from flipper.sight.righting import Righting
     from flipper.sight.seating import at_the_table, survey
 
     counts = [1]
     with MediaFile(Path(path)) as media, closing(Nets(models, hands=False)) as nets:
+        righting = Righting(Room(), nets)
         for frame in islice((item for item in media if isinstance(item, Frame)), *FRAMES_FOR_FACES):
-            picture = Picture(frame.t, frame.pixels)
+            picture = Picture(frame.t, righting.push(frame.t, frame.pixels))
             faces = [face for face in survey(nets, picture, [], MOST_SEATS) if Head.find(nets, picture, face)]
             counts.append(len(at_the_table(faces, MOST_SEATS)))
     return min(max(counts), MOST_SEATS)

@@ -3,14 +3,17 @@
 import os
 import shutil
 import socket
+import struct
 import subprocess
 import tracemalloc
 import wave
 
+import av
 import numpy as np
 import pytest
 from support.fake_devices import only
 
+from flipper.devices import decoding
 from flipper.devices.media import MediaFile
 from flipper.errors import BadInput
 from flipper.events import AudioBlock, Frame, Gap, start_of
@@ -135,15 +138,39 @@ def test_a_variable_rate_keeps_its_stamps(make):
         assert [frame.t for frame in media] == pytest.approx([index / 30 for index in (0, 1, 2, *range(15, 30))])
 
 
-@pytest.mark.parametrize("degrees", [90, 180, 270])
-def test_a_turned_phone_gives_what_a_player_would_show(make, degrees):
-    make("plain.mp4", flash())
-    help_text = subprocess.run(["ffmpeg", "-h", "full"], capture_output=True, text=True, check=False).stdout
-    turning = f"-display_rotation {degrees} -i plain.mp4" if "-display_rotation" in help_text else ""
-    turned = make("turned.mp4", f"{turning or f'-i plain.mp4 -metadata:s:v rotate={degrees}'} -c copy")
-    ours, shown = (read(path)[-1].pixels for path in (turned, make("shown.mkv", "-i turned.mp4 -c:v ffv1")))
-    assert ours.flags.c_contiguous and ours[5, 5, 2] < 50
+MATRICES = [(a, 0, 0, d) for a in (1, -1) for d in (1, -1)] + [(0, b, c, 0) for b in (1, -1) for c in (1, -1)]
+
+
+def with_matrix(path, a, b, c, d):
+    """Writes the display matrix into the track's header, as a phone does."""
+    content = bytearray(path.read_bytes())
+    at = content.rindex(b"tkhd") + 44
+    content[at : at + 20] = struct.pack(">5i", *(entry << 16 for entry in (a, b, 0, c, d)))
+    path.write_bytes(content)
+    return path
+
+
+@pytest.mark.fault(45)
+@pytest.mark.parametrize("matrix", MATRICES)
+def test_a_turned_or_mirroring_phone_gives_what_a_player_would_show(make, matrix):
+    phone = with_matrix(make("phone.mov", f"{flash()},drawbox=20:0:20:8:blue:fill"), *matrix)
+    ours, shown = (read(path)[-1].pixels for path in (phone, make("shown.mkv", "-i phone.mov -c:v ffv1")))
+    assert ours.flags.c_contiguous and (ours[5, 5, 2] > 200) == (min(matrix) == 0)
     assert ours.shape == shown.shape and np.abs(ours.astype(int) - shown).mean() < 2
+
+
+@pytest.mark.fault(45)
+@pytest.mark.parametrize("matrix", [(1, 0, 0, 1), (0, 1, -1, 0), (-1, 0, 0, -1), (0, -1, 1, 0)])
+def test_side_data_of_a_new_kind_leaves_the_turn_right(make, matrix):
+    class Spatial:
+        @property
+        def side_data(self):
+            raise ValueError("29 is not a valid Type")
+
+    with av.open(str(with_matrix(make("phone.mov", flash()), *matrix))) as phone:
+        frame, spatial = next(phone.decode(video=0)), Spatial()
+    spatial.rotation = frame.rotation
+    assert decoding._orientation(spatial) == decoding._orientation(frame)
 
 
 def test_cover_art_is_not_a_picture(make):

@@ -1,5 +1,6 @@
 """One stream of a media file, decoded into blocks or frames on the file's clock."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from av.video.reformatter import VideoReformatter
 from flipper.devices.samples import harmless
 from flipper.devices.stamps import LEAST_STEP_S, LONGEST_HOLE_S, USUAL_FRAME_S, RisingStamps
 from flipper.events import AudioBlock, Frame, Pixels, Samples
+from flipper.orientation import UPRIGHT, Orientation
 
 # Stamps are rounded (to 1 ms in Matroska) and those of Vorbis wobble, so a hole must be this long, and must
 # show in several stamps running. One lost AAC packet, 21 ms, is a hole.
@@ -88,19 +90,19 @@ def _samples(frame: av.AudioFrame) -> Samples:
 
 
 def frames(stream: av.VideoStream, origin_s: float, from_s: float) -> Iterator[Frame]:
-    """Upright, with square pixels, and all of the first one's size."""
+    """As a player would show them, with square pixels, and all of the first one's size."""
     frame_s = max(1 / float(stream.guessed_rate), LEAST_STEP_S) if stream.guessed_rate else USUAL_FRAME_S
     stamps = RisingStamps(frame_s, from_s)
     reformatter = VideoReformatter()
     size: tuple[int, int] | None = None
-    quarter_turns = 0
+    orientation = UPRIGHT
     for frame in _decoded(stream, from_s):
         if size is None:
             aspect = float(stream.sample_aspect_ratio or 1)
             size = round(frame.width * aspect) if 0.5 <= aspect <= 2 else frame.width, frame.height
-            quarter_turns = round(frame.rotation / 90) % 4
+            orientation = _orientation(frame)
         t = stamps.repair(None if frame.pts is None else frame.time - origin_s)
-        yield _LazyFrame.of(t, partial(_pixels, reformatter, frame, size, quarter_turns))
+        yield _LazyFrame.of(t, partial(_pixels, reformatter, frame, size, orientation))
 
 
 class _LazyFrame(Frame):
@@ -118,16 +120,19 @@ class _LazyFrame(Frame):
         return converted
 
 
-def _pixels(reformatter: VideoReformatter, frame: av.VideoFrame, size: tuple[int, int], quarter_turns: int) -> Pixels:
-    pixels: Any = reformatter.reformat(frame, *size, "bgr24").to_ndarray()
-    return _turned(pixels, quarter_turns) if quarter_turns else np.ascontiguousarray(pixels)
+def _pixels(reformatter: VideoReformatter, frame: av.VideoFrame, size: tuple[int, int], way: Orientation) -> Pixels:
+    return way.righted(np.ascontiguousarray(reformatter.reformat(frame, *size, "bgr24").to_ndarray()))
 
 
-def _turned(pixels: Pixels, quarter_turns: int) -> Pixels:
-    import cv2  # slow to import, but ten times as quick as numpy at this
-
-    way = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE)[quarter_turns - 1]
-    return np.asarray(cv2.rotate(pixels, way), np.uint8)
+def _orientation(frame: av.VideoFrame) -> Orientation:
+    """By the display matrix, which takes the point (x, y) to (a x + c y, b x + d y)."""
+    try:
+        matrix: Any = frame.side_data.get("DISPLAYMATRIX")
+        a, b, _, c, d = (1, 0, 0, 0, 1) if matrix is None else np.frombuffer(matrix, np.int32)[:5].tolist()
+    except ValueError:  # PyAV lists no side data if one kind is new to it, as in an iPhone's spatial video
+        a, c = math.cos(turn := math.radians(frame.rotation)), math.sin(turn)
+        b, d = -c, a
+    return Orientation(True, c < 0, b < 0) if abs(b) > abs(a) else Orientation(False, a < 0, d < 0)
 
 
 def _decoded(stream: av.AudioStream | av.VideoStream, from_s: float) -> Iterator[Any]:

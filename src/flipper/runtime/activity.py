@@ -56,7 +56,7 @@ class Activity:
 
     def preview(self, latest: Frame | None) -> Frame | None:
         """The picture of the players that the window should show."""
-        return latest
+        return latest and self.sight.orientation.righted_frame(latest)
 
     def push(self, item: Input, circumstances: Circumstances) -> "Sequence[Event]":
         return ()

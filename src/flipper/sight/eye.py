@@ -12,6 +12,7 @@ from statistics import median
 import numpy as np
 
 from flipper.events import MOST_SEATS, Effort, Forming, Frame, Gesture, Lips, Unseen
+from flipper.flaws import Flaw
 from flipper.profile import Profile
 from flipper.sight.advice import advise
 from flipper.sight.auto_framing import AutoFraming
@@ -21,11 +22,12 @@ from flipper.sight.models import Models
 from flipper.sight.nets import Nets
 from flipper.sight.network import SpottingNetwork
 from flipper.sight.picture import Picture, Stabiliser
+from flipper.sight.righting import Righting
 from flipper.sight.seat_tracker import SeatTracker
 from flipper.sight.seating import Seating, is_same, survey
 from flipper.sight.view import SeatSight, SightView
 
-Seen = Gesture | Lips | Forming | Unseen
+Seen = Gesture | Lips | Forming | Unseen | Flaw
 
 LEAST_STEP_S = 0.024  # the networks know no camera quicker than this
 LONGEST_STEP_S = 0.17  # between frames. A whole stroke fits in a longer one
@@ -72,6 +74,8 @@ class Eye:
         self.watermark_s = -math.inf  # no later gesture or look at lips will have an earlier time
         self._nets = models if isinstance(models, Nets) else Nets(models, hands=signals)
         self._owns_nets, self._signals, seats = self._nets is not models, signals, profile.seats
+        self._righting = Righting(profile.room, self._nets)
+        self._told: set[Flaw] = set()
         self._seating = Seating(seats, profile.room.seats, equal_columns=equal_columns)
         self._trackers = [SeatTracker(seat, self._nets) for seat in range(seats)]
         self._hands, self._lips = (
@@ -96,18 +100,20 @@ class Eye:
         self._t = t = self._repaired(frame.t)
         if self.effort == Effort.NO_SIGHT:
             return self._shut(before_s)
-        seen: list[Seen] = []
-        if last and last.pixels.shape != frame.pixels.shape:
+        pixels = self._righting.push(t, frame.pixels)
+        seen: list[Seen] = [*(flaws := self._righting.orientation.flaws - self._told)]
+        self._told |= flaws
+        if last and last.pixels.shape != pixels.shape:
             self._start_afresh()
             seen += self._blind(before_s)
             last = None
-        if not (last and np.array_equal(last.pixels[::5], frame.pixels[::5])):
+        if not (last and np.array_equal(last.pixels[::5], pixels[::5])):
             self._fresh_s = t
         elif t - self._fresh_s < REPEATED_FOR_S and not last.is_blank:
             return seen
         elif t - self._fresh_s > FROZEN_AFTER_S and not last.is_blank:
             seen += [self._unseen(tracker, before_s) for tracker in self._trackers]
-        self._picture = picture = Picture(t, frame.pixels)
+        self._picture = picture = Picture(t, pixels)
         if picture.is_blank or (last and (last.is_blank or t - before_s > LONGEST_STEP_S)):
             seen += self._blind(before_s)
         if last and t - before_s > LONGEST_STEP_S:
@@ -130,6 +136,7 @@ class Eye:
                 advise(
                     picture, self._trackers, shaking=self._stabiliser.is_shaking(t), gliding=self._framing.has_glided(t)
                 ),
+                self._righting.orientation,
             )
         return seen
 
@@ -143,9 +150,9 @@ class Eye:
             self._nets.close()
 
     def with_seats(self, profile: Profile) -> Profile:
-        """Adds where the seats are now."""
+        """Adds where the seats are now, and how the room looks."""
         spans = tuple((round(left, 3), round(right, 3)) for left, right in self._seating.spans)
-        return replace(profile, room=replace(profile.room, seats=spans))
+        return replace(profile, room=self._righting.remembered(replace(profile.room, seats=spans)))
 
     @property
     def _share(self) -> float:

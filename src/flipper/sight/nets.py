@@ -189,16 +189,22 @@ class Nets:
 
     def mesh(self, pixels: Array, face: Face) -> Array | None:
         """The face's 468 points, as x, y and depth in the picture's pixels, or None if no face is there."""
+        log_odds, points = self._meshed(pixels, face)
+        return None if log_odds < 0 else points
+
+    def face_log_odds(self, pixels: Array, face: Face) -> float:
+        """By the mesh, which is far harder to please than the finder."""
+        return self._meshed(pixels, face)[0]
+
+    def _meshed(self, pixels: Array, face: Face) -> tuple[float, Array]:
         scale = 1.5 * face.size / MESH_PX
         turn = scale * np.array([[np.cos(face.tilt), -np.sin(face.tilt)], [np.sin(face.tilt), np.cos(face.tilt)]])
         corner = face.centre - turn @ np.full(2, MESH_PX / 2)
         patch = _lit_rgb(cut(pixels, np.column_stack([turn, corner]), (MESH_PX, MESH_PX)))
         self._mesh.setInput(cv2.dnn.blobFromImage(patch, 1 / 255))
         presence, found = self._mesh.forward(("conv2d_31", "conv2d_21"))
-        if presence.item() < 0:
-            return None
         points = found.reshape(-1, 3)
-        return np.column_stack([points[:, :2] @ turn.T + corner, points[:, 2] * scale])
+        return presence.item(), np.column_stack([points[:, :2] @ turn.T + corner, points[:, 2] * scale])
 
     def close(self) -> None:
         self._faces.close()

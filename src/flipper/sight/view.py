@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
+from flipper.orientation import UPRIGHT, Orientation
+
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 Problem = Literal[
@@ -62,3 +64,4 @@ class SightView:
     seats: tuple[SeatSight, ...] = ()
     faces: int = 0  # how many people seem to be at the table, which may not be the number of seats
     advice: tuple[Advice, ...] = ()  # the most pressing first
+    orientation: Orientation = UPRIGHT  # the positions are those in the picture that this has righted
