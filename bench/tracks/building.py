@@ -64,7 +64,7 @@ def scenes_under(under: str, name: str, corpus: Corpus, seed: int, folder: Path,
     track, condition = TRACKS[name], CONDITIONS[under]
     if not isinstance(track, races.Races):
         raise BadInput(f"Conditions are for race tracks, and {name} is not one. Leave out --under.")
-    if condition.picture and track.cast == "unseen":
+    if (condition.picture or condition.picture_late_s) and track.cast == "unseen":
         raise BadInput(f"{under} changes the picture, and {name} has none. Choose a track with a camera.")
     rewritten = []
     for number, clean in enumerate(built_scenes(name, corpus, seed, folder, most)):

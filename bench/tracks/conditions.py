@@ -96,6 +96,40 @@ def grey(recording: Recording, picture: Picture, t: float) -> Picture:
     return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
 
 
+def mirror(recording: Recording, picture: Picture, t: float) -> Picture:
+    return cv2.flip(picture, 1)
+
+
+def upside_down(recording: Recording, picture: Picture, t: float) -> Picture:
+    return cv2.flip(picture, -1)
+
+
+def crop(recording: Recording, picture: Picture, t: float) -> Picture:
+    """The middle 4:3, at two thirds of the size."""
+    height, width = picture.shape[:2]
+    left = (width - 4 * height // 3) // 2
+    return cv2.resize(picture[:, left : width - left], (height * 8 // 9, height * 2 // 3), interpolation=cv2.INTER_AREA)
+
+
+def late(recording: Recording, t: float) -> float:
+    return recording.device().uniform(0.5, 1.35)
+
+
+def early(recording: Recording, t: float) -> float:
+    return recording.device().uniform(-1.05, -0.4)
+
+
+def creep(recording: Recording, t: float) -> float:
+    """It starts afresh with each recording."""
+    rng = recording.device()
+    return t * rng.uniform(0.001, 0.005) * float(rng.choice([-1, 1]))
+
+
+def jump(recording: Recording, t: float) -> float:
+    rng = recording.device()
+    return rng.uniform(0.1, 1.0) * float(rng.choice([-1, 1])) * (t >= rng.uniform(10, 60))
+
+
 def _with_noises(recording: Recording, samples: Samples, kinds: set[str], count: int) -> Samples:
     rng, mixer = recording.room.rng, Mixer(recording.room)
     noises = recording.corpus.noises(kinds)
@@ -164,6 +198,7 @@ class Condition:
     sound: Callable[[Recording, Samples], Samples] | None = None
     keeps_one_frame_in: int = 1
     spares_the_warm_up: bool = False
+    picture_late_s: Callable[[Recording, float], float] | None = None  # at each moment, beyond the scene's own lag
 
     def apply(self, scene: Path, room: SimulatedRoom, corpus: Corpus, out: Path) -> None:
         plan = read_json(scene / "rounds.json")
@@ -194,19 +229,24 @@ class Condition:
             every = self.keeps_one_frame_in if fps == 30 else 1
             if self.picture:
                 video = copy.add_stream("libx264", fps // every, X264)
-                video.width, video.height = source.width, source.height
             else:
                 video = copy.add_stream_from_template(source)
             audio, step = copy.add_stream("flac", RATE, layout=layout.name), RATE // fps
+            stamp = -1
             for index, item in enumerate(film.decode(source) if self.picture else film.demux(source)):
                 if self.picture:
                     picture = cv2.cvtColor(item.to_ndarray(), cv2.COLOR_YUV2RGB_I420)
                     picture = self.picture(recording, picture, index / fps)
+                    if not index:
+                        video.height, video.width = picture.shape[:2]
                     if index % every == 0:
                         frame = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420), "yuv420p")
                         frame.pts, frame.time_base = index, Fraction(1, fps)
                         copy.mux(video.encode(frame))
                 elif item.size:
+                    if self.picture_late_s:  # frames that would go back in time crowd up behind the last
+                        late_s = self.picture_late_s(recording, index / fps)
+                        item.pts = item.dts = stamp = max(stamp + 1, item.pts + round(late_s / item.time_base))
                     item.stream = video
                     copy.mux(item)
                 if (part := pcm[index * step : (index + 1) * step]).size:
@@ -224,6 +264,14 @@ CONDITIONS = {
     "flicker": Condition(picture=flicker),
     "exposure": Condition(picture=exposure, spares_the_warm_up=True),
     "grey": Condition(picture=grey),
+    "mirror": Condition(picture=mirror),
+    "mirror_later": Condition(picture=mirror, spares_the_warm_up=True),
+    "upside_down": Condition(picture=upside_down),
+    "crop": Condition(picture=crop),
+    "late": Condition(picture_late_s=late),
+    "early": Condition(picture_late_s=early),
+    "creep": Condition(picture_late_s=creep),
+    "jump": Condition(picture_late_s=jump, spares_the_warm_up=True),
     "party": Condition(sound=party, spares_the_warm_up=True),
     "clatter": Condition(sound=clatter, spares_the_warm_up=True),
     "gate": Condition(sound=gate),

@@ -9,7 +9,7 @@ from bench.clips import RATE, Corpus
 from bench.family.acoustics import SimulatedRoom
 from bench.family.filming import film
 from bench.family.scripts import read_json, write_json
-from bench.tracks.conditions import BOARD, CONDITIONS
+from bench.tracks.conditions import BOARD, CONDITIONS, Recording
 from bench.tracks.microphone_faults import Fan, Thump, swapped
 from bench.tracks.races import EmptyRaces
 
@@ -44,6 +44,7 @@ def under(made_up_corpus, tmp_path_factory):
         if condition:
             CONDITIONS[condition].apply(scene, room(), Corpus(made_up_corpus, "dev"), out)
         assert read_json(out / "truth.json") == ["truth"]
+        rewritten.last = out / f"{name}.mkv"
         with av.open(str(out / f"{name}.mkv")) as media:
             pictures = np.array([frame.to_ndarray(format="rgb24") for frame in media.decode(video=0)], float)
         with av.open(str(out / f"{name}.mkv")) as media:
@@ -88,6 +89,30 @@ def test_bystanders_are_heard_over_the_race_and_the_picture_stays(under, conditi
     (pictures, sound), (clean_pictures, clean) = under(condition), under(None)
     assert np.abs(sound - clean)[: 2 * RATE].max() > 10 * clean[:RATE].std()
     assert (pictures == clean_pictures).all()
+
+
+@pytest.mark.parametrize(("condition", "least_s", "most_s"), [("late", 0.5, 1.35), ("early", -1.05, -0.4)])
+def test_the_pictures_stamps_move_alike_in_the_warm_up_and_the_races_and_the_sound_stays(
+    under, condition, least_s, most_s
+):
+    def moved_s(name):
+        assert under(condition, name)[1] == pytest.approx(clean, abs=1e-4)
+        with av.open(str(under.last)) as media:
+            assert media.streams.audio[0].start_time == 0
+            return [frame.time for frame in media.decode(video=0)][-1] - 89 / 30
+
+    clean = under(None)[1]
+    assert least_s <= moved_s("races") == moved_s("warm-up") <= most_s
+
+
+def test_a_lag_creeps_or_jumps_once_and_the_picture_is_flipped_or_cropped(under):
+    recording, picture = Recording(room(), None, 2, [], None), np.arange(12, dtype=np.uint8).reshape(2, 2, 3)
+    crept, jumped = ([CONDITIONS[name].picture_late_s(recording, t) for t in range(100)] for name in ("creep", "jump"))
+    assert np.ptp(np.diff(crept)) < 1e-9 and 0.1 < abs(crept[-1]) < 0.5
+    assert np.count_nonzero(np.diff(jumped)) == 1 and jumped[0] == 0
+    assert (CONDITIONS["mirror"].picture(recording, picture, 0) == picture[:, ::-1]).all()
+    assert (CONDITIONS["upside_down"].picture(recording, picture, 0) == picture[::-1, ::-1]).all()
+    assert under("crop")[0].shape == (90, 48, 64, 3)
 
 
 def test_the_gate_shuts_out_the_rooms_noise_and_opens_for_a_sound(under):
