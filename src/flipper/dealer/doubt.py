@@ -11,6 +11,18 @@ from flipper.events import Accounts, CallRace, LockOut, Race, Support
 IN_DOUBT = 0.15  # a slap-off gives everybody an even chance, which is too much for a smaller one
 SEEN_TO_FINISH = 0.8
 LEAST_RIVAL = 0.01  # the runner-up is in doubt from this chance on, since it takes two to race
+# Wrong awards would fall on whoever the camera cannot follow, so against a seat that it can, their chance weighs more.
+UNSEEN_RIVAL_WEIGHT = 4.0
+
+
+def unseen_rivals_chance(chances: Floats | Sequence[float], unseen: Sequence[int]) -> float:
+    """Of those whom the camera cannot follow, against a leader whom it can."""
+    return 0.0 if np.argmax(chances) in unseen else float(sum(chances[seat] for seat in unseen))
+
+
+def sureness_of(chances: Floats | Sequence[float], unseen: Sequence[int]) -> float:
+    """How sure the dealer is of the leader. This is what the profile's `sureness` is compared with."""
+    return float(max(chances) / (1 + (UNSEEN_RIVAL_WEIGHT - 1) * unseen_rivals_chance(chances, unseen)))
 
 
 def on_evidence(race: Race, accounts: Accounts, outcomes: Outcomes, lock_outs: Sequence[LockOut]) -> Outcomes:

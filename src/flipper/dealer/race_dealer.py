@@ -7,7 +7,7 @@ import numpy as np
 
 from flipper.dealer import timing
 from flipper.dealer.counting import Floats, Outcomes, has_false_starts, outcomes_of
-from flipper.dealer.doubt import on_evidence, seats_in_doubt, seen_to_finish
+from flipper.dealer.doubt import on_evidence, seats_in_doubt, seen_to_finish, sureness_of, unseen_rivals_chance
 from flipper.dealer.lock_outs import is_new, sure_lock_outs
 from flipper.dealer.results import likely_time_s, seat_results
 from flipper.events import Accounts, CallRace, Gap, LockOut, Race, SeatResult, Support, Verdict, Why
@@ -19,8 +19,6 @@ SECOND_LOOK_S = 0.075
 PATIENCE_S = 0.55  # after the likely finish. With the senses' own delay, that makes less than a second
 WEIGH_AGAIN_S = 0.035  # with no new clue, while somebody may have finished
 WEIGH_IDLY_S = 0.4
-# Wrong awards would fall on whoever the camera cannot follow, so against a seat that it can, their chance weighs more.
-UNSEEN_RIVAL_WEIGHT = 4.0
 UNSEEN_RIVAL_WAITS = 0.01  # the chance for which the dealer waits as long as it can
 
 
@@ -55,14 +53,13 @@ class RaceDealer:
         final_at_s = float(np.median(outcomes.final_at_s))
         waited_s = np.inf if over else whole_s - final_at_s
 
-        leader = int(chances.argmax())
-        owed = 0.0 if leader in accounts.unseen else float(chances[list(accounts.unseen)].sum())
+        owed = unseen_rivals_chance(chances, accounts.unseen)
         # An unseen rival's sound may lie under the leader's. Only hearing it later shows that it does not.
         looked_s = PATIENCE_S if owed > UNSEEN_RIVAL_WAITS else SECOND_LOOK_S
         bar = max(sureness, CERTAIN if waited_s < looked_s else 0)
 
         why: Why | None = None
-        if chances[leader] / (1 + (UNSEEN_RIVAL_WEIGHT - 1) * owed) >= bar:
+        if sureness_of(chances, accounts.unseen) >= bar:
             why = "first"
         elif waited_s >= PATIENCE_S and final.mean() < 0.5:
             seen = seen_to_finish(self.race, accounts, outcomes)

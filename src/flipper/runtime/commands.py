@@ -87,6 +87,7 @@ class Sense:
     profile: Profile
     listen_for: tuple[str, ...] = ACTIONS
     show_hands: bool = False
+    tries: bool = False  # every `Try` too, whether it counts or not
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import time
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from flipper.events import Deed
+from flipper.events import Deed, Try
 from flipper.runtime import commands
 from flipper.runtime.channel import Channel, PipeEnd
 from flipper.runtime.load import Load
@@ -42,7 +42,7 @@ def serve(commands_in: PipeEnd, updates_out: PipeEnd, *shared: SharedFrame) -> N
 def merged(older: tuple[Update, Pace], newer: tuple[Update, Pace]) -> tuple[Update, Pace]:
     """For a window that is not reading. It needs only the latest snapshot, and no sound or deed that is long past."""
     events = older[0].events + newer[0].events
-    passing = [at for at, (_, event) in enumerate(events) if isinstance(event, RecordedSound | Deed)]
+    passing = [at for at, (_, event) in enumerate(events) if isinstance(event, RecordedSound | Deed | Try)]
     stale = set(passing[:-MOST_PASSING_EVENTS])
     return Update(newer[0].snapshot, tuple(event for at, event in enumerate(events) if at not in stale)), newer[1]
 

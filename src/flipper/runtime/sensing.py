@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from flipper.engine import Engine
-from flipper.events import Frame, Input, Ruling
+from flipper.events import Frame, Input, Ruling, Try
 from flipper.runtime.activity import Activity, Circumstances, Equipment, sight_of
 from flipper.runtime.commands import Command, Retune, Sense, TryRace
 from flipper.runtime.snapshot import CardsView, SensingView
@@ -20,21 +20,19 @@ class Sensing(Activity):
 
     @property
     def view(self) -> SensingView:
-        ear = self._engine.ear
-        readings = [ear.meters] if ear else [seat.meters for seat in self.sight.seats]
-        actions = self._wanted.listen_for
-        return SensingView({action: max((each.get(action, 0.0) for each in readings), default=0) for action in actions})
+        return SensingView()
 
     @property
     def sight(self) -> SightView:
         return sight_of(self._engine)
 
-    def push(self, item: Input, circumstances: Circumstances) -> Sequence[Ruling]:
+    def push(self, item: Input, circumstances: Circumstances) -> Sequence[Ruling | Try]:
         if self._equipment() != self._opened_with:
             self._engine.close()
             self._engine = self._open()
         self._engine.conditions = circumstances.conditions
-        return self._engine.push(item)
+        rulings = self._engine.push(item)
+        return [*self._engine.listing.new_tries(), *rulings] if self._wanted.tries else rulings
 
     def obey(self, command: Command) -> Sequence[Ruling]:
         match command:
@@ -51,6 +49,7 @@ class Sensing(Activity):
     def _open(self) -> Engine:
         self._opened_with = self._equipment()
         engine = self._opened_with.open_engine(self._wanted.profile, self._wanted.listen_for)
+        engine.listing.by_lips = self._wanted.tries
         if engine.eye:
             engine.eye.show_hands = self._wanted.show_hands
         return engine

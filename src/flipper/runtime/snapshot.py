@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
 from flipper.devices.status import Status
-from flipper.events import AudioBlock
+from flipper.events import AudioBlock, Try
 from flipper.runtime.load import Load
 from flipper.sight.view import SightView
 
@@ -22,7 +21,7 @@ if TYPE_CHECKING:  # the first screen does not wait for these
 
 @dataclass(frozen=True)
 class SensingView:
-    meters: Mapping[str, float]  # by action, from 0 to 1
+    """All that it has to tell comes as events."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,7 @@ class RecordedSound:
     block: AudioBlock
 
 
-Event: TypeAlias = "GameEvent | Answered | WarmUpResult | Failure | Restarted | DeviceList | RecordedSound"
+Event: TypeAlias = "GameEvent | Try | Answered | WarmUpResult | Failure | Restarted | DeviceList | RecordedSound"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from flipper.events import CLAP, RASPBERRY, SLAP, WHISTLE
 from flipper.flaws import Flaw
 from flipper.profile import AGES, Age, Profile
 from flipper.runtime.snapshot import DeviceList
+from flipper.screenshots import tuning_tour
 from flipper.screenshots.stepping import SteppedApp
 from flipper.simulator.family import Family
 from flipper.simulator.players import NOTICE_S, play_along
@@ -47,7 +48,9 @@ def tour(app: SteppedApp, shoot: Shoot, size: tuple[int, int] | None = (640, 360
     answer_screens(app, family)
     _say_names(app, family, shoot)
     _warm_up(app, family, shoot)
-    _tune(app, family, shoot)
+    app.click("Tuning")
+    tuning_tour.try_each_action(app, family, shoot)
+    app.click("Done")
     app.click("Done")
     _come_back(app, shoot)
     family.on_read = None
@@ -58,8 +61,8 @@ def tour(app: SteppedApp, shoot: Shoot, size: tuple[int, int] | None = (640, 360
 
 
 def crowd(app: SteppedApp, shoot: Shoot) -> None:
-    """Six sit down, under a long notice."""
-    app.runtime.use(Family(len(CROWD), FAMILY_SEED, size=None, rate=16_000))
+    """Six sit down, under a long notice, and have the dials tuned."""
+    app.runtime.use(family := Family(len(CROWD), FAMILY_SEED, size=None, rate=16_000))
     flow.begin_evening(app, None)
     for name in CROWD:
         type_name(app, name, "big")
@@ -69,6 +72,8 @@ def crowd(app: SteppedApp, shoot: Shoot) -> None:
     shoot("sitting-down-six")
     app.click("One less")
     shoot("who-of-six-has-left")
+    flow.begin(app, "tuning")
+    tuning_tour.have_it_tuned(app, family, shoot)
 
 
 def answer_screens(app: SteppedApp, family: Family) -> None:
@@ -194,13 +199,3 @@ def _warm_up(app: SteppedApp, family: Family, shoot: Shoot) -> None:
     report.card = ReportCard((("hands", "good"), ("lips", "poor"), ("sounds", "good")), 0.6, LIPS)
     shoot("report-card-with-a-cure")
     report.card = card
-
-
-def _tune(app: SteppedApp, family: Family, shoot: Shoot) -> None:
-    app.click("Tuning")
-    start_s = family.reached_s + NOTICE_S
-    for after_s, seat, action in ((0.3, 1, SLAP), (1.3, 0, RASPBERRY), (2.4, 0, WHISTLE), (3.6, 1, CLAP)):
-        family.do(start_s + after_s, seat, action)
-    app.run_until(lambda: family.reached_s > start_s + 4.2, by_s=STEP_S)
-    shoot("tuning")
-    app.click("Done")

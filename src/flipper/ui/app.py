@@ -8,7 +8,7 @@ import pygame
 
 from flipper import logs
 from flipper.errors import FlipperError
-from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RAISE_HAND, Deed, Samples
+from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RAISE_HAND, Deed, Samples, Try
 from flipper.flaws import Flaw
 from flipper.profile import Profile
 from flipper.runtime.commands import SpeakerSounds
@@ -264,9 +264,10 @@ class App:
 
     def _is_own_sound(self, event: object) -> bool:
         """In the menus, that is. A game or a warm-up has been told not to listen."""
-        if not (isinstance(event, Deed) and isinstance(self.snapshot.view, SensingView)):
+        if not (isinstance(event, Deed | Try) and isinstance(self.snapshot.view, SensingView)):
             return False
-        return event.action != RAISE_HAND and self.sound.was_sounding(self.runtime.now_s - event.t)
+        is_hand = isinstance(event, Deed) and event.action == RAISE_HAND
+        return not is_hand and self.sound.was_sounding(self.runtime.now_s - event.t)
 
     def _enter(self) -> None:
         self.sound.hush(effects=False)

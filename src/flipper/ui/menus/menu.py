@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from flipper.events import RAISE_HAND
 from flipper.journal.saved import SavedGame
 from flipper.runtime.commands import Sense
 from flipper.settings.settings import OWN_CARDS, GameName
@@ -113,7 +114,8 @@ class MenuScreen(Screen):
         if any(app.evening.senses):
             others["Tuning"] = partial(self._warm_up, "tuning")
         for (label, press), box in zip(others.items(), OTHERS.centred_row(len(others), 280, 14), strict=True):
-            page.button(label, box, press, from_seats=label in FROM_SEATS, size=30)
+            by_hand = label == "Tuning" and RAISE_HAND in page.signals  # with no camera, its own buttons need a key
+            page.button(label, box, press, from_seats=label in FROM_SEATS or by_hand, size=30)
         page.button("Quit", QUIT, self._quit, from_seats=True, size=30)
 
     def _draw_tile(self, page: Page, box: Box, name: str, choose: Callable[[], object], chosen: bool) -> Box:

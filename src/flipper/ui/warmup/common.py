@@ -32,7 +32,7 @@ class SensingScreen(Screen):
     """Has the runtime report what the players do, and begins afresh when the seats change."""
 
     listen_for: tuple[str, ...] = ACTIONS
-    shows_hands = False
+    shows_hands = wants_tries = False
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -52,7 +52,7 @@ class SensingScreen(Screen):
         profile = self.app.profile
         if (wanted := (profile.seats, self.listen_for)) != self._built_for:
             self._built_for = wanted
-            self.app.runtime.send(Sense(profile, self.listen_for, self.shows_hands))
+            self.app.runtime.send(Sense(profile, self.listen_for, self.shows_hands, self.wants_tries))
 
 
 @dataclass(frozen=True)

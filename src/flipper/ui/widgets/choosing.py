@@ -12,7 +12,6 @@ from flipper.table.signals import HOLD_S, is_held_hand
 from flipper.ui.widgets.box import Box
 
 MARKS = (CLAP, SLAP, WHISTLE, RASPBERRY)  # the easiest first
-SURE_MARK = 0.6
 QUIET_S = 1.0
 HEARD_LATE_S = 0.4  # a noise in the quiet may be reported this long after it
 RACKET = 3  # so many noises with no quiet between them are applause or drumming, and mark nothing
@@ -102,8 +101,6 @@ class Choosing:
             self._before_racket = self._mark if self.sees else None
         if self._noises >= (RACKET if self.sees else 2):
             self._set_mark(self._before_racket, now_s)
-        elif deed.confidence < SURE_MARK:
-            return
         elif not self.sees and self.marked and deed.action == self.taking_action:
             self._due_s = now_s + QUIET_S + HEARD_LATE_S
         elif option := self.shown.get(deed.action):
