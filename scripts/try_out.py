@@ -36,7 +36,7 @@ def try_out(program: str, folder: Path) -> None:
     expect((folder / "deck.pdf").read_bytes().startswith(b"%PDF"), "The deck is no PDF.")
     played = flipper("demo", "--headless", "--json", "--record", folder / "game")
     expect('"champions"' in played, f"The demo did not reach its end:\n{played}")
-    expect(any(film.stat().st_size for film in folder.glob("game/*.mkv")), "The demo wrote no film.")
+    expect(any(film.stat().st_size for film in folder.glob("game/*/*.mkv")), "The demo wrote no film.")
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 from importlib import metadata
 from pathlib import Path
 
-from flipper.doctor.libraries import LIBRARIES, version_of
+from flipper.doctor.libraries import LIBRARIES, PACKAGED_OPENCV, version_of
 from flipper.ui.art.lettering import TYPEFACE
 
 Entry = tuple[str, str, str]  # PyInstaller's: the place in the game, the source, and the kind
@@ -56,7 +56,7 @@ def _is_unused(place: str, source: str) -> bool:
 
 def versioned() -> list[str]:
     """The doctor reports their versions."""
-    return [name for name in LIBRARIES if version_of(name)]
+    return [name for name in (*LIBRARIES, PACKAGED_OPENCV) if version_of(name)]
 
 
 def typeface() -> list[tuple[str, str]]:

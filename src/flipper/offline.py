@@ -114,8 +114,10 @@ def _open(path: AnyPath, warn: Warn) -> tuple[MediaFile, Models | None]:
     media = MediaFile(Path(path))
     if not media.has_picture:
         return media, None
+    from flipper.sight.nets import tried
+
     try:
-        return media, fetch_models(progress_bar)
+        return media, tried(fetch_models(progress_bar))
     except FlipperError as error:
         media.close()
         if not media.has_sound:

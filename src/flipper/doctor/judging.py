@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from flipper.doctor.findings import Finding
 from flipper.engine import open_engine
+from flipper.errors import FlipperError
 from flipper.events import ACTIONS, Frame, Race
 from flipper.profile import Profile
 from flipper.sight.models import Models, models_folder, stored_models
@@ -35,6 +36,8 @@ def check_models() -> tuple[Models | None, Finding]:
         with closing(open_engine(Profile.plain(2), sound=False, models=models)) as engine:
             engine.push(Frame(0.0, np.zeros((360, 640, 3), np.uint8)))
             engine.finish()
+    except FlipperError as error:
+        return None, Finding("FAIL", "models", f"{error} Flipper plays by ear.", ("will not run",))
     except Exception as error:  # noqa: BLE001 - MediaPipe's own code is loaded only now
         return None, Finding("FAIL", "models", f"They will not run ({error}). {library_cure()}.", ("will not run",))
     return models, Finding("ok", "models", f"Whole, and they run. They are in {folder}")

@@ -6,7 +6,8 @@ from flipper.doctor.findings import Finding, Remark
 from flipper.storage import FROZEN
 from flipper.system import has_mediapipe_wheel, library_cure
 
-OPENCV: Remark = "opencv-python-headless" if FROZEN else "opencv-contrib-python"
+PACKAGED_OPENCV: Remark = "opencv-python-headless"
+OPENCV: Remark = PACKAGED_OPENCV if FROZEN else "opencv-contrib-python"
 # By the name that it is installed under: the module that shows that it loads. PortAudio is tried with the microphone.
 LIBRARIES: dict[Remark, str] = {
     "numpy": "numpy",

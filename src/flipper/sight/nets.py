@@ -20,6 +20,10 @@ from flipper.system import library_cure
 
 Array = NDArray[Any]
 
+NO_OPENGL = (
+    "The library that sees hands and faces needs this Mac's graphics, and cannot reach them."
+    " Start Flipper at the Mac itself, and not in a virtual machine or over a remote login."
+)
 MESH_PX = 192
 LEAST_FACE_SCORE = 0.45
 LEAST_HAND_SCORE = 0.35  # low, because motion must agree before a hand counts for anything
@@ -128,8 +132,9 @@ class Nets:
         try:
             with hushed():
                 self._start(models, hands=hands)
-        except (ImportError, OSError) as error:
-            raise FlipperError(f"MediaPipe could not start: {error}. {library_cure()}.") from None
+        except (ImportError, OSError, RuntimeError) as error:
+            words = f"MediaPipe could not start: {error}. {library_cure()}."
+            raise FlipperError(NO_OPENGL if "NSOpenGL" in words else words) from None
 
     def _start(self, models: Models, *, hands: bool) -> None:
         import_mediapipe()
@@ -210,3 +215,10 @@ class Nets:
         self._faces.close()
         if self._hands:
             self._hands.close()
+
+
+def tried(models: Models) -> Models:
+    """Raises while there is still time to go by ear. On a Mac, MediaPipe needs OpenGL even to run on the processor."""
+    if sys.platform == "darwin":
+        Nets(models, hands=False).close()
+    return models
