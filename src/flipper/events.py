@@ -22,6 +22,7 @@ BLOW = "blow"  # a breath with no tone, which counts as a whistle where lips are
 RAISE_HAND = "raise_hand"  # works the menus, and is never part of a race
 MOST_SEATS = 6
 SURE_OF_SEAT = 0.6
+STEP_S = 0.02  # the engine judges in steps that end at multiples of this
 SLIP_S = 0.005  # how far a block may lie from the end of the one before, and still follow it
 
 Samples = NDArray[np.float32]

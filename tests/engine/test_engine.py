@@ -5,7 +5,7 @@ from support.scripted_senses import engine_for, gesture, inputs, race, rulings, 
 
 from flipper.dealer.race_dealer import RaceDealer
 from flipper.engine import Conditions, rulings_over
-from flipper.events import AudioBlock, Effort, Frame, Gap, Press, Race, Tick, Unseen, Verdict, start_of
+from flipper.events import AudioBlock, Effort, Frame, Gap, Press, Race, Tick, Unseen, Verdict, end_of, start_of
 
 HEARD = [sound(1.6, "clap"), sound(1.64, "clap"), sound(1.95, "slap"), sound(2.02, "slap")]
 SEEN = [gesture(1.61, "clap", 0), gesture(1.63, "clap", 1), gesture(1.96, "slap", 1), gesture(2.01, "slap", 0)]
@@ -20,6 +20,27 @@ def verdicts(found):
 def test_block_size_changes_no_ruling(block):
     both = race("clap", "slap")
     assert rulings(engine_for(HEARD, SEEN), both, block=block) == rulings(engine_for(HEARD, SEEN), both)
+
+
+def test_live_a_verdict_waits_for_no_frame_that_could_not_belong_to_it():
+    def judged_at(items):
+        engine = engine_for(HEARD, SEEN)
+        engine.open(race("clap", "slap"))
+        return next((end_of(item), verdict) for item in items for verdict in verdicts(engine.push(item)))
+
+    def slowly_filmed(phase, live):
+        for item in sorted(inputs(block=10), key=end_of):
+            if isinstance(item, AudioBlock):
+                yield from (item, Tick(item.end_s))[: 1 + live]
+            elif round(item.t * 30) % 2 == phase:
+                yield item
+
+    saved_s = []
+    for phase in (0, 1):
+        (filed_s, filed), (live_s, live) = (judged_at(slowly_filmed(phase, live)) for live in (False, True))
+        assert live == filed and live_s <= filed_s
+        saved_s.append(filed_s - live_s)
+    assert max(saved_s) > 0.02
 
 
 def test_cut_at_decided_at_the_verdict_stands():

@@ -1,4 +1,5 @@
 import multiprocessing
+import threading
 import weakref
 
 import numpy as np
@@ -22,6 +23,17 @@ def all_from(channel):
     messages = []
     wait_until(lambda: messages.extend(channel.received()) or channel.closed)
     return messages
+
+
+def test_waiting_ends_with_the_message_that_is_wanted_and_takes_none():
+    one, other = joined()
+    one.send("dull")
+    threading.Timer(0.05, one.send, ["news"]).start()
+    other.wait_for(lambda message: message == "news", 3600)
+    assert other.received() == ["dull", "news"]
+    other.wait_for(lambda message: True, 0.01)
+    one.close()
+    other.close()
 
 
 def test_a_frame_that_snapshot_after_snapshot_holds_crosses_once():

@@ -16,8 +16,8 @@ import numpy as np
 from flipper.dealer.race_dealer import RaceDealer
 from flipper.devices.media import MediaFile
 from flipper.engine.engine import ATTEND_BEFORE_S
-from flipper.engine.steps import ROUNDING_S, STEP_S, Stepper
-from flipper.events import ACTIONS, BLOW, AudioBlock, Evidence, Frame, Input, Race, end_of
+from flipper.engine.steps import ROUNDING_S, Stepper
+from flipper.events import ACTIONS, BLOW, STEP_S, AudioBlock, Evidence, Frame, Input, Race, end_of
 from flipper.formats.rounds import read_rounds
 from flipper.formats.script import read_script
 from flipper.hearing.ear import Ear

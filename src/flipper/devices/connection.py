@@ -26,6 +26,7 @@ class Clock:
     def __init__(self) -> None:
         self.origin_s = time.perf_counter()
         self.last_busy_s = 0.0  # when a thread was last kept waiting for the processor
+        self.delivery = threading.Event()  # set whenever a device has delivered
 
     def now_s(self) -> float:
         return time.perf_counter() - self.origin_s
@@ -108,6 +109,7 @@ class Connection(ABC):
             self._choice = DeviceChoice(self.name)
         self._delivered_s = self._clock.now_s()
         self.waited_s, attempt.patience_s = 0.0, GIVE_UP_S
+        self._clock.delivery.set()
 
     def _keep_open(self) -> None:
         retry_s = RETRY_S

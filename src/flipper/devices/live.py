@@ -16,10 +16,10 @@ from flipper.devices.merging import OVERDUE_S, Merger
 from flipper.devices.microphone import Microphone, list_microphones
 from flipper.devices.status import OFF, Status
 from flipper.errors import BadInput
-from flipper.events import MOST_SEATS, AudioBlock, Frame, Gap, Input, Tick, start_of
+from flipper.events import MOST_SEATS, STEP_S, AudioBlock, Frame, Gap, Input, Tick, start_of
 from flipper.profile import Room
 
-READ_EVERY_S = 0.02
+READ_EVERY_S = 0.025  # where nothing new comes sooner
 NOTICE_PLUGS_EVERY_S = 0.5
 LATE_READ_S = 0.1  # a reader that is away for longer shows that the computer is busy
 
@@ -46,7 +46,8 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
         self._table_camera: Camera | None = None
         self._microphones: list[Microphone] = []
         self._merger = Merger()
-        self._read_s = self._ticked_s = self._noticed_s = 0.0
+        self._read_s = self._ticked_s = self._noticed_s = self._sound_s = 0.0
+        self._read_frame: Frame | None = None  # the latest, as of the last read
         self._closed = threading.Event()
         try:
             self.use_microphones(microphones)
@@ -113,8 +114,12 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
     def read(self) -> list[Input] | None:
         if self.now_s() - self._read_s > LATE_READ_S:
             self._clock.note_busy()
-        if self._closed.wait(max(0.0, self._read_s + READ_EVERY_S - self.now_s())):
+        while not self._has_news() and (left_s := self._read_s + READ_EVERY_S - self.now_s()) > 0:
+            self._clock.delivery.wait(left_s)
+            self._clock.delivery.clear()
+        if self._closed.is_set():
             return None
+        self._read_frame = self.latest_frame
         self._read_s = t = self.now_s()
         if t > self._noticed_s + NOTICE_PLUGS_EVERY_S:
             self._noticed_s = t
@@ -142,6 +147,12 @@ class LiveDevices(AbstractContextManager["LiveDevices"]):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _has_news(self) -> bool:
+        """A frame has come, or sound has completed another step, so a verdict may be waiting."""
+        sound_s = min((one.track.end_s for one in self._microphones if one.has_delivered), default=0.0)
+        has_step, self._sound_s = sound_s // STEP_S > self._sound_s // STEP_S, sound_s
+        return has_step or self.latest_frame is not self._read_frame
 
     def _changed(
         self, old: Camera | None, text: str | None, role: Literal["players", "table"], other: Camera | None

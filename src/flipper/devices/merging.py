@@ -34,9 +34,19 @@ class Track:
                 while self._pieces[0].end_s < piece.end_s - BACKLOG_S:
                     self._pieces.popleft()
 
+    @property
+    def end_s(self) -> float:
+        """How far it can be sampled."""
+        with self._lock:
+            return self._pieces[-1].end_s - self._margin_s if self._pieces else 0.0
+
+    @property
+    def _margin_s(self) -> float:
+        return (TAPS / 2 + 1) / self.rate
+
     def run_after(self, t: float) -> "Run | None":
         """The first unbroken stretch that reaches past `t`, cut at about one block. Earlier sound is forgotten."""
-        margin_s = (TAPS / 2 + 1) / self.rate
+        margin_s = self._margin_s
         run: list[Piece] = []
         with self._lock:
             while self._pieces and self._pieces[0].end_s < t - 2 * margin_s:

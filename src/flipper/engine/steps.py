@@ -5,14 +5,15 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from flipper.events import AudioBlock, Effort, Frame, Gap, Input, Press, Tick, start_of
+from flipper.events import STEP_S, AudioBlock, Effort, Frame, Gap, Input, Press, Tick, start_of
 
-STEP_S = 0.02
 # How long a step waits for a stream that has fallen behind the clock, or behind the other stream.
 BEHIND_CLOCK_S = 0.5
 BEHIND_STREAM_S = 1.5
 LOST_AFTER_S = 0.08  # of steps with no sound
 ROUNDING_S = 1e-6
+# A live camera's next frame is not waited for by a step that ends before it can come: this share of its quickest pace.
+SOONEST_FRAME_SHARE, RECENT_FRAMES, SLOWEST_FRAME_S = 0.85, 8, 0.07
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Stepper:
         self._effort = Effort.FULL
         self._blocks: deque[AudioBlock] = deque()
         self._frames: deque[tuple[Frame, Effort]] = deque()
+        self._frame_gaps_s: deque[float] = deque(maxlen=RECENT_FRAMES)
         self._notes: list[Gap | Press] = []
         self._number: int | None = None  # of the next step
         self._sound_s = self._picture_s = self._clock_s = self._given_s = -math.inf
@@ -59,6 +61,7 @@ class Stepper:
             self._sound_s = item.end_s
         elif isinstance(item, Frame) and self._picture and item.camera == "players":
             self._frames.append((item, self._effort))
+            self._frame_gaps_s.append(min(item.t - self._picture_s, SLOWEST_FRAME_S))
             self._picture_s = item.t
         while self._ready(self._number * STEP_S - ROUNDING_S):
             self._number += 1
@@ -73,7 +76,9 @@ class Stepper:
 
     def _ready(self, end_s: float) -> bool:
         picture = self._picture and not (self._sound and self._effort == Effort.NO_SIGHT)
-        reached_s = [t for awaited, t in ((self._sound, self._sound_s), (picture, self._picture_s)) if awaited]
+        next_frame_s = self._picture_s + SOONEST_FRAME_SHARE * min(self._frame_gaps_s, default=0.0)
+        picture_s = max(self._picture_s, min(next_frame_s, self._clock_s))  # only a live source has a clock
+        reached_s = [t for awaited, t in ((self._sound, self._sound_s), (picture, picture_s)) if awaited]
         if not reached_s:
             return self._clock_s >= end_s
         return max(min(reached_s), max(reached_s) - BEHIND_STREAM_S, self._clock_s - BEHIND_CLOCK_S) >= end_s

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -15,6 +16,8 @@ from flipper.table.replay import Replay
 # These are large and never change, and one snapshot after another holds the same ones. Each crosses once, by itself.
 _BULKY = (Player, Frame, AudioBlock, Replay)
 _CLOSE = object()
+# A message needs the interpreter's lock several times at each end, and Python would keep it waiting 5 ms each time.
+SWITCH_EVERY_S = 0.0005
 
 Merge = Callable[[Any, Any], object]  # an older message and a newer one, as one
 
@@ -38,6 +41,7 @@ class Channel:
     def __init__(
         self, incoming: PipeEnd, outgoing: PipeEnd, *, sent: Merge | None = None, taken: Merge | None = None
     ) -> None:
+        sys.setswitchinterval(SWITCH_EVERY_S)
         self.silent_s = 0  # since the last message. A laptop's sleep does not count
         self._outbox, self._inbox = _Box(sent), _Box(taken)
         self._closed = threading.Event()
@@ -57,6 +61,10 @@ class Channel:
 
     def received(self) -> list[Any]:
         return self._inbox.take_all()
+
+    def wait_for(self, wanted: Callable[[Any], bool], most_s: float) -> None:
+        """Until such a message is there to be taken."""
+        self._inbox.wait_for(wanted, most_s)
 
     def close(self) -> None:
         """What has been given is still sent."""
@@ -110,6 +118,10 @@ class _Box:
         with self._changed:
             self._changed.wait_for(lambda: self.waiting)
             return self.waiting.popleft()
+
+    def wait_for(self, wanted: Callable[[Any], bool], most_s: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: any(map(wanted, self.waiting)), most_s)
 
     def take_all(self) -> list[Any]:
         with self._changed:
