@@ -9,6 +9,7 @@ from flipper.journal.journal import Visit
 from flipper.rules.cards import COSTUMES
 from flipper.settings.settings import Durations, Settings
 from flipper.table.commands import Configure, Overrule, Pause, Undo
+from flipper.ui.game.slow_motion import frame_at
 
 
 class Filmed(Evening):
@@ -57,7 +58,7 @@ def test_the_reel_has_the_closest_finish_and_the_fastest_reaction_with_their_own
     for kind, flip, seats, figure in (("closest", closest, (2, 1), 0.02), ("fastest", fastest, (1,), 0.45)):
         moment = moments(evening)[kind]
         assert moment.seats == seats and moment.figure == pytest.approx(figure)
-        frame = moment.replay.frame_at(flip.reveal_s + 0.6)
+        frame = frame_at(moment.replay, flip.reveal_s + 0.6)
         assert (
             abs(frame.t - flip.reveal_s - 0.6) < 0.06
             and abs(int(frame.pixels[0, 0, 0]) - round(frame.t * 10) % 256) <= 1

@@ -7,6 +7,7 @@ from flipper.settings.settings import Durations
 from flipper.table import replay_buffer
 from flipper.table.commands import DeviceFault, Overrule, Pause, Pick, Undo
 from flipper.table.happenings import Awarded, Corrected, GameOver
+from flipper.ui.game.slow_motion import frame_at
 
 
 @pytest.fixture
@@ -109,7 +110,7 @@ def test_the_replay_holds_the_very_frames_and_sound_around_the_finish():
     replay = evening.view.photo_finish.replay
     assert replay.start_s < t < replay.end_s and [mark.seat for mark in replay.marks] == [0, 2]
     nearest = min(frames, key=lambda frame: abs(frame.t - t))
-    assert len(replay.stills) >= 8 and np.array_equal(replay.frame_at(t).pixels, nearest.pixels)
+    assert len(replay.stills) >= 8 and np.array_equal(frame_at(replay, t).pixels, nearest.pixels)
     assert (replay.sound.start_s, replay.sound.end_s) == pytest.approx((replay.start_s, replay.end_s), abs=1e-3)
     assert (replay.sound.samples == 0.25).mean() > 0.99
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from statistics import median
 
 from flipper.profile import same_name
@@ -50,7 +51,7 @@ class PersonRecord:
     games: tuple[GamePlayed, ...] = ()  # oldest first
     earlier: Totals = field(default_factory=Totals)  # of games that version 1 of the records had only summed up
 
-    @property
+    @cached_property
     def totals(self) -> Totals:
         totals = self.earlier
         for game in self.games:

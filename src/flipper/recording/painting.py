@@ -9,7 +9,7 @@ import av
 from flipper.errors import FlipperError
 from flipper.recording.film import QUICK
 
-PAINT = (22, 58, 84)  # as the screens' background
+PAINT_LUMA, PAINT_CHROMAS = 59, [[[145]], [[110]]]  # the screens' background
 Patch = tuple[float, float, tuple[int, int, int, int]]  # from when and until when; left, top, width and height
 
 
@@ -34,10 +34,12 @@ def paint_over(film: Path, into: Path, patches: Sequence[Patch]) -> None:
 
 
 def _painted(frame: av.VideoFrame, patches: Sequence[Patch]) -> av.VideoFrame:
-    pixels: Any = frame.to_ndarray(format="rgb24")
+    planes: Any = frame.to_ndarray(format="yuv420p").copy()  # converting it would take longer than encoding
+    luma, chromas = planes[: frame.height], planes[frame.height :].reshape(2, frame.height // 2, frame.width // 2)
     for start_s, end_s, (left, top, width, height) in patches:
         if start_s <= round(frame.time, 3) < end_s:
-            pixels[top : top + height, left : left + width] = PAINT
-    painted = av.VideoFrame.from_ndarray(pixels, "rgb24")
+            luma[top : top + height, left : left + width] = PAINT_LUMA
+            chromas[:, top // 2 : (top + height + 1) // 2, left // 2 : (left + width + 1) // 2] = PAINT_CHROMAS
+    painted = av.VideoFrame.from_ndarray(planes, "yuv420p")
     painted.pts, painted.time_base = frame.pts, frame.time_base
     return painted

@@ -1,5 +1,6 @@
 """The window's end of the runtime: commands go in, and the latest snapshot and the events come out."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import replace
@@ -35,6 +36,15 @@ class Link(ABC):
     def settled(self) -> bool:
         """It also knows which senses it has."""
         return self.answered and not self.snapshot.opening
+
+    @property
+    def keeps_waiting(self) -> bool:
+        """The runtime is at work on something, and what the window shows stands still meanwhile."""
+        return not self.answered
+
+    def rest(self, most_s: float) -> None:
+        """Until the next frame is due, or there is news that should not wait for it."""
+        time.sleep(most_s)
 
     def send(self, command: Command) -> None:
         """Returns at once."""

@@ -64,7 +64,8 @@ class _Loop:
             for command in self._channel.received():
                 runtime.obey(command)
                 if isinstance(command, commands.SourceCommand):
-                    self._pace = Pace(time.perf_counter() - (runtime.devices.now_s() if runtime.devices else 0.0))
+                    now_s = runtime.devices.now_s() if runtime.devices else runtime.reached_s
+                    self._pace = Pace(time.perf_counter() - now_s)
             if runtime.devices is None:
                 self._pace = self._pace.after(runtime.reached_s)
                 time.sleep(max(0.0, runtime.reached_s - self._pace.now_s()))

@@ -164,10 +164,12 @@ class Runtime:
                 self.play_along()
             case commands.WatchRecording(path, from_race):
                 from flipper.recording.playback import Playback  # slow to import
-                from flipper.runtime.watching import Watching
+                from flipper.runtime.watching import DELAY_S, Watching
 
                 self.use(playback := Playback(path, from_race))
                 self.activity = Watching(playback)
+                while self.reached_s < DELAY_S and not self.ended:  # so that the show begins at once
+                    self.turn(self.reached_s)
 
     def _change_devices(self, command: commands.DeviceCommand) -> None:
         match command:

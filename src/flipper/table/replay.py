@@ -1,10 +1,6 @@
 """A second or two of a race, small enough to keep and to send to the window."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
-
-import numpy as np
 
 from flipper.events import AudioBlock, Deed, Frame
 
@@ -37,14 +33,5 @@ class Replay:
     def moment_at(self, share: float) -> float:
         return self.start_s + share * (self.end_s - self.start_s)
 
-    def frame_at(self, t: float) -> Frame | None:
-        still = min(self.stills, key=lambda still: abs(still.t - t), default=None)
-        return _decoded(still) if still else None
-
-
-@lru_cache(maxsize=1)  # in slow motion each still is drawn several times
-def _decoded(still: Still) -> Frame:
-    import cv2
-
-    pixels: Any = cv2.imdecode(np.frombuffer(still.jpeg, np.uint8), cv2.IMREAD_COLOR)
-    return Frame(still.t, pixels)
+    def still_at(self, t: float) -> Still | None:
+        return min(self.stills, key=lambda still: abs(still.t - t), default=None)

@@ -28,6 +28,7 @@ from flipper.ui.widgets.controls import Controls, Page
 from flipper.ui.widgets.gamepads import Gamepads
 from flipper.ui.widgets.marks import draw_marks
 from flipper.ui.widgets.shaping import stand_ins
+from flipper.ui.widgets.waiting import UNNOTICED_S, draw_waiting
 from flipper.ui.window import Window
 
 FRAME_S, SLOW_FRAME_S = 1 / 60, 1 / 32
@@ -55,6 +56,11 @@ class Screen:
     def age_s(self) -> float:
         """How long it has been on top."""
         return self.app.clock_s - self.entered_s
+
+    @property
+    def waits(self) -> bool:
+        """The table is being kept waiting, so the window shows that work is going on."""
+        return self.app.runtime.keeps_waiting
 
     def enter(self) -> None:
         """It has come to the top: for the first time, or because the screen above it has closed."""
@@ -97,7 +103,7 @@ class App:
         self.window = Window(size)
         self._gamepads = Gamepads()
         self.clock_s = 0.0  # for animation; it runs on when the source changes
-        self.evening = Evening(runtime, self.say)
+        self.evening = Evening(runtime, self.say, self.window.meanwhile)
         self.screens: list[Screen] = []
         self.told_flaws: set[Flaw] = set()  # a game does not tell of these again
         self._banners = Banners()
@@ -105,7 +111,7 @@ class App:
         self.speaker: Callable[[Samples, int], object] | None = self.sound.play_recorded
         self._commentary = Commentary(self.sound)
         self._deaf_until = (0, 0.0)  # the activity that was last told of the speaker, and the time that it was given
-        self._pointed_s = 0.0
+        self._pointed_s = self._unhindered_s = 0.0
         self._fatal: FlipperError | None = None
 
     @property
@@ -184,8 +190,8 @@ class App:
             now_s = time.perf_counter()
             self.step(now_s - last_s)
             frame_s = SLOW_FRAME_S if self.snapshot.load >= Load.FEWER_FRAMES_DRAWN else FRAME_S
-            last_s, due_s = now_s, max(due_s + frame_s, now_s + frame_s / 2)
-            time.sleep(max(0.0, due_s - time.perf_counter()))
+            last_s, due_s = now_s, max(min(due_s, now_s) + frame_s, now_s + frame_s / 2)
+            self.runtime.rest(max(0.0, due_s - time.perf_counter()))
         if self._fatal:
             raise self._fatal
 
@@ -222,6 +228,10 @@ class App:
         self._offer_options(page)
         self.window.take_text(bool((focused := self.screen.controls.focused) and focused.edit))
         self._banners.draw(page, self.notice, self.screen.notice_box, self.screen.caption_box, self.clock_s)
+        if not self.screen.waits:
+            self._unhindered_s = self.clock_s
+        elif self.clock_s > self._unhindered_s + UNNOTICED_S:
+            draw_waiting(surface, self.clock_s)
         if visibly and on is None:
             self.window.show(pointer=self.clock_s < self._pointed_s + POINTER_S)
 

@@ -5,6 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -23,6 +24,7 @@ from flipper.runtime.link import Link
 from flipper.settings.options import OptionsKeeper
 from flipper.settings.settings import GameName, Settings
 from flipper.table.view import TableView
+from flipper.ui.widgets.waiting import Meanwhile, at_once
 
 if TYPE_CHECKING:
     from flipper.people.home import Appearances, Home
@@ -39,8 +41,8 @@ _LEARNED_IN: dict[GameName, tuple[GameName, ...]] = {
 class Evening:
     """It leaves the family's own files alone until `remember` is called, which a demo never does."""
 
-    def __init__(self, runtime: Link, say: Callable[[str], object]) -> None:
-        self._runtime, self._say = runtime, say
+    def __init__(self, runtime: Link, say: Callable[[str], object], meanwhile: Meanwhile = at_once) -> None:
+        self._runtime, self._say, self._meanwhile = runtime, say, meanwhile
         self.players = Players(say, self._rename)
         self.options = OptionsKeeper(say)
         self.seed: int | None = None
@@ -169,17 +171,17 @@ class Evening:
 
     def appearances(self, player: Player) -> "Appearances":
         home = self._home()
-        return home.appearances(home.person(player.name, player))
+        return self._meanwhile(lambda: home.appearances(home.person(player.name, player)))
 
     def forget(self, player: Player, *, delete_appearances: bool) -> None:
         """Their seat is left for somebody new. Raises FlipperError if anything of them is left."""
         home = self._home()
-        person = home.person(player.name, player)
+        person = self._meanwhile(partial(home.person, player.name, player))
         self.players.change(person.taken_out_of(self.players.profile))
         self.options.change(**person.in_options(self.options.now, None))
         self.read_again()
         try:
-            home.forget(person, delete_appearances=delete_appearances)
+            self._meanwhile(partial(home.forget, person, delete_appearances=delete_appearances))
         finally:
             self.players.save()
             self.options.save()
@@ -195,7 +197,8 @@ class Evening:
             if self._journal and self._journal.database.path != journal_path():
                 self._journal.rename(was.name, now.name, self._id)
             if self._remembers or self.players.folder:
-                self._home().rename(was, now.name, self._id, seated_here=self.players.folder is not None)
+                here = self.players.folder is not None
+                self._meanwhile(lambda: self._home().rename(was, now.name, self._id, seated_here=here))
         except FlipperError as error:
             self._say(str(error))
         self.players.save()

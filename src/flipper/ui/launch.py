@@ -1,6 +1,7 @@
 """Opens the window, with the runtime's process and the speaker behind it."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -55,7 +56,17 @@ def launch(
         app.push(StartScreen(app, ready, partial(_watch_demo, app)))
         app.draw()
         logging.getLogger(__name__).info(logs.FIRST_SCREEN)
+        threading.Thread(target=_import_screens, name="flipper-importing").start()
         app.run()
+
+
+def _import_screens() -> None:
+    """While the devices open, so that neither the first screen nor a later one waits for them."""
+    import flipper.formats.rewriting
+    import flipper.people.home
+    import flipper.ui.menus.menu
+    import flipper.ui.warmup.sitting
+    import flipper.ui.warmup.teaching  # noqa: F401
 
 
 def open_menu(

@@ -1,15 +1,23 @@
 """The window: resizable or full screen, at the display's own pixels."""
 
 import os
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
 
 import pygame
 
 from flipper.errors import FlipperError
 from flipper.ui import art
 from flipper.ui.widgets.box import Point
+from flipper.ui.widgets.waiting import UNNOTICED_S, draw_waiting
 
 SMALLEST_SIZE = (640, 360)
 DESKTOP_SHARE = 0.85
+WAITING_FRAME_S = 1 / 30
+
+_T = TypeVar("_T")
 
 
 class Window:
@@ -60,6 +68,19 @@ class Window:
         if pointer != pygame.mouse.get_visible():
             pygame.mouse.set_visible(pointer)
         self._window.flip()
+
+    def meanwhile(self, job: Callable[[], _T]) -> _T:
+        """Gives what `job` gives. Until then the last picture stays, with the sign of waiting, and input is kept."""
+        with ThreadPoolExecutor(1, "flipper-meanwhile") as worker:
+            work, began_s = worker.submit(job), time.perf_counter()
+            wait([work], UNNOTICED_S)
+            while not work.done():
+                pygame.event.pump()  # or the system calls the window unresponsive
+                self.surface.set_clip(None)
+                draw_waiting(self.surface, time.perf_counter() - began_s)
+                self._window.flip()
+                wait([work], WAITING_FRAME_S)
+            return work.result()
 
     def close(self) -> None:
         self._window.destroy()

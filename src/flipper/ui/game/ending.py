@@ -12,6 +12,7 @@ from flipper.ui.game.seats import name_plate
 from flipper.ui.widgets import motion
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import Canvas
+from flipper.ui.widgets.waiting import Meanwhile
 
 CHAMPION_S = 6.0
 BADGES_S = 9.0
@@ -78,8 +79,8 @@ def _draw_medal(canvas: Canvas, box: Box, picture: str) -> None:
 class Ending:
     """Announces each turn of the show once, and saves the reel as a film if the table asks."""
 
-    def __init__(self, speak: Callable[[str], object], say: Callable[[str], object]) -> None:
-        self._speak, self._say = speak, say
+    def __init__(self, speak: Callable[[str], object], say: Callable[[str], object], meanwhile: Meanwhile) -> None:
+        self._speak, self._say, self._meanwhile = speak, say, meanwhile
         self._skipped_s = 0.0
         self._announced: set[str] = set()
         self._saving: Generator[float, None, Path] | None = None
@@ -106,9 +107,14 @@ class Ending:
     def save_film(self, view: TableView) -> None:
         if self.saved_share is None:
             self._saving, self.saved_share = reel.save_film(view.reel, [seat.player for seat in view.seats]), 0.0
+            self._meanwhile(self._save_a_frame)  # the first one loads the encoder
 
     def close(self) -> None:
         """A film that was asked for is finished first."""
+        if self._saving:
+            self._meanwhile(self._save_the_rest)
+
+    def _save_the_rest(self) -> None:
         while self._saving:
             self._save_a_frame()
 

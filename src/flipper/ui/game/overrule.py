@@ -10,7 +10,7 @@ from flipper.ui.art import palette
 from flipper.ui.game import places
 from flipper.ui.game.photo_finish import timing_words
 from flipper.ui.game.seats import name_plate
-from flipper.ui.game.slow_motion import draw_sound, looped_share
+from flipper.ui.game.slow_motion import draw_sound, frame_at, looped_share
 from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import SHADOW, Canvas
@@ -89,7 +89,7 @@ def _draw_replay(canvas: Canvas, view: TableView, pile: Disputable, now_s: float
     replay, share = pile.replay, looped_share(now_s)
     picture, sound = REPLAY.rows((3, 1), 14)
     canvas.panel(picture, SHADOW, 18)
-    if replay and (frame := replay.frame_at(replay.moment_at(share))):
+    if replay and (frame := frame_at(replay, replay.moment_at(share))):
         canvas.picture(frame, picture.inset(6))
     else:
         canvas.label("No picture", picture, 44, palette.MUTED, "camera")

@@ -8,7 +8,7 @@ from flipper.table.view import PhotoFinish, Report
 from flipper.ui.art import palette
 from flipper.ui.game import places
 from flipper.ui.game.seats import Portraits
-from flipper.ui.game.slow_motion import draw_sound, looped_share
+from flipper.ui.game.slow_motion import draw_sound, frame_at, looped_share
 from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of, ink_on
@@ -66,7 +66,7 @@ def _draw_seat(
     inside = box.inset(10)
     picture, plate = inside.rows((inside.h - 124, 120), 4) if box.h > box.w * 0.7 else inside.columns((2, 3), 8)
     name, times = plate.rows((2, 3))
-    if frame := replay.frame_at(moment_s):
+    if frame := frame_at(replay, moment_s):
         canvas.panel(picture, SHADOW, 10)
         canvas.picture(frame, picture, portraits.span(seat))  # all of it, since a slap lands at the very bottom
     else:

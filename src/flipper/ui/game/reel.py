@@ -15,9 +15,10 @@ from flipper.recording.folders import recordings_folder
 from flipper.table.view import Moment, MomentKind, Part
 from flipper.ui.art import palette
 from flipper.ui.game.seats import name_plate
+from flipper.ui.game.slow_motion import frame_at
 from flipper.ui.widgets import words
 from flipper.ui.widgets.box import Box
-from flipper.ui.widgets.canvas import Canvas, colour_of
+from flipper.ui.widgets.canvas import Canvas, colour_of, pixels_of
 from flipper.ui.widgets.shaping import stand_ins
 
 MOMENT_S = 4.0
@@ -36,7 +37,7 @@ FILM_HZ = 48_000
 def draw_moment(canvas: Canvas, box: Box, moment: Moment, players: Sequence[Player], age_s: float) -> None:
     replay = moment.replay
     t = replay.moment_at(min(1.0, age_s / PLAY_S))
-    frame = replay.frame_at(t)
+    frame = frame_at(replay, t)
     assert frame is not None
     height, width = frame.pixels.shape[:2]
     for seat, (left, top, right, bottom), picture, plate in _laid_out(box, moment):
@@ -105,9 +106,7 @@ def _write(
                 canvas.clear()
                 canvas.title(TITLES[moment.kind])
                 draw_moment(canvas, FILM_BOX, moment, players, step / FILM_FPS)
-                rgb = np.frombuffer(pygame.image.tobytes(canvas.surface, "RGB"), np.uint8)
-                pixels = np.ascontiguousarray(rgb.reshape(FILM_SIZE[1], FILM_SIZE[0], 3)[..., ::-1])
-                film.add(Frame(index * MOMENT_S + step / FILM_FPS, pixels))
+                film.add(Frame(index * MOMENT_S + step / FILM_FPS, pixels_of(canvas.surface)))
                 yield (index + step / frames) / len(moments)
 
 

@@ -54,10 +54,15 @@ class GameScreen(Screen):
         self._now_s = self._dispute_s = 0.0
         self._revealed: int | None = None  # the flip last reported as shown
         self._overruling: Overruling | None = None
-        self._ending = ending.Ending(app.speak, app.say)
+        self._ending = ending.Ending(app.speak, app.say, app.window.meanwhile)
         self._tops: dict[int, float] = {}
         self._wilds_done: Counter[int] = Counter()
         self._cards, self._centre, self._pad = flips.Flips(), Centre(), NumberPad()
+
+    @property
+    def waits(self) -> bool:
+        """Never in play, where anything that moves may be taken for the flip."""
+        return self.view is None or (self.view.phase in AT_REST and super().waits)
 
     def enter(self) -> None:
         if self._reseating:
@@ -133,7 +138,7 @@ class GameScreen(Screen):
         if before is None or before.phase != self.view.phase:
             self._overrule(None)
             self._ending.close()
-            self._ending = ending.Ending(self.app.speak, self.app.say)
+            self._ending = ending.Ending(self.app.speak, self.app.say, self.app.window.meanwhile)
         if self.view.over:
             self._ending.update(self.view, self._now_s)
             if self._told and self._told.first_time != self._settings.first_time:

@@ -1,16 +1,18 @@
-"""What every replay shares: where it has got to, and its sound with the players' moments marked."""
+"""What every replay shares: where it has got to, its picture, and its sound with the players' moments marked."""
 
+import io
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+import pygame
 
-from flipper.events import AudioBlock
+from flipper.events import AudioBlock, Frame
 from flipper.profile import Player
-from flipper.table.replay import Replay
+from flipper.table.replay import Replay, Still
 from flipper.ui.art import palette
 from flipper.ui.widgets.box import Box
-from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of
+from flipper.ui.widgets.canvas import SHADOW, Canvas, colour_of, pixels_of
 
 PLAY_S = 2.2  # twice over in the usual time for a pick
 HOLD_S = 0.3
@@ -19,6 +21,15 @@ BARS = 240
 
 def looped_share(age_s: float) -> float:
     return min(1, max(0, age_s) % (PLAY_S + HOLD_S) / PLAY_S)
+
+
+def frame_at(replay: Replay, t: float) -> Frame | None:
+    return _decoded(still) if (still := replay.still_at(t)) else None
+
+
+@lru_cache(maxsize=1)  # in slow motion each still is drawn several times
+def _decoded(still: Still) -> Frame:
+    return Frame(still.t, pixels_of(pygame.image.load(io.BytesIO(still.jpeg), "still.jpg")))
 
 
 def draw_sound(canvas: Canvas, box: Box, replay: Replay, players: Sequence[Player], share: float) -> None:

@@ -29,13 +29,17 @@ class DemoScreen(Screen):
         self._own_evening = app.evening
         self._begun = False
 
+    @property
+    def waits(self) -> bool:
+        return True
+
     def enter(self) -> None:
         app = self.app
         if self._begun:
             app.pop()
             return
         app.runtime.send(Simulate(self._demo))
-        app.evening = Evening(app.runtime, app.say)
+        app.evening = Evening(app.runtime, app.say, app.window.meanwhile)
         app.evening.players.change(self._demo.profile)
         app.evening.seed, app.evening.record_into = self._demo.seed, self._record
 

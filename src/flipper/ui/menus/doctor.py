@@ -44,6 +44,10 @@ class DoctorScreen(Screen):
         self._step = Checking("", "")
         self._chosen: str | None = None
 
+    @property
+    def waits(self) -> bool:
+        return self._checking
+
     def enter(self) -> None:
         if not self._begun:
             self._begin()

@@ -1,5 +1,6 @@
 """The menu's back room: watching recordings, saving the deck for printing, and the check-up."""
 
+import json
 import multiprocessing
 import os
 import threading
@@ -40,7 +41,7 @@ class GrownUpsScreen(Screen):
 
 
 class PrintingScreen(Screen):
-    """The pages are drawn in another process, since they take seconds and much memory."""
+    """The pages are drawn in another process, so that the window keeps its pace and its memory."""
 
     music = "menu"
 
@@ -48,7 +49,11 @@ class PrintingScreen(Screen):
         super().__init__(app)
         self._paper, self._backs = "a4", "plain"
         self._saving: PipeEnd | None = None
-        self._words = ""
+        self._words, self._share = "", 0.0
+
+    @property
+    def waits(self) -> bool:
+        return self._saving is not None
 
     def update(self) -> None:
         if self._saving is None:
@@ -56,7 +61,10 @@ class PrintingScreen(Screen):
         try:
             if not self._saving.poll(0):
                 return
-            self._words = self._saving.recv_bytes().decode()
+            if isinstance(news := json.loads(self._saving.recv_bytes()), float):
+                self._share = news
+                return
+            self._words = news
         except (EOFError, OSError):
             self._words = "Drawing the cards was stopped. Close other programs, and try again."
         self._saving.close()
@@ -72,7 +80,9 @@ class PrintingScreen(Screen):
         page.text(self._words, Box(100, 585, 1400, 170), 36, palette.ACCENT)
         done, save = FOOT.centred_row(2, 460, 24)
         page.button("Done", done, self.app.pop)
-        if not self._saving:
+        if self._saving:
+            page.meter(save.inset(10, 26), self._share)
+        else:
             page.button("Save as a PDF", save, self._save, primary=True)
 
     def _save(self) -> None:
@@ -84,19 +94,22 @@ class PrintingScreen(Screen):
         )
         worker.start()
         answering.close()  # so that this end notices if the worker dies
-        self._saving, self._words = answer, "Drawing the cards…"
+        self._saving, self._words, self._share = answer, "Drawing the cards…", 0.0
 
 
 def _save_deck(answering: PipeEnd, path: Path, paper: str, backs: str) -> None:
     threading.Thread(target=_end_with_window, daemon=True).start()
     from flipper.ui.own_cards.deck import save_deck
 
+    def tell(news: float | str) -> None:
+        """The share done, and last what came of it."""
+        with suppress(OSError):  # the screen has been left
+            answering.send_bytes(json.dumps(news).encode())
+
     try:
-        words = save_deck(path, paper, backs)
+        tell(save_deck(path, paper, backs, tell))
     except FlipperError as error:
-        words = str(error)
-    with suppress(OSError):  # the screen has been left
-        answering.send_bytes(words.encode(errors="replace"))
+        tell(str(error))
 
 
 def _end_with_window() -> None:

@@ -27,12 +27,12 @@ class StartScreen(Screen):
         self._then, self._watch_demo = then, watch_demo
 
     @property
-    def _busy(self) -> bool:
+    def waits(self) -> bool:
         return not self.app.runtime.settled
 
     @property
     def _status(self) -> Status:
-        return self.app.snapshot.status or (_NOT_LOOKED if self._busy else Status())
+        return self.app.snapshot.status or (_NOT_LOOKED if self.waits else Status())
 
     def _waiting_for(self) -> str:
         status = self._status
@@ -51,12 +51,12 @@ class StartScreen(Screen):
         return ""  # each device has its own line here
 
     def update(self) -> None:
-        if not self._busy and any(self.app.evening.senses):
+        if not self.waits and any(self.app.evening.senses):
             self._go_on()
 
     def draw(self, page: Page) -> None:
         page.icon("logo", Box(0, 30, 1600, 230).moved(0, 5 * motion.bob(self.age_s)))
-        stranded = not self._busy and not any(self.app.evening.senses)
+        stranded = not self.waits and not any(self.app.evening.senses)
         if stranded:
             page.text("I can't see or hear you", Box(100, 290, 1400, 100), 72, palette.ACCENT)
         else:

@@ -1,11 +1,13 @@
 """Drawing in the stage's units. Everything is rendered at the window's own pixels, so it is sharp at any size."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
+from weakref import WeakKeyDictionary
 
+import numpy as np
 import pygame
 
-from flipper.events import Frame
+from flipper.events import Frame, Pixels
 from flipper.profile import Player
 from flipper.ui import art
 from flipper.ui.art import palette
@@ -34,6 +36,13 @@ def colour_of(player: Player) -> Colour:
 def ink_on(colour: Colour) -> Colour:
     """The lettering that reads better on this colour."""
     return palette.INK if 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] > 130 else palette.PAPER
+
+
+def pixels_of(surface: pygame.Surface) -> Pixels:
+    """As a camera's pictures are laid out."""
+    pixels = np.empty((surface.height, surface.width, 3), np.uint8)
+    pygame.image.frombuffer(pixels.data, surface.size, "BGR").blit(surface)
+    return pixels
 
 
 class Canvas:
@@ -170,7 +179,9 @@ class Canvas:
         taken = box.fit(part.w * width / (part.h * height))
         rect = self.rect_px(taken)
         if self.visible:
-            self.surface.blit(_scaled(frame, part, rect.size, mirrored), rect)
+            if frame not in _scalers:
+                _scalers[frame] = lru_cache(maxsize=8)(partial(_scaled, frame.pixels))
+            self.surface.blit(_scalers[frame](part, rect.size, mirrored), rect)
         return taken
 
 
@@ -195,17 +206,15 @@ def _disc(radius_px: int, colour: Colour) -> pygame.Surface:
     return pygame.transform.smoothscale(surface, (2 * radius_px,) * 2)
 
 
-@lru_cache(maxsize=8)  # the window draws each camera frame about twice, for up to six seats
-def _scaled(frame: Frame, part: Box, size_px: tuple[int, int], mirrored: bool) -> pygame.Surface:
-    import cv2  # Whatever made the frame has loaded it; the first screen must not wait for it.
+# The window draws each camera frame about twice, for up to six seats. What was made of a frame goes with it.
+_scalers: WeakKeyDictionary[Frame, Callable[[Box, tuple[int, int], bool], pygame.Surface]] = WeakKeyDictionary()
 
-    height, width = frame.pixels.shape[:2]
+
+def _scaled(pixels: Pixels, part: Box, size_px: tuple[int, int], mirrored: bool) -> pygame.Surface:
+    """Not by OpenCV, which would cost the window's process 30 MB."""
+    height, width = pixels.shape[:2]
     left, top = min(max(0, round(part.x * width)), width - 1), min(max(0, round(part.y * height)), height - 1)
-    crop = frame.pixels[
-        top : max(top + 1, round(part.bottom * height)), left : max(left + 1, round(part.right * width))
-    ]
-    small = cv2.resize(crop, size_px, interpolation=cv2.INTER_LINEAR)
-    pixels = cv2.cvtColor(cv2.flip(small, 1) if mirrored else small, cv2.COLOR_BGR2BGRA)
-    surface = pygame.image.frombuffer(pixels.data, size_px, "BGRA")
-    surface.set_alpha(None)
-    return surface
+    crop = pygame.Rect(left, top, max(1, round(part.right * width) - left), max(1, round(part.bottom * height) - top))
+    whole = pygame.image.frombuffer(pixels.data, (width, height), "BGR")
+    cropped = whole.subsurface(crop.clip(whole.get_rect())).convert(pygame.Surface((1, 1), depth=32))
+    return pygame.transform.flip(pygame.transform.smoothscale(cropped, size_px), mirrored, False)
