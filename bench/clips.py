@@ -39,9 +39,6 @@ class SoundClip:
         return np.asarray(samples - samples.mean())
 
 
-Sound = SoundClip
-
-
 @dataclass(frozen=True)
 class VideoClip:
     path: Path
