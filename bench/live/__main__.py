@@ -22,6 +22,7 @@ import psutil
 
 from bench.live.racers import Racers
 from bench.live.room import LivingRoom, living_room, warmed_up
+from bench.processes import peak_mb
 from flipper.devices.speaker import Speaker
 from flipper.formats.profile_file import load_profile, save_profile
 from flipper.runtime.commands import LoadModels, OpenDevices
@@ -72,11 +73,6 @@ def processor_s() -> dict[str, float]:
     """By process id, for this process and those that it started."""
     me = psutil.Process()
     return {str(each.pid): sum(each.cpu_times()[:2]) for each in (me, *me.children(recursive=True))}
-
-
-def peak_mb(process_id: str) -> float:
-    status = Path(f"/proc/{process_id}/status").read_text().splitlines()
-    return sum(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024 / 1e6
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Times each feature, through each way that users reach it."""
