@@ -241,8 +241,6 @@ class Eye:
                 tracker.raising.watch(t, self._hands.patches[tracker.seat])
             if any(self._hands.cheering[max(0, tracker.seat - 1) : tracker.seat + 2]):  # it may reach beside any head
                 tracker.raising.dismiss()
-        for gesture in (one for one in of_hands if isinstance(one, Gesture)):
-            trackers[gesture.seat].gesture = gesture
         blind = self._framing.is_gliding(t) or (self._was_resting and not self._resting)
         self._was_resting = self._resting
         return [*of_lips, *of_hands, *(self._unseen(one, before_s) for one in trackers if blind), *self._look(picture)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from flipper.events import HAND_ACTIONS, RAISE_HAND, RASPBERRY, WHISTLE, Gesture, Lips
+from flipper.events import RAISE_HAND, Gesture, Lips
 from flipper.sight.head import LOST_BELOW, Head
 from flipper.sight.nets import Face, Hand, Nets
 from flipper.sight.picture import Picture
@@ -13,7 +13,6 @@ from flipper.sight.raising import Raising
 from flipper.sight.seating import Span
 from flipper.sight.view import SeatSight, Unready
 
-METER_FADES_S = 0.5
 SKELETON_SHOWN_S = 0.8
 HANDS_MISSED_AFTER_S, SHOWN_MISSING_AFTER_S = 5.0, 1.0  # for advice, and so that a screen does not flicker
 UNREADY_S = (0.2, 6.0)  # briefer is a passing shape. Longer is how this seat always looks, and no cause to wait
@@ -29,7 +28,6 @@ class SeatTracker:
         self.face: Face | None = None
         self.raising = Raising()
         self.face_seen_s = self.looked_s = -math.inf
-        self.gesture: Gesture | None = None  # the latest
         self._skeletons: list[Hand] = []
         self._lips: Lips | None = None
         self._hands_shown: bool | None = None
@@ -99,12 +97,6 @@ class SeatTracker:
 
     def view(self, picture: Picture, span: Span) -> SeatSight:
         t, size = picture.t, np.array([picture.width, picture.height])
-        meters = dict.fromkeys((*HAND_ACTIONS, WHISTLE, RASPBERRY), 0.0)
-        if gesture := self.gesture:
-            fade = min(1.0, max(0.0, 1.3 - (t - gesture.t) / METER_FADES_S))
-            meters |= {action: chance * fade for action, chance in gesture.chances.items()}
-        if lips := self._lips:
-            meters[WHISTLE], meters[RASPBERRY] = (lips.pursed * min(1, 2 * p) for p in (1 - lips.toot, lips.toot))
         box = None
         if face := self.face:
             corners = (face.centre + np.outer([-1, 1], [0.55, 0.65]) * face.size) / size
@@ -114,5 +106,6 @@ class SeatTracker:
         hands = tuple(tuple((x, y) for x, y in (hand.points / size).tolist()) for hand in shown)
         why, since_s = self._unready
         unready = why if UNREADY_S[0] < t - since_s < UNREADY_S[1] else None
+        lips = self._lips
         talking = lips.talking + lips.pursed if lips and lips.in_view > 0.5 else None
-        return SeatSight(span, box, hands, meters, self.raising.progress(t), self._hands_shown, unready, talking)
+        return SeatSight(span, box, hands, self.raising.progress(t), self._hands_shown, unready, talking)

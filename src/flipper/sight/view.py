@@ -3,8 +3,7 @@
 Every position is a share of the unmirrored picture's width or height, from the top left.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
@@ -50,8 +49,6 @@ class SeatSight:
     span: tuple[float, float]  # left and right edges
     face: Box | None = None  # None while the face cannot be seen
     hands: tuple[tuple[Point, ...], ...] = ()  # up to two, of 21 points each; see HAND_BONES
-    # By action, from 0 to 1. A slap's or a clap's chance fades in half a second.
-    meters: Mapping[str, float] = field(default_factory=dict)
     raised: float = 0.0  # how much of the wait for a raised hand has passed; RAISE_HAND is reported at 1
     hands_in_view: bool | None = None  # whether a clap here would be seen; None until sight has looked
     unready: Unready | None = None  # why a race that began now would be hard to judge at this seat
