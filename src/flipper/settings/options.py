@@ -12,6 +12,7 @@ import msgspec
 from flipper import storage
 from flipper.errors import BadInput, FlipperError
 from flipper.events import ACTIONS, MOST_SEATS
+from flipper.formats.fields import likely_meant, plain_key
 from flipper.profile import Profile
 from flipper.settings.pace import upgraded
 from flipper.settings.settings import MOST_HANDICAP_S, Settings, known_wilds
@@ -68,11 +69,6 @@ class Options:
         return replace(self, keys=tuple(tuple(swap.get(name, name) for name in row) for row in self.keys))
 
 
-@dataclass(frozen=True)
-class _Header:
-    version: int = 1
-
-
 class OptionsKeeper:
     """The one owner of the options. It keeps nothing on disk until `load` is called."""
 
@@ -120,8 +116,9 @@ def load_options(path: Path) -> Options:
     if not os.path.exists(path):
         return Options()
     options = storage.read_stored(path, Options, VERSION, CURE)
-    version = storage.read_stored(path, _Header, VERSION, CURE).version
-    options = replace(options, settings=upgraded(options.settings, version))
+    written = storage.read_stored(path, dict[str, Any], VERSION, CURE)
+    _check_spelling(written, _as_json(Options()), path)
+    options = replace(options, settings=upgraded(options.settings, written.get("version", 1)))
     if [len(row) for row in options.keys] != [len(KEYED_ACTIONS)] * MOST_SEATS:
         raise BadInput(f"{path} is damaged: `keys` needs {MOST_SEATS} rows of {len(KEYED_ACTIONS)}. {CURE}")
     if not all(0 <= delay_s <= MOST_HANDICAP_S for delay_s in options.handicaps_s.values()):
@@ -130,6 +127,15 @@ def load_options(path: Path) -> Options:
     if problem := options.settings_for(usual).problem(usual):
         raise BadInput(f"{path} has an impossible option. {problem}")
     return options
+
+
+def _check_spelling(written: Mapping[str, Any], usual: Mapping[str, Any], path: Path) -> None:
+    """Other keys are of options that are gone, and mean nothing. One that was meant for an option must not be lost."""
+    for key, value in written.items():
+        if key not in usual and (meant := likely_meant(plain_key(key), usual.keys() - written.keys())):
+            raise BadInput(f"{path} has {key!r}, which is no option. Did you mean {meant!r}? {CURE}")
+        if isinstance(value, dict) and isinstance(usual.get(key), dict):
+            _check_spelling(value, usual[key], path)
 
 
 def _as_json(options: Options) -> Any:

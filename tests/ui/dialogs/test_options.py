@@ -85,6 +85,8 @@ def test_a_handicap_follows_its_player_and_what_cannot_be_played_is_dropped():
         ({"handicaps_s": []}, "damaged"),
         ({"settings": {"ending": "never"}}, "damaged"),
         ({"settings": {"durations": {"race_s": -1}}}, "duration"),
+        ({"settings": {"gentel": True}}, "Did you mean 'gentle'"),
+        ({"sound": {"Volume": 0.2}}, "Did you mean 'volume'"),
     ],
 )
 def test_a_bad_file_is_named_and_left_alone(app, change, words):
