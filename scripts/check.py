@@ -4,8 +4,11 @@ import argparse
 import os
 import subprocess
 import sys
+import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from xml.etree import ElementTree
 
 from setting_up import PLAY_NEEDS, ROOT, set_up
 
@@ -43,6 +46,20 @@ def pytest_runs(quick: bool, arguments: Sequence[str]) -> dict[str, list[str]]:
     return runs if quick else runs | {"pytest, in real time": real_time}
 
 
+def skipped_in(report: Path) -> Counter[str]:
+    """From pytest's JUnit report: how many tests of each file were skipped, and why. A whole file counts as one."""
+    found: Counter[str] = Counter()
+    for case in ElementTree.parse(report).iter("testcase") if report.exists() else ():
+        if (skipped := case.find("skipped")) is None or skipped.get("type") == "pytest.xfail":
+            continue
+        if module := case.get("classname"):
+            found[f"of {module}: {skipped.get('message')}"] += 1
+        else:
+            reason = (skipped.text or "").partition("Skipped: ")[2].rstrip("'\")")
+            found[f"whole file, {case.get('name')}: {reason}"] += 1
+    return found
+
+
 def static_checks(python: Path) -> dict[str, list[str]]:
     checks = {
         "ruff": [str(python), "-m", "ruff", "check", "."],
@@ -59,17 +76,29 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--quick", action="store_true", help="leave out the slow tests, and those in real time")
     parser.add_argument("--tests-only", action="store_true", help="leave out ruff, mypy and the import contracts")
+    parser.add_argument("--training", action="store_true", help="also install what training needs, and test it")
     options, arguments = parser.parse_known_args()
-    python = set_up({**PLAY_NEEDS, **TEST_NEEDS}, extras=("dev", "bench"))
+    python = set_up({**PLAY_NEEDS, **TEST_NEEDS}, extras=("dev", "bench", *(["train"] if options.training else [])))
     checks = {} if options.tests_only else static_checks(python)
-    for name, run in pytest_runs(options.quick, arguments).items():
-        checks[name] = [str(python), "-m", "pytest", *run]
-    failed = []
-    for name, command in checks.items():
-        print(f"== {name}", flush=True)
-        if subprocess.call(command, cwd=ROOT, env=ONE_THREAD_EACH | dict(os.environ)):
-            failed.append(name)
-    print(f"Failed: {'; '.join(failed)}" if failed else "All checks passed.")
+    failed: list[str] = []
+    left_out: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.xml")
+        for name, run in pytest_runs(options.quick, arguments).items():
+            checks[name] = [str(python), "-m", "pytest", f"--junitxml={report}", *run]
+        for name, command in checks.items():
+            print(f"== {name}", flush=True)
+            if subprocess.call(command, cwd=ROOT, env=ONE_THREAD_EACH | dict(os.environ)):
+                failed.append(name)
+            left_out += skipped_in(report)
+            report.unlink(missing_ok=True)
+    for what, count in sorted(left_out.items()):
+        print(f"Left out: {count} {what}")
+    if options.quick:
+        print("Left out by --quick: the slow tests, and those in real time.")
+    if not options.training:
+        print("Tests of training need torch, which takes gigabytes. --training installs it and runs them.")
+    print(f"Failed: {'; '.join(failed)}" if failed else f"All checks {'that ran ' if left_out else ''}passed.")
     return 1 if failed else 0
 
 

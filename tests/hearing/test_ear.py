@@ -88,7 +88,7 @@ def test_a_gate_adds_no_action_and_leaves_the_loud_ones(round_of_four):
 
 @pytest.mark.fault(34)
 def test_a_real_noise_suppressor_adds_no_action_and_leaves_the_hands(round_of_four):
-    pytest.importorskip("webrtc_noise_gain", reason="needs the train extra")
+    pytest.importorskip("webrtc_noise_gain", reason="needs webrtc-noise-gain, which the check installs on Linux")
     found = actions(listen(devices.webrtc(round_of_four[:, 0], 3)[:, None]))
     assert found[:2] == list(HAND_ACTIONS) and set(found[2:]) <= {"whistle", "raspberry"} and len(found) <= 4
 
