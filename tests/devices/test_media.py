@@ -5,7 +5,7 @@ import shutil
 import socket
 import struct
 import subprocess
-import tracemalloc
+import sys
 import wave
 
 import av
@@ -284,20 +284,30 @@ def test_a_playlist_reaches_no_other_file_and_no_host(make, tmp_path):
             server.accept()
 
 
+# Tracing takes in every thread, so it gets a process to itself. PyAV leaves small cycles behind each frame, and when
+# those are collected must not decide the peak.
+PEAK_OF_READING = """
+import gc, sys, tracemalloc
+from pathlib import Path
+from flipper.devices.media import MediaFile
+from flipper.events import Frame
+with MediaFile(Path(sys.argv[1])) as media:
+    gc.freeze()
+    tracemalloc.start()
+    count = 0
+    for item in media:
+        count += isinstance(item, Frame) and item.pixels.size > 0
+        gc.collect()
+    print(count, tracemalloc.get_traced_memory()[1])
+"""
+
+
 @pytest.mark.fault(29)
 def test_a_longer_file_takes_no_more_memory_even_if_its_sound_ends_early(make):
-    paths = {
-        length_s: make(f"{length_s}.mkv", f"{click()} {flash(length_s)} -preset ultrafast") for length_s in (3, 30)
-    }
-
     def peak_bytes(length_s):
-        with MediaFile(paths[length_s]) as media:
-            tracemalloc.start()
-            count = sum(isinstance(item, Frame) for item in media)
-            peak = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
+        path = make(f"{length_s}.mkv", f"{click()} {flash(length_s)} -preset ultrafast")
+        count, peak = map(int, subprocess.check_output([sys.executable, "-c", PEAK_OF_READING, path]).split())
         assert count == 30 * length_s
         return peak
 
-    # The whole process is traced, so another thread can add to one run's peak. A leak adds to every run's.
-    assert min(peak_bytes(30) for _ in range(3)) < 1.5 * peak_bytes(3)
+    assert peak_bytes(30) < 1.5 * peak_bytes(3)
