@@ -125,6 +125,15 @@ class Effort(IntEnum):
 
 
 @dataclass(frozen=True)
+class Bearing:
+    """Each seat's chance of having made a sound, by one kind of cue at a time."""
+
+    by_voice: tuple[float, ...]
+    by_place: tuple[float, ...]
+    if_swapped: tuple[float, ...] | None = None  # by place, where there are two channels and they have changed places
+
+
+@dataclass(frozen=True)
 class Sound:
     """Something began to sound at `t`, give or take `sigma_s`."""
 
@@ -133,6 +142,7 @@ class Sound:
     chances: Mapping[str, float]  # by action. What is left of 1 is the chance that it is no action
     # By action: each seat's chance of having made it, were it that action. Absent where the sound does not tell.
     seat_chances: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    bearing: Bearing | None = None  # for the likeliest action, where the microphones can tell places apart
 
 
 @dataclass(frozen=True)
@@ -142,6 +152,7 @@ class Masked:
     start_s: float
     end_s: float
     miss_chances: Mapping[str, float]  # by action
+    by_device: bool = False  # a sunken gain, clipping or a steady noise hid it, and not a sound that a player can make
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,35 @@ class Flaw(Enum):
     Each has its cause, and then its cure: one for all systems, or one each for Windows, macOS and Linux.
     """
 
+    SWAPPED_CHANNELS = (
+        "The microphones no longer place the players where they did in the warm-up. I allow for that as well as I can.",
+        'Choose "Players", and then "Whole warm-up".',
+    )
+    DUCKING = (
+        "The computer turns the microphone down whenever I speak, so I have to wait for it.",
+        'Turn off "Audio enhancements" in the microphone\'s sound settings, and end any call.',
+        'End any call, and in Control Centre set "Mic Mode" to "Wide Spectrum".',
+        'Choose the microphone itself, not the one called "Echo-Cancel", and end any call.',
+    )
+    PUMPING = (
+        "The computer keeps changing the microphone's loudness, so I may miss a sound.",
+        'Turn off "Audio enhancements", and any "AGC" or automatic gain, in the microphone\'s sound settings.',
+        "Quit any program for calls, and turn off automatic gain in the microphone's own.",
+        'Turn off "Auto Gain Control" in alsamixer, and any automatic gain in PipeWire or EasyEffects.',
+    )
     SUPPRESSION = (
         "The computer seems to be filtering the microphone, which cuts claps and whistles short.",
         'Turn off "Audio enhancements" in the microphone\'s sound settings.',
         'In Control Centre, set "Mic Mode" to "Standard", not "Voice Isolation".',
         "Turn off noise suppression in PipeWire, PulseAudio or EasyEffects.",
+    )
+    LOUD_NOISE = (
+        "A steady noise is drowning the softer sounds.",
+        "Turn off the fan, or move the microphone away from it.",
+    )
+    THUMPS = (
+        "Every slap shakes the microphone, and hides other sounds.",
+        "Stand the laptop on a folded towel, or beside the table.",
     )
     DOUBLED_MICROPHONE = (
         "Two microphones carry the same sound.",

@@ -23,7 +23,7 @@ def family(seats, names=NAMES, ages=(None,) * 6):
 class ScriptedEngine:
     """Gives the rulings put in `due`, and "nobody" to a race that reaches its deadline."""
 
-    camera_lag_s = 0.0
+    camera_lag_s = recovery_s = 0.0
     eye = conditions = None
 
     def __init__(self, profile, listen_for):

@@ -13,6 +13,8 @@ PIXELS = np.zeros((2, 2, 3), np.uint8)
 
 
 class ScriptedSense:
+    recovery_s = 0.0
+
     def __init__(self, evidence, behind_s):
         self.waiting = sorted(evidence, key=self.time_of)
         self.behind_s, self.watermark_s = behind_s, -math.inf
@@ -26,6 +28,9 @@ class ScriptedSense:
         ready = [one for one in self.waiting if self.time_of(one) <= self.watermark_s]
         self.waiting = self.waiting[len(ready) :]
         return ready
+
+    def note_speaker(self, start_s, end_s):
+        pass
 
     def watermark_of(self, action):
         return self.watermark_s

@@ -19,6 +19,7 @@ SECOND_LOOK_S = 0.075
 PATIENCE_S = 0.55  # after the likely finish. With the senses' own delay, that makes less than a second
 WEIGH_AGAIN_S = 0.035  # with no new clue, while somebody may have finished
 WEIGH_IDLY_S = 0.4
+MAY_HAVE_FINISHED = 0.2  # unheard, through a device's fault. From this chance on, there is a slap-off
 UNSEEN_RIVAL_WAITS = 0.01  # the chance for which the dealer waits as long as it can
 
 
@@ -40,13 +41,25 @@ class RaceDealer:
         self._forgiven: tuple[int, ...] = ()
 
     def weigh(
-        self, accounts: Accounts, gaps: Sequence[Gap], *, known_s: float, whole_s: float, now_s: float, sureness: float
+        self,
+        accounts: Accounts,
+        gaps: Sequence[Gap],
+        *,
+        known_s: float,
+        whole_s: float,
+        now_s: float,
+        sureness: float,
+        deafened: bool = False,
     ) -> list[LockOut | Verdict]:
-        """The accounts reach to `known_s`, and both senses to `whole_s`. Both are infinite when no more will come."""
+        """The accounts reach to `known_s`, and both senses to `whole_s`. Both are infinite when no more will come.
+
+        `deafened` says that a device may have kept a deed from being heard.
+        """
         faults, self._forgiven = sure_lock_outs(self.race, accounts)
         fresh = [found for found in faults if is_new(found, self._lock_outs)]
         self._lock_outs += fresh
         outcomes = outcomes_of(self.race, accounts, self._lock_outs)
+        supposed = outcomes.wins.mean(axis=0)
         over = whole_s >= self.race.deadline_s
         final = np.isfinite(outcomes.final_at_s) & (over | (outcomes.final_at_s <= known_s))
         chances = (outcomes.wins * final[:, None]).mean(axis=0)
@@ -65,7 +78,8 @@ class RaceDealer:
             seen = seen_to_finish(self.race, accounts, outcomes)
             why, chances = ("photo_finish", seen) if len(seats_in_doubt(self.race, seen)) > 1 else ("nobody", chances)
         elif waited_s >= PATIENCE_S:
-            outcomes = on_evidence(self.race, accounts, outcomes, self._lock_outs)
+            if not deafened:
+                outcomes = on_evidence(self.race, accounts, outcomes, self._lock_outs)
             chances = (outcomes.wins * (over | (outcomes.final_at_s <= known_s))[:, None]).mean(axis=0)
             # With no rival, the only doubt is whether the leader has finished. The race goes on until that is plain.
             if over or chances.max() >= sureness or len(seats_in_doubt(self.race, chances)) > 1:
@@ -78,6 +92,10 @@ class RaceDealer:
 
         until_s = min(final_at_s, self.race.deadline_s)
         in_gap = any(gap.end_s > self.race.reveal_s and gap.start_s < until_s for gap in gaps)
+        if why == "nobody" and deafened:
+            chances = supposed
+            if supposed.sum() >= MAY_HAVE_FINISHED:
+                why, in_gap = "photo_finish", in_gap or len(seats_in_doubt(self.race, supposed)) < 2
         return [*fresh, self._verdict("photo_finish" if in_gap else why, chances, accounts, outcomes, now_s, in_gap)]
 
     def _verdict(

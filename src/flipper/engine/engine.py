@@ -68,6 +68,11 @@ class Engine:
         return self._senses.lag_s if self.eye else None
 
     @property
+    def recovery_s(self) -> float:
+        """How long the microphone stays turned down after the speaker has sounded."""
+        return self.ear.recovery_s if self.ear and self._senses.hearing else 0.0
+
+    @property
     def flaws(self) -> tuple[Flaw, ...]:
         """All that has been found wrong with the devices so far."""
         return worst_first(self._senses.flaws)

@@ -7,7 +7,7 @@ import numpy as np
 
 from flipper.dealer.race_dealer import RaceDealer, unraced
 from flipper.engine.evidence_store import KEPT_S
-from flipper.engine.senses import CONTEXT_S, Senses
+from flipper.engine.senses import CONTEXT_S, SURE_LAG, Senses
 from flipper.events import Accounts, CallRace, LockOut, Race, Verdict
 from flipper.fusion.accounts import RaceFilter
 from flipper.fusion.clues import Clues
@@ -18,7 +18,6 @@ from flipper.profile import Profile
 
 LONGEST_FILTER_S = 40.0  # an account holds only so many deeds, so a longer race starts afresh on what is still kept
 AHEAD_OF_SIGHT_S = 0.3  # what is heard further ahead would only be weighed again and again
-SURE_LAG = 0.98
 
 
 class OpenRace:
@@ -61,8 +60,15 @@ class OpenRace:
         accounts = race_filter.accounts(clues, until_s, senses.all_heard_until_s(self._actions))
         if clues.hears and senses.lag.sureness < SURE_LAG:  # at the wrong lag, sight would name the wrong player
             accounts = mixed(accounts, self._by_ear(profile, race_filter.start_s, until_s), senses.lag.sureness)
+        deafened = senses.deafened(race.reveal_s, until_s)
         return dealer.weigh(
-            accounts, clues.gaps, known_s=known_s, whole_s=whole_s, now_s=now_s, sureness=profile.sureness
+            accounts,
+            clues.gaps,
+            known_s=known_s,
+            whole_s=whole_s,
+            now_s=now_s,
+            sureness=profile.sureness,
+            deafened=deafened,
         )
 
     def _filter_for(self, profile: Profile, start_s: float, until_s: float) -> RaceFilter:

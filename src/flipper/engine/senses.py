@@ -28,7 +28,8 @@ from flipper.events import (
     Unseen,
 )
 from flipper.flaws import Flaw
-from flipper.fusion.clues import Clues
+from flipper.fusion.channel_order import ChannelOrder
+from flipper.fusion.clues import Clues, Floats
 from flipper.fusion.lag_tracker import NO_LAG, Lag, LagTracker
 from flipper.fusion.parameters import FITTED
 from flipper.fusion.sight_likelihood import sight_ratios
@@ -44,6 +45,7 @@ STALLED_S = 0.25  # a sense that has had no input for this long holds nothing up
 MUTED_S = 3.0  # of pure zeros, after which hands are judged by sight alone
 SURE_SOUND = 0.9  # so likely to be a deed that sight should have seen somebody do it
 SHOWN_WITHIN_S = 0.15
+SURE_LAG = 0.98
 
 
 class Senses:
@@ -56,6 +58,7 @@ class Senses:
         self._store = EvidenceStore()
         self._lag = LagTracker(profile)
         self._noticing = {action: Noticing(profile.players, action) for action in ACTIONS}
+        self._channels = ChannelOrder(profile.seats)
         self._unchecked: list[Sound] = []
         self._ignored: list[tuple[float, float]] = []
         self._last_block_s = self._last_noise_s = self._last_frame_s = self._last_deaf_s = -math.inf
@@ -79,6 +82,8 @@ class Senses:
 
     def ignore(self, start_s: float, end_s: float) -> None:
         self._ignored = [span for span in self._ignored if span[1] > self.now_s - KEPT_S] + [(start_s, end_s)]
+        if self.ear:
+            self.ear.note_speaker(start_s, end_s)
 
     def take(self, step: Step) -> list[Evidence]:
         """Returns what is new, with what was seen still on the camera's clock."""
@@ -112,14 +117,13 @@ class Senses:
         self._store.forget(self.now_s)
         if self.hearing and self.eye:
             self._track_lag(kept)
-            self._track_noticing([item for item in kept if isinstance(item, Sound)])
+        if self.hearing:
+            self._cross_check([item for item in kept if isinstance(item, Sound)])
         return kept
 
     def _is_play(self, item: Evidence) -> bool:
         if isinstance(item, Sound):
-            late_s = max(
-                0.0, -self.lag_s
-            )  # a microphone that is behind the camera is as far behind the speaker
+            late_s = max(0.0, -self.lag_s)  # a microphone that is behind the camera is as far behind the speaker
             return not any(start_s <= item.t <= end_s + late_s for start_s, end_s in self._ignored)
         if isinstance(item, Gesture):
             return item.seat not in self.conditions.key_seats or RAISE_HAND in item.chances
@@ -130,17 +134,26 @@ class Senses:
         self._lag.note(found, self.heard_until_s(HAND_ACTIONS), self._watched_until_s(), noticing)
         self.flaws |= self._lag.flaws
 
-    def _track_noticing(self, sounds: list[Sound]) -> None:
-        self._unchecked += [one for one in sounds if any(one.chances.get(a, 0.0) >= SURE_SOUND for a in ACTIONS)]
+    def _cross_check(self, sounds: list[Sound]) -> None:
+        """Each sure sound shows how much sight notices, and whether the microphones still place the players rightly."""
+        self._unchecked += [one for one in sounds if max(one.chances.values()) >= SURE_SOUND]
         while self._unchecked and self._unchecked[0].t + SHOWN_WITHIN_S < self.seen_until_s():
             sound = self._unchecked.pop(0)
-            action = max(ACTIONS, key=lambda name: sound.chances.get(name, 0.0))
-            clues = self.clues(sound.t, sound.t)
-            impacts = [one for one in clues.sounds if sum(one.chances.get(hand, 0.0) for hand in HAND_ACTIONS) > 0.5]
-            own = [g for g in clues.gestures if all(abs(g.t - sound.t) <= abs(g.t - other.t) for other in impacts)]
-            when = np.array([sound.t]), np.array([sound.sigma_s])
-            ratios = sight_ratios(replace(clues, gestures=own, noticed={}), self._profile, [action], *when, FITTED)
-            self._noticing[action].observe(ratios[:, 0, 0])
+            action = max(sound.chances, key=lambda name: sound.chances[name])
+            ratios = self._seen_ratios(sound, action) if self.eye and action in ACTIONS else None
+            if ratios is not None:
+                self._noticing[action].observe(ratios)
+            if sound.bearing:
+                self._channels.observe(sound.bearing, ratios if self.lag.sureness >= SURE_LAG else None)
+                self.flaws.update([Flaw.SWAPPED_CHANNELS] * self._channels.has_changed)
+
+    def _seen_ratios(self, sound: Sound, action: str) -> Floats:
+        """By seat: sight's evidence that it made this sound."""
+        clues = self.clues(sound.t, sound.t)
+        impacts = [one for one in clues.sounds if sum(one.chances.get(hand, 0.0) for hand in HAND_ACTIONS) > 0.5]
+        own = [g for g in clues.gestures if all(abs(g.t - sound.t) <= abs(g.t - other.t) for other in impacts)]
+        when = np.array([sound.t]), np.array([sound.sigma_s])
+        return sight_ratios(replace(clues, gestures=own, noticed={}), self._profile, [action], *when, FITTED)[:, 0, 0]
 
     def heard_until_s(self, actions: Collection[str]) -> float:
         if self.ear is None or not self.hearing:
@@ -174,6 +187,10 @@ class Senses:
     def sounds(self, start_s: float, end_s: float) -> list[Sound]:
         return self._store.recall(Sound, start_s, end_s)
 
+    def deafened(self, start_s: float, end_s: float) -> bool:
+        """Whether a device may have kept a deed in this stretch from being heard."""
+        return any(one.by_device for one in self._store.recall(Masked, start_s, end_s))
+
     def hears_since(self, start_s: float) -> bool:
         muted = self.eye is not None and self._last_noise_s < min(start_s, self.now_s - MUTED_S)
         return self.hearing and not muted and self._last_deaf_s < start_s
@@ -184,7 +201,7 @@ class Senses:
         since_s = start_s if race_start_s is None else race_start_s
         whole = (since_s - CONTEXT_S, end_s + CONTEXT_S)
         return Clues(
-            sounds=recall(Sound, *span),
+            sounds=[self._channels.corrected(sound) for sound in recall(Sound, *span)],
             masked=recall(Masked, *span),
             gaps=recall(Gap, *whole),
             gestures=recall(Gesture, *span),

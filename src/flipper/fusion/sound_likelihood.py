@@ -59,7 +59,9 @@ def miss_chances(
     if clues.masked:
         within = np.array([(times_s >= one.start_s) & (times_s < one.end_s) for one in clues.masked])
         warned = np.array([[one.miss_chances.get(action, 0.0) for one in clues.masked] for action in actions])
-        heard *= 1 - parameters.masked_weight * np.minimum(warned @ within, 1)
+        by_device = np.array([one.by_device for one in clues.masked])
+        heard *= 1 - parameters.masked_weight * np.minimum((warned * ~by_device) @ within, 1)
+        heard *= 1 - np.minimum((warned * by_device) @ within, 1)
     for gap in clues.gaps:
         heard[:, (times_s >= gap.start_s) & (times_s < gap.end_s)] = 0
     return np.broadcast_to(1 - heard * (1 - parameters.miss_in_quiet), (profile.seats, *heard.shape))

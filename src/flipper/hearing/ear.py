@@ -3,9 +3,13 @@
 import math
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 
 from flipper.events import ACTIONS, BLOW, HISS, AudioBlock, Masked, Sound
+from flipper.flaws import Flaw, worst_first
 from flipper.hearing.masking import Masking
+from flipper.hearing.measurements import GainHabits
+from flipper.hearing.mending import Mender
 from flipper.hearing.onsets import Onset, logistic
 from flipper.hearing.peaks import ONSET_GROUPS, OnsetGroup
 from flipper.hearing.seats import SeatFinder, survey
@@ -33,6 +37,8 @@ class Ear:
         self._matcher, self._masking, self._seats = TakeMatcher(profile), Masking(), SeatFinder(profile)
         self._taught = Taught(profile, listen_for, self._seats)
         self._delays_s = survey(profile).delays_s
+        self._mender = Mender(GainHabits.read(profile.room.learned))
+        self._reported: set[Flaw] = set()
         self._stream: Stream | None = None
         self._likely_s: deque[float] = deque(maxlen=16)
         self._unexplained_s: deque[float] = deque(maxlen=32)
@@ -54,24 +60,42 @@ class Ear:
             taught_s = max(taught_s, min([self.watermark_s, *starts_s]))
         return min(own_s, taught_s, self._taught.held_s(action))
 
-    def push(self, block: AudioBlock) -> list[Sound | Masked]:
+    @property
+    def recovery_s(self) -> float:
+        """How long the microphone stays turned down after the speaker has sounded."""
+        return self._mender.habits.found.recovery_s
+
+    def note_speaker(self, start_s: float, end_s: float) -> None:
+        self._mender.habits.note_speaker(start_s, end_s)
+
+    def push(self, block: AudioBlock) -> list[Sound | Masked | Flaw]:
         """Takes any rate and any channels. A block that does not follow on from the last starts afresh."""
         if not block.samples.size:
             return []
-        found = self.finish() if self._stream and not self._stream.continues(block) else []
+        mended = self._mender.push(block)
+        found = [item for step in mended.blocks for item in self._hear(step)]
+        flaws = (self._mender.flaws | ({Flaw.LOUD_NOISE} if self._masking.drowned else set())) - self._reported
+        self._reported |= flaws
+        return [*found, *mended.masked, *worst_first(flaws)]
+
+    def finish(self) -> list[Sound | Masked]:
+        """What began too near the end to have been reported yet."""
+        return [*(item for rest in self._mender.finish() for item in self._hear(rest)), *self._end_stream()]
+
+    def _hear(self, block: AudioBlock) -> list[Sound | Masked]:
+        found = self._end_stream() if self._stream and not self._stream.continues(block) else []
         self._stream = stream = self._stream or Stream(block, self._matcher, self._delays_s)
         if self._taught.listens:
             stream.lull_steps = _TAUGHT_LULL_STEPS
         for stretch in stream.push(block):
             if stretch.raw.end_s - stretch.raw.start_s > 1.5 * STEP_S:  # the watermark moved on through the lull
                 self._settle(dict.fromkeys(ONSET_GROUPS, stretch.raw.end_s - STEP_S - stream.lag_s))
-            found += [*self._sounds(stretch), *self._masked(stretch)]
+            found += [*self._sounds(stretch), *self._masking.masked(stretch)]
             self._settle(stretch.settled_s)
         self._settle({group: stream.settled_s(group) for group in ONSET_GROUPS})
         return found
 
-    def finish(self) -> list[Sound | Masked]:
-        """What began too near the end to have been reported yet."""
+    def _end_stream(self) -> list[Sound | Masked]:
         stream, self._stream = self._stream, None
         if stream is None:
             return []
@@ -94,7 +118,7 @@ class Ear:
         sounds = self._taught.push(stretch.clean, sounds)
         for sound in sounds:
             self.meters |= {a: max(self.meters[a], chance) for a, chance in sound.chances.items() if a in self.meters}
-        return sounds
+        return [self._with_bearing(sound) for sound in sounds]
 
     def _report(self, heard: Heard) -> Iterable[Sound]:
         onset, settled_s = heard.onset, self._settled_s[heard.onset.group]
@@ -110,9 +134,13 @@ class Ear:
         seat_chances = self._seats.seat_chances(onset.t, asked, list(self._likely_s))
         yield Sound(max(onset.t, settled_s), onset.sigma_s, chances, seat_chances)
 
-    def _masked(self, stretch: Stretch) -> list[Masked]:
-        chances = self._masking.miss_chances(stretch.power, stretch.noise_db, stretch.raw.samples)
-        return [Masked(stretch.raw.start_s, stretch.raw.end_s, chances)] if chances else []
+    def _with_bearing(self, sound: Sound) -> Sound:
+        action = max(sound.chances, key=lambda kind: sound.chances[kind])
+        if sound.chances[action] < _LIKELY or action not in sound.seat_chances:
+            return sound
+        return replace(
+            sound, bearing=self._seats.bearing(sound.t, action, list(self._likely_s), sound.seat_chances[action])
+        )
 
 
 def _actions(onset: Onset) -> float:

@@ -99,6 +99,29 @@ def with_slaps_stray(learned: Learned, stray: bool) -> Learned:
     return {**learned, _SLAPS_STRAY_KEY: np.array([stray], np.float32)}
 
 
+@dataclass(frozen=True)
+class GainHabits:
+    """What the room's microphone does with its gain. The defaults are those of one that leaves it alone."""
+
+    recovery_s: float = 0.0  # how long it stays turned down after the speaker has sounded
+    cut_floor_db: float | None = None  # the level of the room's noise once a loud sound has cut automatic gain
+
+    @classmethod
+    def read(cls, learned: Learned) -> "GainHabits":
+        return cls(
+            next((float(seconds) for seconds in _RECOVERY_S.read(learned)), 0.0),
+            next((float(level_db) for level_db in _CUT_FLOOR_DB.read(learned)), None),
+        )
+
+    def write(self, learned: Learned) -> Learned:
+        values = {_RECOVERY_S.key: self.recovery_s, _CUT_FLOOR_DB.key: self.cut_floor_db}
+        others = {key: array for key, array in learned.items() if key not in values}
+        return others | {key: np.array([value], np.float32) for key, value in values.items() if value}
+
+
+_RECOVERY_S, _CUT_FLOOR_DB = Rows("gain.recovery_s.1", (), 0, 10), Rows("gain.cut_floor_db.1", (), -200, 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Places:
     """Where the room's microphones heard the warm-up's takes, a row each. Other axes run over the live channels."""

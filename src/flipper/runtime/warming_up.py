@@ -39,7 +39,7 @@ class WarmingUp(Activity):
             case EndWarmUp():
                 self._host.stop()
             case SpeakerSounds(until_s):
-                self._host.hush(until_s)
+                self._host.hush(self._warm_up.note_speaker(until_s))
         return ()
 
     def close(self) -> None:

@@ -133,13 +133,14 @@ class Flipping:
         """Gives the times of the call and of the reveal, once what is on show has had its time or a pause is wanted."""
         stage, announcer, durations = self._stage, self._announcer, self._stage.settings.durations
         wait_s = stage.luck.uniform(durations.least_wait_s, durations.most_wait_s)
+        recovery_s = self._races.recovery_s
         if flip.seen:
             return None, max(stage.now_s + LEAD_S, announcer.quiet_s)
         if not flip.called:
-            return None, max(stage.now_s + LEAD_S, announcer.quiet_s) + wait_s
+            return None, max(stage.now_s + LEAD_S, announcer.quiet_s + recovery_s) + wait_s
         call_s = announcer.free_s
-        reveal_s = call_s + CALL_S + SPEAKER_LATE_S + wait_s
-        announcer.call(call_s, silent_from_s=reveal_s - FALSE_START_BEFORE_S)
+        reveal_s = call_s + CALL_S + SPEAKER_LATE_S + recovery_s + wait_s
+        announcer.call(call_s, silent_from_s=reveal_s - recovery_s - FALSE_START_BEFORE_S)
         clear_s = min(stage.scene.until_s or 0.0, call_s + durations.overlap_s)
         while stage.now_s < clear_s and not self._pause.wanted:
             yield clear_s

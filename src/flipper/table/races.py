@@ -35,6 +35,9 @@ class RaceEngine(Protocol):
     @property
     def camera_lag_s(self) -> float | None: ...
 
+    @property
+    def recovery_s(self) -> float: ...
+
     def push(self, item: Input) -> list[Ruling]: ...
 
     def open(self, race: Race) -> None: ...
@@ -71,6 +74,11 @@ class Races:
     def busy(self) -> bool:
         """Whether the computer cannot keep up just now."""
         return self._busy
+
+    @property
+    def recovery_s(self) -> float:
+        """How long a flip must wait for the microphone, after the speaker has sounded."""
+        return self._engine.recovery_s
 
     @property
     def was_busy(self) -> bool:

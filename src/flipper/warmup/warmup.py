@@ -3,12 +3,14 @@
 It is synchronous and runs on media time, like the engine, so a live table and a recording go through the same code.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
 from flipper.events import ACTIONS, AudioBlock, Effort, Frame, Gap, Input
 from flipper.flaws import Flaw, worst_first
 from flipper.formats.script import Prompt
+from flipper.hearing.measurements import GainHabits
+from flipper.hearing.mending import Mender
 from flipper.profile import Profile
 from flipper.recent_sound import RecentSound
 from flipper.sight.view import SightView
@@ -89,6 +91,7 @@ class WarmUp:
         self.take_set = TakeSet(profile, sound=sound, picture=bool(models))
         self.flaws: set[Flaw] = set()  # found on the way
         self._recent = RecentSound(KEPT_S) if sound else None
+        self._mender = Mender(GainHabits.read(profile.room.learned))
         self._watcher: TakeWatcher | None = None
         self._responses: EarResponses | EyeResponses | None = None
         self._framing = notices.Framing()
@@ -106,13 +109,19 @@ class WarmUp:
     def sight(self) -> SightView:
         return self._watcher.eye.view if self._watcher else SightView()
 
+    def note_speaker(self, until_s: float) -> float:
+        """The speaker sounds from now until then. Returns when the microphone will be back at its usual gain."""
+        self._mender.habits.note_speaker(self.now_s, until_s)
+        return until_s + self._mender.habits.found.recovery_s
+
     def push(self, item: Input) -> list[object]:
         if self.outcome is not None:
             return []
         if self.host.done:
             return self.finish()
         if isinstance(item, AudioBlock) and self._recent:
-            self._recent.push(item)
+            for step in self._mender.push(item).blocks:
+                self._recent.push(step)
         elif isinstance(item, Gap):
             self.host.sound_lost()
             return []
@@ -136,7 +145,9 @@ class WarmUp:
         if self._watcher and take_set.kept:
             said += self._learn_by_sight(self._watcher)
         profile, foretold, card = take_set.learn(take_set.kept), None, None
-        flaws = worst_first(self.flaws | notices.of_sound(profile, take_set))
+        learned = self._mender.habits.found.write(profile.room.learned)
+        profile = replace(profile, room=replace(profile.room, learned=learned))
+        flaws = worst_first(self.flaws | self._mender.flaws | notices.of_sound(profile, take_set))
         if take_set.kept:
             foretold = forecast(profile, len(take_set.kept), sound=take_set.has_sound, picture=take_set.has_picture)
         if foretold and self.host.card_actions:
