@@ -6,7 +6,7 @@ from support.warmup import heard_family
 from flipper.profile import SPOKEN_NAME_HZ
 from flipper.simulator.family import Family
 from flipper.warmup.spoken_names import NameListener, Said, best_name
-from flipper.warmup.vetting import Flaw
+from flipper.warmup.vetting import Blemish
 
 
 def caught(family, *acts, after_s=0.8):
@@ -44,21 +44,21 @@ def test_what_is_no_speech_is_passed_over(acts):
 @pytest.mark.parametrize("acts", [[(1.2, "whatdoisaynow", 2.2)], [(0.5, "sayyourname", 0.9), (1.2, "jo", 0.3)]])
 def test_chatter_and_a_name_that_is_talked_over_are_refused(acts):
     said = caught(heard_family(), *acts)
-    assert said.samples is None and said.flaw.kind == "talked_over"
+    assert said.samples is None and said.blemish.kind == "talked_over"
 
 
-@pytest.mark.parametrize(("speaker", "flaw"), [(0, None), (1, Flaw("somebody_else", 1))])
-def test_a_name_is_refused_if_another_mouth_moved_and_the_players_own_did_not(speaker, flaw):
+@pytest.mark.parametrize(("speaker", "blemish"), [(0, None), (1, Blemish("somebody_else", 1))])
+def test_a_name_is_refused_if_another_mouth_moved_and_the_players_own_did_not(speaker, blemish):
     family, listener = heard_family(), NameListener()
     family.do(1.5, speaker, "isabella", 0.7)
     for view in watch(film([puppet(1), puppet(2)], [(1.5, speaker, "talk", 0.7)], 2.6, fps=15), 2).views:
         listener.mouths.note(view)
     for block in family.until(3):
         listener.note(block)
-    assert listener.said(0, 0.8).flaw == flaw
+    assert listener.said(0, 0.8).blemish == blemish
 
 
 def test_the_best_of_three_refused_names_is_the_players_own_and_the_clearest():
-    flaws = [Flaw("somebody_else", 1), Flaw("talked_over", clear_db=15), Flaw("talked_over", clear_db=9)]
-    refused = [Said(np.full(1, index, np.float32), flaw) for index, flaw in enumerate(flaws)]
-    assert best_name(refused) == [1] and best_name([Said(None, flaws[1])]) is None
+    blemishes = [Blemish("somebody_else", 1), Blemish("talked_over", clear_db=15), Blemish("talked_over", clear_db=9)]
+    refused = [Said(np.full(1, index, np.float32), blemish) for index, blemish in enumerate(blemishes)]
+    assert best_name(refused) == [1] and best_name([Said(None, blemishes[1])]) is None

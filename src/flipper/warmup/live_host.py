@@ -9,7 +9,7 @@ from flipper.warmup.agenda import Agenda
 from flipper.warmup.plans import OWN_NOISE_TAKES, STAND_IN_ACTIONS, Plan, Turn
 from flipper.warmup.responses import Miss, Response
 from flipper.warmup.takes import CapturedTake, TakeSet
-from flipper.warmup.vetting import MOST_REFUSALS, Flaw, FlawKind, Vetting
+from flipper.warmup.vetting import MOST_REFUSALS, Blemish, BlemishKind, Vetting
 from flipper.words import action_words
 
 Phase = Literal["quiet", "meet_card", "get_ready", "go", "done"]
@@ -39,7 +39,7 @@ class Answered:
     """An event: a prompt was answered, well or badly."""
 
     turn: Turn
-    fault: Miss | FlawKind | Literal["refused"] | None
+    fault: Miss | BlemishKind | Literal["refused"] | None
     turn_over: bool
     reason: str = ""  # why a new sound was refused
     heard_as: str | None = None  # the action that a wrong answer surely was
@@ -63,7 +63,7 @@ class _Tries:
     takes: list[CapturedTake]
     misses_in_a_row: int = 0
     failures: int = 0  # the misses which suggest that the player cannot do the action
-    flawed: list[tuple[CapturedTake, Flaw]] = field(default_factory=list)  # since the last good take
+    blemished: list[tuple[CapturedTake, Blemish]] = field(default_factory=list)  # since the last good take
     refusals: int = 0  # of a new sound, with all its takes
     over: bool = False
 
@@ -164,16 +164,18 @@ class LiveHost:
         tries.misses_in_a_row = 0
         self._present.add(turn.seat)
         self._away.discard(turn.seat)
-        if flaw := Flaw("two_at_once") if response.fault else self._vetting.flaw_of(take, take_set):
-            tries.flawed.append((take, flaw))
-            if len(tries.flawed) < MOST_REFUSALS:
-                answered = Answered(turn, flaw.kind, turn_over=False, by=flaw.by)
+        if blemish := Blemish("two_at_once") if response.fault else self._vetting.blemish_of(take, take_set):
+            tries.blemished.append((take, blemish))
+            if len(tries.blemished) < MOST_REFUSALS:
+                answered = Answered(turn, blemish.kind, turn_over=False, by=blemish.by)
                 self._show(REMARK_S, "get_ready", last=answered)
                 return [answered]
-            take = self._vetting.best_of(tries.flawed)
+            take = self._vetting.best_of(tries.blemished)
         tries.takes.append(take)
-        tries.flawed = []
-        in_doubt = self._plan.kind == "warm_up" and turn.action in ACTIONS and take.clip and not (take.heard_as or flaw)
+        tries.blemished = []
+        in_doubt = (
+            self._plan.kind == "warm_up" and turn.action in ACTIONS and take.clip and not (take.heard_as or blemish)
+        )
         if len(tries.takes) < max(turn.takes, TAKES_IN_DOUBT if in_doubt else 1):
             answered = Answered(turn, None, turn_over=False)
             self._show(NEXT_CARD_S, "get_ready", takes=len(tries.takes), last=answered)

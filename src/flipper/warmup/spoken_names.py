@@ -10,7 +10,7 @@ from flipper.hearing.inlet import convert
 from flipper.profile import LONGEST_SPOKEN_NAME_S, SPOKEN_NAME_HZ
 from flipper.recent_sound import LEVEL_S, RecentSound, cut, levels_db
 from flipper.warmup.talking import Mouths
-from flipper.warmup.vetting import CLEAR_DB, Flaw
+from flipper.warmup.vetting import CLEAR_DB, Blemish
 
 KEPT_S = 5.0
 OVER_NOISE_DB, UNDER_PEAK_DB = 12.0, 28.0  # what is fainter than either is no part of the name
@@ -23,7 +23,7 @@ PEAK = 0.5
 @dataclass(frozen=True, eq=False)
 class Said:
     samples: Samples | None  # None where it was too long, or began too soon, to be cut into a name
-    flaw: Flaw | None = None
+    blemish: Blemish | None = None
 
 
 class NameListener:
@@ -43,16 +43,16 @@ class NameListener:
             return None
         start_s, end_s = span_s
         if start_s < max(after_s, clip.start_s + MARGIN_S) or end_s - start_s > LONGEST_SPOKEN_NAME_S:
-            return Said(None, Flaw("talked_over"))
+            return Said(None, Blemish("talked_over"))
         samples = _trimmed(cut(clip, start_s - MARGIN_S, end_s + MARGIN_S))
         if (other := self.mouths.talker(seat, start_s, end_s + MARGIN_S)) is not None:
-            return Said(samples, Flaw("somebody_else", other))
+            return Said(samples, Blemish("somebody_else", other))
         clear_db = _clear_db(clip, start_s, end_s)
-        return Said(samples, Flaw("talked_over", clear_db=clear_db) if clear_db < CLEAR_DB else None)
+        return Said(samples, Blemish("talked_over", clear_db=clear_db) if clear_db < CLEAR_DB else None)
 
 
 def best_name(refused: Sequence[Said]) -> Samples | None:
-    usable = [(said.flaw.badness, said.samples) for said in refused if said.flaw and said.samples is not None]
+    usable = [(said.blemish.badness, said.samples) for said in refused if said.blemish and said.samples is not None]
     return min(usable, key=lambda pair: pair[0])[1] if usable else None
 
 

@@ -12,13 +12,13 @@ MOST_REFUSALS = 3  # of one take or one name. The best of them is then kept
 CLEAR_DB = 20.0  # a voice this far below a take does not change what is measured of it
 NOISY_AFTER = 2  # takes that were kept for all the talk. It is then a television, or people who will not stop
 
-FlawKind = Literal["talked_over", "two_at_once", "somebody_else"]
-_LEAST_BAD_FIRST: tuple[FlawKind, ...] = ("talked_over", "two_at_once", "somebody_else")
+BlemishKind = Literal["talked_over", "two_at_once", "somebody_else"]
+_LEAST_BAD_FIRST: tuple[BlemishKind, ...] = ("talked_over", "two_at_once", "somebody_else")
 
 
 @dataclass(frozen=True)
-class Flaw:
-    kind: FlawKind
+class Blemish:
+    kind: BlemishKind
     by: int | None = None  # the seat of somebody else
     clear_db: float = 0.0  # over the talk
 
@@ -38,22 +38,22 @@ class Vetting:
     def noisy(self) -> bool:
         return self._talked_over >= NOISY_AFTER
 
-    def flaw_of(self, take: CapturedTake, take_set: TakeSet) -> Flaw | None:
+    def blemish_of(self, take: CapturedTake, take_set: TakeSet) -> Blemish | None:
         maker = _maker(take, take_set) if self.seats_known else None
         if maker is not None and maker not in (take.seat, self._also_at.get(take.seat)):
-            return Flaw("somebody_else", maker)
+            return Blemish("somebody_else", maker)
         if take.clip and take_set.quiet and not self.noisy:
             clear_db = clear_of_talk_db(take.clip, take.action, take.onset_s, take_set.quiet)
             if clear_db < CLEAR_DB:
-                return Flaw("talked_over", clear_db=clear_db)
+                return Blemish("talked_over", clear_db=clear_db)
         return None
 
-    def best_of(self, refused: Sequence[tuple[CapturedTake, Flaw]]) -> CapturedTake:
+    def best_of(self, refused: Sequence[tuple[CapturedTake, Blemish]]) -> CapturedTake:
         """What could not be mended in these tries is not asked of the table again and again."""
-        take, flaw = min(refused, key=lambda pair: pair[1].badness)
-        self._talked_over += flaw.kind == "talked_over"
-        if flaw.kind == "somebody_else":
-            self._also_at[take.seat] = flaw.by
+        take, blemish = min(refused, key=lambda pair: pair[1].badness)
+        self._talked_over += blemish.kind == "talked_over"
+        if blemish.kind == "somebody_else":
+            self._also_at[take.seat] = blemish.by
         return take
 
 

@@ -8,7 +8,7 @@ from flipper.settings.settings import NOISES
 from flipper.ui import art
 from flipper.warmup.live_host import Answered, WarmUpView
 from flipper.warmup.plans import Turn
-from flipper.warmup.vetting import FlawKind
+from flipper.warmup.vetting import BlemishKind
 from flipper.words import action_words
 
 CHEERS = ("Got it! Again!", "Great! Once more!", "Super! One more!")
@@ -74,7 +74,7 @@ def remark(view: WarmUpView, turn: Turn, names: Sequence[str], *, sees: bool) ->
     return "Now!" if view.phase == "go" else "Go when the card turns over."
 
 
-def refusal(kind: FlawKind, name: str, other: str | None) -> str:
+def refusal(kind: BlemishKind, name: str, other: str | None) -> str:
     """Why a take or a name does not count. `other` is whoever may have answered in their place."""
     if kind == "two_at_once":
         return f"I heard two at once. Only {name}, and only one!"

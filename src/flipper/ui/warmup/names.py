@@ -62,11 +62,11 @@ class NamesScreen(common.SensingScreen):
         if (said := self._listener.said(self.seat, self.listens_from_s)) is None:
             if self.app.runtime.now_s > self.listens_from_s + SHY_S:
                 self._keep(best_name(self._refused))
-        elif said.flaw is None:
+        elif said.blemish is None:
             self._keep(said.samples)
         elif len(self._refused) + 1 < MOST_REFUSALS:
             self._refused.append(said)
-            self._ask(said.flaw.kind)
+            self._ask(said.blemish.kind)
         else:
             self._keep(best_name([*self._refused, said]))
 
@@ -78,9 +78,9 @@ class NamesScreen(common.SensingScreen):
         common.draw_player(page, common.mirror_of(self.app.runtime, self.app.profile.players), self.seat, player)
         microphone, words, level = rest.rows((5, 2.6, 1), 16)
         page.icon("microphone", microphone.inset(20).moved(0, 8 * motion.bob(self.age_s, 0.8) * self.listening))
-        if self._refused and (flaw := self._refused[-1].flaw):
-            other = None if flaw.by is None else players[flaw.by].name
-            page.text(lessons.refusal(flaw.kind, players[self.seat].name, other), words, 48, palette.BAD)
+        if self._refused and (blemish := self._refused[-1].blemish):
+            other = None if blemish.by is None else players[blemish.by].name
+            page.text(lessons.refusal(blemish.kind, players[self.seat].name, other), words, 48, palette.BAD)
         else:
             page.text("Then I can call you by it when you win.", words, 48)
         common.draw_level(page, self.app.snapshot, level)
