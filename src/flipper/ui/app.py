@@ -18,6 +18,7 @@ from flipper.runtime.snapshot import Failure, Restarted, SensingView, Snapshot
 from flipper.table.happenings import Cue
 from flipper.table.view import TableView
 from flipper.ui.evening import Evening
+from flipper.ui.replugging import Replugging
 from flipper.ui.sound.commentary import Commentary
 from flipper.ui.sound.dealer_sound import DealerSound
 from flipper.ui.widgets import keys
@@ -106,6 +107,7 @@ class App:
         self.evening = Evening(runtime, self.say, self.window.meanwhile)
         self.screens: list[Screen] = []
         self.told_flaws: set[Flaw] = set()  # a game does not tell of these again
+        self.replugging = Replugging()
         self._banners = Banners()
         self.sound = DealerSound(self.evening.options, self._banners)
         self.speaker: Callable[[Samples, int], object] | None = self.sound.play_recorded
@@ -206,6 +208,7 @@ class App:
         for news in arrived:
             if self.screens:
                 self.guarded(self._on_news, news)
+        self.replugging.note(self.snapshot.status)
         self._banners.note_load(self.snapshot.load, self.clock_s)
         if self.screens:
             self.guarded(self.screen.controls.choosing.update, self.clock_s)

@@ -67,6 +67,11 @@ def catch_up_plan(profile: Profile, actions: Sequence[str] = ACTIONS, *, check: 
     return Plan("warm_up" if any(missing) else "check", (*turns, *calls))
 
 
+def clap_plan(profile: Profile, seats: Collection[int]) -> Plan:
+    """These seats only show where they are."""
+    return catch_up_plan(profile, [CLAP], check=seats)
+
+
 def teaching_plan(profile: Profile, actions: Sequence[str]) -> Plan:
     """Everybody makes each noise."""
     shared = math.ceil(TABLE_TAKES / profile.seats)

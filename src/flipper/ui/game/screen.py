@@ -132,6 +132,12 @@ class GameScreen(Screen):
         if self.view is None:
             return
         self._evening.note(self.view)
+        if self.app.replugging.owes_check:
+            self.app.replugging.owes_check = False
+            if flow.check_places(self.app):
+                self._reseating = True
+                runtime.send(Idle())
+                return
         if self._key_seats != self._evening.key_seats:
             self._key_seats = self._evening.key_seats
             runtime.send(UseKeys(self._key_seats))

@@ -36,3 +36,17 @@ def teach_calls(app: App, then: Callable[[], object]) -> bool:
     if (plan := calls_plan(app.profile)).turns:
         app.push(WarmUpScreen(app, plan, then))
     return bool(plan.turns)
+
+
+def check_places(app: App) -> bool:
+    """After a microphone has come back, has everybody clap, unless that would tell nothing new. False if not."""
+    from flipper.hearing.seats import survey
+    from flipper.ui.warmup.playing import WarmUpScreen
+    from flipper.warmup.plans import clap_plan
+
+    plan = clap_plan(app.profile, set(range(app.profile.seats)) - app.evening.key_seats)
+    if app.snapshot.sees or not plan.turns or not survey(app.profile).cues - {"voice"}:
+        return False
+    app.push(WarmUpScreen(app, plan))
+    app.say("The microphone is back. Clap once each, so that I can hear where you sit.")
+    return True

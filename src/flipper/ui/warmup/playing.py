@@ -184,6 +184,7 @@ class WarmUpScreen(Screen):
     def _end(self, outcome: WarmUpResult) -> None:
         app = self.app
         app.told_flaws.update(outcome.flaws)
+        app.replugging.owes_check &= len(self._stars) < outcome.profile.seats
         if outcome.takes:
             app.evening.players.change(outcome.profile)
             app.evening.players.save()
