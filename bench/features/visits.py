@@ -22,6 +22,7 @@ class Wait:
     name: str
     act: Callable[[], object] = lambda: None
     until: Callable[[], object] = lambda: True
+    show: bool = False  # the family is watching and not waiting, so the picture may stand still
 
 
 Visit = Iterator[Wait]
@@ -92,8 +93,8 @@ def reel_and_film(app: "Visitor", seed: int) -> Visit:
         shown, age_s = showing(view, app.runtime.now_s - view.since_s)
         return age_s if isinstance(shown, Moment) else 0.0
 
-    yield Wait("the champion", until=moment_age_s)
-    yield Wait("two seconds of the reel", until=lambda: moment_age_s() > 2)
+    yield Wait("the champion", until=moment_age_s, show=True)
+    yield Wait("two seconds of the reel", until=lambda: moment_age_s() > 2, show=True)
     yield click(app, "Save the film", f"saving a film of {len(view.reel)} moments", lambda: app.offers("Film is saved"))
 
 

@@ -61,7 +61,7 @@ class Visitor(App):
 
     def _note_frame(self, wait: Wait) -> None:
         now_s, picture = time.monotonic(), pygame.surfarray.pixels2d(self.window.surface)[::EVERY_PX, ::EVERY_PX]
-        self._still_s = max(self._still_s, now_s - self._changed_s)
+        self._still_s = 0.0 if wait.show else max(self._still_s, now_s - self._changed_s)
         if self._picture != (checksum := zlib.crc32(picture.tobytes("F"))):
             self._picture, self._changed_s = checksum, now_s
         if self.runtime.answered and wait.until():

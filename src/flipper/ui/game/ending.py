@@ -86,6 +86,10 @@ class Ending:
         self._saving: Generator[float, None, Path] | None = None
         self.saved_share: float | None = None  # of the film. None until it is asked for
 
+    @property
+    def is_saving(self) -> bool:
+        return self._saving is not None
+
     def age_s(self, view: TableView, now_s: float) -> float:
         """How far the show has got."""
         return now_s - view.since_s + self._skipped_s

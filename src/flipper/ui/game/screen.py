@@ -62,7 +62,7 @@ class GameScreen(Screen):
     @property
     def waits(self) -> bool:
         """Never in play, where anything that moves may be taken for the flip."""
-        return self.view is None or (self.view.phase in AT_REST and super().waits)
+        return self.view is None or (self.view.phase in AT_REST and (self._ending.is_saving or super().waits))
 
     def enter(self) -> None:
         if self._reseating:
