@@ -104,7 +104,8 @@ def _heard(sound: Sound, seen: Floats, actions: Sequence[str], blows: bool) -> F
 
 def _tempered(chances: Floats) -> Floats:
     log_odds = np.log(np.maximum(chances, 1e-9) / np.maximum(1 - chances, 1e-9))
-    return np.minimum(chances, 1 / (1 + np.exp(-np.interp(log_odds, SENSED_LOG_ODDS, SHOWN_LOG_ODDS))))
+    drawn_in: Floats = 1 / (1 + np.exp(-np.interp(log_odds, SENSED_LOG_ODDS, SHOWN_LOG_ODDS)))
+    return np.asarray(np.minimum(chances, drawn_in))
 
 
 def _try(t: float, actions: Sequence[str], chances: Floats, shares: Floats) -> Try:
