@@ -12,7 +12,7 @@ _CUT_DB, _DUCK_DB = 6.0, 8.0
 _BACK_DB = 3.0
 _CLIMBS_DB_PER_S = 15.0  # an assumption, by which a floor is traced back to the sound that cut it
 _LONGEST_HIDDEN_S = 4.0  # after any longer, the room itself may have changed
-_LONGEST_DUCK_S = 6.0
+_LONGEST_FALL_S, _LONGEST_DUCK_S = 0.5, 6.0
 _LONGEST_RECOVERY_S = 2.0
 _SPEAKER_REACH_S = 0.4  # what sinks this soon after the speaker was sunk by it
 
@@ -41,11 +41,12 @@ class HabitWatcher:
 
     def note_floor(self, t: float, floor_db: float) -> None:
         """From then on, there was nothing to hear for a while but the floor, at this level."""
-        drop_db = self._floor_db - floor_db
+        drop_db, hidden_s = self._floor_db - floor_db, t - self._floor_s
+        sounded = self._loud_s > self._floor_s or hidden_s > _LONGEST_FALL_S
         if self._duck:
             self._follow_duck(t, floor_db, *self._duck)
-        elif self._loud_s > self._floor_s and not self._spoke(self._floor_s, t):
-            if t - self._floor_s < _LONGEST_HIDDEN_S:
+        elif sounded and not self._spoke(self._floor_s, t):
+            if self._loud_s > self._floor_s and hidden_s < _LONGEST_HIDDEN_S:
                 self._weigh_cut(floor_db - _CLIMBS_DB_PER_S * (t - self._loud_s) if drop_db > _CUT_DB else None)
         elif drop_db > _DUCK_DB:
             self._duck = (t, self._floor_db)

@@ -36,7 +36,8 @@ class Mender:
 
     @property
     def flaws(self) -> set[Flaw]:
-        return self.habits.flaws | ({Flaw.THUMPS} if self._thumps >= _THUMPS_FOR_A_FLAW else set())
+        thumps = self._thumps >= _THUMPS_FOR_A_FLAW and Flaw.PUMPING not in self.habits.flaws  # which clips any slap
+        return self.habits.flaws | ({Flaw.THUMPS} if thumps else set())
 
     def push(self, block: AudioBlock) -> Mended:
         follows = self._pending is not None and block.follows(self._pending)
