@@ -1,6 +1,6 @@
 """Two whole evenings, live: `flipper` in its real window, from launch through the warm-up to a champion, and again.
 
-python -m bench.evening --corpus DIR [--party-s SECONDS] [--waits N]
+python -m bench.evening --corpus DIR [--party-s SECONDS] [--waits N] [--own-cards]
 
 It needs what `bench.live` needs, and the folder `makehuman` beside the corpus. Four lively players, drawn beforehand,
 make the corpus's real sounds, and type nothing but their names and ages.
@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from bench.live.card_guests import CardGuests
 from bench.live.clips import SEATS, SIZE
 from bench.live.guests import GIVE_UP_S, Guests
 from bench.live.room import LivingRoom, living_room
@@ -44,12 +45,14 @@ class WatchedApp(App):
         super()._on_news(event)
 
 
-def one_evening(room: LivingRoom, launched_s: float, party_s: float, waits: int) -> dict[str, Any]:
+def one_evening(
+    family: type[Guests], room: LivingRoom, launched_s: float, party_s: float, waits: int
+) -> dict[str, Any]:
     seated: list[Guests] = []
     take = Choosing._take
 
     def seat(app: App) -> Guests:
-        seated.append(Guests(app, room, launched_s, party_s, waits))
+        seated.append(family(app, room, launched_s, party_s, waits))
         return seated[0]
 
     def watched_take(choosing: Choosing, option: Option) -> None:
@@ -66,12 +69,14 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, required=True)
     parser.add_argument("--party-s", type=float, default=180, help="the length of each game")
     parser.add_argument("--waits", type=int, default=10, help='how often in each somebody holds up a hand for "Wait!"')
+    parser.add_argument("--own-cards", action="store_true", help="one evening with any deck, flipped at their own pace")
     options, evenings = parser.parse_args(), {}
+    family, names = (CardGuests, ("first",)) if options.own_cards else (Guests, ("first", "second"))
     with living_room(SEATS, SIZE, FPS, options.corpus.resolve()) as room, tempfile.TemporaryDirectory() as home:
         os.environ.update(room.environment, FLIPPER_HOME=home)
-        for evening in ("first", "second"):
+        for evening in names:
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # a new process, as a real launch is
-                played = pool.submit(one_evening, room, time.monotonic(), options.party_s, options.waits)
+                played = pool.submit(one_evening, family, room, time.monotonic(), options.party_s, options.waits)
                 evenings[evening] = played.result()
             print(evening, evenings[evening], flush=True)
             if evenings[evening]["champions"] is None:

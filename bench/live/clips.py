@@ -15,7 +15,7 @@ import numpy as np
 
 from bench.live.moves import BEFORE_S, CHEER, CHEER_ONE_HAND, CHIN, DRUMS, POISED, STANCES
 from flipper.events import CLAP, HAND_ACTIONS, RAISE_HAND, RASPBERRY, SLAP, WHISTLE, Pixels
-from flipper.simulator.acts import TALK, Act
+from flipper.simulator.acts import GATHER, SQUARE, TALK, TOSS, WITH_CARDS, Act
 from flipper.simulator.webcam import GRAIN_ROWS, shaken
 
 SEATS, SIZE = 4, (1280, 720)
@@ -30,6 +30,9 @@ HELD_S = {
     **dict.fromkeys((RAISE_HAND, CHEER, CHEER_ONE_HAND, *STANCES, WHISTLE, RASPBERRY), 0.1),
     DRUMS: 0.4,
     TALK: 0.5,
+    TOSS: 0.3,
+    GATHER: 0.6,
+    SQUARE: 0.6,
 }
 STRIKES = [f"{action} {way}" for action in HAND_ACTIONS for way in ("", LUNGE, *STANCES)]
 CHANGED = 3  # levels
@@ -126,7 +129,8 @@ def _clip(name: str, pixels: Pixels, boxes: np.ndarray) -> Clip:
 
 
 def _draw(seat: int, corpus: Path) -> dict[str, np.ndarray]:
-    from bench.family.makehuman import makehuman_in  # a run with its clips at hand needs no OpenGL
+    from bench.family.card_hands import CardHands  # a run with its clips at hand needs no OpenGL
+    from bench.family.makehuman import makehuman_in
     from bench.family.table_camera import TableCamera
 
     camera = TableCamera(np.random.default_rng(SEED), makehuman_in(corpus.parent / "makehuman"), SEATS, "row", {}, SIZE)
@@ -159,6 +163,11 @@ def _draw(seat: int, corpus: Path) -> dict[str, np.ndarray]:
             arms.clap(0.0, -0.35, way == POISED)
         elif action in LIPS:
             mouth.sound(Act(0.0, seat, action, held_s))
+        elif action == TOSS:
+            CardHands(player.rng, arms).toss(0.0, -0.38, poised=False)
+        elif action in WITH_CARDS:
+            cards = CardHands(player.rng, arms)
+            (cards.gather if action == GATHER else cards.square)(0.0, held_s, -0.38)
         elif action == DRUMS:
             arms.drum(-0.35, held_s)
         else:

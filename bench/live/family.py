@@ -12,7 +12,7 @@ from bench.live.moves import BEFORE_S, DRUMS, LAUGH, SILENT
 from bench.live.room import RATE
 from flipper.events import ACTIONS, HAND_ACTIONS, RAISE_HAND, SLAP, Pixels, Samples
 from flipper.simulator import sounds
-from flipper.simulator.acts import Act
+from flipper.simulator.acts import WITH_CARDS, Act
 from flipper.simulator.family import Family
 from flipper.simulator.microphone import SimulatedMicrophone
 from flipper.simulator.puppets import Puppet
@@ -26,6 +26,7 @@ WALL = (170, 175, 160)
 SWAY = 0.008  # from side to side, as a share of the picture's height
 GRAIN_ROWS = 64
 FADE_S = 0.03
+CARDS_DB = 68  # as in the tracks
 DRUM_BEAT_S, DRUM_GAIN = 0.2, 0.3  # against a slap
 
 
@@ -46,10 +47,12 @@ class CorpusMicrophone(SimulatedMicrophone):
         from bench.clips import Corpus  # the tests have no corpus, and need none of its libraries
         from bench.family.mixing import Casting
         from bench.family.scripts import WARM_UP_TAKES
+        from bench.tracks.own_cards import card_sounds
 
         super().__init__(rng := np.random.default_rng(0), seats, "mono", RATE)
         self._casting = Casting(rng, Corpus(corpus, "dev"), seats)
         self._laughs = Corpus(corpus, "dev").noises({"laugh", "shout"})
+        self._cards = card_sounds(Corpus(corpus, "dev"))
         self._first = {(seat, action): list(range(WARM_UP_TAKES)) for seat in range(seats) for action in ACTIONS}
 
     def hear(self, act: Act) -> None:
@@ -66,6 +69,8 @@ class CorpusMicrophone(SimulatedMicrophone):
             return (DRUM_GAIN * wave.ravel()).astype(np.float32)
         if act.action == LAUGH:
             return self._played(self._laughs[self._rng.integers(len(self._laughs))], act)
+        if clips := self._cards.get(act.action):
+            return self._played(clips[self._rng.integers(len(clips))], act)
         if act.action not in ACTIONS:
             return super()._take(act)
         first = self._first[act.seat, act.action]
@@ -77,7 +82,7 @@ class CorpusMicrophone(SimulatedMicrophone):
         wave = clip.samples()[round(clip.onset_s * RATE) :][: round(act.lasts_s * RATE)]
         fade = min(round(FADE_S * RATE), len(wave) // 4)
         wave[-fade:] *= np.linspace(1, 0, fade)
-        return sounds.at_level(wave, sounds.LEVELS_DB[act.action], RATE)
+        return sounds.at_level(wave, CARDS_DB if act.action in WITH_CARDS else sounds.LEVELS_DB[act.action], RATE)
 
 
 class ClipWebcam:

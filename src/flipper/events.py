@@ -268,12 +268,23 @@ class Accounts:
     unseen: tuple[int, ...] = ()  # the seats at which the camera would most likely miss a deed that the race needs
 
 
+@dataclass(frozen=True)
+class WeighedFlip:
+    """One flip that the deck could have shown, and how well it fits the accounts."""
+
+    needs: tuple[str, ...]  # none for a flip with no special
+    chance: float
+    won: float = 0.0  # the chance that it was this flip, and that somebody has finished
+    start_s: float = np.inf  # hardly any deed of its race came before this
+    finish_s: float = np.inf
+
+
 # What the dealer is asked, and what it answers.
 
 
 @dataclass(frozen=True)
 class Race:
-    """A race to do all of `needs`, in any order."""
+    """A race to do all of `needs`, in any order. With none, the dealer works them out, if there is a race at all."""
 
     number: int
     reveal_s: float
@@ -324,6 +335,15 @@ class SeatResult:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """What the cards may have asked for, and who then won."""
+
+    needs: tuple[str, ...]
+    winner: int
+    chance: float = 1.0
+
+
+@dataclass(frozen=True)
 class Verdict:
     round: int
     winner: int | None
@@ -342,6 +362,8 @@ class Verdict:
     locked_out: tuple[int, ...] = ()  # a recording keeps these, and not `seats`
     forgiven: tuple[int, ...] = ()  # the seats whose wrong action was forgiven
     flaws: tuple[Flaw, ...] = ()  # all that had been found of the devices by then
+    needs: tuple[str, ...] | None = None  # where the dealer had to work them out
+    readings: tuple[Reading, ...] = ()  # at a photo finish between two that have different winners, the likelier first
 
     def as_json(self) -> dict[str, object]:
         """The line that `flipper judge`, `demo` and `replay` print."""
@@ -354,6 +376,13 @@ class Verdict:
             "finish": None if self.finish_s is None else round(self.finish_s, 3),
             "decided_at": round(self.decided_at_s, 3),
         }
+        if self.needs is not None:
+            line["needs"] = list(self.needs)
+        if self.readings:
+            line["readings"] = [
+                {"needs": list(one.needs), "winner": one.winner, "chance": round(one.chance, 3)}
+                for one in self.readings
+            ]
         if self.call:
             line["action"] = self.call
         if self.locked_out:

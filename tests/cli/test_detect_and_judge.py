@@ -72,6 +72,22 @@ def test_judge_prints_a_line_of_json_for_each_round(scene, capsys):
     assert lines == judged(scene, samples)
 
 
+def test_judge_works_out_the_needs_that_are_null(scene, capsys):
+    folder, samples = scene
+    rounds = [{"reveal": reveal_s - 0.4, "deadline": reveal_s + 2, "needs": None} for reveal_s, _, _ in RACES]
+    (folder / "null.json").write_text(json.dumps({"version": 3, "seats": 2, "rounds": rounds}))
+    media, files = (
+        write_wav(folder / "races.wav", samples),
+        {"rounds": folder / "null.json", "profile": folder / "P.toml"},
+    )
+    said = [(line["needs"], line["winner"]) for line in flipper.judge(media, **files)]
+    assert said == [(["clap"], 1), (["whistle"], 0), (["slap"], 1), ([], None)]
+    capsys.readouterr()
+    assert main(["judge", media, *(f"--{flag}={path}" for flag, path in files.items())]) == 0
+    words = capsys.readouterr().out
+    assert "round 0: seat 1 finished clap first" in words and "round 3: no special card" in words
+
+
 @pytest.mark.parametrize(("rate", "gain"), [(16_000, 1), (44_100, 1), (RATE, 0.1)])
 def test_rate_and_level_change_no_winner(scene, rate, gain):
     verdicts = judged(scene, gain * soxr.resample(scene[1], RATE, rate), rate)

@@ -44,6 +44,10 @@ def test_rounds_of_version_2_delay_each_seat():
     assert read_rounds(SAMPLES / "rounds-2.json")[1][0].handicaps_s == {0: 0.35, 1: 0}
 
 
+def test_rounds_of_version_3_may_leave_the_needs_to_the_dealer():
+    assert [race.needs for race in read_rounds(SAMPLES / "rounds-3.json")[1]] == [(), ("clap",)]
+
+
 def test_a_round_that_needs_both_calls_is_a_race_to_call(tmp_path):
     race = read(tmp_path, ROUNDS, ROUNDS.replace('"moo"', '"Flip Flap Flop", "flip-flap"'))[1][1]
     assert isinstance(race, CallRace) and race.needs == ("flip_flap", "flip_flap_flop")
@@ -63,7 +67,8 @@ def test_letter_case_spacing_and_other_peoples_fields_change_nothing(tmp_path, s
         (ROUNDS, '"seats": 4', '"seats": 7', "limit is 6 seats"),
         (ROUNDS, '"seats": 4', '"seats": true', "whole number"),
         (ROUNDS, '"seats": 4', '"seats": 2.5', "whole number"),
-        (ROUNDS, '"version": 1', '"version": 3', "is version 3"),
+        (ROUNDS, '"version": 1', '"version": 4', "is version 4"),
+        (ROUNDS, ', "needs": ["moo"]', "", "'needs' is missing"),
         (ROUNDS, '"seats": 4', '"seats": 4, "delays": [0.3]', "each of the 4 seats"),
         (ROUNDS, "6.5", "-6.5", "at rounds[1].reveal"),
         (ROUNDS, "6.5", "NaN", "NaN"),

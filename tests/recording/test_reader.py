@@ -62,16 +62,24 @@ def test_the_sample_of_version_1_opens_plays_and_is_judged_again():
     assert [player.name for player in recording.profile.players] == ["Dad", "Jill", "Jack"]
     assert [verdict.winner for verdict in recording.verdicts.values()] == [2, 0]
     assert (agreement_with(recording, recording.verdicts.values()).agreed, recording.champions) == (1, (1,))
-    assert {Frame, AudioBlock} <= set(map(type, shown(Playback(SAMPLE))))
+    items = shown(Playback(SAMPLE))
+    assert all(any(isinstance(item, kind) for item in items) for kind in (Frame, AudioBlock))
     assert [verdict.winner for verdict in rejudge(recording, recording.profile, None)] == [2, 0]
+
+
+def test_the_sample_of_version_2_has_its_needs_worked_out_again():
+    recording = read_recording(SAMPLE.with_name("recording-2"))
+    for verdicts in (recording.verdicts.values(), rejudge(recording, recording.profile, None)):
+        said = [(one.needs, one.winner, [reading.winner for reading in one.readings]) for one in verdicts]
+        assert said == [(("clap", "slap"), 1, []), (("clap",), None, [0, 1])]
 
 
 def test_a_newer_version_is_refused_by_name_and_new_lines_and_fields_are_passed_over(copy):
     heading, *rest = lines_of(copy)
     write(copy, [heading, {"kind": "confetti"}, *(line | {"mood": "merry"} for line in rest)])
     assert read_recording(copy).verdicts == read_recording(SAMPLE).verdicts
-    write(copy, [{"version": 2, "all": "different"}])
-    with pytest.raises(BadInput, match="version 2.*Update Flipper"):
+    write(copy, [{"version": 3, "all": "different"}])
+    with pytest.raises(BadInput, match="version 3.*Update Flipper"):
         read_recording(copy)
 
 

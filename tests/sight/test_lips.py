@@ -41,8 +41,7 @@ def test_lips_behind_a_hand_are_said_to_be_out_of_view():
     left, _, right, bottom = np.multiply(watch(frames[:3], 1).views[-1].seats[0].face, (320, 400) * 2)
     mouth, radius = (round((left + right) / 2), round(bottom)), round(0.42 * (right - left))
     covered = [
-        replace(f, pixels=cv2.circle(f.pixels.copy(), mouth, radius * (f.t > 0.5), (165, 195, 230), -1))
-        for f in frames
+        replace(f, pixels=cv2.circle(f.pixels.copy(), mouth, radius * (f.t > 0.5), (165, 195, 230), -1)) for f in frames
     ]
     watched = watch(covered, 1)
     assert during(watched, 0.1, 0.4, "in_view").min() > 0.8

@@ -4,10 +4,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from flipper.events import Reading
 from flipper.profile import SPOKEN_NAME_HZ, Player, with_spoken_name
 from flipper.voice.clips import SPEECH_DB, Clip, active_level_db
 from flipper.voice.lines import LINES
-from flipper.voice.phrasing import Phrasing
+from flipper.voice.phrasing import Phrasing, ruling
 
 JILL, DAD = Player("Jill", "red", "panda"), Player("{Dad}", "blue", "lion")
 
@@ -19,6 +20,12 @@ def clips(utterance):
 def saying_her_name(length_s):
     whisper = 0.01 * np.sin(np.arange(round(length_s * SPOKEN_NAME_HZ), dtype=np.float32) / 5)
     return with_spoken_name(JILL, whisper)
+
+
+def test_a_ruling_says_the_needs_and_then_the_winner_of_each_reading():
+    said = ruling([Reading(("clap", "raspberry", "raspberry"), 0), Reading(("moo",), 1)], [JILL, DAD])
+    assert clips(said) == ["clap", "and", "two-raspberries", "panda", "or", "wild-card", "lion"]
+    assert said.caption == "Clap and two toots: Jill? Or… Moo: {Dad}?"
 
 
 def test_a_player_is_called_by_their_animal_and_captioned_by_their_name():

@@ -10,6 +10,7 @@ from flipper.engine.listing import Listing
 from flipper.engine.open_race import OpenRace
 from flipper.engine.senses import Senses
 from flipper.engine.steps import Step, Stepper
+from flipper.engine.unread_race import UnreadRace
 from flipper.events import ACTIONS, Cards, Evidence, Frame, Input, Race, Ruling, Verdict
 from flipper.flaws import Flaw, worst_first
 from flipper.fusion.parameters import FITTED, Parameters
@@ -45,7 +46,7 @@ class Engine:
         self._attend_until_s = -math.inf
         self.card_watcher: CardSense | None = None  # set while the table plays with the printed deck
         self._cards: list[Cards] = []
-        self._races: dict[int, OpenRace] = {}
+        self._races: dict[int, OpenRace | UnreadRace] = {}
         self.listing = Listing(self._senses, self._actions, parameters)
 
     @property
@@ -94,7 +95,8 @@ class Engine:
 
     def open(self, race: Race) -> None:
         """A race may be opened before its reveal, or up to 20 s after. It replaces an open one of the same number."""
-        self._races[race.number] = OpenRace(race, self._senses, self._actions, self._parameters)
+        kind = OpenRace if race.needs else UnreadRace
+        self._races[race.number] = kind(race, self._senses, self._actions, self._parameters)
 
     def cancel(self) -> None:
         self._races.clear()

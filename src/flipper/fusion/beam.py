@@ -18,6 +18,16 @@ LEAST_GAP_S = np.array([0.12, 0.17])  # between two deeds of the same hands, and
 REPEAT_ODDS = 0.1  # of doing an action once more than is asked, before finishing
 ONLOOKER_ODDS = 0.2  # of a seat that is not in the race acting
 IDLE_RACE_ODDS = 0.05  # of the whole table letting a race go by, as when all are laughing
+ANY_DEED_PER_S, ANY_REPEAT_PER_S = 0.6, 0.15  # of each action from each seat, in an AnyRace
+
+
+@dataclass(frozen=True)
+class AnyRace(Race):
+    """Any of its `needs` may be wanted, or none. So its accounts expect no pace and no number of deeds."""
+
+
+def any_deed_per_s(done_before: NDArray[np.integer]) -> Floats:
+    return np.where(done_before, ANY_REPEAT_PER_S, ANY_DEED_PER_S)
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,7 @@ class Beam:
     """The cards say how many deeds to expect of a player, but never which: every action is as likely as another."""
 
     def __init__(self, race: Race, seats: int, actions: tuple[str, ...]) -> None:
-        self._actions = actions
+        self._actions, self._expects = actions, not isinstance(race, AnyRace)
         self._needed = np.array([race.needs.count(action) for action in actions])
         self._by_mouth = np.array([action not in HAND_ACTIONS for action in actions], np.intp)
         self._eagerness = np.array([1.0 if seat in race.racers else ONLOOKER_ODDS for seat in range(seats)])
@@ -67,8 +77,12 @@ class Beam:
         """It replaces its arrays before writing to them, so a shallow copy of a beam is independent."""
         seats, kinds, times_s = candidates.seats, candidates.kinds, candidates.times_s
         limbs, left = self._by_mouth[kinds], self._left[:, seats]
-        rate = reaction_times.acts_per_s(self._after[:, seats], times_s - self._since_s[:, seats]) / np.maximum(left, 1)
-        rate[(self._counts[:, seats, kinds] >= np.maximum(self._needed[kinds], 1)) & (left > 0)] *= REPEAT_ODDS
+        if self._expects:
+            rate = reaction_times.acts_per_s(self._after[:, seats], times_s - self._since_s[:, seats])
+            rate /= np.maximum(left, 1)
+            rate[(self._counts[:, seats, kinds] >= np.maximum(self._needed[kinds], 1)) & (left > 0)] *= REPEAT_ODDS
+        else:
+            rate = any_deed_per_s(self._counts[:, seats, kinds])
         rate[(times_s - self._last_s[:, seats, limbs] < LEAST_GAP_S[limbs]) | (self._done[:, seats] == MOST_DEEDS)] = 0
 
         grown = np.empty((len(seats) + 1, len(self._weights)))
@@ -108,7 +122,7 @@ class Beam:
     def accounts(self, until_s: float) -> Accounts:
         """Draws accounts by their weight, given that nobody did anything else before `until_s`."""
         still = reaction_times.chance_still(self._after, until_s - self._since_s).prod(axis=1)
-        weights = self._weights * (still + IDLE_RACE_ODDS * ~self._done.any(axis=1))
+        weights = self._weights * (still + IDLE_RACE_ODDS * ~self._done.any(axis=1) if self._expects else 1)
         drawn = np.searchsorted(np.cumsum(weights / weights.sum()), (np.arange(ACCOUNTS) + 0.5) / ACCOUNTS)
         deeds = self._deeds[drawn, :, : max(1, int(self._done[drawn].max()))]
         kinds, times_s, sigmas_s, support = self._offered.take(deeds, axis=1)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from flipper.fusion.clues import Floats
 
 # What a player's next deed is timed from.
-REVEAL, SEARCH, HANDS, MOUTH, FINISHED = range(5)
+REVEAL, SEARCH, HANDS, MOUTH, HANDS_AGAIN, MOUTH_AGAIN, FINISHED = range(7)
 
 STEP_S = 0.01
 EARLIEST_S, LATEST_S = -1.0, 8.0
@@ -19,6 +19,7 @@ SEARCHING_PER_S = 0.2  # with no known reveal, or a match to look for
 EXTRAS_PER_S = 0.15  # once a player has finished
 # The median wait in seconds, and the spread of its logarithm.
 WAITS = {REVEAL: (0.72, 0.3), HANDS: (0.37, 0.3), MOUTH: (0.53, 0.28)}
+WAITS |= {HANDS_AGAIN: (0.24, 0.3), MOUTH_AGAIN: (0.48, 0.3)}  # before the same action again, to be sure
 
 
 @cache
@@ -42,11 +43,11 @@ def _column(waits_s: Floats) -> NDArray[np.intp]:
     return ((np.minimum(np.maximum(waits_s, EARLIEST_S), LATEST_S - STEP_S) - EARLIEST_S) / STEP_S).astype(np.intp)
 
 
-def acts_per_s(after: NDArray[np.int8], waits_s: Floats) -> Floats:
+def acts_per_s(after: NDArray[np.integer], waits_s: Floats) -> Floats:
     """How likely the next deed is to come after just this wait."""
-    return _tables()[0][after, _column(waits_s)]
+    return np.asarray(_tables()[0][after, _column(waits_s)])
 
 
-def chance_still(after: NDArray[np.int8], waits_s: Floats) -> Floats:
+def chance_still(after: NDArray[np.integer], waits_s: Floats) -> Floats:
     """The chance of having done nothing more for this long."""
-    return _tables()[1][after, _column(waits_s)]
+    return np.asarray(_tables()[1][after, _column(waits_s)])

@@ -22,7 +22,7 @@ from flipper.rules.common import Game
 from flipper.settings.ages import hints_after_s
 from flipper.settings.settings import OWN_CARDS, GameName, Settings
 from flipper.table.celebration import celebrate
-from flipper.table.commands import Busy, Command, Configure, DeviceFault, Overrule, Pause, Start, Undo
+from flipper.table.commands import Busy, Command, Configure, DeviceFault, Finish, Overrule, Pause, Start, Undo
 from flipper.table.happenings import Cue, GameEvent, GameStarted
 from flipper.table.host import Host
 from flipper.table.parts import Parts
@@ -131,6 +131,11 @@ class Table(Generic[_E]):
                 self._correct(None, None)
             case Configure(settings):
                 self._configure(settings)
+            case Finish() if self._playing and self._host and self._host.finish():
+                self._flow.close()
+                self._run(self._games(None))
+            case _ if self._host:
+                self._host.note(command)
         self._send(command)
         return self._take([])
 
@@ -226,6 +231,8 @@ class Table(Generic[_E]):
         if deed.action != RAISE_HAND:
             if self._stage.scene.phase in ("flip", "result"):
                 self._races.add_late(deed)
+        elif self._stage.scene.readings:  # a held hand picks one
+            return
         elif self._under_way and is_held_hand(deed) and deed.t > self._started_s + HOLD_S:  # else it meant "Play on"
             self._pause.ask("asked", deed.seat)
 
@@ -252,9 +259,9 @@ class Table(Generic[_E]):
         self._seat_host(saved.game.reshuffled(), saved.played_s)  # the cards flipped since it was saved have been seen
         yield from self._games(self._waiting.pause_if_wanted())
 
-    def _games(self, opening: Flow[None]) -> Flow[None]:
+    def _games(self, opening: Flow[None] | None) -> Flow[None]:
         while True:
-            yield from opening
+            yield from opening or ()
             assert self._host is not None
             outcome = yield from self._host.play()
             self._races.clear()

@@ -12,7 +12,7 @@ from flipper.profile import LONGEST_NAME
 from flipper.settings.settings import MOST_DURATION_S
 from flipper.table.happenings import Awarded, CallJudged, Corrected, Cue, Flipped, GameOver, GameStarted, RaceOpened
 
-VERSION = 1
+VERSION = 2  # adds races whose needs the dealer works out
 
 Time = Annotated[float, Meta(ge=0, le=LATEST_S)]
 _Span = Annotated[float, Meta(ge=0, le=MOST_DURATION_S)]
@@ -121,6 +121,12 @@ class RaceLine(_Line, omit_defaults=False):
         return self.handicaps
 
 
+class ReadingField(msgspec.Struct):
+    needs: Words
+    winner: int
+    chance: _Share
+
+
 class VerdictLine(_Line):
     round: Round
     winner: int | None
@@ -132,9 +138,12 @@ class VerdictLine(_Line):
     in_doubt: tuple[int, ...]
     action: Word | None = None
     locked_out: tuple[int, ...] = ()
+    warnings: Words = ()
+    needs: Words | None = None
+    readings: tuple[ReadingField, ...] = ()
 
     def seats(self) -> tuple[int | None, ...]:
-        return (self.winner, *self.in_doubt, *self.locked_out)
+        return (self.winner, *self.in_doubt, *self.locked_out, *(reading.winner for reading in self.readings))
 
     def by_seat(self) -> tuple[float, ...]:
         return self.chances

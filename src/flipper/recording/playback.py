@@ -68,7 +68,7 @@ class Playback:
         return ReplayView(
             race=max(self._first_race, sum(reveal_s <= t for reveal_s in self._reveals_s) - 1),
             faces=flip.faces if flip and not over else (),
-            needs=race.needs if race and not over else (),
+            needs=race.needs or (verdict and verdict.needs) or () if race and not over else (),
             headline=self._champions() if over else self._ruling(ruled) if ruled else _doubt(verdict),
             verdict=verdict,
             cards=next((cards for at_s, cards in reversed(recording.scores) if at_s <= t), (0,) * len(self.names)),

@@ -10,7 +10,7 @@ from typing import Any, get_args
 import msgspec
 
 from flipper.errors import BadInput
-from flipper.events import CallRace, Gap, Press, Race, Verdict
+from flipper.events import CallRace, Gap, Press, Race, Reading, Verdict
 from flipper.formats.profile_file import load_profile
 from flipper.journal.agreement import Ruled
 from flipper.profile import Profile
@@ -110,8 +110,8 @@ def _checked(line: lines.Line, seats: int) -> lines.Line:
     if isinstance(line, lines.GapLine | lines.SpeakerLine) and line.end < line.start:
         raise ValueError("it ends before it starts")
     if isinstance(line, lines.RaceLine):
-        if not (line.racers and line.needs) or (line.calls and len(line.needs) != 2):
-            raise ValueError("a race needs a seat, and an action or else the two calls")
+        if not line.racers or (line.calls and len(line.needs) != 2):
+            raise ValueError("a race needs a seat, and a race to call needs the two calls")
         if not 0 <= line.deadline - line.reveal <= 8 * MOST_DURATION_S:
             raise ValueError("its deadline does not follow its reveal")
     return line
@@ -176,6 +176,8 @@ def _verdict(line: lines.VerdictLine) -> Verdict:
         in_doubt=_once(line.in_doubt),
         call=line.action,
         locked_out=_once(line.locked_out),
+        needs=line.needs,
+        readings=tuple(Reading(one.needs, one.winner, one.chance) for one in line.readings),
     )
 
 

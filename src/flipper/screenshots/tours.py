@@ -286,10 +286,15 @@ def _own_cards(app: SteppedApp, shoot: Shoot) -> None:
         director.press(seat, action)
         app.run_for(0.12)
     shoot("own-cards-time-line")
-    app.click("Fly")
-    app.click("Cockroach")
     director.wait(lambda view: view.award, 0.3)
     shoot("own-cards-award")
+    director.wait(lambda view: view.phase == "flip", 0.3)
+    for seat, action, then_s in ((0, "clap", 0.1), (1, "clap", 0.35), (1, "slap", 0)):
+        director.press(seat, action)
+        app.run_for(then_s)
+    director.wait(lambda view: view.readings, 1)
+    shoot("own-cards-two-readings")
+    app.click("Clap")
 
     app.pop()
     app.evening.options.choose(game="printed-deck")

@@ -76,7 +76,7 @@ class Settings:
     head_starts: bool = False  # for the younger players, by their ages
     prove_it: bool = False  # Flip Flap Flop: the faces hide at a call, and the caller shows the cards
     hand_calls: bool = False  # Flip Flap Flop: a clap for "Flip Flap" and a slap for "Flip Flap Flop"
-    stays_quiet: bool = False  # with the table's own cards: the family calls its own flips
+    stays_quiet: bool = True  # with the table's own cards: the family calls its own flips
     practice_seat: int = 0
     cup: bool = False  # three games, which the cup chooses
     first_time: tuple[GameName, ...] = ()  # the games that somebody at the table has never finished

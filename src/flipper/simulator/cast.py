@@ -53,4 +53,4 @@ class Demo:
     def settings(self, warmed_up: Profile) -> Settings:
         """Calls that the warm-up could not learn are made by hand."""
         hand_calls = self.game == "flip-flap-flop" and not set(CALLS) <= set(warmed_up.room.taught)
-        return Settings(self.game, durations=BRISK, hand_calls=hand_calls)
+        return Settings(self.game, durations=BRISK, hand_calls=hand_calls, stays_quiet=False)

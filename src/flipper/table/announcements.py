@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterable
 
+from flipper.events import Reading
 from flipper.flaws import Flaw
 from flipper.table.happenings import Cue, Effect, Notice
 from flipper.table.stage import Stage
+from flipper.voice.phrasing import ruling
 from flipper.voice.timing import CALL_S, SPEAKER_LATE_S
 
 # How long the dealer may speak. It chooses words that fit.
@@ -76,6 +78,11 @@ class Announcer:
         spare_s = durations.result_s + durations.overlap_s * (-1 if then_call else 1)
         room_s = WHY_ROOM_S if why else min(max(spare_s, NAME_ROOM_S), ROOM_S["award"])
         return self.sound("award", room_s=room_s, after_s=min(max(0.0, spare_s - room_s), LAST_FINISH_S))
+
+    def ruling(self, effect: Effect, readings: tuple[Reading, ...]) -> Cue:
+        """It takes no more room than the words do, since the family flips again when it likes."""
+        now_s, room_s = self._stage.now_s, ruling(readings, self._stage.profile.players).length_s + LATE_CUE_S
+        return self._give(Cue(effect, now_s, now_s + LATE_CUE_S, now_s + room_s + SPEAKER_LATE_S, readings=readings))
 
     def call(self, at_s: float, silent_from_s: float | None = None) -> Cue:
         """Calls "FLIPPER!"."""

@@ -6,7 +6,7 @@ Flips are numbered through the evening. A flip's race, and that race's verdict, 
 from dataclasses import dataclass
 from typing import Literal
 
-from flipper.events import Race, Ruling
+from flipper.events import Race, Reading, Ruling
 from flipper.flaws import Flaw
 from flipper.profile import Profile
 from flipper.rules.common import Reason
@@ -39,6 +39,7 @@ class Cue:
     end_s: float
     line: str = ""  # what the dealer says, in place of the effect's usual words
     seats: tuple[int, ...] = ()  # whom that line names
+    readings: tuple[Reading, ...] = ()  # in place of any line: the needs that the dealer worked out, and their winner
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, cast
 
-from flipper.events import ACTIONS, Cards, Input
+from flipper.events import ACTIONS, Cards, Input, Reading
 from flipper.journal.entries import Call, Pile
 from flipper.profile import Profile
 from flipper.rules.common import Game, Outcome
 from flipper.settings.settings import Settings
 from flipper.table.announcements import HEAD_START_ROOM_S, WHY_ROOM_S
+from flipper.table.commands import Command
 from flipper.table.disputes import Win
 from flipper.table.happenings import Awarded, Corrected, How
 from flipper.table.parts import Parts
@@ -71,6 +72,13 @@ class Host(ABC):
     def see_cards(self, seen: Cards) -> None:  # noqa: B027
         """Only a host that `reads_cards` is told."""
 
+    def note(self, command: Command) -> None:  # noqa: B027
+        """Sees each command, whatever its flow is waiting for."""
+
+    def finish(self) -> bool:
+        """The table says that its game is over. False in a game that ends by itself."""
+        return False
+
     def take_back(self, seat: int | None) -> None:
         """Undoes the last award or wrong call in the cards, and gives the award to `seat`, if any."""
         raise NotImplementedError
@@ -108,9 +116,15 @@ class Host(ABC):
         return awards
 
     def show_award(
-        self, awards: tuple[Awarded, ...], headline: str = "", *, then_call: bool = False, **details: Any
+        self,
+        awards: tuple[Awarded, ...],
+        headline: str = "",
+        *,
+        then_call: bool = False,
+        needs: tuple[str, ...] = (),
+        **details: Any,
     ) -> Flow[None]:
-        """See `show_result` for `then_call`."""
+        """See `show_result` for `then_call`. `needs` are said with the winner, where the dealer worked them out."""
         award, names, results = awards[0], self.stage.names, self.races.current
         headline = headline or f"{names[award.seat]} takes {award.cards} card{'s' * (award.cards != 1)}"
         hint = "That was a close call" if award.how == "close_call" else ""
@@ -125,6 +139,8 @@ class Host(ABC):
             hint = ", ".join(f"{names[seat]} {time_s:.2f} s" for seat, time_s in times_s.items() if time_s is not None)
             details["quicker"] = quicker
             self.announcer.sound("award", room_s=HEAD_START_ROOM_S)
+        elif needs:
+            details["span_s"] = self.announcer.ruling("award", (Reading(needs, award.seat),)).end_s - self.stage.now_s
         else:
             self.announcer.winner(then_call=then_call, why=self._coach.explains(results))
         yield from self.waiting.show_result(headline, then_call=then_call, hint=hint, award=award, **details)

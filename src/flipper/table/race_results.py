@@ -9,14 +9,13 @@ from flipper.events import CALLS, CallRace, Deed, LockOut, Race, SeatResult, Ver
 from flipper.journal.entries import Raced
 from flipper.rules.cards import COSTUMES
 from flipper.table.view import Cause, Report
-from flipper.words import action_words
+from flipper.words import action_words, actions_counted
 
 SURE = 0.8  # the confidence from which the table acts on a deed outside a verdict
 SAME_DEED_S = 0.05
 LEVEL_S = 0.005  # times that differ by less look the same on the screen
 QUICKEST_S = 0.25  # nobody chooses an action this quickly, so a time under it was a lucky guess and is no record
 _NO_REASON: tuple[str, Cause] = ("", "")
-_NUMBERS = ("one", "two", "three", "four", "five", "six")
 
 
 class RaceResults:
@@ -41,7 +40,7 @@ class RaceResults:
             self.by_seat[lock_out.seat] = replace(self.by_seat[lock_out.seat], lock_out=lock_out)
 
     def close(self, verdict: Verdict) -> None:
-        self.verdict = verdict
+        self.verdict, self.race = verdict, replace(self.race, needs=verdict.needs or self.race.needs)
         self.by_seat |= {seat: result for seat, result in enumerate(verdict.seats) if seat in self.by_seat}
         if verdict.winner is not None:
             self.by_seat[verdict.winner] = replace(self.by_seat[verdict.winner], missing=(), finish_s=verdict.finish_s)
@@ -221,11 +220,5 @@ class RaceResults:
             return f"{behind_s:.2f} s slower" if behind_s >= LEVEL_S else "only just slower", "slower"
         if not result.missing or (len(result.missing) == len(self.race.needs) and verdict.why != "nobody"):
             return "too late", "too_late"
-        missing = " and ".join(_counted(action, count) for action, count in Counter(result.missing).items())
+        missing = " and ".join(actions_counted(action, count) for action, count in Counter(result.missing).items())
         return f"{missing} missing", "missing"
-
-
-def _counted(action: str, count: int) -> str:
-    word = action_words(action)
-    plural = "" if count == 1 else "es" if word.endswith("s") else "s"
-    return f"{_NUMBERS[count - 1] if count <= len(_NUMBERS) else count} {word}{plural}"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from flipper.events import Deed
+from flipper.events import Deed, Reading
 from flipper.journal.cup import Cup
 from flipper.journal.ledger import Score
 from flipper.profile import Player
@@ -134,7 +134,7 @@ class Choice:
 class OwnCards:
     """What the dealer knows of a flip of real cards."""
 
-    faces: tuple[str, ...]  # read by the camera, or tapped
+    faces: tuple[str, ...]  # read by the camera, tapped, or worked out
     deeds: tuple[Deed, ...]  # what the table has just done, in order
     unread: int  # cards that the camera should have seen, and has not
 
@@ -169,6 +169,7 @@ class Scene:
     judged: CallJudged | None = None  # during its result
     photo_finish: PhotoFinish | None = None  # until the pile is won, so also during the slap-off
     picking: bool = False  # the photo finish waits for the table's pick
+    readings: tuple[Reading, ...] = ()  # with real cards: the two that the table may pick from, the likelier first
     unready: Mapping[int, str] = field(default_factory=dict)  # by seat: why the dealer holds its call, as in SeatSight
     choice: Choice | None = None
     over: GameOver | None = None

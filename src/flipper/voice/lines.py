@@ -6,6 +6,9 @@ when nobody is named, or there is no time for it.
 
 import re
 
+from flipper.events import CLAP, SLAP, WHISTLE
+from flipper.words import needs_words
+
 NAME = "{name}"
 AND = "and"
 
@@ -38,6 +41,14 @@ LINES: dict[str, tuple[str, ...]] = {
     "still_there": ("{name}, are you still there?", "Are you still there?"),
     "tie": ("It's a tie! One more pile.", "It's a tie!"),
     "wild": ("Watch out for wild cards!",),
+    # What the cards asked for, where the dealer worked that out. The deck has four cards of each action.
+    **{f"{action}_{n}": (f"{needs_words([action] * n)},",) for action in (SLAP, CLAP, WHISTLE) for n in range(1, 5)},
+    "raspberry_1": ("Raspberry,",),  # "toot" is heard as "two"
+    "raspberry_2": ("Two raspberries,",),
+    "raspberry_3": ("Three raspberries,",),
+    "raspberry_4": ("Four raspberries,",),
+    "wild_card": ("Wild card,",),
+    "or": ("Or,",),
     # Why somebody lost.
     "too_early": ("{name}, too early!", "{name}, wait for the cards!", "Too early!"),
     "too_soon": ("{name}, look first!", "{name}, look before you call!", "Look first!"),

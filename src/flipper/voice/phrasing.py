@@ -2,14 +2,15 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flipper.events import AudioBlock
+from flipper.events import AudioBlock, Reading
 from flipper.profile import SPOKEN_NAME_HZ, Player, spoken_name
 from flipper.voice.clips import SPEECH_DB, Clip, at_level, index_of
 from flipper.voice.lines import AND, LINES, NAME, clip_name, phrases_of
-from flipper.words import listed
+from flipper.words import listed, needs_words
 
 Part = Clip | AudioBlock
 
@@ -51,6 +52,27 @@ class Phrasing:
         return _utterance(LINES[line][0], [], players) if most_s == math.inf else None
 
 
+def ruling(readings: Sequence[Reading], players: Sequence[Player]) -> Utterance:
+    """Such as "Clap and slap: Jill!", and any other reading after an "or". `players` are by seat."""
+    parts: list[Part] = []
+    for reading in readings:
+        lines = [f"{action}_{count}" for action, count in Counter(reading.needs).items()]
+        parts += [_clip_of("or")] * bool(parts) + _listed(
+            [_clip_of(one if one in LINES else "wild_card") for one in lines]
+        )
+        parts += _names([players[reading.winner]], own=True) or ()
+    said = [f"{needs_words(reading.needs)}: {players[reading.winner].name}" for reading in readings]
+    return Utterance(tuple(parts), f"{said[0]}!" if len(said) == 1 else "? Or… ".join(said) + "?")
+
+
+def _clip_of(line: str) -> Clip:
+    return Clip("speech", clip_name(LINES[line][0]))
+
+
+def _listed(parts: list[Part]) -> list[Part]:
+    return [*parts[:-1], Clip("speech", AND), parts[-1]] if len(parts) > 1 else parts
+
+
 def _utterance(wording: str, names: Sequence[Part], players: Sequence[Player]) -> Utterance:
     parts: list[Part] = []
     for phrase in phrases_of(wording):
@@ -68,4 +90,4 @@ def _names(players: Sequence[Player], *, own: bool) -> list[Part] | None:
             names.append(Clip("speech", player.animal))
         else:
             return None
-    return [*names[:-1], Clip("speech", AND), names[-1]] if len(names) > 1 else names
+    return _listed(names)

@@ -22,7 +22,6 @@ def test_the_specials_are_entered_after_the_race(app):
     for seat, action in ((0, "clap"), (1, "slap"), (1, "clap"), (0, "slap")):
         director.press(seat, action)
         app.run_for(0.15)
-    app.run_for(3)
     assert {"First clap: Dad", "First slap: Jill"} <= {text for text, _ in written(app)}
     app.click("Fly")
     tap(app, pygame.K_1)

@@ -1,6 +1,8 @@
 """What the table has just done, when nobody has told the dealer that a race was on."""
 
 import math
+from copy import copy
+from itertools import pairwise
 
 from flipper.events import RAISE_HAND, Deed, Input
 from flipper.table.replay_buffer import ReplayBuffer
@@ -40,13 +42,25 @@ class RecentDeeds:
         begun = now_s - self.last_s < RULED_WITHIN_S
         return max((self.deeds[0].t if begun else now_s) - BEFORE_S, now_s - 2 * RULED_WITHIN_S, self._ruled_until_s)
 
+    def since_lull_s(self, lull_s: float, before_s: float) -> float:
+        """So long before the first deed after the latest such lull."""
+        after_s = [later.t for first, later in pairwise(self.deeds) if later.t - first.t >= lull_s]
+        return max(max(after_s, default=self.deeds[0].t) - before_s, self._ruled_until_s)
+
+    def set_aside(self) -> "RecentDeeds":
+        """The run as it is now, with its sound and pictures, to be ruled on later."""
+        twin = copy(self)
+        twin._kept = self._kept or self._recent.copy()
+        return twin
+
     def buffer(self, finish_s: float | None) -> ReplayBuffer:
         kept = self._kept if finish_s is None or finish_s < self.last_s + OVER_AFTER_S else None
         return (kept or self._recent).copy()
 
     def forget(self, until_s: float) -> None:
         """Nothing up to then belongs to another race."""
-        self.deeds, self._kept, self._ruled_until_s = (), None, max(until_s, self._ruled_until_s)
+        self.deeds = tuple(deed for deed in self.deeds if deed.t > until_s)
+        self._kept, self._ruled_until_s = None, max(until_s, self._ruled_until_s)
 
     def forget_if_over(self, now_s: float) -> None:
         """Keeps the last moments, which may hold the start of a race not yet reported."""

@@ -76,11 +76,16 @@ class Referee(Host):
             if self.pause.fault is not None:
                 self.races.clear()
                 return None
-        self.flipping.close_race(verdict, self.recent.buffer(verdict.finish_s))
+        return (yield from self.settle(verdict, self.recent))
+
+    def settle(self, verdict: Verdict, recent: RecentDeeds) -> Flow[Win | None]:
+        """Closes the open race, and settles any dispute. None if nobody won."""
+        self.flipping.close_race(verdict, recent.buffer(verdict.finish_s))
         if verdict.why == "nobody":
             yield from self.flipping.show_pile_rides()
             return None
-        if self._called_over(race, verdict):
+        assert self.races.current
+        if self._called_over(race := self.races.current.race, verdict):
             verdict = replace(verdict, winner=None, why="photo_finish", in_doubt=race.racers)
         return (yield from self.disputes.settle(verdict))
 

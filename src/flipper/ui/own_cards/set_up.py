@@ -46,9 +46,7 @@ class SetUpScreen(Screen):
                 ("cockroach", "fly", "bird_red", "bean"), cards.centred_row(4, 220, 20), strict=True
             ):
                 page.card(face, place)
-            page.text(
-                "You flip, and I watch and listen. Tap the special cards that show, and I say who was first.", said, 44
-            )
+            page.text("Just play! I watch and listen, and say what the cards asked for and who was first.", said, 44)
         back, play = FOOT.centred_row(2, 560, 30)
         page.button("Back", back, self.app.pop)
         page.button("Play", play, self._start, primary=True, size=48)

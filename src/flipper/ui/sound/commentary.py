@@ -10,6 +10,7 @@ from flipper.table.view import TableView
 from flipper.ui.evening import Evening
 from flipper.ui.sound.dealer_sound import DealerSound, Line
 from flipper.voice.clips import EFFECT_CAPTIONS
+from flipper.voice.phrasing import ruling
 from flipper.voice.timing import SPEAKER_LATE_S
 
 AT_REST = ("ready", "paused", "over")
@@ -43,6 +44,8 @@ class Commentary:
             room_s = min(cue.end_s - SPEAKER_LATE_S - now_s, speak_for_s)
             if cue.effect == "flipper":
                 self._sound.call(room_s)
+            elif cue.readings:
+                self._sound.say_over(cue.effect, [ruling(cue.readings, evening.players.profile.players)], room_s)
             else:
                 effect = cue.effect if cue.effect in EFFECT_CAPTIONS else None
                 self._sound.announce(effect, *self._lines(cue, view, evening), room_s)

@@ -44,6 +44,10 @@ class _Slot:
     stop_s: float
 
 
+def _lead_s(effect: str | None) -> float:
+    return EFFECT_LEAD * Clip("effects", effect).length_s if effect else 0.0
+
+
 class DealerSound:
     """Times are on the app's clock. With no speaker, or muted, the captions still keep the same time."""
 
@@ -122,14 +126,17 @@ class DealerSound:
 
     def announce(self, effect: str | None, first: Line | None, second: Line | None, room_s: float) -> None:
         """An effect, and over its end as much of the two lines as fits in `room_s`."""
-        self.hush()
         room_s -= START_S
-        lead_s = EFFECT_LEAD * Clip("effects", effect).length_s if effect else 0.0
-        said = self._fit(first, second, room_s - lead_s) or self._fit(first, None, room_s) if first else []
+        said = self._fit(first, second, room_s - _lead_s(effect)) or self._fit(first, None, room_s) if first else []
+        self.say_over(effect, said, room_s + START_S)
+
+    def say_over(self, effect: str | None, said: Sequence[Utterance], room_s: float) -> None:
+        """An effect, and these words as late as leaves them room."""
+        self.hush()
         if effect:
-            self.play(effect, room_s + START_S, captioned=not said)
+            self.play(effect, room_s, captioned=not said)
         length_s = sum(utterance.length_s + BETWEEN_LINES_S for utterance in said) - BETWEEN_LINES_S
-        start_s = self._now_s + min(lead_s, room_s - length_s)
+        start_s = self._now_s + min(_lead_s(effect), room_s - START_S - length_s)
         for utterance in said:
             self._add_speech(utterance, start_s)
             start_s += utterance.length_s + BETWEEN_LINES_S
