@@ -12,7 +12,7 @@ class Flaw(Enum):
     """
 
     SWAPPED_CHANNELS = (
-        "The microphones no longer place the players where they did in the warm-up. I allow for that as well as I can.",
+        "The microphones no longer place the players where they did in the warm-up.",
         'Choose "Players", and then "Whole warm-up".',
     )
     DUCKING = (
@@ -22,8 +22,8 @@ class Flaw(Enum):
         'Choose the microphone itself, not the one called "Echo-Cancel", and end any call.',
     )
     PUMPING = (
-        "The computer keeps changing the microphone's loudness, so I may miss a sound.",
-        'Turn off "Audio enhancements", and any "AGC" or automatic gain, in the microphone\'s sound settings.',
+        "The computer keeps changing the microphone's loudness.",
+        'Turn off "Audio enhancements", and any "AGC", in the microphone\'s sound settings.',
         "Quit any program for calls, and turn off automatic gain in the microphone's own.",
         'Turn off "Auto Gain Control" in alsamixer, and any automatic gain in PipeWire or EasyEffects.',
     )

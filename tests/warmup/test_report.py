@@ -40,7 +40,7 @@ def test_a_good_set_up_has_three_stars_and_no_cure():
         (card(unseen=MOUTHS, of=(0, 1)), {"lips"}, report.LIPS),
         (card(heard=False), {"sounds"}, report.FAINT),
         (card(unseen=ACTIONS, of=(0, 1), heard=False), {"hands", "lips", "sounds"}, report.HANDS),
-        (card(flaws=[Flaw.SUPPRESSION, Flaw.SAME_SIDES]), set(), report.Cure(Flaw.SUPPRESSION.words)),
+        (card(flaws=[Flaw.SUPPRESSION, Flaw.SAME_SIDES]), {"sounds"}, report.Cure(Flaw.SUPPRESSION.words)),
     ],
 )
 def test_it_grades_the_set_up_with_one_cure_and_names_nobody(marked, poor, cure):

@@ -16,6 +16,7 @@ Grade = Literal["good", "poor", "off"]
 
 FAIR_SHARE, GOOD_SHARE = 0.45, 0.7  # of the races awarded rightly, for two stars and for three
 MOSTLY = 0.5  # a sense that catches fewer of the table's takes than this is set up badly
+SPOIL_SOUND = {Flaw.DUCKING, Flaw.PUMPING, Flaw.SUPPRESSION, Flaw.THUMPS}
 
 ALL_SET = "All set! Do it in the game just as you did it here."
 
@@ -73,7 +74,7 @@ def report_card(
     grades: dict[Part, Grade] = {
         "hands": _grade(take_set.has_picture, hands_seen),
         "lips": _grade(take_set.has_picture, _share_seen(by_mouth) >= MOSTLY),
-        "sounds": _grade(take_set.has_sound, clear and not take_set.noisy),
+        "sounds": _grade(take_set.has_sound, clear and not take_set.noisy and SPOIL_SOUND.isdisjoint(flaws)),
     }
     if set(actions) <= set(HAND_ACTIONS):
         del grades["lips"]
