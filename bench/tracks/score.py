@@ -125,10 +125,8 @@ def _readings(pairs: list[tuple[Json, Json]]) -> Json:
 def own_cards(pairs: list[tuple[Json, Json]]) -> Json:
     """Figures over (verdict, truth) of each flip of real cards, whether or not it had a special."""
     plain = [verdict for verdict, truth in pairs if not truth["needs"]]
-    return races([(verdict, truth) for verdict, truth in pairs if truth["needs"]]) | {
-        "plain_n": len(plain),
-        "plain_ruled": _mean(verdict["why"] != "nobody" for verdict in plain),
-    }
+    ruled = {"plain_n": len(plain), "plain_ruled": _mean(verdict["why"] != "nobody" for verdict in plain)}
+    return races([(verdict, truth) for verdict, truth in pairs if truth["needs"]]) | (ruled if plain else {})
 
 
 def rehearsals(rehearsed: list[Json], tables: list[list[tuple[Json, Json]]]) -> Json:

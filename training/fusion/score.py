@@ -4,6 +4,7 @@ import argparse
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from bench.tracks import score
@@ -54,13 +55,17 @@ def figures(scenes: Iterable[Scene], parameters: Parameters = FITTED) -> Iterato
         verdicts = verdicts_on(scene, parameters)
         by_track[scene.folder.parent.name] += [(one.as_json(), scene.truths[one.round]) for one in verdicts]
         sightings[scene.folder.parent.name].update(sight_alone(scene))
-    return ({"track": track, **score.races(pairs), **sightings[track]} for track, pairs in by_track.items())
+    return ({"track": track, **score.own_cards(pairs), **sightings[track]} for track, pairs in by_track.items())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_scene_options(parser)
-    for line in figures(scenes_from(parser.parse_args())):
+    parser.add_argument("--withhold-needs", action="store_true", help="the dealer must work out what each race needs")
+    scenes = scenes_from(options := parser.parse_args())
+    if options.withhold_needs:
+        scenes = (replace(scene, races=[replace(race, needs=()) for race in scene.races]) for scene in scenes)
+    for line in figures(scenes):
         print(json.dumps(line))
 
 

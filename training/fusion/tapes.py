@@ -30,7 +30,7 @@ from training.sight.left_out import leaving_out
 SOUND_CONDITIONS = {"party", "clatter", "gate", "duck", "pump", "fan", "thump", "swap"}
 PICTURE_CONDITIONS = {"hidden", "slump", "shadow", "dim", "flicker", "exposure", "grey"}
 AFTER_THE_WARM_UP = {"party", "clatter", "slump", "duck", "fan", "swap"}
-WATCHED_AFTER_S = 0.9  # past the true finish, by when the dealer has ruled and the eye rests
+WATCHED_AFTER_S = 1.3  # past the true finish, by when the dealer has ruled even with the needs withheld
 RATE = 100  # of the stand-in sound, which only keeps time
 # For each push: when it ended, what was reported, and the watermark. The ear has one for each action.
 Tape = list[tuple[float, list[Evidence], Any]]
@@ -117,7 +117,10 @@ def load_scene(folder: Path, ear_cache: Path, eye_cache: Path | None) -> Scene:
 
     watched, scene = warmed_up(eye_cache, PICTURE_CONDITIONS, picture=True), _clean_unless(PICTURE_CONDITIONS, folder)
     spans_s = [
-        (RaceDealer(race).start_s - ATTEND_BEFORE_S, (truth["finish"] or race.deadline_s) + WATCHED_AFTER_S)
+        (
+            RaceDealer(race).start_s - ATTEND_BEFORE_S,
+            (race.needs and truth["finish"] or race.deadline_s) + WATCHED_AFTER_S,
+        )
         for race, truth in zip(races, truths, strict=True)
     ]
     seen = _cached(eye_cache, scene, "tape", lambda: _watch(scene, watched, spans_s))

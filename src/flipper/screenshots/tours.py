@@ -294,7 +294,7 @@ def _own_cards(app: SteppedApp, shoot: Shoot) -> None:
         app.run_for(then_s)
     director.wait(lambda view: view.readings, 1)
     shoot("own-cards-two-readings")
-    app.click("Clap")
+    app.click("Fly")
 
     app.pop()
     app.evening.options.choose(game="printed-deck")

@@ -127,7 +127,9 @@ def convolve(wave: Wave | Samples, response: Wave | Samples) -> Samples:
 def shaped(wave: Wave, rate: int, gain_at: Callable[[Wave], NDArray[np.number]]) -> Wave:
     """Filters by a gain for each frequency, which may be complex."""
     size = cv2.getOptimalDFTSize(len(wave) + rate // 20)
-    return np.asarray(irfft(rfft(wave, size) * gain_at(rfftfreq(size, 1 / rate)), size)[: len(wave)])
+    return np.asarray(
+        irfft(rfft(wave, size) * gain_at(np.asarray(rfftfreq(size, 1 / rate), np.float64)), size)[: len(wave)]
+    )
 
 
 def resonance(hz: Wave, centre_hz: float, sharpness: float) -> NDArray[np.complex128]:

@@ -33,7 +33,8 @@ class Question:
         until_s = self.announcer.ruling("photo_finish", readings).end_s + PICK_S
         latest_s = until_s + MOST_MORE_S
         recent.forget(stage.now_s)
-        stage.show("photo_finish", "Which cards were they?", picking=True, readings=readings, until_s=until_s)
+        headline, hint = "Which cards were they?", "Pick one, or just play on"
+        stage.show("photo_finish", headline, hint=hint, picking=True, readings=readings, until_s=until_s)
         while stage.now_s < until_s and not (self.pause.wanted or dropped()):
             match (yield min(until_s, stage.now_s + LOOK_EVERY_S)):
                 case Pick(seat) if picked := [reading for reading in readings if reading.winner == seat]:

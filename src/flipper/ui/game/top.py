@@ -35,9 +35,9 @@ def draw_top(
     page.text(headline, places.HEADLINE, 56, palette.ACCENT)
     if caption and headline and (view.quicker is not None or view.photo_finish or view.unready):
         caption = ""  # these hints say more than the dealer has time to
-    if caption:
+    if caption and caption != headline:
         page.pill(caption, places.CAPTION if headline else places.HEADLINE.inset(0, 2), 48, palette.INK)
-    if hint and not (caption and headline):
+    if hint and not (headline and caption not in ("", headline)):
         page.text(hint, places.HINT, 34)
     elif view.phase == "flip" and not hint and not is_calling(view, now_s):
         for (animal, noise), box in zip(view.wilds.items(), places.HINT.centred_row(2, 240), strict=False):

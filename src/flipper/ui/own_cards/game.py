@@ -18,7 +18,7 @@ from flipper.ui.widgets import keys, words
 from flipper.ui.widgets.box import Box
 from flipper.ui.widgets.canvas import SHADOW
 from flipper.ui.widgets.controls import BUTTON, Page
-from flipper.words import needs_words
+from flipper.words import listed
 
 SPECIALS = {"cockroach": "Cockroach", "fly": "Fly", "bird_red": "Bird", "bean": "Bean"}
 SHOWN, TAPS = places.TABLE.rows((3, 1), 18)
@@ -63,8 +63,10 @@ class OwnCardsScreen(GameScreen):
             for face, place in zip(faces, cards.centred_row(len(faces), cards.h * art.CARD_ASPECT, 10), strict=True):
                 page.card(face, place)
             name_plate(page, view.seats[reading.winner].player, plate.inset(120, 8), 52)
+            # Neither is marked at first, or a hand would take the likelier when the other's mark had gone unheard.
             pick, usual = partial(self._pick, reading.winner), box is left
-            page.button(needs_words(reading.needs), button.inset(0, 8), pick, hands_free=usual, from_seats=1, size=44)
+            said = listed([_taps(view)[face] for face in faces]).capitalize()
+            page.button(said, button.inset(0, 8), pick, primary=usual, from_seats=1, size=44)
         page.text("or", between.moved(0, -40), 64, palette.ACCENT)
         if view.until_s:
             share = (view.until_s - self._now_s) / (view.until_s - view.since_s)
