@@ -138,6 +138,9 @@ def main() -> int:
         copy_checkout(folder / CHECKOUT)
         for step in [options.step] if options.step else STEPS:
             print(f"== {step}", flush=True)
+            if step == "package":
+                gather = [sys.executable, "scripts/frozen/notices.py", "build/package/notices"]
+                subprocess.run(gather, cwd=folder / CHECKOUT, check=True)
             if run_in_wine([*STEPS[step], *options.arguments], folder / CHECKOUT, environment):
                 failed.append(step)
     print(f"Failed under Wine: {', '.join(failed)}" if failed else "All passed under Wine.")
