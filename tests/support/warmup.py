@@ -26,11 +26,21 @@ class Played:
         return [(answer.turn.seat, answer.turn.action, answer.fault) for answer in self.answers if answer.fault]
 
 
-def play(family, profile=None, plan=None, *, reaction_s=0.6, instead=None, on_event=None, through=lambda item: item):
+def play(
+    family,
+    profile=None,
+    plan=None,
+    *,
+    models=None,
+    reaction_s=0.6,
+    instead=None,
+    on_event=None,
+    through=lambda item: item,
+):
     """`instead(turn, count)` may give the (seat, action) pairs that answer a turn's prompt of that count."""
     profile = profile or Profile.plain(family.seats)
     host = LiveHost(plan or warm_up_plan(profile))
-    warm_up = WarmUp(profile, host, sound=True, models=None)
+    warm_up = WarmUp(profile, host, sound=True, models=models)
     start_s, asked, answers, was_open = family.reached_s, [], [], False
     while warm_up.outcome is None:
         assert family.reached_s < start_s + 200

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.evening import Evening
 
 from flipper.events import RAISE_HAND, AudioBlock, Deed, Frame, SeatResult
+from flipper.orientation import Orientation
 from flipper.settings.settings import Durations
 from flipper.table import replay_buffer
 from flipper.table.commands import DeviceFault, Overrule, Pause, Pick, Undo
@@ -113,6 +116,24 @@ def test_the_replay_holds_the_very_frames_and_sound_around_the_finish():
     assert len(replay.stills) >= 8 and np.array_equal(frame_at(replay, t).pixels, nearest.pixels)
     assert (replay.sound.start_s, replay.sound.end_s) == pytest.approx((replay.start_s, replay.end_s), abs=1e-3)
     assert (replay.sound.samples == 0.25).mean() > 0.99
+
+
+@pytest.mark.fault(41)
+@pytest.mark.fault(44)
+def test_the_replay_has_a_late_cameras_pictures_of_the_finish_the_right_way_up():
+    evening = Evening().start().show({}, {}, {})
+    evening.engine.camera_lag_s = 1.5
+    evening.engine.eye.view = replace(evening.engine.eye.view, orientation=Orientation(flip_top=True))
+    evening.next_race(after_s=0.6)
+    t, pixels = evening.t, np.zeros((16, 16, 3), np.uint8)
+    pixels[8:] = 200
+    while evening.t < t + 2.1:
+        evening.push(Frame(evening.t, pixels if abs(evening.t - 1.5 - t) < 0.05 else 0 * pixels))
+        evening.tick()
+    evening.photo_finish(0, 2, seats={seat: SeatResult((Deed(t, seat, "clap"),), (), t) for seat in range(3)})
+    replay = evening.view.photo_finish.replay
+    assert replay.stills[0].t < t - 0.3 and replay.stills[-1].t > t + 0.2
+    assert frame_at(replay, t).pixels[0, 0, 0] > 150
 
 
 @pytest.mark.fault(29)

@@ -27,7 +27,7 @@ OWN_GESTURE_S = 0.3  # a take's is looked for this far to either side of the lag
 
 # Assumptions for finding the lag. A take is nearly the only movement of its time, and most often at the seat that was
 # asked. Lips lead too variously to tell the lag more than roughly.
-HANDS_SHOW, LIPS_SHOW, STRAY_SIGNS_PER_S, OTHER_SEAT_WEIGHT = 0.9, 0.6, 0.1, 0.3
+HANDS_SHOW, LIPS_SHOW, STRAY_SIGNS_PER_S, OTHER_SEAT_WEIGHT = 0.9, 0.6, 0.03, 0.3
 USUAL_LEADS_S, LEADS_BLUR_S = (-0.05, 0.45), 0.03
 STEADY_S = 0.05  # a lag that seems to move less than this is the players' own habits
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-from flipper.events import Cards, Deed, Effort, Evidence, Gap, Input, Lips, LockOut, Race, Ruling, Sound, Verdict
+from flipper.events import Cards, Deed, Effort, Evidence, Frame, Gap, Input, Lips, LockOut, Race, Ruling, Sound, Verdict
 from flipper.settings.ages import little_seats
 from flipper.sight.view import SeatSight, SightView
 from flipper.table.forgiveness import Forgiveness
@@ -151,7 +151,18 @@ class Races:
         elif (race := self._current) and (
             not race.verdict or self._stage.now_s < race.verdict.decided_at_s + FILM_ON_S
         ):
-            self._buffer.push(item)
+            self._buffer.push(self.righted(item))
+
+    def righted(self, item: Input) -> Input:
+        """A frame of the players as the eye sees it."""
+        eye = self._engine.eye
+        if eye and isinstance(item, Frame) and item.camera == "players":
+            return eye.view.orientation.righted_frame(item)
+        return item
+
+    @property
+    def camera_lag_s(self) -> float:
+        return self._engine.camera_lag_s or 0.0
 
     def lock_out(self, lock_out: LockOut) -> None:
         if self._open:
@@ -172,7 +183,7 @@ class Races:
         return self.replay_around(finishes_s, marks)
 
     def replay_around(self, moments_s: Sequence[float], marks: Sequence[Deed]) -> Replay:
-        return self._buffer.replay(moments_s, marks, self._stage.now_s, self._engine.camera_lag_s or 0.0)
+        return self._buffer.replay(moments_s, marks, self._stage.now_s, self.camera_lag_s)
 
     def pursed(self, seat: int, t: float) -> float:
         """How pursed this seat's lips were seen to be, on average, from then on. 0 if they were not seen."""

@@ -76,6 +76,7 @@ class LiveHost:
     def __init__(self, plan: Plan) -> None:
         self.view = WarmUpView(phase="quiet" if plan.turns else "done")
         self.card_actions = plan.card_actions
+        self.clappers = {turn.seat for turn in plan.turns if turn.action == CLAP and not turn.stand_in}
         self.quiet_s = CHECK_QUIET_S if plan.kind == "check" else QUIET_S
         self._plan, self._agenda, self._tries = plan, Agenda(plan.turns), _Tries([])
         self._vetting = Vetting(seats_known=plan.kind != "check")
@@ -143,7 +144,8 @@ class LiveHost:
     def prompt(self, now_s: float, take_set: TakeSet) -> Prompt | None:
         self._follow_clock(now_s)
         self._can_hear = take_set.has_sound
-        waiting = now_s < max(self._wait_until_s, self._hushed_until_s, self._quiet_until_s)
+        hushed_until_s = self._hushed_until_s + take_set.microphone_late_s
+        waiting = now_s < max(self._wait_until_s, hushed_until_s, self._quiet_until_s)
         if self._prompt or self.done or self.view.busy or waiting:
             return self._prompt
         turn = self.view.turn

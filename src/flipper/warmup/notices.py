@@ -7,9 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from flipper.flaws import Flaw
+from flipper.fusion.lag import flaws_of
 from flipper.hearing.seats import survey
 from flipper.hearing.suppression import is_suppressed
+from flipper.orientation import UPRIGHT
 from flipper.profile import Profile, Room
+from flipper.sight.measurements import orientation_of, with_look
 from flipper.sight.view import SightView
 from flipper.warmup.measurements import (
     FacePlacement,
@@ -41,6 +44,11 @@ def of_sound(profile: Profile, take_set: TakeSet) -> set[Flaw]:
     return {flaw for flaw, shows in signs.items() if shows}
 
 
+def of_picture(profile: Profile, take_set: TakeSet) -> set[Flaw]:
+    lags_s = [take.seen.lag_s for take in take_set.kept if take.seen]
+    return flaws_of(lags_s) | orientation_of(profile.room).flaws if lags_s else set()
+
+
 def having_told(profile: Profile, told: Collection[Flaw]) -> Profile:
     """Not every computer can part its microphone's two sides, so that is said once for each microphone."""
     if Flaw.SAME_SIDES not in told:
@@ -63,7 +71,7 @@ def with_devices(profile: Profile, camera: str, microphones: Sequence[str]) -> P
     if "microphone" in changed:
         room = with_told_of_same_sides(room, told=False)
     if "camera" in changed:
-        room = replace(room, seats=())
+        room = with_look(replace(room, seats=()), None, UPRIGHT)
     room = replace(room, camera=camera or room.camera, microphones=tuple(microphones) or room.microphones)
     return replace(profile, room=room)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from flipper.events import Source, inputs_of
 from flipper.formats.script import OWN_SOUND, Prompt, Script
+from flipper.fusion.lag import LAGS_S
 from flipper.profile import Player, Profile
 from flipper.warmup.plans import STAND_IN_ACTIONS
 from flipper.warmup.responses import APART_S, Response
@@ -62,7 +63,7 @@ def fresh_start(seats: int, standing: Profile | None) -> Profile:
 
 class ScriptHost:
     recorded = True
-    card_actions = ()
+    card_actions = clappers = ()
     quiet_s = 2.0
 
     def __init__(self, script: Script) -> None:
@@ -70,7 +71,7 @@ class ScriptHost:
         self._failed: list[Response] = []
         self._other_sounds: dict[tuple[int, str], list[CapturedTake]] = {}  # by seat and the action asked for
         self._now_s = 0.0
-        self._over_s = max(prompt.end_s for prompt in script.prompts) + 1.0  # the camera may be late
+        self._over_s = max(prompt.end_s for prompt in script.prompts) + float(LAGS_S[-1])  # the camera may be late
 
     @property
     def done(self) -> bool:

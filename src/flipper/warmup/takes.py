@@ -16,7 +16,7 @@ from flipper.hearing.measurements import reseated_places
 from flipper.profile import USUAL_SENSITIVITY, Profile, Take
 from flipper.warmup.measurements import with_shown
 from flipper.warmup.responses import Response
-from flipper.warmup.seen_takes import SeenTake
+from flipper.warmup.seen_takes import SeenTake, signs_of
 from flipper.words import action_words
 
 MOST_TAKES = 12  # of one player's one action; more would only cost memory
@@ -59,6 +59,7 @@ class TakeSet:
     def __init__(self, profile: Profile, *, sound: bool = True, picture: bool = False) -> None:
         self.before = profile
         self.has_sound, self.has_picture = sound, picture
+        self.microphone_late_s = 0.0  # at least, as far as the camera shows
         self.noisy = False  # talk went on over the takes, whatever the dealer asked
         self.afresh = False  # whether a take replaces what was known of that player's action, or adds to it
         self.quiet: AudioBlock | None = None
@@ -146,9 +147,7 @@ class TakeSet:
         """What hearing makes of these takes, and how the picture is timed against them."""
         profile = self._fitted(learning.learn, kept)
         if self.has_picture and sound_takes(kept):
-            profile = learn_timing(
-                profile, sound_takes(kept), [sign for take in kept if take.seen for sign in take.seen.signs]
-            )
+            profile = learn_timing(profile, sound_takes(kept), signs_of(take.seen for take in kept if take.seen))
         shown = ({take.action for take in kept if take.seat == seat} for seat in range(profile.seats))
         return replace(profile, players=tuple(map(with_shown, profile.players, shown)))
 

@@ -3,6 +3,7 @@
 It is synchronous and runs on media time, like the engine, so a live table and a recording go through the same code.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
@@ -11,13 +12,16 @@ from flipper.flaws import Flaw, worst_first
 from flipper.formats.script import Prompt
 from flipper.hearing.measurements import GainHabits
 from flipper.hearing.mending import Mender
+from flipper.orientation import UPRIGHT
 from flipper.profile import Profile
 from flipper.recent_sound import RecentSound
+from flipper.sight.measurements import with_look
 from flipper.sight.view import SightView
 from flipper.warmup import notices
 from flipper.warmup.forecast import Forecast, forecast
 from flipper.warmup.report import ReportCard, report_card
 from flipper.warmup.responses import EarResponses, EyeResponses, Response
+from flipper.warmup.scripted_seats import follow_script
 from flipper.warmup.seen_takes import TakeWatcher
 from flipper.warmup.takes import CapturedTake, TakeSet
 from flipper.words import listed
@@ -40,6 +44,10 @@ class WarmUpHost(Protocol):
     @property
     def card_actions(self) -> tuple[str, ...]:
         """The actions on the report card, or none for no card."""
+
+    @property
+    def clappers(self) -> Collection[int]:
+        """The seats whose players will clap, and whose names then move to where they were seen."""
 
     @property
     def quiet_s(self) -> float:
@@ -94,11 +102,15 @@ class WarmUp:
         self._mender = Mender(GainHabits.read(profile.room.learned))
         self._watcher: TakeWatcher | None = None
         self._responses: EarResponses | EyeResponses | None = None
+        self._answer: tuple[Response, CapturedTake | None] | None = None  # it waits for its picture
         self._framing = notices.Framing()
         if models is not None:
             from flipper.sight.eye import Eye
 
-            self._watcher = TakeWatcher(Eye(profile, models, equal_columns=equal_columns, signals=not host.recorded))
+            # Where everybody claps and may have moved, the claps say who sits where, and not the room's old look.
+            room = with_look(profile.room, None, UPRIGHT) if len(host.clappers) == profile.seats else profile.room
+            eye = Eye(replace(profile, room=room), models, equal_columns=equal_columns, signals=not host.recorded)
+            self._watcher = TakeWatcher(eye, room.camera_lag_s, sound=sound)
 
     @property
     def now_s(self) -> float:
@@ -147,7 +159,8 @@ class WarmUp:
         profile, foretold, card = take_set.learn(take_set.kept), None, None
         learned = self._mender.habits.found.write(profile.room.learned)
         profile = replace(profile, room=replace(profile.room, learned=learned))
-        flaws = worst_first(self.flaws | self._mender.flaws | notices.of_sound(profile, take_set))
+        found = notices.of_sound(profile, take_set) | notices.of_picture(profile, take_set)
+        flaws = worst_first(self.flaws | self._mender.flaws | found)
         if take_set.kept:
             foretold = forecast(profile, len(take_set.kept), sound=take_set.has_sound, picture=take_set.has_picture)
         if foretold and self.host.card_actions:
@@ -174,17 +187,28 @@ class WarmUp:
         said = [f"I saw that {listed(moved)} have changed places, so I moved their names."] if moved else []
         said += self._framing.changes(take_set.before.room)
         take_set.before = self._framing.remembered(watcher.eye.with_seats(take_set.before))
-        return said
+        return said + follow_script(take_set) if self.host.recorded else said
 
     def _advance(self, *, last: bool) -> list[object]:
         events: list[object] = []
         while (prompt := self.host.prompt(self.now_s, self.take_set)) is not None:
             if self._responses is None or self._responses.prompt is not prompt:
-                self._responses = self._responses_to(prompt)
-            if self._responses is None or (response := self._responses.poll(last=last)) is None:
+                self._responses, self._answer = self._responses_to(prompt), None
+            if self._answer is None and self._responses and (response := self._responses.poll(last=last)):
+                self._answer = response, self._take_of(response)
+            if self._answer is None or not self._has_been_seen(self._answer[1]):
                 break
-            events += self.host.answer(response, self._take_of(response), self.take_set)
+            (response, take), self._answer = self._answer, None
+            events += self.host.answer(response, take, self.take_set)
         return events
+
+    def _has_been_seen(self, take: CapturedTake | None) -> bool:
+        """A family's take is vetted at once, so it waits for a late camera. A recording's is filled in afterwards."""
+        if self.host.recorded or not (take and take.seen and self._watcher):
+            return True
+        shown = self._watcher.has_shown(take.seen, self.now_s)
+        self.take_set.microphone_late_s = max(0.0, -self._watcher.lag_s)
+        return shown
 
     def _responses_to(self, prompt: Prompt) -> EarResponses | EyeResponses | None:
         take_set, recent = self.take_set, self._recent
@@ -203,4 +227,6 @@ class WarmUp:
         if response.onset_s is None:
             return None
         prompt, watcher = response.prompt, self._watcher
-        return CapturedTake.of(response, watcher.watch(prompt.action, response.onset_s) if watcher else None)
+        return CapturedTake.of(
+            response, watcher.watch(prompt.seat, prompt.action, response.onset_s) if watcher else None
+        )
