@@ -27,6 +27,7 @@ class CardGuests(Guests):
         super().__init__(*arguments)
         self._flips: list[Json] = []  # each one's truth, and what the dealer made of it
         self._free_s = self._signalled_s = 0.0
+        self._step: object = None  # of a signal, the latest that was taken
 
     def figures(self) -> dict[str, Any]:
         races, plain = ([flip for flip in self._flips if bool(flip["needs"]) == kind] for kind in (True, False))
@@ -94,8 +95,8 @@ class CardGuests(Guests):
             return
         marked = not label or choosing.marked is choosing.shown[marks[0]]
         step = (label, marked)
-        if step != self._offer or now_s > self._signalled_s + (ANSWER_S if marked else READ_S):
-            self._offer, self._signalled_s, self._hands = step, now_s, self._hands + 1
+        if step != self._step or now_s > self._signalled_s + (ANSWER_S if marked else READ_S):
+            self._step, self._signalled_s, self._hands = step, now_s, self._hands + 1
             move = (RAISE_HAND, now_s + 2 * BEFORE_S, HOLD_S) if marked else (marks[0], now_s + 3 * BEFORE_S)
             self._room.order(self._hands % SEATS, *move)
 

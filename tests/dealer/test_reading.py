@@ -70,6 +70,11 @@ def test_where_two_players_cannot_be_told_from_one_mistake_both_readings_are_giv
     assert [(one["needs"], one["winner"]) for one in line["readings"]] == [(["clap"], 0), (["clap", "slap"], 1)]
 
 
+def test_even_where_the_extra_action_was_likely_needed_the_table_is_asked_before_it_takes_the_pile():
+    verdict = ruled((1.6, 1, "slap"), (1.85, 0, "clap"), (1.9, 1, "clap"), seats=2, gentle=True)
+    assert [(one.needs, one.winner) for one in verdict.readings] == [(("clap",), 0), (("clap", "slap"), 1)]
+
+
 def test_where_the_dealer_decides_the_likelier_reading_is_a_close_call():
     verdict = ruled(*TWO_WAYS, seats=2, dealer_decides=True)
     assert (said(verdict), verdict.close_call, verdict.readings) == ((("clap",), 0), True, ())

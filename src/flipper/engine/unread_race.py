@@ -40,7 +40,7 @@ class UnreadRace:
         if rulings := [self._judge(flip, profile, until_s) for flip in likely]:
             judged = [(flip, verdict) for flip, (_, verdict) in zip(likely, rulings, strict=True)]
             verdict = reading.joined(race, judged, profile.sureness)
-            if verdict.why != "nobody" or whole_s >= race.deadline_s:
+            if whole_s >= race.deadline_s or not (verdict.why == "nobody" or reading.may_yet_clear(verdict, whole_s)):
                 return [*rulings[0][0], verdict]
         if whole_s >= race.deadline_s:
             return [reading.no_race(race, flips, profile.seats, now_s)]

@@ -23,10 +23,12 @@ FIRST_DEED = ((0.1, 0.35, 1.5, 2.5), (0.05, 0.6, 0.6, 0.03))
 FEW_STRAYS, NEW_START_S = 2, (0.25, 1.0)
 STRAYS_PER_S = 5e-4  # of one action from one seat, outside any race
 BEHIND_S = {0.15: 0.65, 0.4: 0.35}  # how far the others start behind the first, on average: among equals, or not
+STALLS = 0.08  # the chance that a player who has begun does no more, unbeaten
 STOPS = 0.6  # the chance that a loser stops on being beaten
 NOTICES_S = (0.22, 0.4)  # how long that takes, usually and at the most
-WRONG_FIRST, WRONG_LATER, WRONG_AGAIN = 0.025, 0.02, 0.15  # the chance of each action that no card asks for
-REPEATS_EARLY, REPEATS = 0.03, 0.35  # before finishing, and after
+WRONG_FIRST, WRONG_LATER, WRONG_AGAIN = 0.03, 0.02, 0.15  # the chance of each action that no card asks for
+REPEATS_EARLY, REPEATS = 0.02, 0.35  # the last action at once, before finishing and after
+ONE_TOO_MANY = 0.007  # of a needed action, in any other way
 APPLAUDS, APPLAUSE_REPEATS = 0.003, 1.0  # applause is a race to clap in which nobody leaves off
 
 ACTED = 0.2  # with deeds in fewer of the accounts, nothing has happened
@@ -101,7 +103,7 @@ def _as_raced(
         kind, done = kinds[..., nth], kinds[..., nth] >= 0
         t, wanted = np.where(done, times_s[..., nth], last_s), asked[:, kind]
         due = np.maximum(wanted - earlier[..., nth], 0) * done
-        slip = np.where(erred & (wanted == 0), WRONG_AGAIN, WRONG_LATER if nth else WRONG_FIRST)
+        slip = np.where(wanted, ONE_TOO_MANY, np.where(erred, WRONG_AGAIN, WRONG_LATER if nth else WRONG_FIRST))
         chance = np.where(due > 0, due / np.maximum(left, 1), slip)
         if nth:
             paced = reaction_times.acts_per_s(reaction_times.HANDS + by_mouth[last_kind], t - last_s)
@@ -119,10 +121,11 @@ def _as_raced(
     start_s = times_s[..., 0].min(axis=1, keepdims=True)
     may_have_stopped = STOPS * (np.where(left, last_s, finishes_s) < finish_s + NOTICES_S[1])
     ends = ((may_have_stopped, np.minimum(finish_s + NOTICES_S[0], until_s)), (1 - STOPS, np.array(until_s)))
+    after = reaction_times.HANDS + by_mouth[last_kind]
     unrepeated = reaction_times.chance_still(reaction_times.HANDS_AGAIN + by_mouth[last_kind], until_s - last_s)
+    going_on = (1 - STALLS) / (1 - reaction_times.FREEZES)
     no_more = sum(
-        share * np.where(left, reaction_times.chance_still(reaction_times.HANDS + by_mouth[last_kind], t - last_s), 1)
-        for share, t in ends
+        share * (1 - going_on * (left > 0) * (1 - reaction_times.chance_still(after, t - last_s))) for share, t in ends
     ) * np.where(left, 1, 1 - repeats * (1 - unrepeated))
     likelihoods *= np.where(acted, no_more, 1)
 
