@@ -115,7 +115,7 @@ class _LazyFrame(Frame):
         return frame
 
     @cached_property
-    def pixels(self) -> Pixels:  # type: ignore[override]
+    def pixels(self) -> Pixels:
         converted: Pixels = vars(self).pop("_convert")()
         return converted
 

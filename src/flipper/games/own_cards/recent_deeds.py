@@ -27,9 +27,10 @@ class RecentDeeds:
     def last_s(self) -> float:
         return self.deeds[-1].t if self.deeds else -math.inf
 
-    def push(self, item: Input, now_s: float) -> None:
+    def push(self, item: Input, shown_s: float) -> None:
+        """`shown_s` is how far both the sound and a late camera's pictures have come."""
         self._recent.push(item)
-        if self.deeds and self._kept is None and now_s > self.last_s + OVER_AFTER_S:
+        if self.deeds and self._kept is None and shown_s > self.last_s + OVER_AFTER_S:
             self._kept = self._recent.copy()
 
     def add(self, deed: Deed) -> None:

@@ -34,7 +34,7 @@ class Referee(Host):
         self._call: Cue | None = None  # the latest
 
     def receive(self, item: Input) -> Input:
-        self.recent.push(item, self.stage.now_s)
+        self.recent.push(self.races.righted(item), self.stage.now_s - max(0.0, self.races.camera_lag_s))
         return item
 
     def own_cards(self) -> OwnCards:
