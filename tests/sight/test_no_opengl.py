@@ -9,6 +9,7 @@ from support import filming
 from support.fake_devices import wait_until
 
 from flipper.cli import main
+from flipper.cli.common import load_models
 from flipper.doctor.judging import check_models
 from flipper.runtime.loading import ModelLoader
 from flipper.sight import nets
@@ -45,5 +46,7 @@ def test_a_video_is_judged_by_its_sound(tmp_path, capsys):
     assert CAUSE in err and "by ear" in err
 
 
-def test_the_doctor_says_why():
+def test_the_other_commands_go_by_ear_and_the_doctor_says_why():
+    said = []
+    assert load_models(said.append) is None and CAUSE in said[0]
     assert CAUSE in check_models()[1].words

@@ -25,9 +25,10 @@ def add_equal_columns(parser: "argparse._ActionsContainer") -> None:
 
 def load_models(warn: Callable[[str], None] = warn) -> "Models | None":
     from flipper.sight.models import fetch_models, progress_bar
+    from flipper.sight.nets import tried
 
     try:
-        return fetch_models(progress_bar)
+        return tried(fetch_models(progress_bar))
     except FlipperError as error:
         warn(f"{error} Going by ear alone.")
         return None
