@@ -30,6 +30,7 @@ TRACKS: dict[str, Track] = {
     "household": Household(),
     "footage": Footage(),
     "calm": Races("mono", "family", FOUR_TABLES, gentle=False),
+    "calm_stereo": Races("stereo", "family", FOUR_TABLES, gentle=False),
     "lively": Races("mono", "family", FOUR_TABLES, gentle=False, habits=LIVELY, arrangements=("row", "round")),
     "round": Races("mono", "family", FOUR_TABLES, gentle=False, habits=LIVELY, arrangements=("round",)),
     "sofa": Races("mono", "family", FOUR_TABLES, gentle=False, habits=LIVELY, arrangements=("sofa",)),
