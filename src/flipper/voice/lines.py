@@ -98,6 +98,9 @@ LINES: dict[str, tuple[str, ...]] = {
     "cure_lips_all": ("Move the camera closer, so that I can see your lips.",),
     "cure_microphone": ("Move the microphone closer.",),
     "cure_noise": ("Please turn off the television.",),
+    # Tuning.
+    "usual_noise": ("Now talk, laugh, and move about!",),
+    "not_parted": ("I can't tell that from the other noise.",),
     # The rules.
     "rule_first": ("Be the first to do them all, and win the pile!",),
     "rule_wait": ("But wait until the cards turn over!",),

@@ -97,7 +97,7 @@ class TuneForMeScreen(common.SensingScreen):
             for seat in self._turns(action):
                 if action not in self._skipped:
                     yield self._step(action, seat, TURN_S)
-        yield self._explained(None, "next_up")
+        yield self._explained(None, "usual_noise")
         yield self._step(None, None, NOISE_S)
 
     def _step(self, action: str | None, seat: int | None, lasts_s: float, *, listens: bool = True) -> Step:
@@ -140,7 +140,7 @@ class TuneForMeScreen(common.SensingScreen):
         self._bars = [bar_of(one.action, profile, self.seat, one.tries, one.noises) for one in self.findings]
         self.takes_signals = True
         outcomes = {found.outcome for found in self.findings}
-        self.app.speak("not_that" if "not_parted" in outcomes else "all_set" if "parted" in outcomes else "missed")
+        self.app.speak("not_parted" if "not_parted" in outcomes else "all_set" if "parted" in outcomes else "missed")
 
     def _use(self, profile: Profile) -> None:
         self.app.evening.players.change(profile)
