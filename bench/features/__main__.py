@@ -86,7 +86,8 @@ def measure(name: str, way: str, times: int, seed: int, cache: Path) -> dict[str
     # The doctor's status says whether this computer has a speaker.
     if done.status and not (name == "doctor" and way == "command" and "drawing" in done.out):
         return line | {"failed": done.errors.strip().splitlines()[-8:]}
-    costs = {"seconds": round(done.seconds, 2), "processor_s": round(done.processor_s, 2), "mb": round(done.peak_mb)}
+    costs = {"seconds": round(done.seconds, 2), "processor_s": round(done.processor_s, 2)}
+    costs |= {"mb": round(sum(done.peaks_mb)), "mb_by_process": [round(each) for each in done.peaks_mb]}
     return line | costs | (json.loads(done.out.splitlines()[-1]) if way == "window" else {})
 
 

@@ -32,6 +32,7 @@ class Visitor(App):
         self._wait: Wait | None = None
         self._began_s = self._changed_s = self._still_s = self._longest_frame_s = 0.0
         self._picture = 0
+        self.window.show = partial(self._show, self.window.show)
 
     def shows(self, screen: str) -> bool:
         return type(self.screen).__name__ == screen
@@ -57,17 +58,21 @@ class Visitor(App):
             wait.act()
         super().step(by_s, draw=draw)
         self._longest_frame_s = max(self._longest_frame_s, time.thread_time() - worked_s)
-        self._note_frame(self._wait)
+        self._end_if_over(self._wait)
 
-    def _note_frame(self, wait: Wait) -> None:
+    def _show(self, show: Callable[..., None], *, pointer: bool) -> None:
+        show(pointer=pointer)
         now_s, picture = time.monotonic(), pygame.surfarray.pixels2d(self.window.surface)[::EVERY_PX, ::EVERY_PX]
-        self._still_s = 0.0 if wait.show else max(self._still_s, now_s - self._changed_s)
+        self._still_s = max(self._still_s, now_s - self._changed_s)
         if self._picture != (checksum := zlib.crc32(picture.tobytes("F"))):
             self._picture, self._changed_s = checksum, now_s
+
+    def _end_if_over(self, wait: Wait) -> None:
+        now_s = time.monotonic()
         if self.runtime.answered and wait.until():
             self._wait = None
             if wait.name:
-                figures = (now_s - self._began_s, self._still_s, self._longest_frame_s)
+                figures = (now_s - self._began_s, 0.0 if wait.show else self._still_s, self._longest_frame_s)
                 self.waits[wait.name] = {name: round(each, 2) for name, each in zip(FIGURES, figures, strict=True)}
         elif now_s > self._began_s + GIVE_UP_S:
             raise TimeoutError(f"{type(self.screen).__name__} never finished {wait.name or 'a wait'}. {self.notice}")

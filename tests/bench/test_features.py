@@ -15,7 +15,7 @@ HOLDS_100_MB = "import time; held = b'x' * 100_000_000; time.sleep(1)"
 def test_the_memory_of_processes_that_run_together_is_added_up():
     both = f"import subprocess, sys; child = subprocess.Popen([sys.executable, '-c', {HOLDS_100_MB!r}]); "
     done = run([sys.executable, "-c", f"{both}held = b'x' * 100_000_000; child.wait(); print('done'); exit(3)"], {})
-    assert (done.out, done.status) == ("done\n", 3) and done.peak_mb > 200
+    assert (done.out, done.status) == ("done\n", 3) and sum(done.peaks_mb) > 200
 
 
 def features(*arguments):

@@ -17,7 +17,7 @@ from flipper.devices.status import DeviceStatus, State
 from flipper.errors import FlipperError
 from flipper.events import Frame, Pixels
 
-MOST_WAITING = 12  # frames; a consumer that falls further behind gets fewer
+MOST_WAITING = 8  # frames of 3 MB. A consumer that falls further behind gets fewer, and would skip the rest anyway
 RATE_OVER_FRAMES, FEWEST_FRAMES_TO_JUDGE = 60, 20
 SLOW_DECODING_S = 0.035  # of processor time for one frame: at this, the computer sets the rate
 LONGEST_STEP_S = 0.25  # a longer wait between frames says nothing of what the camera showed meanwhile

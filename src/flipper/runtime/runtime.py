@@ -5,6 +5,7 @@ turn the same runtime by hand. Whatever raises an error becomes a Failure, and t
 """
 
 import logging
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -98,10 +99,12 @@ class Runtime:
         """
         while self._later:
             self.obey(self._later.pop(0))
-        items = self._read()
+        items = deque(self._read())
         self.starved = not items
+        items = items or deque([Tick(now_s)])
         began_s, standing = self._now_s(), self._device_circumstances()
-        for item in items or [Tick(now_s)]:
+        while items:
+            item = items.popleft()  # so that a frame's memory is free for the next
             if isinstance(item, Gap) and not standing.conditions.hearing:
                 continue  # an unplugged microphone loses no sound that the dealer counts on
             self._note(item)

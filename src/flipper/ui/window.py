@@ -78,7 +78,7 @@ class Window:
                 pygame.event.pump()  # or the system calls the window unresponsive
                 self.surface.set_clip(None)
                 draw_waiting(self.surface, time.perf_counter() - began_s)
-                self._window.flip()
+                self.show(pointer=pygame.mouse.get_visible())
                 wait([work], WAITING_FRAME_S)
             return work.result()
 

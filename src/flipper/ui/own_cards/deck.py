@@ -81,10 +81,11 @@ def deck_pdf(paper: str, backs: str = "colour", progress: Progress = lambda shar
     places = places_mm(paper)
     mirrored = [(PAPERS_MM[paper][0] - x - CARD_MM[0], y) for x, y in places]
     pdf, cards = io.BytesIO(), range(len(BIRDS_DECK) + 1)
+    page = Image.new("RGB", [_px(side) for side in PAPERS_MM[paper]])  # it takes 36 MB, so one serves for all
     for start in cards[:: len(places)]:
         sheet = cards[start : start + len(places)]
-        _add_page(pdf, paper, map(_front, sheet), places, marked=True)
-        _add_page(pdf, paper, [back] * len(sheet), mirrored, marked=False)
+        _add_page(pdf, page, map(_front, sheet), places, marked=True)
+        _add_page(pdf, page, [back] * len(sheet), mirrored, marked=False)
         progress(sheet.stop / len(cards))
     return pdf.getvalue()
 
@@ -96,15 +97,13 @@ def _front(card: int) -> Image.Image:
     return _as_image(surface)
 
 
-def _add_page(pdf: io.BytesIO, paper: str, cards: Iterable[Image.Image], places: Places, *, marked: bool) -> None:
-    """A page takes 36 MB until it is compressed, so only one is drawn at a time."""
-    page = Image.new("RGB", [_px(side) for side in PAPERS_MM[paper]], WHITE)
+def _add_page(pdf: io.BytesIO, page: Image.Image, cards: Iterable[Image.Image], places: Places, *, marked: bool) -> None:
+    page.paste(WHITE, (0, 0, *page.size))
     for card, (x, y) in zip(cards, places, strict=False):
         page.paste(card, (_px(x), _px(y)))
     if marked:
         _mark_cuts(page, places)
     page.save(pdf, "PDF", append=pdf.tell() > 0, resolution=25.4 * PRINT_PX_PER_MM, quality=90, title="Flipper")
-    page.close()
 
 
 def _as_image(surface: pygame.Surface) -> Image.Image:

@@ -17,7 +17,7 @@ SMALLEST_SHARE = 0.45  # of the size asked for
 LINE_SPACING = 1.2
 
 
-@lru_cache(maxsize=400)
+@lru_cache(maxsize=200)  # more than any one screen has
 def lettering(
     text: str, size_px: int, colour: Colour, room_px: tuple[int, int], align: Align, least_px: int = 1
 ) -> pygame.Surface:
