@@ -170,3 +170,12 @@ def test_with_a_camera_channels_that_changed_places_are_noticed_and_read_anew(he
     found = rulings(engine_for(heard, seen), Race(0, 8.0, 10.0, (CLAP,), (0, 1, 2)), length_s=11)
     (verdict,) = (one for one in found if isinstance(one, Verdict))  # its clap was not seen, so the ear decides
     assert (verdict.winner, verdict.flaws) == (0, () if heard_at == (0, 1, 2) else (Flaw.SWAPPED_CHANNELS,))
+
+
+def test_a_tap_that_stops_is_no_duck():
+    samples = np.resize(played()[0][: 2 * RATE], (10 * RATE, 2))
+    samples[4 * RATE : 7 * RATE] *= 10
+    mender = Mender(GainHabits())
+    mended = mender.push(AudioBlock(0.0, samples, RATE))
+    assert (mended.blocks[-50].samples == samples[8 * RATE :][: len(mended.blocks[0].samples)]).all()
+    assert not mender.flaws

@@ -11,13 +11,13 @@ from flipper.hearing.spectra import STEP_S
 
 FRAMES = 4  # in a step
 FRAME_S = STEP_S / FRAMES
-ROUNDING_DB = -101.0  # the noise of 16 bits
 
 _EDGES_HZ = np.array([150, 450, 950, 1750, 3000, 5000, 7500])
 _STEADY_STEPS = 15
 _STEADY_DB = 1.5  # the usual band's deviation over those steps. Noise alone gives about 0.7
 _SAME_DB = 4.0
 _HIGHER_AFTER_S = 0.8  # more of steady noise. No whistle or toot lasts so evenly
+_OWN_AFTER_S, _OTHER_AFTER_S = 1.8, 15.0
 _LOWER_AFTER_S = 5.0  # longer than the dealer speaks
 
 
@@ -35,12 +35,13 @@ class Floor:
         self.scatter_db = 6 / np.sqrt(inside.sum(axis=0))  # of one frame of noise
         self._weights = self.scatter_db**-1 / np.sum(self.scatter_db**-1)
         self.usual_db: Floats | None = None
+        self._own_db: Floats | None = None  # what has long been usual, and may return when a tap stops or a gate shuts
         self._noise = np.zeros((1, 1), np.float32)
         self.offset = self._noise[0]  # by channel: the level of no sound, which a cheap converter does not have at 0
         self._played = 0
         self._steps: deque[tuple[Floats, Samples]] = deque(maxlen=_STEADY_STEPS)
         self._count = 0
-        self._unseen_s = self._steady_s = 0.0
+        self._unseen_s = self._steady_s = self._held_s = 0.0
 
     def measure(self, step: Samples) -> Floats:
         """Shape (FRAMES, bands), from samples of shape (n, channels)."""
@@ -66,13 +67,17 @@ class Floor:
         steady_db, usual_db = run_db.mean(axis=0), self.usual_db
         if usual_db is not None and np.abs(steady_db - usual_db).max() < _SAME_DB:
             self.usual_db, self._unseen_s = usual_db + (steady_db - usual_db) / 8, 0.0
+            self._held_s += 5 * STEP_S
+            if self._held_s > (_OWN_AFTER_S if self._own_db is None else _OTHER_AFTER_S):
+                self._own_db = self.usual_db
             return False
         higher = usual_db is None or (self.mean_db(steady_db - usual_db) > 0 and self._steady_s >= _HIGHER_AFTER_S)
-        if not higher and self._unseen_s < _LOWER_AFTER_S:
+        own_again = self._own_db is not None and np.abs(steady_db - self._own_db).max() < _SAME_DB
+        if not (higher or own_again) and self._unseen_s < _LOWER_AFTER_S:
             return False
-        self.usual_db = steady_db if steady_db.max() > ROUNDING_DB else None  # a muted microphone has no floor
+        self.usual_db = steady_db
         noise = np.concatenate([step for _, step in self._steps])
-        self.offset, self._unseen_s = noise.mean(axis=0), 0.0
+        self.offset, self._unseen_s, self._held_s = noise.mean(axis=0), 0.0, 0.0
         self._noise = np.concatenate([noise, noise[::-1]]) - self.offset
         return True
 

@@ -57,7 +57,7 @@ class HabitWatcher:
     def _weigh_cut(self, floor_db: float | None) -> None:
         self._cuts_db.append(floor_db)
         cuts_db = [cut_db for cut_db in self._cuts_db if cut_db is not None]
-        pumps = 2 * len(cuts_db) >= len(self._cuts_db)
+        pumps = len(cuts_db) >= len(self._cuts_db) * (0.75 if self.found.cut_floor_db is None else 0.5)
         self.found = replace(self.found, cut_floor_db=median(cuts_db) if pumps else None)
         self._cuts = self._cuts + (floor_db is not None) if pumps else 0
         if self._cuts >= 3:

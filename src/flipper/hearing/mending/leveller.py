@@ -13,7 +13,7 @@ import numpy as np
 from flipper.events import Samples
 from flipper.hearing.measurements import Floats
 from flipper.hearing.mending.ceiling import Ceiling
-from flipper.hearing.mending.floor import FRAME_S, FRAMES, ROUNDING_DB, Floor
+from flipper.hearing.mending.floor import FRAME_S, FRAMES, Floor
 from flipper.hearing.mending.habits import HabitWatcher
 from flipper.hearing.mending.holds import Holds
 from flipper.hearing.spectra import STEP_S
@@ -28,7 +28,7 @@ _DOUBT_FADES_DB_PER_S = 60.0
 # The chance that a deed goes unheard: in a sound that hides the gain, and by depth where the floor is lost in rounding.
 _MISS_AT_A_GUESSED_GAIN = 0.12
 _DEPTHS_DB, _MISS_CHANCES = (10, 35, 45), (0.0, 0.1, 0.95)
-_ROUNDED_DB = 8.0
+_ROUNDING_DB, _ROUNDED_DB = -101.0, 8.0  # the noise of 16 bits, and how near to it a floor is lost
 
 
 class Leveller:
@@ -90,10 +90,10 @@ class Leveller:
         floor_db = self._floor.level_db
         if loud:
             return _MISS_AT_A_GUESSED_GAIN * (self._depth_db > -_SUNK_DB)
-        if mean_db > _SUNK_DB or floor_db + mean_db > ROUNDING_DB + _ROUNDED_DB:
+        if mean_db > _SUNK_DB or floor_db + mean_db > _ROUNDING_DB + _ROUNDED_DB:
             return 0.0  # the floor is there to be heard, and so would a deed be
         # A faint floor is soon rounded to nothing, but a loud one must have been cut off.
-        depth_db = -mean_db if np.ptp(step) else floor_db - ROUNDING_DB + _EVEN_DB
+        depth_db = -mean_db if np.ptp(step) else floor_db - _ROUNDING_DB + _EVEN_DB
         return float(np.interp(depth_db, _DEPTHS_DB, _MISS_CHANCES))
 
     def _levelled(self, step: Samples, frames_db: Floats, cut_db: float | None) -> Samples:
