@@ -11,6 +11,7 @@ from flipper.hearing.measurements import GainHabits
 _CUT_DB, _DUCK_DB = 6.0, 8.0
 _BACK_DB = 3.0
 _CLIMBS_DB_PER_S = 15.0  # an assumption, by which a floor is traced back to the sound that cut it
+_CLIMBS_WITHIN_S = 1.0  # a sound that comes sooner after another may find nothing to cut
 _LONGEST_HIDDEN_S = 4.0  # after any longer, the room itself may have changed
 _LONGEST_FALL_S, _LONGEST_DUCK_S = 0.5, 6.0
 _LONGEST_RECOVERY_S = 2.0
@@ -24,7 +25,7 @@ class HabitWatcher:
         self.found = known
         self.flaws: set[Flaw] = set()
         self._floor_db, self._floor_s = math.nan, -math.inf  # where it last showed
-        self._loud_s = -math.inf
+        self._loud_s = self._showing_since_s = -math.inf
         # For each of the latest loud sounds: the floor to which it cut the gain, or None.
         self._cuts_db: deque[float | None] = deque([known.cut_floor_db] * (known.cut_floor_db is not None), maxlen=4)
         self._cuts = self._ducks = 0
@@ -46,8 +47,10 @@ class HabitWatcher:
         if self._duck:
             self._follow_duck(t, floor_db, *self._duck)
         elif sounded and not self._spoke(self._floor_s, t):
-            if self._loud_s > self._floor_s and hidden_s < _LONGEST_HIDDEN_S:
-                self._weigh_cut(floor_db - _CLIMBS_DB_PER_S * (t - self._loud_s) if drop_db > _CUT_DB else None)
+            cut, could_climb = drop_db > _CUT_DB, self._floor_s - self._showing_since_s > _CLIMBS_WITHIN_S
+            if self._loud_s > self._floor_s and hidden_s < _LONGEST_HIDDEN_S and (cut or could_climb):
+                self._weigh_cut(floor_db - _CLIMBS_DB_PER_S * (t - self._loud_s) if cut else None)
+            self._showing_since_s = t
         elif drop_db > _DUCK_DB:
             self._duck = (t, self._floor_db)
         else:
