@@ -55,7 +55,7 @@ class ChannelOrder:
     def _readings(self, bearing: Bearing) -> Floats:
         """Each seat's chance by place, with a row for each wiring. With a microphone each, seats move with channels."""
         by_place = np.array(bearing.by_place)
-        rows = by_place[self._orders] if bearing.if_swapped is None else [by_place, bearing.if_swapped]
+        rows = by_place[self._orders] if bearing.if_swapped is None else np.array([by_place, bearing.if_swapped])
         return np.vstack([rows, np.full(len(by_place), 1 / len(by_place))])
 
     def _chances_of(self, readings: Floats) -> Floats:
@@ -64,4 +64,4 @@ class ChannelOrder:
 
 def _changed(wirings: int, unchanged: float) -> Floats:
     others = np.full(wirings - 2, (1 - SENSELESS_SHARE) / (wirings - 2))
-    return np.r_[unchanged, (1 - unchanged) * others, (1 - unchanged) * SENSELESS_SHARE]
+    return np.array([unchanged, *((1 - unchanged) * others), (1 - unchanged) * SENSELESS_SHARE])
