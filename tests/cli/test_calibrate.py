@@ -120,6 +120,12 @@ def test_the_cameras_lag_is_measured_from_the_claps(models):
     assert room.camera_lag_s == pytest.approx(family.camera_lag_s, abs=0.04)
 
 
+def test_no_lips_are_read_for_a_script_of_claps(models, monkeypatch):
+    monkeypatch.setattr("flipper.sight.lips.LipWatcher.push", pytest.fail)
+    family = Family(2, size=(480, 270), rig=None)
+    assert calibrate_from(family, as_script(prompted(family, (0, "clap", "clap"))), models).takes == 1
+
+
 def test_a_picture_alone_will_do(models):
     family = Family(2, size=(480, 270), rig=None)
     outcome = calibrate_from(family, as_script(prompted(family, (0, "clap", "clap"), (1, "clap", None))), models)

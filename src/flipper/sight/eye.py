@@ -71,6 +71,7 @@ class Eye:
         self.effort = Effort.FULL  # may be set between any two frames
         self.racing = True  # False while no race is open or near, when only faces and raised hands matter
         self.show_hands = False  # set while a screen draws the skeletons, which then cost a third of a core
+        self.reads_hands = self.reads_lips = True  # False where a script says that nothing of the kind is near
         self.watermark_s = -math.inf  # no later gesture or look at lips will have an earlier time
         self._nets = models if isinstance(models, Nets) else Nets(models, hands=signals)
         self._owns_nets, self._signals, seats = self._nets is not models, signals, profile.seats
@@ -230,9 +231,12 @@ class Eye:
 
     def _watch(self, picture: Picture, before_s: float, step_s: float) -> list[Seen]:
         trackers, t = self._trackers, picture.t
-        of_lips = self._lips.push(picture, [tracker.steady_head for tracker in trackers], step_s)
-        of_hands = self._hands.push(
-            picture, [tracker.face for tracker in trackers], self.watermark_s, resting=self._resting
+        heads, faces = [tracker.steady_head for tracker in trackers], [tracker.face for tracker in trackers]
+        of_lips = self._lips.push(picture, heads, step_s) if self.reads_lips else []
+        of_hands = (
+            self._hands.push(picture, faces, self.watermark_s, resting=self._resting)
+            if self.reads_hands
+            else self._hands.lose_sight(self.watermark_s)
         )
         looks = {look.seat: look for look in of_lips if isinstance(look, Lips)}
         for tracker in trackers:

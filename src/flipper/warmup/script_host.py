@@ -4,12 +4,13 @@ from collections import deque
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from flipper.events import Source, inputs_of
+from flipper.events import Frame, Source, inputs_of
 from flipper.formats.script import OWN_SOUND, Prompt, Script
 from flipper.fusion.lag import LAGS_S
 from flipper.profile import Player, Profile
 from flipper.warmup.plans import STAND_IN_ACTIONS
 from flipper.warmup.responses import APART_S, Response
+from flipper.warmup.seen_takes import REACH_S
 from flipper.warmup.takes import FEWEST_FOR_A_STAND_IN, MOST_TAKES, CapturedTake, TakeSet
 from flipper.warmup.warmup import WarmUp, WarmUpResult
 from flipper.words import action_words
@@ -17,6 +18,7 @@ from flipper.words import action_words
 if TYPE_CHECKING:
     from flipper.sight.models import Models
 
+SETTLES_S = 1.0  # of looking, before the eye knows a mouth at rest
 _FAULTS = {
     "silence": "no take was found",
     "wrong_action": "that was some other sound",
@@ -42,6 +44,8 @@ def calibrate_from(
     )
     try:
         for item in inputs_of(source):
+            if isinstance(item, Frame):
+                warm_up.watch_for(_actions_near(script, item.t))
             warm_up.push(item)
             if warm_up.outcome:
                 break
@@ -50,6 +54,11 @@ def calibrate_from(
         warm_up.close()
     assert warm_up.outcome is not None
     return warm_up.outcome
+
+
+def _actions_near(script: Script, t: float) -> set[str]:
+    early_s, late_s = REACH_S
+    return {one.action for one in script.prompts if one.start_s + early_s - SETTLES_S <= t <= one.end_s + late_s}
 
 
 def fresh_start(seats: int, standing: Profile | None) -> Profile:

@@ -17,6 +17,8 @@ Sign = Gesture | Forming
 KEPT_S = 6.0
 EARLIEST_S, LATEST_S = -0.3, 0.3  # where a contact may be seen, counted from its sound and the lag
 LIPS_EARLIEST_S = -0.9
+# From a take's onset: where its signs may lie, whatever the lag.
+REACH_S = float(LAGS_S[0]) + LIPS_EARLIEST_S, float(LAGS_S[-1]) + LATEST_S
 LONG_WAITS = 2  # for the picture of a slap or a clap. If none comes, the hands are out of sight
 LATELY = 4  # takes, by which the lag is judged while the warm-up goes on
 SEEN_CHANCE = 0.5
@@ -40,7 +42,7 @@ class SeenTake:
     lag_s: float = 0.0  # as far as it is known
 
     def note(self, sign: Sign) -> None:
-        if LAGS_S[0] + LIPS_EARLIEST_S <= sign.t - self.onset_s <= LAGS_S[-1] + LATEST_S:
+        if REACH_S[0] <= sign.t - self.onset_s <= REACH_S[1]:
             self.signs.append(sign)
 
     @property

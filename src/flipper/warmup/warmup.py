@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
-from flipper.events import ACTIONS, AudioBlock, Effort, Frame, Gap, Input
+from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Effort, Frame, Gap, Input
 from flipper.flaws import Flaw, worst_first
 from flipper.formats.script import Prompt
 from flipper.hearing.measurements import GainHabits
@@ -125,6 +125,12 @@ class WarmUp:
         """The speaker sounds from now until then. Returns when the microphone will be back at its usual gain."""
         self._mender.habits.note_speaker(self.now_s, until_s)
         return until_s + self._mender.habits.found.recovery_s
+
+    def watch_for(self, actions: Collection[str]) -> None:
+        """Until this is called again, only these need be seen."""
+        if self._watcher:
+            by_hand = [action in HAND_ACTIONS for action in actions]
+            self._watcher.eye.reads_hands, self._watcher.eye.reads_lips = any(by_hand), not all(by_hand)
 
     def push(self, item: Input) -> list[object]:
         if self.outcome is not None:

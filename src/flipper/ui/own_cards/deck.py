@@ -97,7 +97,9 @@ def _front(card: int) -> Image.Image:
     return _as_image(surface)
 
 
-def _add_page(pdf: io.BytesIO, page: Image.Image, cards: Iterable[Image.Image], places: Places, *, marked: bool) -> None:
+def _add_page(
+    pdf: io.BytesIO, page: Image.Image, cards: Iterable[Image.Image], places: Places, *, marked: bool
+) -> None:
     page.paste(WHITE, (0, 0, *page.size))
     for card, (x, y) in zip(cards, places, strict=False):
         page.paste(card, (_px(x), _px(y)))
