@@ -1,5 +1,6 @@
 """The package's wheels are installed without their requirements, so nothing else would notice one that is left out."""
 
+import ast
 import platform
 import sys
 from importlib import metadata
@@ -61,15 +62,18 @@ def test_the_game_expects_mediapipe_just_where_it_is_installed(computer, monkeyp
     assert installed == [system.has_mediapipe_wheel()] * 2
 
 
-def test_the_game_imports_nothing_that_only_the_bench_or_the_checks_install():
-    import grimp
+def libraries_imported_by(source):
+    for node in ast.walk(ast.parse(source.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (each.name.partition(".")[0] for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.partition(".")[0]
 
-    declared = {name for name, _ in wanted_on((sys.platform, platform.machine()), PROJECT)} | {"mediapipe", "tomli"}
+
+def test_the_game_imports_nothing_that_only_the_bench_or_the_checks_install():
+    declared = {canonicalize_name(Requirement(line).name) for line in PROJECT}
     owners = metadata.packages_distributions()
-    how = {"include_external_packages": True, "exclude_type_checking_imports": True, "cache_dir": None}
-    imported = grimp.build_graph("flipper", **how).modules
-    foreign = {name for name in imported if name.partition(".")[0] not in {"flipper", *sys.stdlib_module_names}}
+    imported = {name for source in (ROOT / "src").rglob("*.py") for name in libraries_imported_by(source)}
+    foreign = imported - {"flipper", "tomllib", *sys.stdlib_module_names, "typing_extensions"}  # that one for mypy only
     assert "numpy" in foreign
-    assert not {
-        name for name in foreign - {"tomllib"} if declared.isdisjoint(map(canonicalize_name, owners.get(name, [name])))
-    }
+    assert not {name for name in foreign if declared.isdisjoint(map(canonicalize_name, owners.get(name, [name])))}
