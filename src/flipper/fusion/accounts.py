@@ -53,7 +53,7 @@ class RaceFilter:
     ) -> None:
         self.start_s = start_s
         self._race, self._profile, self._actions, self._parameters = race, profile, actions, parameters
-        self._dials = Dials(profile, actions)
+        self._dials, self._power = Dials(profile, actions), max(parameters.impact_power, parameters.mouth_power)
         self._beam = Beam(race, profile.seats, actions)
         self._settled_s = start_s  # the beam holds every candidate whose turn came before this
 
@@ -111,7 +111,7 @@ class RaceFilter:
         """Of shape (moments, seats, actions). The hands and the mouth each make a try of their own."""
         odds = odds.reshape(*odds.shape[:2], -1, GRID_IN_A_MOMENT).max(axis=-1).transpose(2, 0, 1)
         by_hand = np.array([action in HAND_ACTIONS for action in self._actions])
-        dialled = self._dials.on(unheard_chances(np.array([odds * by_hand, odds * ~by_hand])))
+        dialled = self._dials.on(unheard_chances(np.array([odds * by_hand, odds * ~by_hand])), self._power)
         # Where a movement has a sound, that is the try. A keen dial must not make the movement its rival.
         for limb, moment in zip(*np.nonzero(dialled.factors.max(axis=(2, 3)) > 1), strict=True):
             t, reach_s = self.unsettled_s + MOMENT_S * (moment + 0.5), REACH_S[Forming if limb else Gesture][1]
@@ -126,8 +126,7 @@ class RaceFilter:
             cues = {WHISTLE: sound.seat_chances.get(BLOW, ())}
             blow = replace(sound, chances={WHISTLE: sound.chances[BLOW]}, seat_chances=cues)
             weights_s += self._weights_s(blow, clues, seen) * (seen > 1) * np.equal(self._actions, WHISTLE)
-        power = max(self._parameters.impact_power, self._parameters.mouth_power)
-        dialled = self._dials.on(heard_chances(sound, seen, self._actions, blows=blows), power, one_sound=True)
+        dialled = self._dials.on(heard_chances(sound, seen, self._actions, blows=blows), self._power, one_sound=True)
         if calls := [column for column, action in enumerate(self._actions) if action in CALLS]:
             dialled.counts[:, calls] = dialled.counts[:, calls].any(axis=1, keepdims=True)  # it may have been either
         named = (seen >= NAMING_RATIO) | (weights_s >= NAMING_SHARE * weights_s.sum(axis=0))

@@ -38,10 +38,10 @@ class Dials:
         over = np.where(chances > self.lines, chances / (1 - chances) * self._keenness, 0)
         return np.asarray((over > 0) & (over == over.max(axis=-1, keepdims=True)))
 
-    def on(self, chances: Floats, power: float = 1.0, *, one_sound: bool = False) -> Dialled:
-        """A weight goes as the odds to this `power`. With `one_sound`, the seats are rivals for one try.
+    def on(self, chances: Floats, power: float, *, one_sound: bool = False) -> Dialled:
+        """No weight grows faster than the odds to this `power`. With `one_sound`, the seats are rivals for one try.
 
-        A try that a keen dial lets in weighs as much as one that is as far over the usual line.
+        A try that a keen dial lets in weighs at least as much as one that is as far over the usual line.
         """
         counts = self.counting(chances)
         lifts = np.where(counts, np.maximum(self._keenness, 1) ** power, 1)

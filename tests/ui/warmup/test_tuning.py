@@ -131,7 +131,7 @@ def test_what_each_bar_shows_of_real_sounds_is_what_a_race_then_counts(app, acti
 def test_marks_change_sides_over_a_dials_whole_range_as_the_races_do(app, monkeypatch, senses, own):
     chances = {"heard": (0.06, 0.4, 0.8, 1.0), "seen": (0.08, 0.25, 0.7, 1.0), "both": (0.02, 0.05, 0.4, 1.0)}[senses]
     tries = list(zip(TRIES_S, chances, strict=True))
-    heard = [sound(t, CLAP, 1 if senses == "heard" else None, chance=chance) for t, chance in tries]
+    heard = [sound(t, CLAP, 1, chance=chance) for t, chance in tries]  # the faintest gesture would not tell whose it is
     seen = [gesture(t, CLAP, 1, chance) for t, chance in tries]
     use_senses(monkeypatch, None if senses == "seen" else heard, None if senses == "heard" else seen)
     app.evening.players.change(replace(Profile.plain(3), room=Room(camera_lag_s=0.0)))
