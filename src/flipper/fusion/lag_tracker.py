@@ -13,7 +13,7 @@ from flipper.events import CLAP, HAND_ACTIONS, RASPBERRY, WHISTLE, Evidence, For
 from flipper.flaws import Flaw
 from flipper.fusion.clues import Floats, timing_density
 from flipper.fusion.lag import LAGS_S, LagChances, flaws_of, quantiles_s
-from flipper.fusion.timing import contact_offset, lips_lead
+from flipper.fusion.timing import lips_lead
 from flipper.fusion.visibility import Noticing
 from flipper.profile import Profile
 
@@ -33,7 +33,7 @@ REPORTED_WITHIN_S = 0.04  # of its sound's time, a sign that is coming has come
 ONE_MOMENT_S = 0.5  # the lag does not move within this
 TAIL = 0.05  # lags that are together less likely than this are not allowed for
 NEAR_S = 0.05
-SURE, SETTLED_SIGMA_S = 0.99, 0.011
+SURE, SETTLED, SETTLED_SIGMA_S = 0.99, 0.97, 0.011
 REVISED_BY_S = 0.025
 
 
@@ -58,7 +58,7 @@ class Lag:
 
     @property
     def settled(self) -> bool:
-        return self.sureness > SURE and self.sigma_s < SETTLED_SIGMA_S
+        return self.sureness > SETTLED and self.sigma_s < SETTLED_SIGMA_S
 
     def differs_from(self, other: "Lag") -> bool:
         return max(abs(self.likely_s - other.likely_s), abs(self.sigma_s - other.sigma_s)) > REVISED_BY_S
@@ -173,11 +173,9 @@ class LagTracker:
         if isinstance(item, Forming):
             lead = lips_lead(self._players[item.seat])
             return _Clue(item.t + lead.offset_s, BY_MOUTH, item.pursing, max(lead.sigma_s, LIPS_SIGMA_S))
-        if isinstance(item, Gesture):
-            chances = {action: item.chances.get(action, 0.0) for action in BY_HAND}
-            own = contact_offset(self._players[item.seat], max(chances, key=chances.__getitem__))
-            sigma_s = max(item.sigma_s, own.sigma_s, HANDS_SIGMA_S)
-            return _Clue(item.t - own.offset_s, BY_HAND, min(sum(chances.values()), 1.0), sigma_s)
+        if isinstance(item, Gesture):  # a player's own offset rests on too few takes to move the whole table's lag
+            chance = min(sum(item.chances.get(action, 0.0) for action in BY_HAND), 1.0)
+            return _Clue(item.t, BY_HAND, chance, max(item.sigma_s, HANDS_SIGMA_S))
         return None
 
 
