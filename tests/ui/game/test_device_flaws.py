@@ -43,7 +43,8 @@ def test_with_no_camera_a_microphone_that_comes_back_swapped_is_measured_again(a
     read = family.read
     family.read = lambda: [replace(block, samples=block.samples[:, ::-1]) for block in read()]
     replug(app, devices)
-    assert isinstance(check := app.screen, WarmUpScreen) and says(app, "Clap once each")
+    check = app.screen
+    assert isinstance(check, WarmUpScreen) and says(app, "Clap once each")
     for _ in range(2):
         app.run_until(lambda: check.view.phase == "go")
         family.do(family.reached_s + 0.5, check.view.turn.seat, CLAP)
