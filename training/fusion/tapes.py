@@ -24,6 +24,7 @@ from flipper.hearing.ear import Ear
 from flipper.profile import Profile
 from flipper.sight.eye import Eye
 from flipper.sight.models import fetch_models
+from flipper.sight.view import SightView
 from flipper.warmup.script_host import calibrate_from
 from training.sight.left_out import leaving_out
 
@@ -39,6 +40,8 @@ Kept = TypeVar("Kept")
 
 class Playback:
     """Stands in for the ear or the eye."""
+
+    recovery_s, view = 0.0, SightView()
 
     def __init__(self, tape: Tape) -> None:
         self._tape = deque(tape)
@@ -57,6 +60,9 @@ class Playback:
 
     def watermark_of(self, action: str) -> float:
         return self._watermarks_s[action] if isinstance(self._watermarks_s, dict) else self._watermarks_s
+
+    def note_speaker(self, start_s: float, end_s: float) -> None:
+        """No speaker sounded on the tape."""
 
     def finish(self) -> list[Evidence]:
         return []

@@ -67,7 +67,8 @@ def joined(race: Race, judged: Sequence[tuple[WeighedFlip, Verdict]], sureness: 
     in_doubt = tuple(sorted({*named, rivals[0][1]})) if rivalled else seats_in_doubt(race, chances / total)
     if verdict.winner is None:
         return replace(verdict, in_doubt=in_doubt) if rivalled else verdict
-    if not rivalled and (verdict.close_call or len(in_doubt) < 2 or chances[verdict.winner] >= sureness * total):
+    contested = chances[verdict.winner] < sureness and chances.sum() - chances[verdict.winner] >= RIVAL / 2
+    if not rivalled and (verdict.close_call or len(in_doubt) < 2 or not contested):
         return verdict
     if race.dealer_decides:
         return replace(verdict, close_call=True, in_doubt=in_doubt)

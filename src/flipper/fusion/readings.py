@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from flipper.events import CLAP, HAND_ACTIONS, Accounts, WeighedFlip
+from flipper.events import CLAP, HAND_ACTIONS, Accounts, Support, WeighedFlip
 from flipper.fusion import reaction_times
 from flipper.fusion.beam import any_deed_per_s
 from flipper.fusion.clues import Floats
@@ -22,6 +22,7 @@ FIRST_DEED = ((0.1, 0.35, 1.5, 2.5), (0.05, 0.6, 0.6, 0.03))
 # A deed after a lull may be the race's first, and all before it strays. The lull is short after a few, or else long.
 FEW_STRAYS, NEW_START_S = 2, (0.25, 1.0)
 STRAYS_PER_S = 5e-4  # of one action from one seat, outside any race
+CLATTER_ODDS = 8.0  # cards pass for a slap or a clap more often than other noise does, if no sense names the seat
 BEHIND_S = {0.15: 0.65, 0.4: 0.35}  # how far the others start behind the first, on average: among equals, or not
 STALLS = 0.08  # the chance that a player who has begun does no more, unbeaten
 STOPS = 0.6  # the chance that a loser stops on being beaten
@@ -41,13 +42,15 @@ def weigh_flips(accounts: Accounts, flips: Mapping[Needs, float], flip_s: float,
         return [WeighedFlip((), 1.0)]
     kinds, times_s = _in_order(accounts.kinds, accounts.times_s)
     as_drawn = np.where(kinds >= 0, any_deed_per_s(_earlier_alike(kinds)), 1).prod(axis=(1, 2))
+    by_mouth = np.array([action not in HAND_ACTIONS for action in accounts.actions], np.intp)
+    maybe_cards = (accounts.kinds >= 0) & (by_mouth[accounts.kinds] == 0) & (accounts.support < Support.NAMED)
+    as_drawn *= CLATTER_ODDS ** maybe_cards.sum(axis=(1, 2))
     no_race = flips[()] * float((STRAYS_PER_S ** (kinds >= 0).sum(axis=(1, 2)) / as_drawn).sum())
 
     rows, starts_s = _starts(times_s)
     before = times_s[rows] < starts_s[:, None, None]
     kinds, times_s = _in_order(np.where(before, -1, kinds[rows]), np.where(before, np.inf, times_s[rows]))
     begun = np.interp(starts_s - flip_s, *FIRST_DEED) * STRAYS_PER_S ** before.sum(axis=(1, 2)) / as_drawn[rows]
-    by_mouth = np.array([action not in HAND_ACTIONS for action in accounts.actions], np.intp)
 
     def weigh(races: Sequence[Needs], some: slice, repeats: float = REPEATS) -> tuple[Floats, Floats]:
         asked = np.array([[needs.count(action) for action in accounts.actions] for needs in races])
