@@ -17,10 +17,13 @@ def try_out(program: str, folder: Path) -> None:
     def flipper(*arguments: str | Path) -> str:
         print("== flipper", *arguments, flush=True)
         settings = os.environ | {"FLIPPER_HOME": str(folder)}
-        done = subprocess.run([program, *arguments], env=settings, capture_output=True, check=False)
-        said = (done.stdout + done.stderr).decode(errors="replace")
-        if done.returncode or "by ear" in said:
-            sys.exit(f"It failed, or had no sight. Its status was {done.returncode}, and it said:\n{said}")
+        # Not a pipe: Wine's desktop would inherit it, and never close it.
+        with (folder / "said.txt").open("w+", errors="replace") as output:
+            status = subprocess.call([program, *arguments], env=settings, stdout=output, stderr=output)
+            output.seek(0)
+            said = output.read()
+        if status or "by ear" in said:
+            sys.exit(f"It failed, or had no sight. Its status was {status}, and it said:\n{said}")
         return said
 
     def expect(true: object, failure: str) -> None:
