@@ -56,7 +56,7 @@ def race_for(flip: WeighedFlip, race: Race, until_s: float) -> Race:
 
 def joined(race: Race, judged: Sequence[tuple[WeighedFlip, Verdict]], sureness: float) -> Verdict:
     """One verdict from those on the likely flips. The likeliest is first."""
-    judged = sorted(judged, key=lambda one: any(_by_an_extra(*one, *other) for other in judged))
+    judged = sorted(judged, key=lambda one: any(_by_an_extra(one, other) for other in judged))
     (best, verdict), total = judged[0], sum(flip.won for flip, _ in judged)
     chances = np.sum([flip.won * np.array(own.chances) for flip, own in judged], axis=0)
     verdict = replace(verdict, needs=best.needs, chances=tuple(chances.tolist()), confidence=float(chances.max()))
@@ -79,12 +79,13 @@ def joined(race: Race, judged: Sequence[tuple[WeighedFlip, Verdict]], sureness: 
     )
 
 
-def _by_an_extra(flip: WeighedFlip, verdict: Verdict, fewer: WeighedFlip, other: Verdict) -> bool:
+def _by_an_extra(one: tuple[WeighedFlip, Verdict], rival: tuple[WeighedFlip, Verdict]) -> bool:
     """Whether only what its winner alone did would take the pile from another. Such a reading never goes first."""
+    (flip, verdict), (fewer, other) = one, rival
     extra = Counter(flip.needs) - Counter(fewer.needs)
     if Counter(fewer.needs) - Counter(flip.needs) or verdict.winner is None or other.winner in (None, verdict.winner):
         return False
-    return all(not extra - Counter(one.missing) for seat, one in enumerate(verdict.seats) if seat != verdict.winner)
+    return all(not extra - Counter(own.missing) for seat, own in enumerate(verdict.seats) if seat != verdict.winner)
 
 
 def no_race(race: Race, flips: Sequence[WeighedFlip], seats: int, now_s: float) -> Verdict:
