@@ -29,7 +29,7 @@ from flipper.simulator.webcam import Webcam
 
 WIDTH, HEIGHT, FPS = 1280, 720, 30
 RACE_EVERY_S = 4
-MOST_OF_PLAIN, MOST_SIX_OVER_FOUR = 0.2, 1.6
+MOST_OF_PLAIN, MOST_SIX_OVER_FOUR = 0.15, 1.6
 
 Look = Callable[[Frame], object]
 

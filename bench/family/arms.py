@@ -103,7 +103,7 @@ class Arms:
         tilt = self._clap_tilt + rng.normal(0, 8) if rng.random() < 0.8 else draw(0, 90)
         high = min(1.25, height * self._clap_height * draw(0.6, 1.4) + (draw(0.3, 0.8) if rng.random() < 0.12 else 0))
         lowest_m = max(self.low_m + 0.11, self._shoulder_m - 0.3 * self._size)
-        aside_m, ahead_m = rng.normal(0, rng.choice([0.04, 0.04, 0.1])), draw(0.28, 0.4) * self._size + 0.04
+        aside_m, ahead_m = rng.uniform(-1, 1) * rng.choice([0.07, 0.07, 0.13]), draw(0.28, 0.39) * self._size + 0.04
         middle = np.array([aside_m, lowest_m + high * (self._eyes_m - lowest_m), ahead_m])
         drift = rng.normal([0, -0.6, 0], 0.55) * (rng.random() < 0.45)  # of both hands, as they close
         frame = turn(Y, rng.normal(0, 14)) @ turn(Z, sign * tilt)
@@ -113,8 +113,8 @@ class Arms:
 
         def clapping(side: str, gap_m: float) -> Array:
             own_m = gap_m * (strong_share if side == self.strong else 2 - strong_share)
-            out, along = frame @ X * SIDES[side], frame @ turn(X, -pitch + crossed * SIDES[side] * sign) @ Z
-            wrist = middle + drift * gap_m + out * (0.026 * self._size + own_m) - along * 0.07 * self._size
+            out, along = frame @ X * SIDES[side], frame @ turn(X, -pitch - crossed * SIDES[side] * sign) @ Z
+            wrist = middle + drift * gap_m + out * (0.026 * self._size + own_m) - along * 0.095 * self._size
             wrist[1] = max(wrist[1], self.low_m + 0.035)
             return hand(wrist, along + out * min(hinge * own_m, 0.6), along * min(hinge * own_m, 0.6) - out, curl)
 

@@ -21,7 +21,7 @@ FOLDER = CORPUS and CORPUS.parent / "makehuman"
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not (FOLDER and FOLDER.is_dir()), reason="needs MakeHuman's data")]
 
 
-@pytest.mark.parametrize(("arrangement", "age"), product(ARRANGEMENTS, ["little", "adult"]))
+@pytest.mark.parametrize(("arrangement", "age"), [*product(ARRANGEMENTS, ["little", "adult"])])
 def test_a_slap_reaches_the_table_and_a_claps_palms_meet_when_they_sound(arrangement, age):
     rng = np.random.default_rng(len(arrangement))
     body = Body(rng, makehuman_in(FOLDER), age, "far")
@@ -54,15 +54,10 @@ def lunging():
     camera.rehearse(
         [Act(2.0, 0, SLAP, 0.3), Act(2.02, 1, CLAP, 0.3), Act(2, 2, WHISTLE, 0.3), Act(2, 3, RASPBERRY, 0.3)], [1.3]
     )
-    stamps_s = np.arange(0.9, 2.3, 1 / 30)
+    stamps_s = np.arange(0, 2.3, 1 / 30)
     return watch(list(map(Frame, stamps_s.tolist(), camera.pictures(stamps_s))), 4)
 
 
 def test_a_lunging_family_round_a_table_is_seen_each_in_their_own_seat(lunging):
-    assert sorted(found[1:] for found in lunging.sure if found[1] != 3) == [(0, SLAP), (1, CLAP)]
+    assert sorted(found[1:] for found in lunging.sure) == [(0, SLAP), (1, CLAP)]
     assert sorted(forming.seat for forming in lunging.formings if forming.pursing > 0.5) == [2, 3]
-
-
-@pytest.mark.xfail(reason="The hands' network takes this lunge for a clap.")
-def test_a_player_who_only_lunges_and_toots_is_seen_to_make_no_stroke(lunging):
-    assert [found for found in lunging.sure if found[1] == 3] == []

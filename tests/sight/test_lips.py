@@ -34,6 +34,15 @@ def test_with_no_warm_up_a_toot_is_told_from_a_whistle_and_from_talk_in_any_ligh
     assert half_formed_s == pytest.approx([toot[0] - 0.06, whistle[0] - 0.06], abs=0.04)
 
 
+def test_lips_are_timed_alike_whether_or_not_still_frames_were_passed_over(play, monkeypatch):
+    def formed_s():
+        return [forming.t for forming in watch(play[0], 1).formings if forming.pursing > 0.5]
+
+    passing_over = formed_s()
+    monkeypatch.setattr("flipper.sight.stillness.SETTLING_FRAMES", len(play[0]))
+    assert len(passing_over) == 2 and passing_over == pytest.approx(formed_s(), abs=0.01)
+
+
 def test_lips_behind_a_hand_are_said_to_be_out_of_view():
     player = puppet(1)
     player.sway[..., 0] = 0

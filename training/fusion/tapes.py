@@ -174,7 +174,7 @@ def _listen(scene: Path, profile: Profile) -> Tape:
 
 def _watch(scene: Path, profile: Profile, racing_s: list[tuple[float, float]]) -> Tape:
     tape: Tape = []
-    with _media(scene, "races", picture=True) as media, closing(Eye(profile, fetch_models())) as eye:
+    with _media(scene, "races", picture=True) as media, closing(Eye(profile, fetch_models(), signals=False)) as eye:
         for frame in (item for item in media if isinstance(item, Frame)):
             eye.racing = any(start_s <= frame.t <= end_s for start_s, end_s in racing_s)
             tape.append((frame.t, [*eye.push(frame)], eye.watermark_s))

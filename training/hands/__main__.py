@@ -18,7 +18,7 @@ def real_kinds(corpus: Path, folder: Path) -> Kinds:
     idle = [film for film in found if not film.players[0].contacts]
     # A close-up shows no hands, and so teaches little of what they do.
     wide = [film for film in idle if film.frames.shape[1] - film.players[0].faces[0, 1] > 2 * films.FACE_PX]
-    return [(0.3, [film for film in found if film.players[0].contacts]), (0.2, wide), (0.05, idle)]
+    return [(0.65, [film for film in found if film.players[0].contacts]), (0.45, wide), (0.1, idle)]
 
 
 RECIPE = Recipe(
@@ -27,14 +27,17 @@ RECIPE = Recipe(
     examples.batches,
     model.losses,
     [
-        Drawings("drawn", 650, 0.55, films.drawn_film),
-        Drawings("puppets", 160, 0.2, lambda rng, _: films.puppet_film(rng)),
-        Drawings("drills", 210, 0.35, partial(films.drawn_film, drill=True)),
-        Drawings("cards", 200, 0.3, films.card_film),
+        Drawings("drawn", 650, 0.45, films.drawn_film),
+        Drawings("puppets", 240, 0.27, lambda rng, _: films.puppet_film(rng)),
+        Drawings("drills", 320, 0.35, partial(films.drawn_film, drill=True)),
+        Drawings("cards", 140, 0.2, films.card_film),
+        Drawings("restless", 220, 0.2, films.restless_film),
+        Drawings("claps", 200, 0.35, films.clap_film),
     ],
     real_kinds,
-    steps=10000,
+    steps=19000,
     real_steps=260,
+    real_pull=0.5,
 )
 
 if __name__ == "__main__":

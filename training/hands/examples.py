@@ -1,13 +1,14 @@
 """Cuts a short run of one player's patches from a film, as a different camera in a different place would see it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from flipper.events import CLAP, HAND_ACTIONS
-from flipper.sight.hand_patch import ACROSS, CHANGE, CHANNELS, LAST_CHANGE, PLACES, SIDE, cells_at, features
+from flipper.events import CLAP, HAND_ACTIONS, SLAP
+from flipper.sight.hand_patch import ACROSS, CHANGE, CHANNELS, LAST_CHANGE, PLACES, SIDE, cells_at, contexts, features
 from flipper.sight.nets import Array
 from flipper.sight.network import slowness
 from flipper.sight.spotter import HAND_AGES
@@ -17,42 +18,83 @@ from training.sight.camera import poorly_shot, timed
 from training.sight.fitting import Batch, Example, stacked
 from training.sight.model import IGNORED, event_labels
 
-FRAMES, FILMS, WAITING = 17, 13, 100
+FRAMES, RUNS, WAITING = 17, 13, 50
+BESIDE = 0.75  # the chance that a neighbour is read too
 ABOUT = (0.5, 0.3, 0.2)  # the shares of runs: about a contact, about something that looks like one, and anywhere
 MOST_GRAIN = 2.0  # of 255, in a patch, whose pixels are each the mean of many
 # For a real person, whose hands' places nobody marked: how far below the face the view must reach to show a clap.
 HIDES_FACES, SHOWS_FACES = 1.3, 3.3
 
 
+@dataclass(frozen=True)
+class Shot:
+    """What the neighbours in one run share. `picks` and `times_s` begin with the frame before it."""
+
+    picks: Array
+    times_s: Array
+    step_s: float
+    shakes: Array  # of the camera, in faces
+
+
 def batches(rng: Generator, kinds: Sequence[tuple[float, Sequence[HandFilm]]]) -> Iterator[Batch]:
-    """`kinds` has each kind of film with its share. An example is used once more, later and mirrored."""
+    """`kinds` has each kind of film with its share. A group is used once more, later and mirrored."""
     shares, waiting = np.array([share * bool(films) for share, films in kinds]), []
     while True:
-        chosen = []
-        while len(chosen) < FILMS:
+        groups: list[list[Example]] = []
+        while sum(map(len, groups)) < RUNS:
             if len(waiting) > WAITING:
-                chosen.append(_mirrored(waiting.pop(rng.integers(len(waiting)))))
+                groups.append([_mirrored(one) for one in reversed(waiting.pop(rng.integers(len(waiting))))])
                 continue
             films = kinds[rng.choice(len(kinds), p=shares / shares.sum())][1]
-            chosen.append(example(rng, films[rng.integers(len(films))]))
-            waiting.append(chosen[-1])
-        yield stacked(chosen)
+            groups.append(neighbours(rng, films[rng.integers(len(films))]))
+            waiting.append(groups[-1])
+        yield stacked(_seated(rng, groups))
+
+
+def _seated(rng: Generator, groups: list[list[Example]]) -> list[Example]:
+    """In one long row. Between two groups is an empty seat, or else they sit side by side as strangers."""
+    places: list[tuple[float, float] | None] = []
+    seats, edge = [], 0.0
+    for group in groups:
+        places += [None] * (rng.random() < 0.5)
+        own = np.array([one["place"] for one in group]) / group[0]["place"][1] * np.exp(rng.normal(0, 0.15))
+        own[:, 0] += edge + rng.uniform(3, 7) - own[0, 0]
+        seats += range(len(places), len(places) + len(group))
+        places, edge = [*places, *map(tuple, own.tolist())], own[-1, 0]
+    runs = zip(seats, (one for group in groups for one in group), strict=True)
+    return [
+        one | {"seat": np.array([seat]), "context": np.tile(contexts(places, one["slowness"][0])[seat], (FRAMES, 1))}
+        for seat, one in runs
+    ]
 
 
 def _mirrored(one: Example) -> Example:
     patches = cv2.flip(one["patches"].reshape(-1, SIDE, len(CHANNELS)), 1).reshape(one["patches"].shape)
     patches[..., ACROSS] *= -1
     where = one["where"].reshape(FRAMES, 2, -1, GRID)[:, ::-1, :, ::-1].reshape(FRAMES, 2, -1)
-    return one | {"patches": patches, "where": where, "poses": one["poses"][:, ::-1] * np.float32([1, 1, 1, -1, 1])}
+    poses = one["poses"][:, ::-1] * np.float32([1, 1, 1, -1, 1])
+    return one | {"patches": patches, "where": where, "poses": poses, "place": one["place"] * [-1, 1]}
 
 
-def example(rng: Generator, film: HandFilm) -> Example:
-    draw, player, real = rng.uniform, film.players[rng.integers(len(film.players))], bool(film.person)
+def neighbours(rng: Generator, film: HandFilm) -> list[Example]:
+    """One player at a telling moment, mostly with those beside them, from left to right."""
+    players, real = sorted(film.players, key=lambda one: one.faces[0, 0]), bool(film.person)
+    player = players[seat := rng.integers(len(players))]
     speeds = (0.8, 1.7) if real and player.contacts else (0.82, 1.2)
-    decoys_s = [*player.decoys_s * 3, *(t for other in film.players if other is not player for t, _ in other.contacts)]
+    decoys_s = [*player.decoys_s * 3, *(t for other in players if other is not player for t, _ in other.contacts)]
     moments_s = ([t for t, _ in player.contacts], decoys_s, [])[rng.choice(3, p=ABOUT)]
     about_s = rng.choice(moments_s) if moments_s else None
     picks, times_s, step_s = timed(rng, film.times_s, FRAMES + 1, speeds, 0.55 if real else 0.08, about_s)
+    slaps_s = [t for one in players for t, action in one.contacts if action == SLAP and times_s[0] < t < times_s[-1]]
+    since_s = times_s - (rng.choice(slaps_s) if slaps_s else rng.uniform(times_s[0], times_s[-1]))
+    swings = np.exp(-since_s.clip(0) / 0.13) * np.sin(rng.uniform(50, 90) * since_s) * (since_s > 0)
+    shot = Shot(picks, times_s, step_s, swings * rng.uniform(0, 0.1) * (rng.random() < 0.3))
+    first, last = max(0, seat - (rng.random() < BESIDE)), seat + (rng.random() < BESIDE)
+    return [example(rng, film, one, shot) for one in players[first : last + 1]]
+
+
+def example(rng: Generator, film: HandFilm, player: Filmed, run: Shot) -> Example:
+    draw, real, picks, times_s, step_s = rng.uniform, bool(film.person), run.picks, run.times_s, run.step_s
     speed = (times_s[1] - times_s[0]) / step_s
     usual = np.median(player.faces, axis=0) if rng.random() < 0.6 else player.faces[picks[0]]
     size, tilt = usual[2] * np.exp(rng.normal(0, 0.13 + 0.04 * real)), rng.normal(0, 0.04 + 0.06 * real)
@@ -68,9 +110,7 @@ def example(rng: Generator, film: HandFilm) -> Example:
         return (points - origin) @ np.linalg.inv(linear).T
 
     places, jolts = (PLACES @ linear.T + origin).astype(np.float32), np.zeros((len(picks), 2), np.float32)
-    if rng.random() < 0.25:  # a slap shakes the camera
-        since = np.arange(len(picks)) - rng.integers(len(picks))
-        jolts[:, 1] = (since >= 0) * np.exp(-since.clip(0) / 4) * np.sin(2.3 * since + 1) * draw(0, 0.1) * size
+    jolts[:, 1] = run.shakes * size
     frames = film.frames[picks]
     if step_s > 0.06 > film.times_s[1] - film.times_s[0] and rng.random() < 0.4:  # a slow shutter
         frames = frames // 2 + film.frames[(picks - 1).clip(0)] // 2
@@ -131,9 +171,9 @@ def example(rng: Generator, film: HandFilm) -> Example:
         poses[..., :3] = np.nan if player.poses is None else 0.6 * player.poses[picks[1:]]
         poses[~in_view] = np.nan
     return {
-        "film": np.zeros(1),
+        "place": np.array([usual[0], usual[2] * np.exp(rng.normal(0, 0.06))]),
         "patches": cv2.merge([found[:, c].reshape(-1, SIDE) for c in CHANNELS]).reshape(FRAMES, SIDE, SIDE, -1),
-        "context": np.full((FRAMES, 1), slowness(step_s)),
+        "slowness": slowness(step_s)[None],
         "kinds": kinds,
         "ages_s": ages_s,
         "seen": np.tile(np.array([np.mean(own) if own else unmarked for own in seen], np.float32), (FRAMES, 1)),

@@ -13,6 +13,7 @@ from bench.family.makehuman import MakeHuman
 from bench.family.studio import Studio, clutter, projected
 from flipper.events import CLAP, HAND_ACTIONS, RAISE_HAND, SLAP, WHISTLE
 from flipper.simulator.acts import FEINT, GATHER, SQUARE, TOSS, WITH_CARDS, Act
+from flipper.simulator.drawing import stamp
 from flipper.simulator.puppets import Puppet
 from training.sight.cast import neighbours, spans_in
 
@@ -58,6 +59,10 @@ def _acts(rng: Generator, reveal: float, drill: bool) -> list[Act]:
             acts.append(Act(t := t + rng.uniform(0.17, 0.32), 0, action, 0.3))
         t += rng.uniform(0.25, 0.5) + 0.5 * (action in (TOSS, RAISE_HAND))
     return acts
+
+
+def _claps(rng: Generator, reveal: float, drill: bool) -> list[Act]:
+    return [replace(act, action=CLAP) if act.action == SLAP else act for act in _acts(rng, reveal, drill)]
 
 
 def _acts_with_cards(rng: Generator, reveal: float, drill: bool) -> list[Act]:
@@ -144,6 +149,11 @@ def drawn_film(
     return HandFilm(np.array(frames), times_s, filmed)
 
 
+def clap_film(rng: Generator, data: MakeHuman) -> HandFilm:
+    """People differ far more in how they clap than in how they slap."""
+    return drawn_film(rng, data, script=_claps)
+
+
 def restless_film(rng: Generator, data: MakeHuman) -> HandFilm:
     return drawn_film(rng, data, rng.random() < 0.4, habits=RESTLESS)
 
@@ -171,7 +181,7 @@ def _stack_hands(rng: Generator, puppet: Puppet) -> list[Act]:
 
 
 def puppet_film(rng: Generator) -> HandFilm:
-    """The demo's puppets, two abreast. Some put their hands in their laps, or stand up and drop back."""
+    """The demo's puppets, two abreast. Some sway, wear printed hands, put theirs in their laps, or stand up and drop."""
     column, times_s = (100, 150), np.arange(0, FILM_S, 1 / FPS)
     frames, filmed = np.repeat(clutter(rng, (2 * column[0], column[1]))[None], len(times_s), axis=0), []
     in_view, draw = rng.random() < 0.5, rng.uniform
@@ -188,11 +198,17 @@ def puppet_film(rng: Generator) -> HandFilm:
         keys_s = free_s + np.cumsum([0, draw(0.35, 0.6), draw(0.1, 0.4), draw(0.15, 0.35)])
         for keys in puppet.keys.values() if not (in_view or rises_px) or not in_view and rng.random() < 0.3 else ():
             keys[-1:] = (free_s, puppet.rest, False), (keys_s[1], LAP, False), (np.inf, LAP, False)
-        faces, palms = [], []
+        faces, palms, sways = [], [], draw([0, 3], [9, 9]) * (rng.random() < 0.5)  # in pixels, and radians a second
+        prints = draw([-0.09, 0.2], [0.09, 0.3], (rng.choice([0, 0, 2]), 2)) * puppet.px_per_m
         for frame, t in zip(frames, times_s.tolist(), strict=True):
-            puppet.origin_px = seated - [0, np.interp(t, keys_s, [0, rises_px, rises_px, 0])]
+            puppet.origin_px = seated - [
+                sways[0] * np.sin(sways[1] * t),
+                np.interp(t, keys_s, [0, rises_px, rises_px, 0]),
+            ]
             puppet.draw(frame[:, seat * column[0] : (seat + 1) * column[0]], t)
             origin, px_per_m = puppet.origin_px + [seat * column[0], 0], puppet.px_per_m
+            for place in prints:
+                stamp(frame, puppet.sprite, origin + place, (0.7, 0.7))
             faces.append([*origin + [0, 0.4 * (1 - puppet.build) * px_per_m], 0.15 * puppet.build * px_per_m])
             palms.append([origin + puppet.hand_at(side, t)[:2] * [side, 1] * px_per_m for side in (1, -1)])
         contacts = [(act.t, act.action) for act in acts if act.action in HAND_ACTIONS]

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from flipper.sight.hand_patch import CHANNELS, GRID, SIDE
+from flipper.sight.hand_patch import CHANNELS, CONTEXT, GRID, SIDE
+from flipper.sight.network import TOKEN
 from training.sight.fitting import Batch
 from training.sight.model import Spotting, bins_loss, convolution, event_losses, first_convolution, known_loss
 
@@ -16,15 +17,19 @@ class HandsNetwork(Spotting):
     """Its scores: a slap's and a clap's log odds, the age and its error, and the log odds that each would be seen."""
 
     patch_shape = (len(CHANNELS), SIDE, SIDE)
+    context_size = CONTEXT
 
     def __init__(self) -> None:
-        super().__init__(2 * (2 * WIDTH + 2 + POSE) + 2 * WIDTH + 1, 6 + len(AGE_BINS_S))
+        super().__init__(2 * (2 * WIDTH + 2 + POSE) + 2 * WIDTH + CONTEXT, 6 + len(AGE_BINS_S))
         self.near = nn.Sequential(
             first_convolution(len(CHANNELS), 16), convolution(16, 32, 2), convolution(32, WIDTH, 2)
         )
         self.place = nn.Parameter(0.1 * torch.randn(1, WIDTH, GRID, GRID))
         self.far = nn.ModuleList([convolution(WIDTH, WIDTH), convolution(WIDTH, WIDTH, dilation=2)])
         self.where, self.pose = nn.Conv2d(2 * WIDTH, 2, 1), nn.Linear(2 * WIDTH + 2, POSE)
+        self.beside = nn.Sequential(
+            nn.Conv2d(TOKEN, 128, (3, 1)), nn.ReLU(), nn.Conv2d(128, TOKEN, 1), nn.ReLU(), nn.Conv2d(TOKEN, TOKEN, 1)
+        )
         places = torch.stack(torch.meshgrid(*[torch.arange(GRID) - (GRID - 1) / 2] * 2, indexing="xy"))
         self.register_buffer("places", places.flatten(1).T.contiguous())
 
@@ -48,11 +53,15 @@ class HandsNetwork(Spotting):
         features, where, _ = self.read(patches, context)
         return features, torch.softmax(where, dim=2).reshape(-1, 2 * GRID**2)
 
+    def among_neighbours(self, read: Tensor) -> Tensor:
+        """An arm that lands before a player is not theirs, if the neighbour is seen to slap just there and then."""
+        return super().among_neighbours(read) + self.beside(read)
+
 
 def losses(network: HandsNetwork, batch: Batch) -> dict[str, Tensor]:
     patches = batch["patches"].permute(0, 3, 1, 2)
     features, where, poses = network.read(patches, batch["context"])
-    scores = network.over_time(features, len(batch["film"]))
+    scores = network.over_runs(features, batch["seat"])
     return event_losses(scores, batch["kinds"], batch["ages_s"]) | {
         "seen": 0.4 * known_loss(scores[:, 4:6], batch["seen"]),
         "when": bins_loss(scores[:, 6:], batch, AGE_BINS_S),

@@ -39,12 +39,13 @@ RECIPE = Recipe(
     examples.batches,
     model.losses,
     [
-        Drawings("drawn", 850, 0.92, films.drawn_film),
+        Drawings("drawn", 1400, 0.92, films.drawn_film),
         Drawings("puppets", 50, 0.12, lambda rng, _: real.puppet_film(rng, _nets())),
     ],
     real_kinds,
-    steps=4000,
+    steps=8500,
     real_steps=260,
+    real_pull=0.75,
 )
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ MOST_GRAIN = 3.0
 STATES = (None, WHISTLE, RASPBERRY, TALK)
 BLURRED_S = 0.03  # this near a change, either state will do
 RESTING_EVERY = 4  # between races, sight looks at one frame in so many
-_FROM_SPANS = np.linalg.inv(to_spans(filmed.SIZE, filmed.PX_PER_SPAN))
+LOST_BEYOND, SURE_WITHIN = 0.42, 0.28  # spans between the lips and the patch's middle
 
 
 def batches(rng: Generator, kinds: Sequence[tuple[float, Sequence[MouthFilm]]]) -> Iterator[Batch]:
@@ -49,7 +49,16 @@ def _slips(rng: Generator, count: int) -> Array:
         rng.random((count, 1)) < 0.06
     )
     steps[: RESTS + 1] = rng.normal(0, 0.4 * unsteady**0.5, (RESTS + 1, 5))
-    return usual * (rng.normal(0, 1, 5) + steps.cumsum(axis=0)).clip(-2.7, 2.7)
+    askew = (
+        [0, 0, 0.15, 0.1, 0.2] * rng.standard_normal(5).clip(-1.8, 1.8) * (rng.random() < 0.2)
+    )  # as with hair over an eye
+    return usual * (rng.normal(0, 1, 5) + steps.cumsum(axis=0)).clip(-2.7, 2.7) + askew
+
+
+def _strays(rng: Generator, margins: Array) -> Array:
+    """Now and then the patch has slid off the lips. Mostly it is on its way back."""
+    way = rng.uniform(-1, 1, 2) * margins * (rng.random() < 0.28)
+    return np.outer(rng.choice([1, 0.9, 0.78]) ** np.arange(FRAMES), way)
 
 
 def _covered(rng: Generator, patches: Array) -> Array:
@@ -82,13 +91,19 @@ def example(rng: Generator, film: MouthFilm) -> Example:
     nearness = np.exp(-np.abs(at_rest - picks[0]) / rng.uniform(8, 60))
     rests = rng.choice(at_rest, RESTS, p=nearness / nearness.sum()) if len(at_rest) else picks[:RESTS]
 
-    mirror, slips, lost = rng.choice([-1, 1]), _slips(rng, RESTS + FRAMES), rng.random() < 0.03
-    slips[RESTS:, :2] += lost * rng.choice([-1, 1], 2) * rng.uniform(0.45, 0.8, 2)
+    size = film.frames.shape[2:0:-1]
+    margins = np.array(size) / filmed.PX_PER_SPAN / 2 - np.array(SIZE) / PX_PER_SPAN / 2
+    mirror, slips = rng.choice([-1, 1]), _slips(rng, RESTS + FRAMES)
+    slips[RESTS:, :2] += _strays(rng, margins)
+    from_spans, astray = np.linalg.inv(to_spans(size, filmed.PX_PER_SPAN)), np.hypot(*slips[RESTS:, :2].T)
     patches = []
     for frame, (x, y, zoom, stretch, tilt) in zip(film.frames[np.append(rests, picks)], slips, strict=True):
         slip = [[mirror * (1 + zoom + stretch), -tilt, x], [mirror * tilt, 1 + zoom - stretch, y], [0, 0, 1]]
-        patches.append(cut(frame, (_FROM_SPANS @ slip @ to_spans(SIZE, PX_PER_SPAN))[:2], SIZE))
-    shot, seen = np.array(patches), in_view[picks] * np.float32(not lost)
+        patches.append(cut(frame, (from_spans @ slip @ to_spans(SIZE, PX_PER_SPAN))[:2], SIZE))
+    shot, seen = (
+        np.array(patches),
+        in_view[picks] * np.select([astray < SURE_WITHIN, astray > LOST_BEYOND], [1, 0], np.nan),
+    )
     if rng.random() < 0.18:
         gaps = _covered(rng, shot[RESTS:])
         seen *= np.where(gaps > 7, 1, np.where(gaps < -5, 0, np.nan))

@@ -16,8 +16,7 @@ from flipper.simulator.acts import TALK, Act
 from training.sight.cast import neighbours, spans_in
 
 FPS, FILM_S = 30, 5.0
-SIZE, PX_PER_SPAN, SUPERSAMPLING = (72, 60), 44, 1.2
-MIDDLE = (np.array(SIZE) - 1) / 2
+SIZE, PX_PER_SPAN, SUPERSAMPLING = (104, 100), 44, 1.2
 SHAPED_BY = [list(FACE_UNITS).index(name) for name in ("pucker", "tongue", "puff", "jaw", "smile")]
 
 

@@ -24,6 +24,7 @@ class MouthsNetwork(Spotting):
     that they are now whistling, tooting or talking; and that they can be seen."""
 
     patch_shape = (CHANNELS, SIZE[1], SIZE[0])
+    context_size = 1
 
     def __init__(self) -> None:
         super().__init__(96 + UNITS + 1, 8 + len(AGE_BINS_S))
@@ -41,7 +42,7 @@ class MouthsNetwork(Spotting):
 
 def losses(network: MouthsNetwork, batch: Batch) -> dict[str, Tensor]:
     features, units = network.look(batch["patches"].contiguous(memory_format=torch.channels_last), batch["context"])
-    scores = network.over_time(features, len(batch["film"]))
+    scores = network.over_runs(features, torch.arange(len(batch["film"])))
     allowed = torch.logsumexp(against_none(scores[:, 4:7]) - 50 * ~batch["states"], dim=1)
     return event_losses(scores, batch["kinds"], batch["ages_s"]) | {
         "state": -2 * allowed.mean(),

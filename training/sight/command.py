@@ -10,6 +10,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+import torch
 from torch import Tensor
 
 import flipper.sight
@@ -41,6 +42,7 @@ class Recipe:
     real_kinds: Callable[[Path, Path], Kinds]  # from the corpus, kept in a folder
     steps: int
     real_steps: int
+    real_pull: float  # how much of that stage's change is kept. So few people are soon learned by heart
 
 
 def train(recipe: Recipe) -> None:
@@ -62,18 +64,18 @@ def train(recipe: Recipe) -> None:
         made = (kept(folder / kind.name / f"{n:05}", partial(kind.film, rng, data)) for n, rng in enumerate(rngs))
         return [film for film in made if len(film.frames) > 30]
 
-    def trained(name: str, network: Spotting, kinds: Kinds, steps: int, rate: float, out: Path) -> Spotting:
-        network = fit(
-            network, lambda rng: recipe.batches(rng, kinds), recipe.losses, steps, rate, folder / f"{name}.pt"
-        )
-        out.mkdir(exist_ok=True)
-        network.export(out / f"{recipe.name}.onnx")
-        return network
+    def trained(name: str, network: Spotting, kinds: Kinds, steps: int, rate: float) -> Spotting:
+        return fit(network, lambda rng: recipe.batches(rng, kinds), recipe.losses, steps, rate, folder / f"{name}.pt")
 
     drawn = [(kind.share, films(seed, kind)) for seed, kind in enumerate(recipe.drawings)]
-    base = trained("drawn", recipe.network(), drawn, options.steps, DRAWN_RATE, options.folder / "no-people")
+    base = trained("drawn", recipe.network(), drawn, options.steps, DRAWN_RATE)
     real, folds = recipe.real_kinds(options.corpus, folder / "real"), folds_of(options.corpus, recipe.name)
     for fold in (None, *range(FOLDS)):
         kinds = [(share, [film for film in own if folds[film.person] != fold]) for share, own in real]
         name, out = ("everybody", options.out) if fold is None else (f"fold-{fold}", options.folder / f"fold-{fold}")
-        trained(name, deepcopy(base), drawn + kinds, options.real_steps, REAL_RATE, out)
+        network = trained(name, deepcopy(base), drawn + kinds, options.real_steps, REAL_RATE)
+        before, after = base.state_dict(), network.state_dict()
+        network.load_state_dict({key: before[key] + recipe.real_pull * (after[key] - before[key]) for key in before})
+        out.mkdir(exist_ok=True)
+        network.export(out, recipe.name)
+        torch.save(network.state_dict(), folder / f"{name}-exported.pt")

@@ -12,8 +12,6 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from unittest import mock
 
-import numpy as np
-
 from flipper import cli
 from flipper.sight.nets import Array
 from flipper.sight.network import SpottingNetwork
@@ -24,13 +22,21 @@ class FoldNetworks:
     """Stands in for one `SpottingNetwork`, with another for each seat."""
 
     def __init__(self, name: str, folders: Sequence[Path]) -> None:
-        self._networks = [SpottingNetwork(name, 1, folder) for folder in folders]
+        self._networks = {folder: SpottingNetwork(name, len(folders), folder) for folder in folders}
+        self._folders = folders
 
     def forget(self, seat: int) -> None:
-        self._networks[seat].forget(0)
+        for network in self._networks.values():
+            network.forget(seat)
 
-    def read(self, patches: Array, context: Array) -> Array:
-        return np.vstack([one.read(patches[[seat]], context[[seat]]) for seat, one in enumerate(self._networks)])
+    def look(self, seat: int, patch: Array, context: Array, ago: int = 0) -> Array:
+        """A seat's network reads its neighbours too."""
+        near = set(self._folders[max(0, seat - 1) : seat + 2])
+        return {folder: self._networks[folder].look(seat, patch, context, ago) for folder in near}[self._folders[seat]]
+
+    def scores(self) -> list[list[float]]:
+        scores = {folder: network.scores() for folder, network in self._networks.items()}
+        return [scores[folder][seat] for seat, folder in enumerate(self._folders)]
 
 
 def leaving_out(corpus: Path, folder: Path, media: Path) -> AbstractContextManager[object]:

@@ -1,5 +1,6 @@
 """The shape that both networks share: each frame becomes a token, and convolutions read the latest thirteen."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from flipper.sight.nets import Array
-from flipper.sight.network import REMEMBERED, TOKEN
+from flipper.sight.network import PARTS, REMEMBERED, TOKEN
 from flipper.sight.spotter import AGE_UNIT_S, Ages
 
 IGNORED = -100
@@ -29,9 +30,13 @@ def first_convolution(before: int, after: int) -> nn.Sequential:
 
 
 class Spotting(nn.Module):
-    """A subclass gives `look`, whose `features` become the frame's token and whose `shown` follow the scores."""
+    """A subclass gives `look`, whose `features` become the frame's token, and whose `shown` the game reads too.
+
+    Tokens have shape (1, TOKEN, seats, frames). The first and the last seat are always empty.
+    """
 
     patch_shape: tuple[int, int, int]
+    context_size: int
 
     def __init__(self, features: int, scores: int) -> None:
         super().__init__()
@@ -42,27 +47,40 @@ class Spotting(nn.Module):
     def look(self, patches: Tensor, context: Tensor) -> tuple[Tensor, Tensor]:
         raise NotImplementedError
 
-    def _scores(self, tokens: Tensor) -> Tensor:
+    def among_neighbours(self, read: Tensor) -> Tensor:
+        """Leaves out the empty seats at the ends."""
+        return read[:, :, 1:-1]
+
+    def in_time(self, tokens: Tensor) -> Tensor:
         for step in self.steps:
             tokens = tokens[..., 2 * step.dilation[1] :] + F.relu(step(tokens))
-        return self.head(tokens)
+        return self.head(self.among_neighbours(tokens))
 
-    def over_time(self, features: Tensor, films: int) -> Tensor:
-        """Shape (frames of all films, scores). Each film starts with nothing remembered."""
-        tokens = self.token(features).reshape(films, -1, 1, TOKEN).permute(0, 3, 2, 1)
-        return self._scores(F.pad(tokens, (REMEMBERED, 0))).permute(0, 3, 2, 1).flatten(0, 2)
+    def in_frame(self, patch: Tensor, context: Tensor) -> Tensor:
+        features, shown = self.look(patch, context)
+        return torch.cat([self.token(features), shown], dim=1)
 
-    def forward(self, patches: Tensor, context: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
-        """One frame of each seat, as the game runs it."""
-        features, shown = self.look(patches, context)
-        tokens = torch.cat([memory, self.token(features).reshape(-1, TOKEN, 1, 1)], dim=3)
-        return torch.cat([self._scores(tokens).flatten(1), shown], dim=1), tokens[..., 1:]
+    def over_runs(self, features: Tensor, seats: Tensor) -> Tensor:
+        """Shape (frames of all runs, scores). Each run has its seat in one long row, and starts with no memory."""
+        own = self.token(features).reshape(len(seats), -1, TOKEN)
+        row = own.new_zeros(int(seats[-1]) + 3, *own.shape[1:]).index_copy(0, seats + 1, own)
+        scores = self.in_time(F.pad(row[None].permute(0, 3, 1, 2), (REMEMBERED - 1, 0)))
+        return scores[0].permute(1, 2, 0)[seats].flatten(0, 1)
 
-    def export(self, path: Path) -> None:
-        shapes = {"patches": self.patch_shape, "context": (1,), "memory": (TOKEN, 1, REMEMBERED)}
-        names = {"input_names": list(shapes), "output_names": ["scores", "remembered"]}
-        examples = tuple(torch.zeros(2, *shape) for shape in shapes.values())  # OpenCV takes any number of seats
-        torch.onnx.export(self.eval(), examples, path, **names, opset_version=13, dynamo=False)
+    def export(self, folder: Path, name: str) -> None:
+        frame = {"patch": (1, *self.patch_shape), "context": (1, self.context_size)}
+        time = {"tokens": (1, TOKEN, 4, REMEMBERED)}  # OpenCV takes any number of seats
+        for part, run, shapes in zip(PARTS, (self.in_frame, self.in_time), (frame, time), strict=True):
+            inputs, path = tuple(map(torch.zeros, shapes.values())), folder / f"{name}-{part}.onnx"
+            torch.onnx.export(
+                _Part(self, run).eval(), inputs, path, input_names=[*shapes], opset_version=13, dynamo=False
+            )
+
+
+class _Part(nn.Module):
+    def __init__(self, network: Spotting, run: Callable[..., Tensor]) -> None:
+        super().__init__()
+        self.network, self.forward = network, run
 
 
 def event_labels(times_s: Array, speed: float, events: list[tuple[float, int]], ages: Ages) -> tuple[Array, Array]:

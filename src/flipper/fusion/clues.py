@@ -1,8 +1,10 @@
 """The evidence of one stretch of time, sorted by kind."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +39,14 @@ class Clues:
 
     def lips_of(self, seat: int) -> Floats:
         """Five rows: the times of the looks at this seat's lips, and then the other fields of `Lips`."""
-        rows = [(one.t, one.pursed, one.toot, one.talking, one.in_view) for one in self.lips if one.seat == seat]
-        return np.array(rows).reshape(-1, 5).T
+        return self._lips_by_seat.get(seat, np.empty((5, 0)))
+
+    @cached_property
+    def _lips_by_seat(self) -> dict[int, Floats]:
+        rows = defaultdict(list)
+        for one in self.lips:
+            rows[one.seat].append((one.t, one.pursed, one.toot, one.talking, one.in_view))
+        return {seat: np.array(own).T for seat, own in rows.items()}
 
 
 def timing_density(error_s: Floats, sigma_s: Floats | float) -> Floats:

@@ -114,7 +114,7 @@ class Eye:
             return seen
         elif t - self._fresh_s > FROZEN_AFTER_S and not last.is_blank:
             seen += [self._unseen(tracker, before_s) for tracker in self._trackers]
-        self._picture = picture = Picture(t, pixels)
+        self._picture = picture = Picture(t, pixels, last)
         if picture.is_blank or (last and (last.is_blank or t - before_s > LONGEST_STEP_S)):
             seen += self._blind(before_s)
         if last and t - before_s > LONGEST_STEP_S:
@@ -241,7 +241,7 @@ class Eye:
         looks = {look.seat: look for look in of_lips if isinstance(look, Lips)}
         for tracker in trackers:
             tracker.note(t, looks.get(tracker.seat), self._hands.in_view[tracker.seat])
-            if self._signals:
+            if self._signals and tracker.seat in self._hands.patches:
                 tracker.raising.watch(t, self._hands.patches[tracker.seat])
             if any(self._hands.cheering[max(0, tracker.seat - 1) : tracker.seat + 2]):  # it may reach beside any head
                 tracker.raising.dismiss()

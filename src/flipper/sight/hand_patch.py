@@ -4,6 +4,9 @@ Lengths are in faces (a face is about 15 cm wide), from the middle of the face. 
 file makes, so any change here needs `python -m training.hands`.
 """
 
+import math
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -12,6 +15,7 @@ from flipper.sight.nets import Array
 SIDE, GRID = 64, 8  # the network places each hand on the coarser grid. One that is out of view is in a top corner
 PX_PER_FACE = 12  # of the picture that it is best cut from
 SHADE, EDGES, CHANGE, LAST_CHANGE, ACROSS, DOWN, LIKE_FACE, INSIDE = CHANNELS = range(8)
+CONTEXT = 5
 
 # The patch is finest before the chest, where small movements matter, and coarser towards an arm's length.
 _EVEN = (np.arange(SIDE) + 0.5) * 2 / SIDE - 1
@@ -25,6 +29,22 @@ _NEAR = np.mgrid[-2:3:2, -2:3:2].reshape(2, 1, -1)
 def cells_at(places: Array) -> Array:
     """The columns and rows of places that are given in faces."""
     return np.stack([np.interp(places[..., i], axis, range(SIDE)) for i, axis in enumerate((COLUMNS, ROWS))], axis=-1)
+
+
+def contexts(seats: Sequence[tuple[float, float] | None], slowness: Array) -> Array:
+    """For each seat: the slowness, and then how near and how large the neighbour on each side is.
+
+    `seats` has the x and the size of each face, from left to right.
+    """
+
+    def beside(own: tuple[float, float] | None, other: tuple[float, float] | None) -> tuple[float, float]:
+        if not (own and other):
+            return 0.0, 0.0
+        return 4 / max(abs(other[0] - own[0]) / own[1], 1.5), 2 * math.log(other[1] / own[1])
+
+    row = [None, *seats, None]
+    rows = [(slowness, *beside(own, row[seat]), *beside(own, row[seat + 2])) for seat, own in enumerate(seats)]
+    return np.array(rows, np.float32)
 
 
 def features(now: Array, before: Array, inside: Array, faces: Array) -> Array:

@@ -6,17 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from flipper.events import HAND_ACTIONS, Gesture, Unseen
-from flipper.sight.hand_patch import CHANGE, CHANNELS, GRID, LAST_CHANGE, PLACES, PX_PER_FACE, SIDE, features
+from flipper.sight import hand_patch
+from flipper.sight.hand_patch import CHANGE, CHANNELS, COLUMNS, GRID, LAST_CHANGE, PLACES, PX_PER_FACE, ROWS, SIDE
 from flipper.sight.nets import Array, Face
 from flipper.sight.network import SpottingNetwork, slowness
 from flipper.sight.picture import Picture
-from flipper.sight.spotter import HAND_AGES, Spotter, chances_from
+from flipper.sight.spotter import HAND_AGES, Spotted, Spotter, chances_from
+from flipper.sight.stillness import Stillness
 
 FOLLOWS_S = 0.8  # a patch keeps to where its player sits, and not to a lunge
 MOVED_FACES = 2.5  # a face that is found this far from its patch has a new one
 FACE_KEPT_S = 3.0  # a face that is lost for less, as behind a hand, has not left its seat
 FORESEEN_S = 0.02  # the network knows of a contact by the time that it is this old
 MAY_SHIFT_S = 0.015  # how much earlier the next reading may put one
+FRESH_EVERY = 6  # frames, for what moves too slowly to show between two
+_REACH = np.array([COLUMNS[0], ROWS[0], COLUMNS[-1], ROWS[-1]])
 _IN_THE_AIR = np.zeros((GRID, GRID))  # about as high as the chin, or higher
 _IN_THE_AIR[0, 1:-1] = _IN_THE_AIR[1] = 1
 _IN_THE_AIR[2] = 0.5
@@ -26,11 +30,13 @@ class HandWatcher:
     def __init__(self, seats: int, network: SpottingNetwork) -> None:
         self._network = network
         self.anchors: list[Face | None] = [None] * seats  # the middle and the scale of each patch
-        self.patches: Array = np.zeros((seats, len(CHANNELS), SIDE, SIDE), np.float32)  # the latest
+        self.patches: dict[int, Array] = {}  # of the seats that were looked at in the latest frame
         self.in_view: list[float | None] = [None] * seats  # the chance that a clap would be seen, when last known
         self.cheering = [False] * seats  # with both hands in the air, wherever they reach
         self._face_seen_s = [-math.inf] * seats
         self._spotters = [Spotter(HAND_AGES) for _ in range(seats)]
+        self._stillness = [Stillness() for _ in range(seats)]
+        self._remembered: set[int] = set()  # the seats that the network has not forgotten
         self._last: Picture | None = None
 
     @property
@@ -43,7 +49,7 @@ class HandWatcher:
 
     def lose_sight(self, earliest_s: float) -> list[Gesture]:
         """What is seen next must not be taken for a movement from what was seen last. Gives what was still to tell."""
-        self._last, self.patches = None, np.zeros_like(self.patches)
+        self._last, self.patches = None, {}
         return self._pause(earliest_s)
 
     def push(
@@ -53,68 +59,87 @@ class HandWatcher:
         last, self._last = self._last or picture, picture
         for seat, face in enumerate(faces):
             self._follow(seat, face, picture.t, picture.t - last.t)
-        patches = self._patches(picture, last, faces)
-        patches[:, LAST_CHANGE], self.patches = self.patches[:, CHANGE], patches
+        self._look(picture, last, faces, resting=resting)
         unseen = [Unseen(last.t, picture.t, seat) for seat in range(len(faces))]
-        if not any(self.anchors):
-            return [*self._pause(earliest_s), *unseen]
-        read = self._network.read(patches, np.full((len(faces), 1), slowness(picture.t - last.t or 1 / 30)))
-        places = read[:, -2 * GRID**2 :].reshape(-1, 2, GRID, GRID)
-        self.cheering = ((places * _IN_THE_AIR).sum(axis=(2, 3)) > 0.5).all(axis=1).tolist()
-        if resting:
+        if resting or not any(self.anchors):
             return [*self._pause(earliest_s), *unseen]
         seen: list[Gesture | Unseen] = []
-        for seat, scores in enumerate(read):
+        for seat, scores in enumerate(self._network.scores()):
             if self.anchors[seat] is None:
                 seen.append(unseen[seat])
                 continue
-            shows = chances_from(scores[4:6, None])[:, 0].tolist()
+            shows = [chances_from([odds])[0] for odds in scores[4:6]]
             self.in_view[seat] = shows[1]
             misses = {action: round(1 - chance, 1) for action, chance in zip(HAND_ACTIONS, shows, strict=True)}
             seen += [Unseen(last.t, picture.t, seat, misses)] * any(misses.values())
-            if found := self._spotters[seat].push(picture.t, scores):
-                seen.append(
-                    Gesture(*found.timed(earliest_s), seat, dict(zip(HAND_ACTIONS, found.chances, strict=True)))
-                )
+            seen += _gestures(self._spotters[seat].push(picture.t, scores), seat, earliest_s)
         return seen
 
     def _pause(self, earliest_s: float) -> list[Gesture]:
-        gestures = []
-        for seat, spotter in enumerate(self._spotters):
-            self._network.forget(seat)
-            if found := spotter.finish():
-                gestures.append(
-                    Gesture(*found.timed(earliest_s), seat, dict(zip(HAND_ACTIONS, found.chances, strict=True)))
-                )
-        return gestures
+        for seat in range(len(self.anchors)):
+            self._forget(seat)
+        return [one for seat, own in enumerate(self._spotters) for one in _gestures(own.finish(), seat, earliest_s)]
+
+    def _forget(self, seat: int) -> None:
+        self._network.forget(seat)
+        self._remembered.discard(seat)
 
     def _follow(self, seat: int, face: Face | None, t: float, step_s: float) -> None:
         anchor = self.anchors[seat]
         if face is None:
             if t - self._face_seen_s[seat] > FACE_KEPT_S:
-                self.anchors[seat], self._spotters[seat].unripe = None, None
+                self.anchors[seat], self._spotters[seat].unripe, self.cheering[seat] = None, None, False
+                self._forget(seat)
             return
         self._face_seen_s[seat] = t
-        if anchor is None or np.hypot(*(face.centre - anchor.centre)) > MOVED_FACES * anchor.size:
+        if anchor is None or math.hypot(face.x - anchor.x, face.y - anchor.y) > MOVED_FACES * anchor.size:
             self.anchors[seat] = face
-            self._network.forget(seat)
+            self._forget(seat)
         else:
             share = min(1.0, step_s / FOLLOWS_S)
-            x, y = anchor.centre + share * (face.centre - anchor.centre)
-            self.anchors[seat] = Face(x, y, anchor.size + share * (face.size - anchor.size))
+            moves = (anchor.x, face.x), (anchor.y, face.y), (anchor.size, face.size)
+            self.anchors[seat] = Face(*(old + share * (new - old) for old, new in moves))
 
-    def _patches(self, picture: Picture, last: Picture, faces: Sequence[Face | None]) -> Array:
-        """Both frames are cut at the same places, but for the camera's shake, so only the player moves."""
-        now, before = np.zeros((2, len(faces), SIDE, SIDE, 3), np.uint8)
-        inside, faces_at = np.zeros((len(faces), SIDE, SIDE), bool), np.zeros((len(faces), 2))
-        if not any(self.anchors):
-            return np.zeros_like(self.patches)
-        for seat, (anchor, face) in enumerate(zip(self.anchors, faces, strict=True)):
-            if anchor:
-                coarseness = anchor.size / PX_PER_FACE
-                now[seat] = picture.sampled(PLACES, anchor.size, anchor.centre, coarseness)
-                before[seat] = last.sampled(PLACES, anchor.size, anchor.centre + last.jolt - picture.jolt, coarseness)
-                x, y = PLACES[0, :, 0] * anchor.size + anchor.x, PLACES[:, 0, 1] * anchor.size + anchor.y
-                inside[seat] = np.outer((y > 0) & (y < picture.height), (x > 0) & (x < picture.width))
-                faces_at[seat] = ((face or anchor).centre - anchor.centre) / anchor.size
-        return features(now, before, inside, faces_at)
+    def _look(self, picture: Picture, last: Picture, faces: Sequence[Face | None], *, resting: bool) -> None:
+        """Shows the network each seat within whose reach something has changed."""
+        due = {}
+        for seat, anchor in enumerate(self.anchors):
+            new = not resting and seat not in self._remembered
+            still = self._stillness[seat]
+            if anchor and (
+                still.stirs_or_settles(stirs=new or picture.stirs(anchor, _REACH)) or still.frames % FRESH_EVERY == 0
+            ):
+                due[seat] = anchor, faces[seat] or anchor
+        earlier, self.patches = self.patches, dict(zip(due, _patches(picture, last, list(due.values())), strict=True))
+        if not due:
+            return
+        contexts = hand_patch.contexts(
+            [anchor and (anchor.x, anchor.size) for anchor in self.anchors], slowness(picture.t - last.t or 1 / 30)
+        )
+        for seat, patch in self.patches.items():
+            patch[LAST_CHANGE] = earlier[seat][CHANGE] if seat in earlier else 0
+            places = self._network.look(seat, patch, contexts[seat]).reshape(2, -1)
+            self.cheering[seat] = bool((places @ _IN_THE_AIR.ravel()).min() > 0.5)
+            self._remembered.add(seat)
+
+
+def _gestures(found: Spotted | None, seat: int, earliest_s: float) -> list[Gesture]:
+    if found is None:
+        return []
+    return [Gesture(*found.timed(earliest_s), seat, dict(zip(HAND_ACTIONS, found.chances, strict=True)))]
+
+
+def _patches(picture: Picture, last: Picture, seats: Sequence[tuple[Face, Face]]) -> Array:
+    """From each seat's anchor and face. Both frames are cut at the same places, but for the camera's shake."""
+    if not seats:
+        return np.zeros((0, len(CHANNELS), SIDE, SIDE), np.float32)
+    now, before = np.empty((2, len(seats), SIDE, SIDE, 3), np.uint8)
+    inside, faces_at = np.empty((len(seats), SIDE, SIDE), bool), np.empty((len(seats), 2))
+    for row, (anchor, face) in enumerate(seats):
+        coarseness, centre = anchor.size / PX_PER_FACE, anchor.centre
+        now[row] = picture.sampled(PLACES, anchor.size, centre, coarseness)
+        before[row] = last.sampled(PLACES, anchor.size, centre + last.jolt - picture.jolt, coarseness)
+        x, y = COLUMNS * anchor.size + anchor.x, ROWS * anchor.size + anchor.y
+        inside[row] = ((y > 0) & (y < picture.height))[:, None] & (x > 0) & (x < picture.width)
+        faces_at[row] = (face.centre - centre) / anchor.size
+    return hand_patch.features(now, before, inside, faces_at)

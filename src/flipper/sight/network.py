@@ -1,4 +1,7 @@
-"""Runs one of sight's two networks, a frame at a time, for all seats at once. See models/sight.md."""
+"""Runs one of sight's two networks, a frame at a time. See models/sight.md.
+
+Each is in two parts: one turns a seat's patch into a token, and the other reads the latest tokens of all the seats.
+"""
 
 from importlib.resources import files
 from pathlib import Path
@@ -8,8 +11,9 @@ import numpy as np
 
 from flipper.sight.nets import Array
 
-TOKEN, REMEMBERED = 96, 12  # what a network keeps of one frame, and of how many
+TOKEN, REMEMBERED = 96, 13  # what a network keeps of one frame, and of how many
 USUAL_STEP_S = 1 / 30
+PARTS = "frame", "time"
 
 
 def slowness(step_s: Array | float) -> Array:
@@ -20,16 +24,24 @@ def slowness(step_s: Array | float) -> Array:
 class SpottingNetwork:
     def __init__(self, name: str, seats: int, folder: Path | None = None) -> None:
         """With no `folder`, it is the one that Flipper ships."""
-        model = ((folder or files("flipper.sight")) / f"{name}.onnx").read_bytes()
-        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
-        self._memory: Array = np.zeros((seats, TOKEN, 1, REMEMBERED), np.float32)
+        models = (((folder or files("flipper.sight")) / f"{name}-{part}.onnx").read_bytes() for part in PARTS)
+        self._frame, self._time = (cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8)) for model in models)
+        self._tokens = np.zeros((1, TOKEN, seats + 2, REMEMBERED), np.float32)  # with an empty seat at each end
 
     def forget(self, seat: int) -> None:
-        self._memory[seat] = 0
+        self._tokens[0, :, seat + 1] = 0
 
-    def read(self, patches: Array, context: Array) -> Array:
-        """Each has a row for each seat, and so have the scores."""
-        for name, values in (("patches", patches), ("context", context), ("memory", self._memory)):
-            self._net.setInput(np.ascontiguousarray(values, np.float32), name)
-        scores, self._memory = self._net.forward(("scores", "remembered"))
-        return np.asarray(scores)
+    def look(self, seat: int, patch: Array, context: Array, ago: int = 0) -> Array:
+        """Returns what one patch shows, of some frames `ago`. A seat that gets no look is taken to be as it was."""
+        self._frame.setInput(np.ascontiguousarray(patch[None], np.float32), "patch")
+        self._frame.setInput(np.ascontiguousarray(context[None], np.float32), "context")
+        found: Array = self._frame.forward()[0]
+        self._tokens[0, :, seat + 1, -1 - ago] = found[:TOKEN]
+        return found[TOKEN:]
+
+    def scores(self) -> list[list[float]]:
+        """Ends the frame, and gives a row for each seat."""
+        self._time.setInput(self._tokens)
+        scores: list[list[float]] = self._time.forward()[0, :, :, 0].T.tolist()
+        self._tokens[..., :-1] = self._tokens[..., 1:]
+        return scores

@@ -6,16 +6,19 @@ from collections import deque
 import cv2
 import numpy as np
 
-from flipper.sight.nets import Array, cut
+from flipper.sight.nets import Array, Face, cut
+from flipper.sight.stillness import stirred
 
 BLACK_BELOW = 14  # of 255, for the brightest hundredth of the picture
 FLAT_BELOW = 5  # from the darkest hundredth to the brightest, as when a thumb is on the lens
 SHAKE_SHARE = 0.002  # of the picture's width, from one frame to the next
+SWAY_PX = 0.33  # of the thumbnail, between two frames: about 8 cm a second at a table of four
+SPECKS = 0.02  # of a face's area. A hand that strikes changes far more
 _THUMBNAIL_PX = 320
 
 
 class Picture:
-    def __init__(self, t: float, pixels: Array) -> None:
+    def __init__(self, t: float, pixels: Array, last: "Picture | None" = None) -> None:
         self.t = t
         self.pixels = pixels
         self.height, self.width = pixels.shape[:2]
@@ -23,6 +26,7 @@ class Picture:
         self._halves = [pixels]
         small = self._halved(max(0, round(math.log2(self.width / _THUMBNAIL_PX))))
         self.thumbnail = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+        self._stirred = stirred(last.thumbnail, self.thumbnail, SWAY_PX) if last else None
         levels = np.sort(self.thumbnail[::4, ::4], axis=None)
         self.darkest, self.brightest = int(levels[len(levels) // 100]), int(levels[-1 - len(levels) // 100])
 
@@ -30,18 +34,27 @@ class Picture:
     def is_blank(self) -> bool:
         return self.brightest < BLACK_BELOW or self.brightest - self.darkest < FLAT_BELOW
 
+    def stirs(self, face: Face, box: Array) -> bool:
+        """Whether anything has changed since the last picture, within a left, top, right and bottom given in faces."""
+        if self._stirred is None:
+            return True
+        zoom = self.thumbnail.shape[1] / self.width
+        left, top, right, bottom = (zoom * ((face.x, face.y) * 2 + face.size * box)).clip(0).astype(int)
+        return bool(np.count_nonzero(self._stirred[top:bottom, left:right]) > SPECKS * (zoom * face.size) ** 2)
+
     def patch(self, to_picture: Array, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Array:
         """Like `cut`, but from a copy small enough that fine detail is averaged, and does not flicker."""
-        halvings = _halvings(math.hypot(*to_picture[:, 0]))
-        to_half = to_picture / 2**halvings
-        to_half[:, 2] += 0.5 / 2**halvings - 0.5
-        return cut(self._halved(halvings), to_half, size, border)
+        if halvings := _halvings(math.hypot(to_picture[0, 0], to_picture[1, 0])):
+            to_picture = to_picture / 2**halvings
+            to_picture[:, 2] += 0.5 / 2**halvings - 0.5
+        return cut(self._halved(halvings), to_picture, size, border)
 
     def sampled(self, places: Array, scale: float, origin: Array, coarseness: float) -> Array:
         """The pixels at `origin + scale * places`, which are about `coarseness` pixels apart."""
         halvings = _halvings(coarseness)
-        to_half = np.column_stack([np.eye(2) * scale, origin + 0.5]) / 2**halvings - [0, 0, 0.5]
-        in_half = cv2.transform(places, to_half)
+        shrink, (x, y) = 0.5**halvings, origin.tolist()
+        to_half = [[shrink * scale, 0, shrink * (x + 0.5) - 0.5], [0, shrink * scale, shrink * (y + 0.5) - 0.5]]
+        in_half = cv2.transform(places, np.array(to_half))
         return cv2.remap(
             self._halved(halvings), in_half, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
         )

@@ -17,7 +17,8 @@ BACKGROUND_FOLLOWS_S = 2.5
 STILL_WITHIN_FACES = 0.5
 CHIN_FACES, SHOULDER_FACES = 0.6, 1.0  # below the middle of the face
 MOST_MISSES = 2
-_BESIDE_THE_HEAD = (np.abs(PLACES[..., 0]) > 0.9) & (np.abs(PLACES[..., 0]) < 2.4) & (PLACES[..., 1] < CHIN_FACES)
+_OUT, _DOWN = np.abs(PLACES[..., 0]), PLACES[..., 1]
+_BESIDE_THE_HEAD = np.flatnonzero((_OUT > 0.9) & (_OUT < 2.4) & (_DOWN < CHIN_FACES))
 
 
 class Raising:
@@ -40,11 +41,12 @@ class Raising:
 
     def watch(self, t: float, patch: Array) -> None:
         """Takes the seat's patch, as `hand_patch.features` makes it."""
-        beside = patch[[SHADE, LIKE_FACE, CHANGE]][:, _BESIDE_THE_HEAD]
+        beside = patch.reshape(len(patch), -1).take(_BESIDE_THE_HEAD, axis=1)[[SHADE, LIKE_FACE, CHANGE]]
         background = beside[:2] if self._background is None else self._background
-        new = np.abs(beside[:2] - background).T @ [1, 0.5] > NEW_ABOVE
+        apart = beside[:2] - background
+        new = np.abs(apart[0]) + 0.5 * np.abs(apart[1]) > NEW_ABOVE
         share, self._watched_s = min(1.0, (t - self._watched_s) / BACKGROUND_FOLLOWS_S), t
-        self._background = background + share * (beside[:2] - background)
+        self._background = background + share * apart
         if self._place is None and np.count_nonzero(new & (beside[2] < STILL_BELOW)) < LEAST_CELLS:
             self._since_s = None
         elif self._since_s is None:

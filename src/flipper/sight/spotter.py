@@ -4,11 +4,8 @@ In every frame a network gives the odds that one has just happened, and how long
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
-
-from flipper.sight.nets import Array
 
 AGE_UNIT_S = 0.05
 LEAST_CHANCE, SURE = 0.04, 0.9
@@ -44,9 +41,11 @@ class Spotted:
         return max(self.t, earliest_s), self.sigma_s + max(0.0, earliest_s - self.t)
 
 
-def chances_from(log_odds: Array) -> Array:
-    odds = np.exp(np.minimum(log_odds, 30))
-    return np.asarray(odds / (1 + odds.sum(axis=-1, keepdims=True)))
+def chances_from(log_odds: Sequence[float]) -> tuple[float, ...]:
+    """The odds are of each against none of them."""
+    odds = [math.exp(min(one, 30)) for one in log_odds]
+    total = 1 + sum(odds)
+    return tuple([one / total for one in odds])
 
 
 class Spotter:
@@ -55,10 +54,10 @@ class Spotter:
         self._last: Spotted | None = None
         self.unripe: Spotted | None = None
 
-    def push(self, t: float, scores: Array) -> Spotted | None:
+    def push(self, t: float, scores: Sequence[float]) -> Spotted | None:
         """`scores` are the two log odds, the age and the logarithm of its mean error."""
-        age_s, error_s = AGE_UNIT_S * float(scores[2]), AGE_UNIT_S * math.exp(scores[3])
-        found = Spotted(t - age_s, error_s * math.sqrt(math.pi / 2), tuple(chances_from(scores[:2]).tolist()))
+        age_s, error_s = AGE_UNIT_S * scores[2], AGE_UNIT_S * math.exp(scores[3])
+        found = Spotted(t - age_s, error_s * math.sqrt(math.pi / 2), chances_from(scores[:2]))
         last, before = self._last, self.unripe
         echo = last and found.t - last.t < SAME_WITHIN_S and found.chance < SURPASSED_BY * last.chance
         fresh = not echo and found.chance > max(LEAST_CHANCE, FADED * before.chance if before else 0)
