@@ -63,6 +63,12 @@ def test_a_plain_clap_is_settled_within_a_sixth_of_a_second():
     assert actions(found) == ["clap"] and ear.watermark_of("clap") > 0.51
 
 
+def test_the_watermark_waits_only_for_a_peak_that_is_forming():
+    ear = Ear(Profile.plain(2))
+    ear.push(AudioBlock(0.0, record([(0.5, make("clap"))], 0.72), RATE))
+    assert ear.watermark_of("clap") > 0.72 - 0.11
+
+
 @pytest.mark.parametrize("hz", [50, 60, 120])
 def test_a_loud_steady_hum_hides_no_action(hz):
     samples = record([(t, make(action, voice=4)) for t, action in zip(TIMES_S, ACTIONS, strict=True)], 3.5)
@@ -106,16 +112,6 @@ def test_only_what_is_listened_for_is_reported(round_of_four):
     ear = Ear(Profile.plain(2), ["whistle"])
     found = [item for item in ear.push(AudioBlock(0.0, round_of_four, RATE)) if isinstance(item, Sound)]
     assert actions(found) == ["whistle"]
-    assert list(ear.meters) == ["whistle"]
-
-
-def test_a_meter_jumps_for_its_own_action():
-    ear, samples, highest = Ear(Profile.plain(2)), record([(0.5, make("clap"))], 1.2), dict.fromkeys(ACTIONS, 0.0)
-    for start in range(0, len(samples), 640):
-        ear.push(AudioBlock(start / RATE, samples[start : start + 640], RATE))
-        highest = {action: max(highest[action], ear.meters[action]) for action in ACTIONS}
-    assert [action for action in ACTIONS if highest[action] > 0.5] == ["clap"]
-    assert ear.meters["clap"] < 0.1
 
 
 @pytest.mark.parametrize(
@@ -177,10 +173,8 @@ def test_a_muted_microphone_is_silent_and_hears_again_when_unmuted(round_of_four
     assert_hears_all_four(listen(np.concatenate([zeros, round_of_four, zeros])), late_s=2)
 
 
-@pytest.mark.parametrize("voice", [0, 2, 4])
+@pytest.mark.parametrize("voice", range(5))
 def test_sounds_on_digital_silence_are_heard(voice):
-    # Not voice 1, whose toot is 22 clicks a second with no breath. With no room to blur it, that is a pack of cards
-    # being riffled, which must be no action.
     parts = [(t, make(action, voice=voice)) for t, action in zip(TIMES_S, ACTIONS, strict=True)]
     assert_hears_all_four(listen(record(parts, 3.5, rt60_s=0, noise_db=-999)))
 

@@ -6,15 +6,12 @@ import numpy as np
 import pytest
 from support.listening import RATE, actions, clip_of, likely, listen, make, record, take_of
 
-from flipper.events import ACTIONS, AudioBlock
+from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock
 from flipper.hearing.learning import inspect, learn
 from flipper.hearing.measurements import timbres
-from flipper.hearing.onsets import Onset
-from flipper.hearing.peaks import ONSET_GROUPS
-from flipper.hearing.take_matching import TakeMatcher, row_of
-from flipper.hearing.timbre import BANDS, Timbre
 from flipper.profile import Profile, Room
 from flipper.simulator.sounds import at_level
+from training.onsets import household
 
 PLAIN = Profile.plain(2)
 SAMPLE = Path(__file__).parents[1] / "samples" / "hearing-slaps-1.json"
@@ -110,18 +107,18 @@ def test_a_tossed_card_is_too_faint_for_this_table_but_a_lower_gain_is_not():
     assert actions(listen(record([(0.5, clap)], 1.2) / 20, profile=profile)) == ["clap"]
 
 
-def test_an_impact_of_another_colour_is_doubted_only_if_it_is_fainter_than_the_takes():
-    def sounding(tilt_db, level):
-        bands = 10 ** (np.linspace(0, tilt_db, BANDS) / 10)
-        return Timbre(np.full(BANDS, 1e-9), level * np.tile(bands / bands.sum(), (2, 1)))
+def test_a_slap_of_another_colour_counts_only_if_it_is_about_as_loud_as_the_takes():
+    profile = taught([make("slap", seed) for seed in range(3)])
+    elsewhere = [make("slap", seed, 50 + seed, table="plastic") for seed in range(10)]
+    assert share_heard(elsewhere, profile) >= 0.9
+    assert share_heard([slap / 12 for slap in elsewhere], profile) <= 0.1
 
-    room = Room(learned={timbres(action).key: row_of(sounding(0, 0.01), -70)[None] for action in ("slap", "clap")})
-    matcher, unsure = (
-        TakeMatcher(replace(PLAIN, room=room)),
-        Onset(ONSET_GROUPS[0], 1.0, 0.002, {"slap": 0.49, "clap": 0.01}, 0.5),
-    )
-    loud, faint = (matcher.correct(unsure, sounding(-40, level), -70).chances["slap"] for level in (0.01, 0.001))
-    assert faint < 0.4 and loud > 0.6
+
+@pytest.mark.parametrize("handling", [household.card, household.gathering, household.squaring])
+def test_cards_that_are_tossed_gathered_or_squared_are_seldom_slaps_or_claps(handling):
+    rng, profile = np.random.default_rng(23), taught([make("slap", seed) for seed in range(3)])
+    parts = [(0.5 + 1.5 * n, at_level(handling(rng), 64, RATE)) for n in range(8)]
+    assert sum(action in HAND_ACTIONS for action in actions(listen(record(parts, 12.5), profile=profile))) <= 1
 
 
 def test_stored_slaps_of_the_first_version_are_still_understood():

@@ -1,13 +1,14 @@
-"""The networks against what torch gave. To renew them, run `python -m training.onsets.reference_outputs`."""
+"""The networks against what torch gave. To renew them, run `python -m training.reference_outputs`."""
 
 import json
 
 import numpy as np
 import pytest
 
-from flipper.hearing import network
+from flipper.hearing import calibrator, network
+from flipper.hearing.seats import scorer
 from flipper.hearing.taught import network as taught_network
-from training.onsets.reference_outputs import FILE, KEPT, onset_inputs, taught_levels_db
+from training.reference_outputs import FILE, KEPT, calibrator_inputs, onset_inputs, seat_inputs, taught_levels_db
 
 
 def from_torch(name):
@@ -26,3 +27,14 @@ def test_the_network_of_taught_sounds_and_its_gru_stream_what_torch_gave():
     assert answers.starts == from_torch("starts")
     assert answers.sounds[-1] == from_torch("sounds")
     assert np.array([gru.read(state, answers.voices[0]) for state in answers.states]) == from_torch("calls")
+
+
+def test_the_calibrator_gives_what_torch_gave():
+    weights = calibrator.shipped_weights()
+    found = [calibrator.scores(weights, head, calibrator_inputs()) for head in range(len(calibrator.HEADS))]
+    assert np.array(found) == from_torch("calibrator")
+
+
+@pytest.mark.parametrize("cue", ["direction", "nearness", "pitch", "timbre"])
+def test_the_scorer_of_seats_gives_what_torch_gave(cue):
+    assert scorer.network(np, scorer.shipped_weights()[cue], *seat_inputs(cue)) == from_torch(f"seats.{cue}")

@@ -1,4 +1,4 @@
-"""The training command, on a corpus of one synthesised clip. It needs the `train` extra and espeak-ng."""
+"""The training commands, on a corpus of one synthesised clip. They need the `train` extra and espeak-ng."""
 
 import shutil
 
@@ -11,21 +11,38 @@ pytest.importorskip("pyroomacoustics")
 pytest.importorskip("webrtc_noise_gain")
 soundfile = pytest.importorskip("soundfile")
 
+from flipper.hearing import calibrator
 from flipper.hearing.network import Network, shipped_weights
 from flipper.hearing.spectra import Spectra
+from training.calibrator.__main__ import make_weights as make_calibrator
 from training.onsets.__main__ import make_weights
 from training.onsets.model import Model
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
-def test_a_seed_gives_the_same_weights_in_the_shipped_shapes_from_the_train_split_alone(tmp_path):
+@pytest.fixture
+def corpus(tmp_path):
     soundfile.write(tmp_path / "clap.wav", make("clap") / 2, RATE)
     rows = ["file,label,kind,source,split,onset_s", "clap.wav,clap,,a,train,0", "not-there.wav,clap,,b,dev,0"]
     (tmp_path / "sounds.csv").write_text("\n".join(rows), encoding="utf-8")
-    weights, again = (make_weights(tmp_path, 0, 4) for _ in range(2))
+    return tmp_path
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
+def test_a_seed_gives_the_same_weights_in_the_shipped_shapes_from_the_train_split_alone(corpus):
+    weights, again = (make_weights(corpus, 0, 4) for _ in range(2))
     assert all(np.array_equal(weights[name], again[name]) for name in weights)
     assert {name: w.shape for name, w in weights.items()} == {name: w.shape for name, w in shipped_weights().items()}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
+def test_a_seed_gives_the_same_calibrator_in_the_shipped_shapes_from_the_train_split_alone(corpus):
+    weights, again = (make_calibrator(corpus, 0, tables=2) for _ in range(2))
+    assert all(np.array_equal(weights[name], again[name]) for name in weights)
+    shipped = calibrator.shipped_weights()
+    assert {name: w.shape for name, w in weights.items()} == {name: w.shape for name, w in shipped.items()}
+    assert all(np.isfinite(weight).all() and weight.any() for weight in weights.values())
 
 
 def test_the_streaming_network_answers_as_the_trained_one():

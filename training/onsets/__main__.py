@@ -2,7 +2,6 @@
 
 import argparse
 import hashlib
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import torch
 
 from flipper.hearing import network
 from training.onsets.fitting import Trainer
-from training.onsets.material import gather
+from training.onsets.material import check_options, gather
 
 VOICES = 2000  # synthesised for each action
 STEPS = 24_000
@@ -46,12 +45,7 @@ def main() -> None:
     parser.add_argument("--checkpoint", type=Path, help="a file that keeps the run, so that it can be resumed")
     parser.add_argument("--out", type=Path, default=Path(network.__file__).with_name("onsets.npz"))
     options = parser.parse_args()
-    if not (options.corpus / "sounds.csv").is_file():
-        parser.error(f"{options.corpus} has no sounds.csv. Name the corpus's folder.")
-    if not shutil.which("espeak-ng"):
-        parser.error("espeak-ng speaks the training talk, and is not installed. Install it, and try again.")
-    if not options.out.parent.is_dir():
-        parser.error(f"{options.out.parent} is not a folder. Make it, or choose another --out.")
+    check_options(parser, options.corpus, options.out)
     if options.start and not options.start.is_file():
         parser.error(f"{options.start} is not a file. Name weights that this command wrote.")
     if options.steps < 1:

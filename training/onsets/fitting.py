@@ -10,6 +10,7 @@ import torch
 from flipper.events import ACTIONS
 from flipper.hearing.network import KINDS, LOOKS, NAMED, TICK_S, Weights
 from flipper.hearing.spectra import Spectra
+from training.onsets.devices import hush_before
 from training.onsets.material import Material
 from training.onsets.model import Model, loss
 from training.onsets.others import Others
@@ -18,6 +19,7 @@ from training.onsets.scenes import stage
 BATCH = 12  # scenes
 FRESH = 8  # scenes mixed for each step. The network soon knows a repeated one by heart
 FIRST_SCENES, POOL = 100, 1200  # a batch is drawn from the latest scenes
+STALE_FLOOR_SHARE = 0.15  # of scenes, in which the noise floor is remembered from a quieter moment
 MATRIX_RATE, OTHER_RATE, WEIGHT_DECAY = 0.003, 0.001, 0.03
 
 
@@ -92,7 +94,10 @@ class Trainer:
 
     def _example(self, rng: np.random.Generator) -> Example:
         scene = stage(self._material, self._others, rng)
-        inputs = (torch.from_numpy(part) for part in Spectra().push(scene.heard()))
+        heard, spectra = scene.heard(), Spectra()
+        if rng.random() < STALE_FLOOR_SHARE:
+            spectra.push(hush_before(rng, heard))
+        inputs = (torch.from_numpy(part) for part in spectra.push(heard))
         played = [] if any(kind in NAMED for _, kind in scene.onsets) else scene.played
         return Example((*inputs, *map(torch.from_numpy, scene.targets())), played)
 

@@ -45,6 +45,25 @@ def card(rng: Generator) -> Wave:
     return wave
 
 
+def gathering(rng: Generator) -> Wave:
+    """A pile is swept together, or cards are dealt onto it."""
+    count = int(rng.integers(3, 9))
+    times_s = np.cumsum(rng.exponential(between(rng, 0.04, 0.2), count))
+    return _struck(rng, times_s - times_s[0], np.exp(rng.normal(0, 0.5, count)), [card(rng) for _ in range(3)])
+
+
+def squaring(rng: Generator) -> Wave:
+    """A stack's edge is tapped on the table a few times. The top knocks, and the cards patter down after it."""
+    t, count = times(0.1), int(rng.integers(1, 5))
+    knock = unit(_ringing(rng, 130, between(rng, 600, 2500), 0.02))
+    centre_hz, settle_s = between(rng, 1200, 5000), between(rng, 0.002, 0.025)
+    taps = []
+    for _ in range(3):
+        edges = band_noise(rng, t, centre_hz, 0.8) * np.exp(wander(rng, t, 400) - t / settle_s)
+        taps.append(knock + between(rng, 0.2, 2) * unit(edges))
+    return _struck(rng, np.arange(count) * rng.uniform(0.11, 0.28), rng.uniform(0.5, 1, count), taps)
+
+
 def riffle(rng: Generator) -> Wave:
     """A pack is shuffled, or a zip is pulled: a quick run of dry ticks, with no breath behind them."""
     count = int(rng.integers(12, 90))

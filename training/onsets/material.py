@@ -1,6 +1,8 @@
 """Everything that scenes are mixed from: dry sounds, rooms and noises."""
 
+import argparse
 import csv
+import shutil
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -30,6 +32,7 @@ class Clip:
     samples: Samples
     onset_s: float = 0.0
     kind: str | None = None  # None for a clip of many onsets, none of them an action's
+    character: int | None = None  # the seed of how it is coloured, for a player who is to sound the same again
 
 
 Voices = list[list[Clip]]  # the takes of each voice
@@ -43,6 +46,16 @@ class Material:
     measured_rooms: list[Samples]
     nooks: list[Samples]  # short responses, of what is near a player
     noises: list[Samples]
+
+
+def check_options(parser: argparse.ArgumentParser, corpus: Path, out: Path) -> None:
+    """Stops a command that would otherwise fail only after minutes of work."""
+    if not (corpus / "sounds.csv").is_file():
+        parser.error(f"{corpus} has no sounds.csv. Name the corpus's folder.")
+    if not shutil.which("espeak-ng"):
+        parser.error("espeak-ng speaks the training talk, and is not installed. Install it, and try again.")
+    if not out.parent.is_dir():
+        parser.error(f"{out.parent} is not a folder. Make it, or choose another --out.")
 
 
 def gather(corpus: Path, rng: Generator, size: int) -> Material:
@@ -116,6 +129,7 @@ def _synthesise(rng: Generator, size: int, recorded: dict[str, Voices]) -> dict[
         (SWELL, (clatter.rustle, clatter.cry, clatter.sneeze, clatter.scrape, clatter.word, household.squeal)),
         (None, (clatter.walk, clatter.rattle, clatter.music, clatter.speech, household.creak, household.birdsong)),
         (None, (household.card, household.riffle, household.dice, household.crackle, household.beeps)),
+        (None, (household.gathering, household.squaring)),
     ):
         made |= {make.__name__: many(make, kind, 0.33) for make in makers}
     made["regrained"] = many(lambda rng: household.regrained(rng, any_of(*_CLATTER).samples), None, 1)

@@ -26,7 +26,7 @@ RECORDED = {
     "pages": (4, 56, 76),
     "door": (4, 57, 76),
     "cooking": (3, 55, 75),
-    "cards": (3, 57, 76),
+    "cards": (5, 57, 76),
     "chopping": (3, 57, 76),
 }
 USUAL = (1.7, 58, 77)
@@ -53,6 +53,8 @@ MADE = {
     "birdsong": (1.5, 50, 74),
     "beeps": (1.5, 55, 78),
     "card": (5, 56, 76),
+    "gathering": (3, 56, 75),
+    "squaring": (4, 56, 75),
     "riffle": (2, 56, 75),
     "dice": (5, 57, 77),
     "crackle": (4, 54, 76),

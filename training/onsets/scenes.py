@@ -24,6 +24,8 @@ USUAL_STRETCH = (0.8, 1.2)
 HOUSEHOLD_WEIGHT = 1.1  # a home holds far more noise for each action than the scenes do
 _ERASED_DB = -24.0  # an onset that a device has turned down so far, against the loudest, need not be heard
 
+Voice = tuple[list[Clip], float]  # one player's takes of an action, and how much slower than recorded they are played
+
 
 @dataclass
 class Scene:
@@ -32,16 +34,18 @@ class Scene:
     material: Material
     others: Others
     rng: Generator
+    setting: Generator  # draws the room, its noise and the device, so that several scenes can share them
     onsets: list[tuple[float, str]] = field(default_factory=list)
     unmarked: list[tuple[float, float]] = field(default_factory=list)  # stretches with other sounds' unknown onsets
     played: list[tuple[int, float, float]] = field(default_factory=list)  # which of `others`, from when, and until
 
     def __post_init__(self) -> None:
-        rng = self.rng
+        rng = self.setting
         self.seats = int(rng.choice([2, 3, 4, 4]))
         room = self.material.rooms[rng.integers(len(self.material.rooms))]
         rig = rng.random()
-        if rig < 0.15:
+        self.has_a_microphone_each = rig < 0.15
+        if self.has_a_microphone_each:
             self.responses = room[:, 2 : 2 + self.seats]
         elif rig < 0.30:
             self.responses = room[:, :2]
@@ -52,27 +56,28 @@ class Scene:
             self.responses = [self._nearer(self.material.measured_rooms[pick])[None] for pick in picks]
         else:
             rt60_s, echo_db = (
-                between(rng, 0.12, 0.8),
-                rng.uniform(-12, 7) if rng.random() < 0.5 else rng.uniform(-60, -15),
-            )
+                (between(rng, 0.12, 0.8), rng.uniform(-12, 7)),
+                (between(rng, 0.12, 0.8), rng.uniform(-60, -15)),
+                (between(rng, 0.7, 1.5), rng.uniform(-3, 10)),  # a tiled kitchen, or a hall
+            )[rng.choice(3, p=[0.3, 0.4, 0.3])]
             self.responses = [0.8 * room_response(rng, rt60_s, echo_db, RATE_HZ)[None] for _ in range(SEATS + 1)]
         self.mix = np.zeros((len(self.responses[0]), LENGTH), np.float32)
+        # How hard a slap shakes a laptop that stands on the table, against full scale.
+        self.thump = between(rng, 0.05, 3) if len(self.mix) < 3 and rng.random() < 0.15 else 0.0
+        self._laptop = int(rng.integers(2**31))
 
     def _nearer(self, response: Samples) -> Samples:
         response = response.copy()
-        response[4] += self.rng.uniform(0, 1.2)
+        response[4] += self.setting.uniform(0, 1.2)
         return response
 
-    def voice(self, action: str) -> tuple[list[Clip], float]:
-        """One player's takes of an action, and how much slower than recorded they are played."""
+    def voice(self, action: str) -> Voice:
         recorded = self.rng.random() < RECORDED_SHARES[action] and action in self.material.recorded
         pool = (self.material.recorded if recorded else self.material.made)[action]
         low, high = STRETCHES.get(action, USUAL_STRETCH) if recorded or action == SLAP else (0.9, 1.1)
         return pool[self.rng.integers(len(pool))], between(self.rng, low, high)
 
-    def act(
-        self, action: str, voice: tuple[list[Clip], float], t: float, seat: int, lasts_s: float, db: float
-    ) -> float:
+    def act(self, action: str, voice: Voice, t: float, seat: int, lasts_s: float, db: float) -> float:
         takes, stretch = voice
         clip = takes[self.rng.integers(len(takes))]
         if action not in HAND_ACTIONS and len(clip.samples) > 0.45 * RATE_HZ and self.rng.random() < 0.35:
@@ -97,7 +102,7 @@ class Scene:
         if samples[: RATE_HZ // 50].std() < 0.5 * clip.samples.std():
             return clip
         attack = np.minimum(np.arange(len(samples)) / (between(self.rng, 0.004, 0.05) * RATE_HZ), 1)
-        return Clip((samples * attack).astype(np.float32), 0.001, clip.kind)
+        return replace(clip, samples=(samples * attack).astype(np.float32), onset_s=0.001)
 
     def other(self, t: float, db: float = 0.0, lasts_s: float = LENGTH_S, voices: bool = False) -> float:
         """Plays something that is no action, and returns when it ends."""
@@ -126,10 +131,11 @@ class Scene:
         dry[:lead] *= np.linspace(0, 1, lead) ** 2
         dry[-fade:] *= np.linspace(1, 0, fade)
 
-        if self.rng.random() < 0.12:  # as if squashed by a limiter
-            dry = np.tanh(dry * np.float32(between(self.rng, 1.5, 8) / (np.abs(dry).max() + 1e-20)))
-        if self.rng.random() < 0.2:  # as if under a shelf, or in a corner
-            dry = convolve(dry, self.material.nooks[self.rng.integers(len(self.material.nooks))])
+        own = self.rng if clip.character is None else np.random.default_rng(clip.character)
+        if own.random() < 0.12:  # as if squashed by a limiter
+            dry = np.tanh(dry * np.float32(between(own, 1.5, 8) / (np.abs(dry).max() + 1e-20)))
+        if own.random() < 0.2:  # as if under a shelf, or in a corner
+            dry = convolve(dry, self.material.nooks[own.integers(len(self.material.nooks))])
 
         # One transform stretches the sound, colours it, and plays it in the room.
         response = self.responses[place]
@@ -138,7 +144,9 @@ class Scene:
         stretch, spectrum = size / dry_size, np.zeros(size // 2 + 1, np.complex64)
         bins = rfft(dry, dry_size)[: len(spectrum)]
         spectrum[: len(bins)] = bins
-        spectrum *= devices.colour(self.rng, len(spectrum), 3 if clip.kind in HAND_ACTIONS else 5)
+        spectrum *= devices.colour(own, len(spectrum), 3 if clip.kind in HAND_ACTIONS else 5)
+        if clip.character is not None:  # nobody sits still, or does it twice alike
+            spectrum *= devices.colour(self.rng, len(spectrum), between(self.rng, 0.4, 2.5))
         stretched = irfft(spectrum, size)[: round(len(dry) * stretch)]
         gain = np.abs(at_level(stretched, level_db, RATE_HZ)).max() / (np.abs(stretched).max() + 1e-20)
         wet = irfft(rfft(response, size) * (spectrum * np.float32(gain)), size)
@@ -146,6 +154,10 @@ class Scene:
         start = round((t - clip.onset_s * stretch) * RATE_HZ)
         wet = wet[:, max(-start, 0) : LENGTH - start]
         self.mix[:, max(start, 0) :][:, : wet.shape[1]] += wet
+        if self.thump and clip.kind in (SLAP, KNOCK) and t > 0:
+            thump = devices.thump(np.random.default_rng(self._laptop))[: LENGTH - round(t * RATE_HZ)]
+            size = self.thump * 10 ** ((level_db - LEVELS_DB[SLAP] - 10 * (clip.kind == KNOCK)) / 20)
+            self.mix[:, round(t * RATE_HZ) :][:, : len(thump)] += size * thump
         end_s = (start + len(stretched)) / RATE_HZ
         if clip.kind is None:
             self.unmarked.append((t - 0.05, end_s))
@@ -157,6 +169,8 @@ class Scene:
         """Everybody does the same few things at nearly the same time, in their own order."""
         rng = self.rng
         needs = list(rng.choice(ACTIONS, rng.choice([1, 2, 2, 3, 3]), p=[0.2, 0.2, 0.27, 0.33]))
+        if rng.random() < 0.2:  # toots under toots are the hardest to hear
+            needs = [RASPBERRY, *needs[1:2]]
         shared = {action: self.voice(action) for action in ACTIONS}
         start_s, spread_s, table_db = rng.uniform(0.35, 0.8), between(rng, 0.05, 0.2), rng.normal(0, 2)
         for seat in range(self.seats):
@@ -202,18 +216,30 @@ class Scene:
 
     def heard(self) -> Samples:
         """Shape (channels, n), with noise, as a device delivers it."""
-        rng, noise = self.rng, self.material.noises[self.rng.integers(len(self.material.noises))]
-        noise_db = rng.choice([rng.uniform(29, 44), rng.uniform(44, 54), rng.uniform(-20, 29)], p=[0.76, 0.1, 0.14])
-        noises = np.stack([noise[start:][:LENGTH] for start in rng.integers(len(noise) - LENGTH, size=len(self.mix))])
+        rng, setting = self.rng, self.setting
+        noise = self.material.noises[setting.integers(len(self.material.noises))]
+        noise_db = setting.uniform(*setting.choice([(29, 44), (44, 54), (-20, 29)], p=[0.76, 0.1, 0.14]))
         gain = np.float32(10 ** ((noise_db - FULL_SCALE_DB) / 20))
-        room = self.mix + noises * gain
-        heard = devices.spoil(rng, room, noise[:RATE_HZ] * gain)
+        room = self.mix + self._at_each_microphone(noise) * gain + (self._fan() if rng.random() < 0.06 else 0)
+        heard = devices.spoil(setting, room, noise[:RATE_HZ] * gain)
         loudest = np.abs(heard).max() / np.abs(room).max()
         for t, kind in list(self.onsets):
             span = slice(max(round(t * RATE_HZ), 0), round(max(t + 0.15, 0.01) * RATE_HZ))
             if t < LENGTH_S - 0.01 and heard[0, span].std() < room[0, span].std() * loudest * 10 ** (_ERASED_DB / 20):
                 self.onsets.remove((t, kind))
-        return heard
+        return devices.ducked(rng, heard) if rng.random() < 0.1 else heard
+
+    def _fan(self) -> Samples:
+        """A steady noise that starts up in mid-scene."""
+        rng, noise = self.rng, self.material.noises[self.rng.integers(len(self.material.noises))]
+        level_db = rng.uniform(42, 58)
+        rise = np.clip((np.arange(LENGTH) / RATE_HZ - rng.uniform(0.1, 1)) / between(rng, 0.05, 1), 0, 1)
+        self.unmarked.append((float(np.argmax(rise > 0) / RATE_HZ), float(np.argmax(rise) / RATE_HZ)))
+        return np.asarray(self._at_each_microphone(noise) * rise * 10 ** ((level_db - FULL_SCALE_DB) / 20), np.float32)
+
+    def _at_each_microphone(self, noise: Samples) -> Samples:
+        starts = self.rng.integers(len(noise) - LENGTH, size=len(self.mix))
+        return np.stack([noise[start:][:LENGTH] for start in starts])
 
     def targets(self) -> tuple[Samples, Samples]:
         """What the network should answer about each tick, and how much each answer matters."""
@@ -236,6 +262,6 @@ class Scene:
 
 
 def stage(material: Material, others: Others, rng: Generator) -> Scene:
-    scene = Scene(material, others, rng)
+    scene = Scene(material, others, rng, rng)
     (scene.race, scene.one_by_one, scene.household)[rng.choice(3, p=[0.42, 0.28, 0.3])]()
     return scene

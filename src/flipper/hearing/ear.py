@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from flipper.events import ACTIONS, BLOW, HISS, AudioBlock, Masked, Sound
 from flipper.flaws import Flaw, worst_first
+from flipper.hearing.known_timbres import KnownTimbres
 from flipper.hearing.masking import Masking
 from flipper.hearing.measurements import GainHabits
 from flipper.hearing.mending import Mender
-from flipper.hearing.onsets import Onset, logistic
+from flipper.hearing.onset_finder import Heard, Onset
 from flipper.hearing.peaks import ONSET_GROUPS, OnsetGroup
 from flipper.hearing.seats import SeatFinder, survey
 from flipper.hearing.spectra import STEP_S
-from flipper.hearing.stream import Heard, Stream, Stretch
-from flipper.hearing.take_matching import TakeMatcher
+from flipper.hearing.stream import Stream, Stretch
 from flipper.hearing.taught import Taught
 from flipper.profile import Profile
 
@@ -34,7 +34,7 @@ class Ear:
     def __init__(self, profile: Profile, listen_for: Collection[str] = ACTIONS) -> None:
         breaths = {BLOW, HISS}.difference(profile.room.taught)
         self._listen_for = frozenset(listen_for).intersection({*ACTIONS, *breaths})
-        self._matcher, self._masking, self._seats = TakeMatcher(profile), Masking(), SeatFinder(profile)
+        self._known, self._masking, self._seats = KnownTimbres(profile), Masking(), SeatFinder(profile)
         self._taught = Taught(profile, listen_for, self._seats)
         self._delays_s = survey(profile).delays_s
         self._mender = Mender(GainHabits.read(profile.room.learned))
@@ -43,7 +43,6 @@ class Ear:
         self._likely_s: deque[float] = deque(maxlen=16)
         self._unexplained_s: deque[float] = deque(maxlen=32)
         self._settled_s = dict.fromkeys(ONSET_GROUPS, -math.inf)
-        self.meters = {action: 0.0 for action in listen_for if action != BLOW or action not in breaths}  # chances
 
     @property
     def watermark_s(self) -> float:
@@ -84,7 +83,7 @@ class Ear:
 
     def _hear(self, block: AudioBlock) -> list[Sound | Masked]:
         found = self._end_stream() if self._stream and not self._stream.continues(block) else []
-        self._stream = stream = self._stream or Stream(block, self._matcher, self._delays_s)
+        self._stream = stream = self._stream or Stream(block, self._known, self._delays_s)
         if self._taught.listens:
             stream.lull_steps = _TAUGHT_LULL_STEPS
         for stretch in stream.push(block):
@@ -109,15 +108,11 @@ class Ear:
 
     def _sounds(self, stretch: Stretch) -> list[Sound]:
         self._seats.push(stretch.raw)
-        latest = dict(zip(ACTIONS, map(logistic, stretch.odds.tolist()), strict=True))
-        self.meters = {action: latest.get(action, 0.0) for action in self.meters}
         self._likely_s.extend(heard.onset.t for heard in stretch.heard if _actions(heard.onset) > _LIKELY)
         onsets = (heard.onset for heard in stretch.heard)
         self._unexplained_s.extend(one.t for one in onsets if one.anything - _actions(one) > _UNEXPLAINED)
         sounds = sorted((sound for heard in stretch.heard for sound in self._report(heard)), key=lambda sound: sound.t)
         sounds = self._taught.push(stretch.clean, sounds)
-        for sound in sounds:
-            self.meters |= {a: max(self.meters[a], chance) for a, chance in sound.chances.items() if a in self.meters}
         return [self._with_bearing(sound) for sound in sounds]
 
     def _report(self, heard: Heard) -> Iterable[Sound]:
@@ -132,6 +127,8 @@ class Ear:
                 self._masking.note(action, heard.timbre.added_db)
         asked = [action for action, chance in chances.items() if chance > _WORTH_SEATING]
         seat_chances = self._seats.seat_chances(onset.t, asked, list(self._likely_s))
+        if onset.is_second:
+            seat_chances = {action: _of_another_seat(own) for action, own in seat_chances.items()}
         yield Sound(max(onset.t, settled_s), onset.sigma_s, chances, seat_chances)
 
     def _with_bearing(self, sound: Sound) -> Sound:
@@ -141,6 +138,14 @@ class Ear:
         return replace(
             sound, bearing=self._seats.bearing(sound.t, action, list(self._likely_s), sound.seat_chances[action])
         )
+
+
+def _of_another_seat(chances: tuple[float, ...]) -> tuple[float, ...]:
+    """Each seat's chance of being drawn second, where these are their chances of being drawn first."""
+    if len(chances) < 2:
+        return chances
+    odds = [chance / (1 - chance) for chance in chances]
+    return tuple(chance * (sum(odds) - own) for chance, own in zip(chances, odds, strict=True))
 
 
 def _actions(onset: Onset) -> float:

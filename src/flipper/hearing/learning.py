@@ -9,9 +9,10 @@ import numpy as np
 from flipper.events import ACTIONS, CLAP, HAND_ACTIONS, RASPBERRY, SLAP, WHISTLE, AudioBlock, Samples
 from flipper.hearing import measurements, seats, taught, timbre
 from flipper.hearing.inlet import convert
+from flipper.hearing.known_timbres import KnownTimbres, row_of
+from flipper.hearing.onset_finder import Heard
 from flipper.hearing.spectra import RATE_HZ
-from flipper.hearing.stream import Heard, Stream
-from flipper.hearing.take_matching import TakeMatcher, row_of
+from flipper.hearing.stream import Stream
 from flipper.hearing.timbre import decibels
 from flipper.profile import Learned, Player, Profile, Take
 
@@ -19,7 +20,7 @@ _CLEAR_DB = 15.0  # over the quiet, for a sound to be a take
 _COMPANY_DB = -18.0  # against the loudest sound. Anything fainter is the room, or a breath
 _TOGETHER_S = 0.5
 _SPUTTER_S = 0.2  # one toot may seem to begin again within this
-_POSSIBLE, _SURE = 0.04, 0.75
+_POSSIBLE, _SURE = 0.12, 0.75
 _VOICED = 0.6  # the autocorrelation of a vowel, a period apart
 _FRAME = RATE_HZ // 100
 _VOICED_FRAMES = 20  # are listened to for a vowel
@@ -47,7 +48,7 @@ def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> 
     rise_s = _first_rise_s(clean, after_s)
     if not clean.samples.size:
         return Inspection(None, "silence")
-    stream = Stream(clip, TakeMatcher(profile), delays_s, promptly=False)
+    stream = Stream(clip, KnownTimbres(profile), delays_s, promptly=False)
     heard = [one for part in (*stream.push(clip), *stream.finish()) for one in part.heard if one.onset.t >= after_s]
     heard = [one for one in heard if _chance(one) > _SURE or (rise_s is not None and one.onset.anything > 0.2)]
     loudest_db = max((one.timbre.added_db for one in heard), default=0)
@@ -105,10 +106,13 @@ def without_takes(player: Player, action: str) -> Player:
 def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile:
     """Learns how these actions sound here, and who makes them. Keeps what these takes do not replace."""
     own = [t for t in takes if t.action in ACTIONS and t.action not in profile.players[t.seat].stand_ins]
-    profile = seats.learn(profile, quiet, own)
+    return taught.learn(with_timbres(seats.learn(profile, quiet, own), own), quiet, takes)
+
+
+def with_timbres(profile: Profile, takes: Sequence[Take]) -> Profile:
     delays_s = seats.survey(profile).delays_s
     room, players = profile.room, list(profile.players)
-    for take in own:
+    for take in takes:
         row = _row_of(take, delays_s)
         if row is None:
             continue
@@ -117,7 +121,7 @@ def learn(profile: Profile, quiet: AudioBlock, takes: Sequence[Take]) -> Profile
         else:
             player = players[take.seat]
             players[take.seat] = replace(player, learned=_with_row(player.learned, take.action, row))
-    return taught.learn(replace(profile, room=room, players=tuple(players)), quiet, takes)
+    return replace(profile, room=room, players=tuple(players))
 
 
 def _chance(heard: Heard) -> float:

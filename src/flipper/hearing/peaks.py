@@ -1,6 +1,5 @@
 """Finds the peaks in the network's answers. A peak that is in doubt at one look comes again at the next."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -44,6 +43,11 @@ class Peak:
     quartiles_s: tuple[float, float, float]  # of when it began
     counts: Samples  # the expected number of onsets of each of `KINDS`
     odds: Samples  # the log odds that each of `NAMED` begins near it
+
+    @property
+    def found_at(self) -> int:
+        """The tick of the network's answer that completed it."""
+        return self.tick + LOOKS[self.look] + _WAIT
 
 
 class PeakFinder:
@@ -99,10 +103,13 @@ class PeakFinder:
     def in_doubt(self) -> bool:
         return bool(self._doubted)
 
-    def doubted_s(self, group: OnsetGroup) -> float:
-        """The earliest that an onset of the group can be which has been found, and not yet taken."""
+    def settled_s(self, group: OnsetGroup) -> float:
+        """The earliest that an onset of the group can be which is in doubt, or which the first look has yet to find."""
+        # A peak is given only when its far side is known. Where none is forming, there is no need to wait for that.
+        latest = self._rates[-_WAIT - 1 :, 0] @ _MEMBERS[:, ONSET_GROUPS.index(group)]
+        rising = np.append((latest[1:] > _LEAST_PEAK) & (latest[1:] > latest[:-1]), True)
         ticks = [one.tick for one in self._doubted if one.group is group]
-        return (min(ticks, default=math.inf) - _EARLIEST) * TICK_S
+        return (min([*ticks, self._reached(0) + int(rising.argmax())]) - _EARLIEST) * TICK_S
 
     def _reached(self, look: int) -> int:
         return self._answered - _WAIT - LOOKS[look]

@@ -6,18 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Samples
-from flipper.hearing import impacts, peaks, timbre
+from flipper.events import AudioBlock, Samples
+from flipper.hearing import peaks
+from flipper.hearing.calibrator import Calibrator
 from flipper.hearing.inlet import Inlet, finite
-from flipper.hearing.network import Network, shipped_weights
-from flipper.hearing.onsets import Onset, weigh
-from flipper.hearing.peaks import LAST_LOOK, OnsetGroup, Peak, PeakFinder
-from flipper.hearing.repeats import Repeats
-from flipper.hearing.spectra import BAND_SHARES, RATE_HZ, STEP, STEP_S, Spectra
-from flipper.hearing.take_matching import TakeMatcher
-from flipper.hearing.timbre import Timbre, decibels
+from flipper.hearing.known_timbres import KnownTimbres
+from flipper.hearing.onset_finder import Heard, OnsetFinder
+from flipper.hearing.peaks import LAST_LOOK, OnsetGroup
+from flipper.hearing.spectra import RATE_HZ, STEP, STEP_S
 
-_KEPT = 10 * STEP
 _LAG_STEPS = 8  # by when an onset has surely come out
 _LULL_STEPS = 12  # heard at once in a lull, which costs a fifth as much as one by one
 _STIR = (2.2, 3.0)  # times the quietest recent step's energy: in the treble, and in the bass
@@ -26,16 +23,6 @@ _STEADY_STEPS = 7
 _MUTED_DB, _ROOM_DB = -110, -62  # anything this faint that breaks digital silence is the room, being unmuted
 _FADE_DB_PER_S = 150  # as in a living room
 _ABRUPT = 30.0  # a rise in power within the first step
-# For each look but the last: an onset whose chance lies between these waits for the next. Set on the train split.
-_IN_DOUBT = ((0.02, 0.93), (0.04, 0.85))
-_SOMETHING = 0.3
-
-
-@dataclass(frozen=True, eq=False)
-class Heard:
-    onset: Onset
-    timbre: Timbre
-    noise_db: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +34,6 @@ class Stretch:
     power: Samples  # shape (frames, bands)
     noise_db: float
     heard: list[Heard]  # these began at least `Stream.lag_s` earlier, or nearly
-    odds: Samples  # the highest log odds of each action then
     settled_s: dict[OnsetGroup, float]  # what began before this has come out, or was too faint to be noticed in time
 
 
@@ -84,7 +70,7 @@ class _Lull:
         return True
 
 
-def _more_like(quiet: Samples, length: int) -> Samples:
+def more_like(quiet: Samples, length: int) -> Samples:
     """Noise of the same colour and level."""
     window = np.hanning(quiet.shape[1])
     white = np.random.default_rng(0).standard_normal((len(quiet), length))
@@ -94,22 +80,19 @@ def _more_like(quiet: Samples, length: int) -> Samples:
 
 class Stream:
     def __init__(
-        self, first: AudioBlock, matcher: TakeMatcher, delays_s: Sequence[float] = (), *, promptly: bool = True
+        self, first: AudioBlock, known: KnownTimbres, delays_s: Sequence[float] = (), *, promptly: bool = True
     ) -> None:
         """`promptly`, each onset comes out as soon as it is plain. Otherwise it is cheaper, and surer."""
         self._rate, self._promptly = first.rate, promptly
         self._inlet = Inlet(first.rate, first.samples.shape[1], delays_s)
-        self._spectra, self._network = Spectra(), Network(shipped_weights())
-        self._peaks = PeakFinder(0 if promptly else LAST_LOOK)
-        self._matcher, self._repeats = matcher, Repeats()
+        self._finder = OnsetFinder(Calibrator(known), 0 if promptly else LAST_LOOK)
         self._lag_steps = _LAG_STEPS + round(self._inlet.lag_s / STEP_S)
         self._lull = _Lull(first.rate, self._lag_steps)
         self._start_s = first.start_s
-        self._steps = self._network_steps = 0
+        self._steps = 0
         self._pending = first.samples[:0]  # less than a step
         self._latest = np.zeros((self._inlet.step_length // 4, first.samples.shape[1]), np.float32)
         self._waiting: list[Samples] = []  # the steps of a lull
-        self._kept = np.zeros((1, _KEPT), np.float32)
         self.lag_s = self._inlet.lag_s + peaks.SOONEST_S
         self.lull_steps = _LULL_STEPS  # 1 for a listener that needs every step at once
 
@@ -126,8 +109,14 @@ class Stream:
         return block.follows(AudioBlock(self.stepped_s, self._pending, self._rate))
 
     def settled_s(self, group: OnsetGroup) -> float:
-        doubted_s = self._peaks.doubted_s(group) - self._network_steps * STEP_S - self._inlet.lag_s
-        return self.stepped_s + min(-self.lag_s, doubted_s - len(self._waiting) * STEP_S)
+        if self._waiting:  # nothing is in doubt during a lull
+            return self.stepped_s - self.lag_s
+        return self._origin_s + self._finder.peaks.settled_s(group)
+
+    @property
+    def _origin_s(self) -> float:
+        """What the finder's times are from, when no step is waiting."""
+        return self.stepped_s - self._inlet.lag_s - self._finder.end_s
 
     def push(self, block: AudioBlock) -> list[Stretch]:
         """Works in whole steps, so that the size of the blocks changes nothing."""
@@ -141,7 +130,7 @@ class Stream:
             step, pending = pending[:length], pending[length:]
             self._waiting.append(step)
             self._steps += 1
-            stirred = self._promptly and (not self._lull.goes_on(step) or self._peaks.in_doubt)
+            stirred = self._promptly and (not self._lull.goes_on(step) or self._finder.peaks.in_doubt)
             if stirred or len(self._waiting) >= self.lull_steps or self._steps == 1:
                 stretches.append(self._hear())
         self._pending = pending
@@ -151,7 +140,7 @@ class Stream:
         """Runs on until all that began before the end has come out. The last sound fades, as no room stops dead."""
         end_s, length, offsets = self.end_s, self._lag_steps * self._inlet.step_length, self._inlet.offsets
         fade = 10 ** (-_FADE_DB_PER_S / 20 * np.arange(length, dtype=np.float32) / self._rate)
-        tail = offsets + fade * _more_like(self._latest.T - offsets, length)
+        tail = offsets + fade * more_like(self._latest.T - offsets, length)
         stretches = self.push(AudioBlock(end_s, tail.T, self._rate))
         stretches += [self._hear()] if self._waiting else []
         return [replace(s, heard=[heard for heard in s.heard if heard.onset.t < end_s]) for s in stretches]
@@ -159,51 +148,17 @@ class Stream:
     def _hear(self) -> Stretch:
         raw, self._waiting = np.concatenate(self._waiting), []
         if self._lull.was_unmuted():
-            self._spectra.forget_floor()
+            self._finder.spectra.forget_floor()
         samples = self._inlet.resample(raw)
         samples = samples[self._inlet.live(samples)]
-        if not self._network_steps and samples.var() > _ABRUPT * samples[:, : STEP // 4].var():
+        if not self._finder.end_s and samples.var() > _ABRUPT * samples[:, : STEP // 4].var():
             # A file that opens on a clap has no quiet to measure it against, so it is given some.
-            self._listen(_more_like(samples[:, : STEP // 4], _LAG_STEPS * STEP))
-        heard, noise_db, odds = self._listen(samples)
+            self._finder.push(more_like(samples[:, : STEP // 4], _LAG_STEPS * STEP))
+        heard, noise_db = self._finder.push(samples)
+        heard = [replace(one, onset=replace(one.onset, t=self._origin_s + one.onset.t)) for one in heard]
         heard = [one for one in heard if noise_db > _MUTED_DB or one.timbre.added_db > _ROOM_DB]
         heard = [one for one in heard if one.onset.t >= self._start_s - self._inlet.lag_s]
         block = AudioBlock(self.stepped_s - len(raw) / self._rate, raw, self._rate)
         clean = AudioBlock(block.start_s - self._inlet.lag_s, samples.T, RATE_HZ)
         settled_s = {group: self.settled_s(group) for group in peaks.ONSET_GROUPS}
-        return Stretch(block, clean, self._spectra.power, noise_db, heard, odds, settled_s)
-
-    def _listen(self, samples: Samples) -> tuple[list[Heard], float, Samples]:
-        """What has become plain, the room's noise, and the highest log odds of each action."""
-        kept = self._kept if len(self._kept) == len(samples) else self._kept[:1].repeat(len(samples), axis=0)
-        self._kept = np.concatenate([kept[:, -_KEPT:], samples], axis=1)
-        self._network_steps += samples.shape[1] // STEP
-        rates, odds = self._network.push(*self._spectra.push(samples))
-        noise_db = float(decibels(self._spectra.floor[-1] @ BAND_SHARES))
-        heard = [one for peak in self._peaks.push(rates, odds) for one in self._if_plain(peak, noise_db)]
-        return heard, noise_db, odds[:, 0, : len(ACTIONS)].max(axis=0)
-
-    def _if_plain(self, peak: Peak, noise_db: float) -> list[Heard]:
-        heard = [self._examine(onset, noise_db) for onset in weigh(peak)]
-        if peak.look < LAST_LOOK:
-            low, high = _IN_DOUBT[peak.look]
-            chances = [max([*one.onset.chances.values(), *one.onset.breaths.values()]) for one in heard]
-            if any(low < chance < high for chance in chances):
-                self._peaks.doubt(peak)
-                return []
-            if max(chances) <= low and heard[0].onset.anything < _SOMETHING:
-                return []  # a later look may yet make something of it
-        self._peaks.take(peak)
-        return [replace(one, onset=self._repeats.doubt(one.onset, one.timbre)) for one in heard]
-
-    def _examine(self, onset: Onset, noise_db: float) -> Heard:
-        ago_s, sigma_s = self._network_steps * STEP_S - onset.t, onset.sigma_s
-        if not onset.chances.keys().isdisjoint(HAND_ACTIONS):
-            t, sigma_s = impacts.refine(self._around(ago_s, impacts.BEFORE_S, impacts.AFTER_S), -ago_s, sigma_s)
-            ago_s = -t
-        colour = timbre.measure(self._around(ago_s, timbre.BEFORE_S, timbre.AFTER_S))
-        onset = replace(onset, t=self.stepped_s - self._inlet.lag_s - ago_s, sigma_s=sigma_s)
-        return Heard(self._matcher.correct(onset, colour, noise_db), colour, noise_db)
-
-    def _around(self, ago_s: float, before_s: float, after_s: float) -> Samples:
-        return self._kept[:, -round((ago_s + before_s) * RATE_HZ) :][:, : round((before_s + after_s) * RATE_HZ)]
+        return Stretch(block, clean, self._finder.spectra.power, noise_db, heard, settled_s)

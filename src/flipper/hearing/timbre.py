@@ -11,6 +11,7 @@ from flipper.hearing.spectra import RATE_HZ
 # Profiles store these measurements. Other bands or windows need a new key in `measurements.py`.
 EDGES_HZ = (45, 140, 235, 330, 455, 610, 800, 1050, 1360, 1770, 2300, 2950, 3800, 5100, 7000)
 _WINDOW, _WINDOWS = 512, 4  # one before the onset, one from it, and two more that are averaged
+_SPANS = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0.5, 0.5]], np.float32)
 BEFORE_S = (_WINDOW + 48) / RATE_HZ
 AFTER_S = _WINDOWS * _WINDOW / RATE_HZ - BEFORE_S
 BANDS = len(EDGES_HZ) - 1
@@ -24,6 +25,7 @@ class Timbre:
 
     before: Samples  # shape (bands,)
     during: Samples  # shape (2, bands): in the first 30 ms, and in the next 60
+    microphones: tuple["Timbre", ...] = ()  # at each, if there are several. The rest is of their mean
 
     @cached_property
     def added_db(self) -> float:
@@ -37,6 +39,15 @@ class Timbre:
     @cached_property
     def rise_db(self) -> float:
         return float(self.apart_db(np.minimum(self.lingering, self.during)))
+
+    def at_nearest_microphones(self) -> "Timbre":
+        """Each microphone counts by how much the sound added there, which leaves out much of the neighbours' sounds."""
+        if not self.microphones:
+            return self
+        shares = 10 ** (np.array([one.added_db - self.added_db for one in self.microphones], np.float32) / 10)
+        powers = np.array([np.vstack([one.before, one.during]) for one in self.microphones])
+        power = np.tensordot(shares / shares.sum(), powers, 1)
+        return Timbre(power[0], power[1:])
 
     def apart_db(self, expected: Samples) -> Samples:
         """The root mean square of how far `during` is from each expectation, shape (..., 2, bands)."""
@@ -53,8 +64,9 @@ def measure(samples: Samples) -> Timbre:
     """`samples`, shape (channels, n), run from `BEFORE_S` before the onset to `AFTER_S` after."""
     window, bands = _tools()
     bins = np.fft.rfft(samples.reshape(len(samples), _WINDOWS, _WINDOW) * window)
-    power = (bins.real**2 + bins.imag**2).mean(axis=0) @ bands
-    return Timbre(power[0], np.stack([power[1], power[2:].mean(axis=0)]))
+    powers = _SPANS @ ((bins.real**2 + bins.imag**2) @ bands)
+    power = powers.mean(axis=0)
+    return Timbre(power[0], power[1:], tuple(Timbre(one[0], one[1:]) for one in powers) if len(powers) > 1 else ())
 
 
 @cache

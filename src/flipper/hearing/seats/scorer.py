@@ -40,7 +40,7 @@ def weigh(clues: Sequence[Clue], action: str) -> Floats:
     voice, place = np.zeros((2, len(clues[0].matches)))
     for clue in clues:
         scores = voice if clue.cue in VOICE_CUES else place
-        scores += network(np, _weights()[clue.cue], clue.traits, clue.matches, clue.context, which)
+        scores += network(np, shipped_weights()[clue.cue], clue.traits, clue.matches, clue.context, which)
     return _chances(place + np.log(_chances(voice, VOICE_DOUBT)), DOUBT)
 
 
@@ -66,7 +66,7 @@ def _chances(scores: Floats, doubt: float) -> Floats:
 
 
 @cache
-def _weights() -> dict[str, dict[str, Floats]]:
+def shipped_weights() -> dict[str, dict[str, Floats]]:
     by_cue: dict[str, dict[str, Floats]] = {}
     with (files(__package__) / WEIGHTS_FILE).open("rb") as file, np.load(file) as stored:
         for key in stored.files:

@@ -9,9 +9,9 @@ import numpy as np
 from flipper.events import ACTIONS, CALLS, AudioBlock, Samples
 from flipper.hearing import seats
 from flipper.hearing.inlet import convert
+from flipper.hearing.known_timbres import KnownTimbres
 from flipper.hearing.measurements import LEAD_FRAMES, SOUND_FRAMES, confusions, spectrograms
 from flipper.hearing.stream import Stream
-from flipper.hearing.take_matching import TakeMatcher
 from flipper.hearing.taught.double_counting import TOGETHER_S
 from flipper.hearing.taught.examples import Example, TaughtSound, taught_sounds_of, then_quiet
 from flipper.hearing.taught.levels import FIRST_FRAME_S, FRAME_S, Levels
@@ -120,7 +120,7 @@ def _with_takes(learned: Learned, action: str, kept: Sequence[tuple[Take, Sample
 
 def _mistaken(profile: Profile, take: Take) -> list[float]:
     """The chance of each built-in action that is heard in this take."""
-    stream = Stream(take.clip, TakeMatcher(profile), seats.survey(profile).delays_s, promptly=False)
+    stream = Stream(take.clip, KnownTimbres(profile), seats.survey(profile).delays_s, promptly=False)
     onsets = [heard.onset for stretch in (*stream.push(take.clip), *stream.finish()) for heard in stretch.heard]
     during = [onset for onset in onsets if -TOGETHER_S < onset.t - take.onset_s < SOUND_FRAMES * FRAME_S]
     return [max((onset.chances.get(action, 0.0) for onset in during), default=0.0) for action in ACTIONS]

@@ -1,0 +1,1 @@
+"""Fits the calibrator that gives the onset network's peaks their chances. See models/hearing.md."""
