@@ -17,6 +17,7 @@ _STEADY_STEPS = 15
 _STEADY_DB = 1.5  # the usual band's deviation over those steps. Noise alone gives about 0.7
 _SAME_DB = 4.0
 _HIGHER_AFTER_S = 0.8  # more of steady noise. No whistle or toot lasts so evenly
+_SOUND_DB = 15.0  # over the quietest step yet. So much more may be a long toot, and is not soon the first floor
 _OWN_AFTER_S, _OTHER_AFTER_S = 1.8, 15.0
 _LOWER_AFTER_S = 5.0  # longer than the dealer speaks
 
@@ -40,7 +41,7 @@ class Floor:
         self.offset = self._noise[0]  # by channel: the level of no sound, which a cheap converter does not have at 0
         self._played = 0
         self._steps: deque[tuple[Floats, Samples]] = deque(maxlen=_STEADY_STEPS)
-        self._count = 0
+        self._count, self._quietest_db = 0, math.inf
         self._unseen_s = self._steady_s = self._held_s = 0.0
 
     def measure(self, step: Samples) -> Floats:
@@ -57,6 +58,7 @@ class Floor:
         """Takes each step's mean levels. Returns whether another noise has become the usual one."""
         self._steps.append((levels_db, step))
         self._unseen_s, self._count = self._unseen_s + STEP_S, self._count + 1
+        self._quietest_db = min(self._quietest_db, self.mean_db(levels_db))
         if self._count < _STEADY_STEPS or self._count % 5:
             return False
         run_db = np.array([levels for levels, _ in self._steps])
@@ -70,6 +72,12 @@ class Floor:
             self._held_s += 5 * STEP_S
             if self._held_s > (_OWN_AFTER_S if self._own_db is None else _OTHER_AFTER_S):
                 self._own_db = self.usual_db
+            return False
+        if (
+            usual_db is None
+            and self.mean_db(steady_db) > self._quietest_db + _SOUND_DB
+            and self._steady_s < _OWN_AFTER_S
+        ):
             return False
         higher = usual_db is None or (self.mean_db(steady_db - usual_db) > 0 and self._steady_s >= _HIGHER_AFTER_S)
         own_again = self._own_db is not None and np.abs(steady_db - self._own_db).max() < _SAME_DB
