@@ -39,12 +39,12 @@ def seen(clip):
 
 def test_real_slaps_claps_whistles_and_toots_are_heard_for_what_they_are(tmp_path):
     figures = heard("sounds", "dev", 2, tmp_path)
-    assert min(figures[f"{action}_f1"] for action in ACTIONS) >= 0.7, figures
-    assert figures["mean_f1"] >= 0.85, figures
+    assert min(figures[f"{action}_f1"] for action in ACTIONS) >= 0.75, figures
+    assert figures["mean_f1"] >= 0.9, figures
 
 
 def test_a_real_kitchen_and_card_table_are_seldom_taken_for_actions(tmp_path):
-    assert heard("household", "home", 1, tmp_path)["false_per_minute"] <= 6
+    assert heard("household", "home", 1, tmp_path)["false_per_minute"] <= 2
 
 
 @pytest.mark.parametrize("clip", ["clap/muensterland-signer-01", "clap/ragavi-signer-01"])

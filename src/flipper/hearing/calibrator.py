@@ -45,6 +45,7 @@ class Calibrator:
 
     def __init__(self, known: KnownTimbres) -> None:
         self._known, self._weights = known, shipped_weights()
+        self.is_warmed_up = bool(known.taken.any())
         self._latest = dict.fromkeys(ONSET_GROUPS, (-math.inf, 0.0))  # each group's last action: its time and level
 
     def chances(self, peak: Peak, t: float, timbre: Timbre, noise_db: float) -> Samples:
@@ -52,7 +53,7 @@ class Calibrator:
         return self.outcomes(peak.group, self.inputs(peak, t, timbre, noise_db))
 
     def outcomes(self, group: OnsetGroup, inputs: Samples) -> Samples:
-        found = scores(self._weights, HEADS.index((bool(self._known.taken.any()), group)), inputs)
+        found = scores(self._weights, HEADS.index((self.is_warmed_up, group)), inputs)
         odds = np.exp(found - found.max())
         return np.asarray(odds / odds.sum())
 

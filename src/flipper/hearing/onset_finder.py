@@ -15,7 +15,8 @@ from flipper.hearing.timbre import Timbre, decibels
 
 _KEPT = 10 * STEP
 # For each look but the last: an onset whose chance lies between these waits for the next.
-_IN_DOUBT = ((0.04, 0.8), (0.08, 0.7))
+# Without a warm-up, an early look is more easily fooled by dice and dishes.
+_IN_DOUBT, _IN_DOUBT_UNWARMED = ((0.04, 0.8), (0.08, 0.7)), ((0.04, 0.9), (0.08, 0.88))
 _SOMETHING = 0.3
 _LEAST_SECOND = 0.04  # the chance of a second onset in one peak, for it to be told of
 _SIGMAS_PER_QUARTILES = 0.74  # as in a normal distribution
@@ -47,6 +48,7 @@ class OnsetFinder:
         self._network, self._calibrator = Network(shipped_weights()), calibrator
         self._kept = np.zeros((1, _KEPT), np.float32)
         self._length = 0
+        self._in_doubt = _IN_DOUBT if calibrator.is_warmed_up else _IN_DOUBT_UNWARMED
 
     @property
     def end_s(self) -> float:
@@ -74,7 +76,7 @@ class OnsetFinder:
         first, second = _one_by_one(self._calibrator.chances(peak, t, colour, noise_db))
         anything = min(max(float(peak.counts.sum()), sum(first)), 1)
         if peak.look < LAST_LOOK:
-            low, high = _IN_DOUBT[peak.look]
+            low, high = self._in_doubt[peak.look]
             if low < max(first) < high:
                 self.peaks.doubt(peak)
                 return []
