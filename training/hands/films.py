@@ -181,7 +181,7 @@ def _stack_hands(rng: Generator, puppet: Puppet) -> list[Act]:
 
 
 def puppet_film(rng: Generator) -> HandFilm:
-    """The demo's puppets, two abreast. Some sway, wear printed hands, put theirs in their laps, or stand up and drop."""
+    """The demo's puppets, two abreast. Some sway, wear printed hands, lower their own, or stand up and drop."""
     column, times_s = (100, 150), np.arange(0, FILM_S, 1 / FPS)
     frames, filmed = np.repeat(clutter(rng, (2 * column[0], column[1]))[None], len(times_s), axis=0), []
     in_view, draw = rng.random() < 0.5, rng.uniform

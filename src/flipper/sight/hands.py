@@ -113,9 +113,8 @@ class HandWatcher:
         earlier, self.patches = self.patches, dict(zip(due, _patches(picture, last, list(due.values())), strict=True))
         if not due:
             return
-        contexts = hand_patch.contexts(
-            [anchor and (anchor.x, anchor.size) for anchor in self.anchors], slowness(picture.t - last.t or 1 / 30)
-        )
+        row = [(anchor.x, anchor.size) if anchor else None for anchor in self.anchors]
+        contexts = hand_patch.contexts(row, slowness(picture.t - last.t or 1 / 30))
         for seat, patch in self.patches.items():
             patch[LAST_CHANGE] = earlier[seat][CHANGE] if seat in earlier else 0
             places = self._network.look(seat, patch, contexts[seat]).reshape(2, -1)

@@ -92,7 +92,8 @@ class LipWatcher:
             mouth.unread.clear()
         mouth.seen_s = t
         mouth.unread.append(patch)
-        if mouth.stillness.stirs_or_settles(stirs=mouth.look is None or stirred(mouth.grey, grey, SWAY_PX).any()):
+        stirs = mouth.look is None or bool(stirred(mouth.grey, grey, SWAY_PX).any())
+        if mouth.stillness.stirs_or_settles(stirs=stirs):
             mouth.grey = grey
             return [(ago, mouth.unread.popleft()) for ago in reversed(range(len(mouth.unread)))]
         return []
