@@ -71,7 +71,7 @@ class Calibrator:
             self._of_what_came_before(peak.group, t, timbre),
             np.column_stack([self._known.taken, compared]).ravel(),
         ]
-        return np.tanh(np.concatenate(parts), dtype=np.float32)
+        return np.asarray(np.tanh(np.concatenate(parts), dtype=np.float32))
 
     def _of_what_came_before(self, group: OnsetGroup, t: float, timbre: Timbre) -> Samples:
         since_s = np.array([abs(t - began_s) for began_s, _ in self._latest.values()])
