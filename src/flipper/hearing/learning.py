@@ -20,7 +20,7 @@ _CLEAR_DB = 15.0  # over the quiet, for a sound to be a take
 _COMPANY_DB = -18.0  # against the loudest sound. Anything fainter is the room, or a breath
 _TOGETHER_S = 0.5
 _SPUTTER_S = 0.2  # one toot may seem to begin again within this
-_POSSIBLE, _SURE = 0.12, 0.75
+_POSSIBLE, _PLAIN, _SURE = 0.12, 0.65, 0.75
 _VOICED = 0.6  # the autocorrelation of a vowel, a period apart
 _FRAME = RATE_HZ // 100
 _VOICED_FRAMES = 20  # are listened to for a vowel
@@ -129,7 +129,7 @@ def _chance(heard: Heard) -> float:
 
 
 def _surely(heard: Heard) -> str | None:
-    return next((action for action, chance in heard.onset.chances.items() if chance > _SURE), None)
+    return next((action for action, chance in heard.onset.chances.items() if chance > _PLAIN), None)
 
 
 def _take_of(action: str, heard: Sequence[Heard], clean: AudioBlock) -> Heard | None:

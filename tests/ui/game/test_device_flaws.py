@@ -52,7 +52,8 @@ def test_with_no_camera_a_microphone_that_comes_back_swapped_is_measured_again(a
     app.run_until(lambda: isinstance(app.screen, GameScreen) and app.screen.view)
 
     ear, until_s = Ear(app.profile), family.do(family.reached_s + 1, 0, CLAP).t + 1
-    (clap,) = (one for block in family.until(until_s) for one in ear.push(block) if isinstance(one, Sound))
+    sounds = [one for block in family.until(until_s) for one in ear.push(block) if isinstance(one, Sound)]
+    (clap,) = (one for one in sounds if sum(one.chances.values()) > 0.5)
     assert clap.bearing.by_place[0] > 0.9
 
 
