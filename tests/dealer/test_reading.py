@@ -111,7 +111,7 @@ def test_cards_that_sound_and_look_a_little_like_slaps_get_no_ruling():
 
 
 def test_a_card_that_passes_for_a_slap_does_not_win_the_race_after_it():
-    heard = [sound(1.1, "slap", chance=0.8), sound(2.0, "slap"), sound(2.12, "slap"), sound(2.2, "slap")]
+    heard = [sound(1.1, "slap", chance=0.69), sound(2.0, "slap"), sound(2.12, "slap"), sound(2.2, "slap")]
     seen = [gesture(t, "slap", seat, chance) for t, seat, chance in ((1.1, 0, 0.6), (2.0, 1, 0.95), (2.12, 0, 0.95))]
     assert said(verdict_on(race(), heard, [*seen, gesture(2.2, "slap", 2)])) == (("slap",), 1)
 

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from support.scripted_senses import race, sound, verdict_on
+from support.scripted_senses import gesture, race, sound, verdict_on
 
 from flipper.engine import open_engine
-from flipper.events import ACTIONS, CALLS, CallRace, LockOut, Masked, Press, Race, Tick, Verdict
+from flipper.events import ACTIONS, CALLS, CallRace, LockOut, Masked, Press, Race, Tick, Unseen, Verdict
 from flipper.profile import Profile
 
 SHORT, LONG = CALLS
@@ -163,6 +163,12 @@ def test_a_little_one_is_forgiven_one_wrong_action_if_they_took_time_to_look(wro
 def test_noise_under_which_anybody_might_have_acted_puts_nobody_in_doubt():
     verdict = verdict_on(race("whistle"), [Masked(1.3, 1.9, {"whistle": 0.9}), sound(1.95, "whistle", 1)])
     assert (verdict.winner, verdict.close_call) == (1, True)
+
+
+def test_a_leader_who_stays_in_doubt_takes_no_pile_from_a_player_whom_the_camera_cannot_see():
+    heard, seen = [Masked(1.3, 1.9, {"clap": 0.9}), sound(1.95, "clap", 1)], [gesture(1.95, "clap", 1), Unseen(0, 6, 0)]
+    verdict = verdict_on(race("clap"), heard, seen)
+    assert (verdict.winner, verdict.in_doubt) == (None, (0, 1))
 
 
 def test_a_sound_that_may_well_be_anybodys_puts_them_in_doubt():

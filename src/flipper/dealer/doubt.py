@@ -54,3 +54,8 @@ def seats_in_doubt(race: Race, chances: Floats) -> tuple[int, ...]:
     runner_up = sorted(chances[list(race.racers)])[-2:][0]
     bar = max(LEAST_RIVAL, min(IN_DOUBT, runner_up))
     return tuple(sorted(seat for seat in race.racers if chances[seat] >= bar))
+
+
+def with_unseen_rivals(race: Race, unseen: Sequence[int], leader: int) -> tuple[int, ...]:
+    """A leader who stays in doubt does not take the pile from racers whom the camera could not have seen beat them."""
+    return tuple(sorted({leader, *(seat for seat in unseen if seat in race.racers)}))

@@ -7,7 +7,14 @@ import numpy as np
 
 from flipper.dealer import timing
 from flipper.dealer.counting import Floats, Outcomes, has_false_starts, outcomes_of
-from flipper.dealer.doubt import on_evidence, seats_in_doubt, seen_to_finish, sureness_of, unseen_rivals_chance
+from flipper.dealer.doubt import (
+    on_evidence,
+    seats_in_doubt,
+    seen_to_finish,
+    sureness_of,
+    unseen_rivals_chance,
+    with_unseen_rivals,
+)
 from flipper.dealer.lock_outs import is_new, sure_lock_outs
 from flipper.dealer.results import likely_time_s, seat_results
 from flipper.events import Accounts, CallRace, Gap, LockOut, Race, SeatResult, Support, Verdict, Why
@@ -105,6 +112,8 @@ class RaceDealer:
         in_doubt: tuple[int, ...] = ()
         if why == "photo_finish":
             in_doubt = tuple(sorted(race.racers)) if in_gap else seats_in_doubt(race, chances)
+            if len(in_doubt) == 1:
+                in_doubt = with_unseen_rivals(race, accounts.unseen, in_doubt[0])
         unrivalled = len(in_doubt) == 1 and len(race.racers) > 1
         close_call = why == "photo_finish" and (race.dealer_decides or unrivalled) and bool(chances.any())
         winner = likeliest if why == "first" or close_call else None
