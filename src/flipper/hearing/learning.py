@@ -20,7 +20,7 @@ _CLEAR_DB = 15.0  # over the quiet, for a sound to be a take
 _COMPANY_DB = -18.0  # against the loudest sound. Anything fainter is the room, or a breath
 _TOGETHER_S = 0.5
 _SPUTTER_S = 0.2  # one toot may seem to begin again within this
-_POSSIBLE, _PLAIN, _SURE = 0.12, 0.65, 0.75
+_POSSIBLE, _AS_ASKED, _SURE = 0.12, 0.4, 0.75
 _VOICED = 0.6  # the autocorrelation of a vowel, a period apart
 _FRAME = RATE_HZ // 100
 _VOICED_FRAMES = 20  # are listened to for a vowel
@@ -35,7 +35,7 @@ _USUAL_KEPT_TAKES = 4
 class Inspection:
     onset_s: float | None
     fault: Literal["silence", "wrong_action", "two_at_once"] | None = None
-    heard_as: str | None = None  # the action that it surely was
+    heard_as: str | None = None  # the action that it surely was, or the asked one if it well may have been
 
 
 def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> Inspection:
@@ -75,7 +75,7 @@ def inspect(clip: AudioBlock, action: str, after_s: float, profile: Profile) -> 
     ]
     if company:
         return Inspection(min(one.onset.t for one in (take, *company)), "two_at_once", _surely(take))
-    return Inspection(take.onset.t, None, _surely(take))
+    return Inspection(take.onset.t, None, action if take.onset.chances[action] > _AS_ASKED else _surely(take))
 
 
 def clear_of_talk_db(clip: AudioBlock, action: str, onset_s: float, quiet: AudioBlock) -> float:
@@ -129,7 +129,7 @@ def _chance(heard: Heard) -> float:
 
 
 def _surely(heard: Heard) -> str | None:
-    return next((action for action, chance in heard.onset.chances.items() if chance > _PLAIN), None)
+    return next((action for action, chance in heard.onset.chances.items() if chance > _SURE), None)
 
 
 def _take_of(action: str, heard: Sequence[Heard], clean: AudioBlock) -> Heard | None:
