@@ -1,6 +1,7 @@
 """The training commands, on a corpus of one synthesised clip. They need the `train` extra and espeak-ng."""
 
 import shutil
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -29,6 +30,7 @@ def corpus(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
+@pytest.mark.skipif(not find_spec("pyrnnoise"), reason="needs `pip install --no-deps pyrnnoise`")
 def test_a_seed_gives_the_same_weights_in_the_shipped_shapes_from_the_train_split_alone(corpus):
     weights, again = (make_weights(corpus, 0, 4) for _ in range(2))
     assert all(np.array_equal(weights[name], again[name]) for name in weights)
