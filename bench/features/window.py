@@ -32,7 +32,7 @@ class Visitor(App):
         self._wait: Wait | None = None
         self._began_s = self._changed_s = self._still_s = self._longest_frame_s = 0.0
         self._picture = 0
-        self.window.show = partial(self._show, self.window.show)
+        self.window.flip = partial(self._flip, self.window.flip)
 
     def shows(self, screen: str) -> bool:
         return type(self.screen).__name__ == screen
@@ -60,8 +60,8 @@ class Visitor(App):
         self._longest_frame_s = max(self._longest_frame_s, time.thread_time() - worked_s)
         self._end_if_over(self._wait)
 
-    def _show(self, show: Callable[..., None], *, pointer: bool) -> None:
-        show(pointer=pointer)
+    def _flip(self, flip: Callable[[], None]) -> None:
+        flip()
         now_s, picture = time.monotonic(), pygame.surfarray.pixels2d(self.window.surface)[::EVERY_PX, ::EVERY_PX]
         self._still_s = max(self._still_s, now_s - self._changed_s)
         if self._picture != (checksum := zlib.crc32(picture.tobytes("F"))):
@@ -72,7 +72,8 @@ class Visitor(App):
         if self.runtime.answered and wait.until():
             self._wait = None
             if wait.name:
-                figures = (now_s - self._began_s, 0.0 if wait.show else self._still_s, self._longest_frame_s)
+                still_s = 0.0 if wait.show else max(self._still_s, now_s - self._changed_s)
+                figures = (now_s - self._began_s, still_s, self._longest_frame_s)
                 self.waits[wait.name] = {name: round(each, 2) for name, each in zip(FIGURES, figures, strict=True)}
         elif now_s > self._began_s + GIVE_UP_S:
             raise TimeoutError(f"{type(self.screen).__name__} never finished {wait.name or 'a wait'}. {self.notice}")

@@ -23,6 +23,7 @@ import psutil
 from bench.live.racers import Racers
 from bench.live.room import LivingRoom, living_room, warmed_up
 from bench.processes import peak_mb
+from flipper.cli import set_up_libraries
 from flipper.devices.speaker import Speaker
 from flipper.formats.profile_file import load_profile, save_profile
 from flipper.runtime.commands import LoadModels, OpenDevices
@@ -118,6 +119,7 @@ def main() -> None:
     parser.add_argument("--pinned", action="store_true", help="the whole game on one core, beside a busy loop")
     parser.add_argument("--profile", type=Path, help="keep the family's warm-up in this file, for the next run")
     options = parser.parse_args()
+    set_up_libraries()
     if options.profile and options.profile.exists():
         profile = load_profile(options.profile)
     else:

@@ -29,6 +29,7 @@ LIBRARY_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",  # the matrices are small, so more threads would only spin
     "OMP_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # on Linux, what one thread frees is then of use to another
     "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS": "0",  # Media Foundation can take 10 s to set them up
     "OPENCV_FFMPEG_LOGLEVEL": "-8",
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
@@ -44,9 +45,13 @@ def print_failure(words: str) -> None:
     print("flipper:", *words.splitlines(), file=sys.stderr)
 
 
-def main(arguments: Sequence[str] | None = None, tell_failure: Callable[[str], None] = print_failure) -> int:
+def set_up_libraries() -> None:
     for name, value in LIBRARY_SETTINGS.items():
         os.environ.setdefault(name, value)
+
+
+def main(arguments: Sequence[str] | None = None, tell_failure: Callable[[str], None] = print_failure) -> int:
+    set_up_libraries()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Windows console or pipe may lack a name's letters

@@ -11,7 +11,7 @@ from flipper.engine.open_race import OpenRace
 from flipper.engine.senses import Senses
 from flipper.engine.steps import Step, Stepper
 from flipper.engine.unread_race import UnreadRace
-from flipper.events import ACTIONS, Cards, Evidence, Frame, Input, Race, Ruling, Verdict
+from flipper.events import ACTIONS, STEP_S, Cards, Evidence, Frame, Input, Race, Ruling, Tick, Verdict
 from flipper.flaws import Flaw, worst_first
 from flipper.fusion.parameters import FITTED, Parameters
 from flipper.profile import Profile
@@ -81,7 +81,10 @@ class Engine:
     def push(self, item: Input) -> list[Ruling]:
         if self.card_watcher and isinstance(item, Frame):
             self._cards += self.card_watcher.push(item)
-        return self._run(self._stepper.push(item))
+        rulings = self._run(self._stepper.push(item))
+        if isinstance(item, Tick) and not rulings:
+            self._look_ahead()
+        return rulings
 
     def new_cards(self) -> list[Cards]:
         """The printed cards that were read since the last call."""
@@ -128,6 +131,13 @@ class Engine:
                 self.eye.racing = rests_after_s is None or step.end_s <= self._attend_until_s
             rulings += self._rule(self._senses.take(step), ended=False)
         return rulings
+
+    def _look_ahead(self) -> None:
+        """A live frame waits for its sound. If the race is sure to last until then, the eye uses that time."""
+        for frame, effort in self._stepper.waiting_frames:
+            if self.eye and (self.conditions.rests_after_s is None or frame.t + 2 * STEP_S < self._attend_until_s):
+                self.eye.racing = True
+                self._senses.look(frame, effort)
 
     def _attend(self, until_s: float) -> None:
         self._attend_until_s = max(self._attend_until_s, until_s + (self.conditions.rests_after_s or 0.0))

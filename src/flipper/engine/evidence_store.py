@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import dropwhile
 from typing import TypeVar
 
 from flipper.events import MOST_SEATS, Evidence, Forming, Gap, Gesture, Lips, Masked, Press, Sound, Unseen
@@ -50,7 +51,7 @@ class EvidenceStore:
         if now_s - self._tidied_s >= 1:
             self._tidied_s = now_s
             for items in self._kept.values():
-                items[:] = [item for item in items if span_of(item)[1] > now_s - KEPT_S]
+                items[:] = dropwhile(lambda item: span_of(item)[1] <= now_s - KEPT_S, items)
 
     def recall(self, kind: type[Kind], start_s: float, end_s: float, lag_s: float = 0.0) -> list[Kind]:
         """What was seen is kept on the camera's clock, since the lag is known better as time goes on."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from flipper.events import (
     Effort,
     Evidence,
     Forming,
+    Frame,
     Gap,
     Gesture,
     Lips,
@@ -38,7 +40,7 @@ from flipper.profile import Profile
 
 if TYPE_CHECKING:
     from flipper.hearing.ear import Ear
-    from flipper.sight.eye import Eye
+    from flipper.sight.eye import Eye, Seen
 
 CONTEXT_S = 0.7  # how far outside a stretch its evidence may lie: lips form early, and sounds ring on
 STALLED_S = 0.25  # a sense that has had no input for this long holds nothing up
@@ -61,6 +63,8 @@ class Senses:
         self._channels = ChannelOrder(profile.seats)
         self._unchecked: list[Sound] = []
         self._ignored: list[tuple[float, float]] = []
+        self._looked: WeakKeyDictionary[Frame, tuple[list[Seen], float]] = WeakKeyDictionary()
+        self._eye_watermark_s = -math.inf  # as of the latest step
         self._last_block_s = self._last_noise_s = self._last_frame_s = self._last_deaf_s = -math.inf
 
     @property
@@ -99,15 +103,24 @@ class Senses:
                 self._last_noise_s = block.end_s if block.samples.any() else self._last_noise_s
         if self.eye:
             for frame, effort in step.frames:
-                self.eye.effort = effort
-                found += self.eye.push(frame)
+                seen, self._eye_watermark_s = self.look(frame, effort)
+                found += seen
                 self._last_frame_s = frame.t
                 self._lag.note_frame(frame.t)
             if not self.seeing or self.now_s - self._last_frame_s > STALLED_S:
                 found += [Unseen(self.now_s - 2 * STALLED_S, self.now_s, seat) for seat in range(self._profile.seats)]
         return self._keep(found)
 
+    def look(self, frame: Frame, effort: Effort) -> "tuple[list[Seen], float]":
+        """What the eye finds in a frame, and its watermark. It looks only once, which may be before the frame's step."""
+        assert self.eye
+        if frame not in self._looked:
+            self.eye.effort = effort
+            self._looked[frame] = self.eye.push(frame), self.eye.watermark_s
+        return self._looked[frame]
+
     def finish(self) -> list[Evidence]:
+        self._eye_watermark_s = math.inf
         return self._keep([*(self.ear.finish() if self.ear else ()), *(self.eye.finish() if self.eye else ())])
 
     def _keep(self, found: Collection[Evidence | Flaw]) -> list[Evidence]:
@@ -176,7 +189,7 @@ class Senses:
     def _watched_until_s(self) -> float:
         """On the camera's clock."""
         stalled = self.now_s - self._last_frame_s > STALLED_S
-        return self.now_s - STALLED_S if stalled or self.eye is None else self.eye.watermark_s
+        return self.now_s - STALLED_S if stalled or self.eye is None else self._eye_watermark_s
 
     def count(self, start_s: float, end_s: float) -> int:
         """How many sounds and presses a stretch has so far, and how many gestures there have been since it began."""
@@ -205,7 +218,8 @@ class Senses:
             masked=recall(Masked, *span),
             gaps=recall(Gap, *whole),
             gestures=recall(Gesture, *span),
-            lips=recall(Lips, *span),
+            lips=recall(Lips, start_s - CONTEXT_S + self.lag_s, end_s + CONTEXT_S + self.lag_s),
+            lips_late_s=self.lag_s,
             formings=recall(Forming, *span),
             unseen=recall(Unseen, *span),
             presses=recall(Press, *whole),

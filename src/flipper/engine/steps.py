@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from flipper.events import STEP_S, AudioBlock, Effort, Frame, Gap, Input, Press, Tick, start_of
@@ -36,6 +36,10 @@ class Stepper:
         self._notes: list[Gap | Press] = []
         self._number: int | None = None  # of the next step
         self._sound_s = self._picture_s = self._clock_s = self._given_s = -math.inf
+
+    @property
+    def waiting_frames(self) -> Iterable[tuple[Frame, Effort]]:
+        return self._frames
 
     def use(self, *, sound: bool, picture: bool, effort: Effort) -> None:
         """A stream that is not used is dropped, and its absence is no gap. Each frame keeps its own effort."""

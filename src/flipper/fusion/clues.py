@@ -16,17 +16,19 @@ Floats = NDArray[np.float64]
 # Timing errors have heavy tails: this share of them is this many times as wide. An assumption.
 OUTLIER_SHARE = 0.1
 OUTLIER_WIDTH = 3.0
+LEAST_POWER = -600.0  # of e. It is as good as nothing, and a smaller one is many times slower to work out
 
 
 @dataclass(frozen=True)
 class Clues:
-    """All times are on the microphone's clock."""
+    """All times are on the microphone's clock, but for those of `lips`, which are too many to move one by one."""
 
     sounds: Sequence[Sound] = ()
     masked: Sequence[Masked] = ()
     gaps: Sequence[Gap] = ()
     gestures: Sequence[Gesture] = ()
     lips: Sequence[Lips] = ()
+    lips_late_s: float = 0.0
     formings: Sequence[Forming] = ()
     unseen: Sequence[Unseen] = ()
     presses: Sequence[Press] = ()
@@ -45,15 +47,15 @@ class Clues:
     def _lips_by_seat(self) -> dict[int, Floats]:
         rows = defaultdict(list)
         for one in self.lips:
-            rows[one.seat].append((one.t, one.pursed, one.toot, one.talking, one.in_view))
+            rows[one.seat].append((one.t - self.lips_late_s, one.pursed, one.toot, one.talking, one.in_view))
         return {seat: np.array(own).T for seat, own in rows.items()}
 
 
 def timing_density(error_s: Floats, sigma_s: Floats | float) -> Floats:
     """How likely, per second, a timing error of this size is."""
-    z = error_s / sigma_s
-    near, outlier = np.exp(-0.5 * z**2), np.exp(-0.5 * (z / OUTLIER_WIDTH) ** 2) / OUTLIER_WIDTH
-    return np.asarray(((1 - OUTLIER_SHARE) * near + OUTLIER_SHARE * outlier) / (np.sqrt(2 * np.pi) * sigma_s))
+    power = np.maximum(-0.5 * np.square(error_s / sigma_s), LEAST_POWER)
+    mixed = (1 - OUTLIER_SHARE) * np.exp(power) + OUTLIER_SHARE / OUTLIER_WIDTH * np.exp(power / OUTLIER_WIDTH**2)
+    return np.asarray(mixed / (math.sqrt(math.tau) * sigma_s))
 
 
 def odds(chance: float) -> float:

@@ -84,12 +84,12 @@ def _lips(
 ) -> dict[str, Floats]:
     """A sound of the mouth needs lips that hold its shape, and most likely begins one lead after they formed."""
     looks_s, pursed, toot, talking, _ = clues.lips_of(seat)
-    if not len(looks_s):
+    if not len(looks_s) or all(action in HAND_ACTIONS for action in actions):
         return {}
     view, formings = in_view(clues, seat, WHISTLE, times_s), [one for one in clues.formings if one.seat == seat]
 
     def during(signal: Floats, span_s: Floats) -> Floats:
-        return np.asarray(np.interp(times_s[:, None] + span_s, looks_s, signal).mean(axis=1))
+        return np.asarray(np.interp(times_s + span_s[:, None], looks_s, signal).sum(axis=0) / len(span_s))
 
     def timely(chances: Sequence[float], lead: Offset) -> Floats:
         ratio = np.full(len(times_s), parameters.held_ratio)

@@ -24,7 +24,8 @@ ONSET_GROUPS = (
     OnsetGroup((RASPBERRY, HISS, SWELL), 4, 7),
 )
 LAST_LOOK = len(LOOKS) - 1
-_WAIT = max(group.reach for group in ONSET_GROUPS)
+_REACHES = np.array([group.reach for group in ONSET_GROUPS])
+_WAIT = int(_REACHES.max())
 _EARLIEST = 3  # ticks by which an onset may be put before its peak
 SOONEST_S = (LOOKS[0] + _WAIT + _EARLIEST) * TICK_S  # by when the first look has found an onset
 
@@ -47,7 +48,7 @@ class Peak:
     @property
     def found_at(self) -> int:
         """The tick of the network's answer that completed it."""
-        return self.tick + LOOKS[self.look] + _WAIT
+        return self.tick + LOOKS[self.look] + self.group.reach
 
 
 class PeakFinder:
@@ -70,13 +71,11 @@ class PeakFinder:
         rates = np.concatenate([self._rates, rates])
         self._rates, self._odds = rates[-_KEPT:], odds[-_KEPT:]
         totals = rates @ _MEMBERS
-        middle = totals[_WAIT:-_WAIT]
-        tops = (
-            (middle > _LEAST_PEAK)
-            & (middle > totals[_WAIT - 1 : -_WAIT - 1])
-            & (middle >= totals[_WAIT + 1 : 1 - _WAIT])
-        )
-        for row, look, column in (np.argwhere(tops) + (_WAIT, 0, 0)).tolist():
+        middle = totals[1:-1]
+        tops = np.argwhere((middle > _LEAST_PEAK) & (middle > totals[:-2]) & (middle >= totals[2:])) + (1, 0, 0)
+        known_at = tops[:, 0] + _REACHES[tops[:, 2]]  # a peak is given as soon as its far side is known
+        order = known_at.argsort(kind="stable")
+        for row, look, column in tops[order[(known_at[order] >= _KEPT) & (known_at[order] < len(totals))]].tolist():
             group, total = ONSET_GROUPS[column], totals[:, look, column]
             if look < self._first_look or total[row - group.apart : row + group.apart + 1].argmax() != group.apart:
                 continue
@@ -88,8 +87,10 @@ class PeakFinder:
                 if peak := _peak(group, look, tick, shares, hills * _MEMBERS[:, column], odds[row, look]):
                     self._doubted = [one for one in self._doubted if not _is_same(one, peak)]
                     yield peak
-        self._doubted = [one for one in self._doubted if one.tick + one.group.reach >= self._reached(one.look + 1)]
-        self._taken = [one for one in self._taken if one.tick + 2 * _WAIT >= self._reached(LAST_LOOK)]
+        self._doubted = [
+            one for one in self._doubted if one.tick + one.group.reach >= self._reached(one.group, one.look + 1)
+        ]
+        self._taken = [one for one in self._taken if one.tick + 2 * _WAIT >= self._reached(one.group, LAST_LOOK)]
 
     def take(self, peak: Peak) -> None:
         """No later look will give it again."""
@@ -106,13 +107,13 @@ class PeakFinder:
     def settled_s(self, group: OnsetGroup) -> float:
         """The earliest that an onset of the group can be which is in doubt, or which the first look has yet to find."""
         # A peak is given only when its far side is known. Where none is forming, there is no need to wait for that.
-        latest = self._rates[-_WAIT - 1 :, 0] @ _MEMBERS[:, ONSET_GROUPS.index(group)]
+        latest = self._rates[-group.reach - 1 :, 0] @ _MEMBERS[:, ONSET_GROUPS.index(group)]
         rising = np.append((latest[1:] > _LEAST_PEAK) & (latest[1:] > latest[:-1]), True)
         ticks = [one.tick for one in self._doubted if one.group is group]
-        return (min([*ticks, self._reached(0) + int(rising.argmax())]) - _EARLIEST) * TICK_S
+        return (min([*ticks, self._reached(group, 0) + int(rising.argmax())]) - _EARLIEST) * TICK_S
 
-    def _reached(self, look: int) -> int:
-        return self._answered - _WAIT - LOOKS[look]
+    def _reached(self, group: OnsetGroup, look: int) -> int:
+        return self._answered - group.reach - LOOKS[look]
 
     def _free(self, group: OnsetGroup, tick: int) -> Samples:
         """How much of each tick within reach no peak that was taken has."""

@@ -29,7 +29,7 @@ from flipper.ui.widgets.controls import Controls, Page
 from flipper.ui.widgets.gamepads import Gamepads
 from flipper.ui.widgets.marks import draw_marks
 from flipper.ui.widgets.shaping import stand_ins
-from flipper.ui.widgets.waiting import UNNOTICED_S, draw_waiting
+from flipper.ui.widgets.waiting import UNNOTICED_S, band_of, draw_waiting
 from flipper.ui.window import Window
 
 FRAME_S, SLOW_FRAME_S = 1 / 60, 1 / 32
@@ -225,6 +225,7 @@ class App:
         surface.set_clip(None if visibly else (0, 0, 0, 0))
         self.screen.controls.drawn = []
         page = Page(surface, self.screen.controls, self.signals)
+        page.strokes = [] if visibly and on is None else None
         page.stand_ins = stand_ins(self.profile.players)
         page.clear()
         self.screen.draw(page)
@@ -234,9 +235,9 @@ class App:
         if not self.screen.waits:
             self._unhindered_s = self.clock_s
         elif self.clock_s > self._unhindered_s + UNNOTICED_S:
-            draw_waiting(surface, self.clock_s)
-        if visibly and on is None:
-            self.window.show(pointer=self.clock_s < self._pointed_s + POINTER_S)
+            page.stroke(band_of(surface), draw_waiting, self.clock_s)
+        if page.strokes is not None:
+            self.window.show(page.strokes, pointer=self.clock_s < self._pointed_s + POINTER_S)
 
     def guarded(self, action: Callable[..., object], *arguments: object) -> None:
         """An error that has words for the family becomes a notice."""
@@ -320,6 +321,8 @@ class App:
                 taken = screen.controls.key(event.key, bool(event.mod & pygame.KMOD_SHIFT))
                 if not taken and event.key == pygame.K_ESCAPE:
                     screen.back()
+        elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWRESTORED):
+            self.window.easel.forget()
         elif event.type == pygame.KEYMAPCHANGED:
             keys.layout.cache_clear()
         elif event.type == pygame.TEXTINPUT:

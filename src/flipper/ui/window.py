@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ import pygame
 from flipper.errors import FlipperError
 from flipper.ui import art
 from flipper.ui.widgets.box import Point
+from flipper.ui.widgets.easel import Easel, Stroke
 from flipper.ui.widgets.waiting import UNNOTICED_S, draw_waiting
 
 SMALLEST_SIZE = (640, 360)
@@ -38,6 +39,7 @@ class Window:
         pygame.key.set_repeat()
         self._takes_text = True
         self.full_screen = False
+        self.easel = Easel()
 
     @property
     def surface(self) -> pygame.Surface:
@@ -64,9 +66,13 @@ class Window:
             self._takes_text = wanted
             (pygame.key.start_text_input if wanted else pygame.key.stop_text_input)()
 
-    def show(self, *, pointer: bool) -> None:
+    def show(self, strokes: Sequence[Stroke], *, pointer: bool) -> None:
         if pointer != pygame.mouse.get_visible():
             pygame.mouse.set_visible(pointer)
+        if self.easel.paint(self.surface, strokes):
+            self.flip()
+
+    def flip(self) -> None:
         self._window.flip()
 
     def meanwhile(self, job: Callable[[], _T]) -> _T:
@@ -78,7 +84,8 @@ class Window:
                 pygame.event.pump()  # or the system calls the window unresponsive
                 self.surface.set_clip(None)
                 draw_waiting(self.surface, time.perf_counter() - began_s)
-                self.show(pointer=pygame.mouse.get_visible())
+                self.flip()
+                self.easel.forget()
                 wait([work], WAITING_FRAME_S)
             return work.result()
 

@@ -129,7 +129,7 @@ class _Older:
         rect = canvas.rect_px(places.TABLE)
         resized = self._layer.get_size() != rect.size
         if resized or middle[: len(self._painted)] != self._painted:
-            self._layer = canvas.surface.subsurface(rect).copy()
+            self._layer = canvas.backdrop.subsurface(rect)
             self._painted = middle[:-MOST_OLD_CARDS]
         for index in range(len(self._painted), len(middle))[: None if resized else 1]:
             box, degrees = _lying(index)
@@ -137,6 +137,7 @@ class _Older:
             card.fill([round(255 * OLD_BRIGHTNESS)] * 3, special_flags=pygame.BLEND_RGB_MULT)
             dimmed = [round(part * (1 - OLD_BRIGHTNESS)) for part in palette.BACKGROUND]
             card.fill(dimmed, special_flags=pygame.BLEND_RGB_ADD)
+            self._layer = self._layer.copy()
             self._layer.blit(card, card.get_rect(center=canvas.point_px(box.centre)).move(-rect.x, -rect.y))
             self._painted = middle[: index + 1]
-        canvas.surface.blit(self._layer, rect)
+        canvas.blit_px(self._layer, rect)

@@ -38,7 +38,7 @@ def draw_sound(canvas: Canvas, box: Box, replay: Replay, players: Sequence[Playe
     canvas.text("Slow motion", Box(track.x - 8, track.y, 240, 32), 26, palette.MUTED, "left")
     for index, level in enumerate(_levels(replay.sound)):
         bar = Box.around(track.at((index + 0.5) / BARS, 0.6), track.w / BARS * 0.7, max(3, level * track.h * 0.8))
-        canvas.surface.fill(palette.PAPER if index < share * BARS else palette.PANEL, canvas.rect_px(bar))
+        canvas.panel(bar, palette.PAPER if index < share * BARS else palette.PANEL, 0)
     lasts_s = max(replay.end_s - replay.start_s, 1e-3)
     marks = [(deed.seat, (deed.t - replay.start_s) / lasts_s) for deed in replay.marks if deed.seat is not None]
     seats = sorted({seat for seat, _ in marks})

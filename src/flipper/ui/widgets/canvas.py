@@ -1,6 +1,6 @@
 """Drawing in the stage's units. Everything is rendered at the window's own pixels, so it is sharp at any size."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache, partial
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,7 @@ from flipper.ui import art
 from flipper.ui.art import palette
 from flipper.ui.art.palette import Colour
 from flipper.ui.widgets.box import STAGE, TITLE, Box, Point
+from flipper.ui.widgets.easel import Stroke
 from flipper.ui.widgets.shaping import width_px
 from flipper.ui.widgets.text import ALIGN_SHARES, Align, drawable, lettering
 
@@ -48,6 +49,7 @@ def pixels_of(surface: pygame.Surface) -> Pixels:
 class Canvas:
     def __init__(self, surface: pygame.Surface) -> None:
         self.surface = surface
+        self.strokes: list[Stroke] | None = None  # given a list, it paints nothing, and leaves that to an Easel
         width, height = surface.get_size()
         self.visible = bool(surface.get_clip())  # False while a test only lays the screen out
         self.stand_ins: Mapping[str, str] = {}  # what to write for a name that no font has
@@ -66,38 +68,41 @@ class Canvas:
     def point_at(self, point_px: Point) -> Point:
         return (point_px[0] - self._origin[0]) / self.unit_px, (point_px[1] - self._origin[1]) / self.unit_px
 
+    def stroke(self, bounds: pygame.Rect, paint: Callable[..., object], *arguments: Hashable) -> None:
+        if self.strokes is None:
+            paint(self.surface, *arguments)
+        else:
+            self.strokes.append(Stroke((bounds.x, bounds.y, bounds.w, bounds.h), paint, arguments))
+
+    @property
+    def backdrop(self) -> pygame.Surface:
+        return _backdrop(self.surface.get_size())
+
     def clear(self) -> None:
         if self.visible:
-            self.surface.blit(_backdrop(self.surface.get_size()))
+            self.blit_px(self.backdrop, self.surface.get_rect())
 
     def panel(self, box: Box, colour: Colour = palette.PANEL, radius: float = 20, edge: Colour | None = None) -> None:
         """A filled box with round corners. Its edge, if it has one, lies outside it."""
         if edge is not None:
             self.panel(box.inset(-5), edge, radius + 5)
         rect = self.rect_px(box)
-        r = min(round(radius * self.unit_px), rect.w // 2, rect.h // 2)
-        if r:
-            for x in (rect.left, rect.right - 2 * r):
-                for y in (rect.top, rect.bottom - 2 * r):
-                    self.surface.blit(_disc(r, colour), (x, y))
-        within = self.surface.get_rect()  # fill() misplaces a rectangle that begins off the surface
-        self.surface.fill(colour, pygame.Rect(rect.x, rect.y + r, rect.w, rect.h - 2 * r).clip(within))
-        for y in (rect.top, rect.bottom - r):
-            self.surface.fill(colour, pygame.Rect(rect.x + r, y, rect.w - 2 * r, r).clip(within))
+        self.stroke(rect, _fill, tuple(rect), colour, min(round(radius * self.unit_px), rect.w // 2, rect.h // 2))
 
     def outline(self, box: Box, colour: Colour, width: float = 4, radius: float = 12) -> None:
-        pygame.draw.rect(self.surface, colour, self.rect_px(box), self.px(width), round(radius * self.unit_px))
+        rect = self.rect_px(box)
+        self.stroke(rect, pygame.draw.rect, colour, tuple(rect), self.px(width), round(radius * self.unit_px))
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
         self.blit(_disc(self.px(radius), colour), centre)
 
     def lines(self, points: Sequence[Point], colour: Colour, width: float = 3) -> None:
-        pygame.draw.lines(self.surface, colour, False, [self.point_px(point) for point in points], self.px(width))
+        points_px, width_px = tuple(map(self.point_px, points)), self.px(width)
+        self.stroke(_bounds(points_px, width_px), pygame.draw.lines, colour, False, points_px, width_px)
 
     def polygon(self, points: Sequence[Point], colour: Colour) -> None:
-        points_px = [self.point_px(point) for point in points]
-        pygame.draw.polygon(self.surface, colour, points_px)
-        pygame.draw.aalines(self.surface, colour, True, points_px)
+        points_px = tuple(map(self.point_px, points))
+        self.stroke(_bounds(points_px, 2), _smooth_polygon, colour, points_px)
 
     def meter(self, box: Box, share: float, colour: Colour = palette.ACCENT, mark: float | None = None) -> None:
         """A bar filled to `share`, with a line across it at `mark`."""
@@ -148,7 +153,10 @@ class Canvas:
         self.label(text, patch.inset(size * 0.45, 2), size, ink_on(colour), icon)
 
     def blit(self, surface: pygame.Surface, centre: Point) -> None:
-        self.surface.blit(surface, surface.get_rect(center=self.point_px(centre)))
+        self.blit_px(surface, surface.get_rect(center=self.point_px(centre)))
+
+    def blit_px(self, surface: pygame.Surface, rect: pygame.Rect) -> None:
+        self.stroke(rect, pygame.Surface.blit, surface, rect.topleft)
 
     def icon(self, name: str, box: Box) -> None:
         """As high as the box, in its middle."""
@@ -181,8 +189,30 @@ class Canvas:
         if self.visible:
             if frame not in _scalers:
                 _scalers[frame] = lru_cache(maxsize=8)(partial(_scaled, frame.pixels))
-            self.surface.blit(_scalers[frame](part, rect.size, mirrored), rect)
+            self.blit_px(_scalers[frame](part, rect.size, mirrored), rect)
         return taken
+
+
+def _bounds(points_px: Sequence[tuple[int, int]], margin_px: int) -> pygame.Rect:
+    xs, ys = zip(*points_px, strict=True)
+    return pygame.Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)).inflate(2 * margin_px, 2 * margin_px)
+
+
+def _fill(surface: pygame.Surface, bounds: tuple[int, int, int, int], colour: Colour, r: int) -> None:
+    """With corners of radius `r`."""
+    rect, within = pygame.Rect(bounds), surface.get_rect()  # fill() misplaces a rectangle that begins off the surface
+    if r:
+        for x in (rect.left, rect.right - 2 * r):
+            for y in (rect.top, rect.bottom - 2 * r):
+                surface.blit(_disc(r, colour), (x, y))
+    surface.fill(colour, pygame.Rect(rect.x, rect.y + r, rect.w, rect.h - 2 * r).clip(within))
+    for y in (rect.top, rect.bottom - r):
+        surface.fill(colour, pygame.Rect(rect.x + r, y, rect.w - 2 * r, r).clip(within))
+
+
+def _smooth_polygon(surface: pygame.Surface, colour: Colour, points_px: Sequence[tuple[int, int]]) -> None:
+    pygame.draw.polygon(surface, colour, points_px)
+    pygame.draw.aalines(surface, colour, True, points_px)
 
 
 @lru_cache(maxsize=2)

@@ -25,9 +25,13 @@ def at_once(job: Callable[[], _T], /) -> _T:
     return job()
 
 
+def band_of(surface: pygame.Surface) -> pygame.Rect:
+    return pygame.Rect(0, 0, surface.width, max(4, HEIGHT_SHARE * surface.height))
+
+
 def draw_waiting(surface: pygame.Surface, t: float) -> None:
     """It covers itself, and uses no font or cached picture, so another thread may be drawing with those."""
-    band = pygame.Rect(0, 0, surface.width, max(4, HEIGHT_SHARE * surface.height))
+    band = band_of(surface)
     surface.fill(palette.PANEL, band)
     for stripe in range(-1, STRIPES):
         left = (stripe + t * STRIPES_PER_S % 1) * band.w / STRIPES
