@@ -43,6 +43,28 @@ def test_live_a_verdict_waits_for_no_frame_that_could_not_belong_to_it():
     assert max(saved_s) > 0.02
 
 
+def test_live_the_eye_reads_a_frame_once_while_its_sound_is_on_the_way():
+    engine, looked_s = engine_for(HEARD, SEEN), []
+    engine.eye.push = lambda frame, push=engine.eye.push: looked_s.append(frame.t) or push(frame)
+    engine.open(race("clap", "slap"))
+    found, heard_s = [], 0.0
+    for item in sorted(inputs(3.0, block=100), key=end_of):
+        heard_s = item.end_s if isinstance(item, AudioBlock) else heard_s
+        found += [*engine.push(item), *engine.push(Tick(heard_s))]
+        assert not isinstance(item, Frame) or found or looked_s[-1] == item.t
+    assert looked_s == sorted(set(looked_s))
+    assert verdicts(found) == [verdict_on(race("clap", "slap"), HEARD, SEEN)]
+
+
+def test_sound_that_begins_in_mid_step_is_heard_in_whole_steps():
+    engine, blocks = engine_for([]), []
+    engine.ear.push = lambda block: blocks.append(block) or []
+    for item in inputs(0.2, block=7):
+        if isinstance(item, AudioBlock) and item.start_s > 0.005:
+            engine.push(item)
+    assert blocks[0].start_s == pytest.approx(0.02) and blocks[-1].end_s == pytest.approx(0.2)
+
+
 def test_cut_at_decided_at_the_verdict_stands():
     whole = verdict_on(race("clap", "slap"), HEARD, SEEN)
     assert whole.winner == 1

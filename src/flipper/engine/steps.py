@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from flipper.events import STEP_S, AudioBlock, Effort, Frame, Gap, Input, Press, Tick, start_of
+from flipper.events import SLIP_S, STEP_S, AudioBlock, Effort, Frame, Gap, Input, Press, Tick, start_of
 
 # How long a step waits for a stream that has fallen behind the clock, or behind the other stream.
 BEHIND_CLOCK_S = 0.5
@@ -34,6 +34,7 @@ class Stepper:
         self._frames: deque[tuple[Frame, Effort]] = deque()
         self._frame_gaps_s: deque[float] = deque(maxlen=RECENT_FRAMES)
         self._notes: list[Gap | Press] = []
+        self._in_step = False
         self._number: int | None = None  # of the next step
         self._sound_s = self._picture_s = self._clock_s = self._given_s = -math.inf
 
@@ -95,7 +96,10 @@ class Stepper:
                 rest = AudioBlock(block.start_s + count / block.rate, block.samples[count:], block.rate)
                 self._blocks.appendleft(rest)
                 block = AudioBlock(block.start_s, block.samples[:count], block.rate)
-            step.blocks.append(block)
+            # The ear counts its own steps from its first sample. Out of step with these, its news would wait.
+            self._in_step = self._in_step and block.start_s - self._given_s <= SLIP_S
+            self._in_step |= abs(block.start_s - (end_s - STEP_S)) <= 1 / block.rate
+            step.blocks += [block] * self._in_step
             self._given_s = block.end_s
         if not self._sound:
             self._given_s = end_s

@@ -80,7 +80,7 @@ class Eye:
         self._seating = Seating(seats, profile.room.seats, equal_columns=equal_columns)
         self._trackers = [SeatTracker(seat, self._nets) for seat in range(seats)]
         self._hands, self._lips = (
-            HandWatcher(seats, SpottingNetwork("hands", seats)),
+            HandWatcher(seats, SpottingNetwork("hands", seats), looks_at_rest=signals),
             LipWatcher(seats, SpottingNetwork("mouths", seats)),
         )
         self._stabiliser, self._framing = Stabiliser(), AutoFraming()
@@ -108,7 +108,7 @@ class Eye:
             self._start_afresh()
             seen += self._blind(before_s)
             last = None
-        if not (last and np.array_equal(last.pixels[::5], pixels[::5])):
+        if not (last and all(np.array_equal(last.pixels[::rows], pixels[::rows]) for rows in (100, 5))):
             self._fresh_s = t
         elif t - self._fresh_s < REPEATED_FOR_S and not last.is_blank:
             return seen

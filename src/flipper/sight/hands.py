@@ -27,8 +27,8 @@ _IN_THE_AIR[2] = 0.5
 
 
 class HandWatcher:
-    def __init__(self, seats: int, network: SpottingNetwork) -> None:
-        self._network = network
+    def __init__(self, seats: int, network: SpottingNetwork, *, looks_at_rest: bool = True) -> None:
+        self._network, self._looks_at_rest = network, looks_at_rest
         self.anchors: list[Face | None] = [None] * seats  # the middle and the scale of each patch
         self.patches: dict[int, Array] = {}  # of the seats that were looked at in the latest frame
         self.in_view: list[float | None] = [None] * seats  # the chance that a clap would be seen, when last known
@@ -59,7 +59,8 @@ class HandWatcher:
         last, self._last = self._last or picture, picture
         for seat, face in enumerate(faces):
             self._follow(seat, face, picture.t, picture.t - last.t)
-        self._look(picture, last, faces, resting=resting)
+        if self._looks_at_rest or not resting:
+            self._look(picture, last, faces, resting=resting)
         unseen = [Unseen(last.t, picture.t, seat) for seat in range(len(faces))]
         if resting or not any(self.anchors):
             return [*self._pause(earliest_s), *unseen]
