@@ -65,6 +65,28 @@ def test_sound_that_begins_in_mid_step_is_heard_in_whole_steps():
     assert blocks[0].start_s == pytest.approx(0.02) and blocks[-1].end_s == pytest.approx(0.2)
 
 
+def with_unripe(engine, strokes):
+    """The eye shows each of these from the first frame after it, until it has told of it."""
+    eye, push = engine.eye, engine.eye.push
+
+    def look(frame):
+        told = push(frame)
+        eye.unripe = [one for one in strokes if one in eye.waiting and one.t < frame.t]
+        return told
+
+    eye.push = look
+    return engine
+
+
+def test_a_stroke_that_is_plain_at_once_wins_before_it_is_told():
+    claps_s = (0.1, 0.35, 1.6)  # the first two show that the camera's lag is still the measured one
+    heard, seen = [sound(t, "clap") for t in claps_s], [gesture(t + 0.15, "clap", 1, 0.999) for t in claps_s]
+    engines = (with_unripe(engine_for(heard, seen, lag_s=0.15), shown) for shown in ([], seen))
+    (told,), (unripe,) = (verdicts(rulings(engine, race("clap"))) for engine in engines)
+    assert told.winner == unripe.winner == 1
+    assert unripe.decided_at_s < told.decided_at_s - 0.04
+
+
 def test_cut_at_decided_at_the_verdict_stands():
     whole = verdict_on(race("clap", "slap"), HEARD, SEEN)
     assert whole.winner == 1

@@ -65,8 +65,7 @@ def test_hands_that_are_lowered_out_of_the_picture_make_no_slap():
 
 def test_a_plain_clap_is_reported_within_three_frames(both):
     watched = watch(both, 1)
-    passed_s = next(f.t for f, mark_s in zip(both, watched.watermarks_s, strict=True) if mark_s > BOTH[1][0])
-    assert passed_s - BOTH[1][0] < 0.1
+    assert watched.told_s[watched.sure[1][0]] - BOTH[1][0] < 0.1
 
 
 @pytest.mark.fault(18)

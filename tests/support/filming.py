@@ -9,6 +9,7 @@ import numpy as np
 from flipper.events import Effort, Forming, Frame, Gesture, Lips, Unseen
 from flipper.profile import Profile
 from flipper.sight.eye import Eye
+from flipper.sight.hands import MAY_SHIFT_S
 from flipper.sight.models import fetch_models
 from flipper.simulator.acts import Act
 from flipper.simulator.puppets import Puppet
@@ -35,15 +36,18 @@ def film(actors, acts, length_s, *, fps=30):
 def watch(frames, profile, *, equal_columns=False, effort=lambda t: Effort.FULL, racing=lambda t: True):
     """All that an Eye makes of the frames. It also holds the Eye to its watermark."""
     profile = Profile.plain(profile) if isinstance(profile, int) else profile
-    seen, views, watermarks_s = [], [], []
+    seen, views, watermarks_s, told_s = [], [], [], {}
     with closing(Eye(profile, models(), equal_columns=equal_columns)) as eye:
         for frame in frames:
             eye.effort, eye.racing = effort(frame.t), racing(frame.t)
-            promised_s = eye.watermark_s
+            promised_s, unripe = eye.watermark_s, eye.unripe
             new = eye.push(frame)
-            assert all(each.t >= promised_s for each in new if isinstance(each, Gesture | Lips))
+            earliest_s = min([promised_s, *(each.t - MAY_SHIFT_S for each in unripe)])
+            assert all(each.t >= promised_s for each in new if isinstance(each, Lips))
+            assert all(each.t >= earliest_s for each in new if isinstance(each, Gesture))
             assert eye.watermark_s >= promised_s
             seen += new
+            told_s |= {each.t: frame.t for each in new if isinstance(each, Gesture)}
             views.append(eye.view)
             watermarks_s.append(eye.watermark_s)
         seen += eye.finish()
@@ -56,6 +60,7 @@ def watch(frames, profile, *, equal_columns=False, effort=lambda t: Effort.FULL,
             unseen=[each for each in seen if isinstance(each, Unseen)],
             views=views,
             watermarks_s=watermarks_s,
+            told_s=told_s,
             profile=eye.with_seats(profile),
         )
 

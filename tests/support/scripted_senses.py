@@ -13,7 +13,7 @@ PIXELS = np.zeros((2, 2, 3), np.uint8)
 
 
 class ScriptedSense:
-    recovery_s = 0.0
+    recovery_s, unripe = 0.0, ()
 
     def __init__(self, evidence, behind_s):
         self.waiting = sorted(evidence, key=self.time_of)

@@ -17,7 +17,7 @@ from flipper.dealer.race_dealer import RaceDealer
 from flipper.devices.media import MediaFile
 from flipper.engine.engine import ATTEND_BEFORE_S
 from flipper.engine.steps import ROUNDING_S, Stepper
-from flipper.events import ACTIONS, BLOW, STEP_S, AudioBlock, Evidence, Frame, Input, Race, end_of
+from flipper.events import ACTIONS, BLOW, STEP_S, AudioBlock, Evidence, Frame, Gesture, Input, Race, end_of
 from flipper.formats.rounds import read_rounds
 from flipper.formats.script import read_script
 from flipper.hearing.ear import Ear
@@ -33,7 +33,8 @@ PICTURE_CONDITIONS = {"hidden", "slump", "shadow", "dim", "flicker", "exposure",
 AFTER_THE_WARM_UP = {"party", "clatter", "slump", "duck", "fan", "swap"}
 WATCHED_AFTER_S = 1.3  # past the true finish, by when the dealer has ruled even with the needs withheld
 RATE = 100  # of the stand-in sound, which only keeps time
-# For each push: when it ended, what was reported, and the watermark. The ear has one for each action.
+# For each push: when it ended, what was reported, and the watermarks. The ear has one for each action.
+# The eye has one for any, and its unripe gestures beside it.
 Tape = list[tuple[float, list[Evidence], Any]]
 Kept = TypeVar("Kept")
 
@@ -45,21 +46,23 @@ class Playback:
 
     def __init__(self, tape: Tape) -> None:
         self._tape = deque(tape)
-        self._watermarks_s: Any = -math.inf
+        self._watermarks_s: dict[str, float] = dict.fromkeys((*ACTIONS, "any"), -math.inf)
+        self.unripe: list[Gesture] = []
 
     @property
     def watermark_s(self) -> float:
-        return min(self._watermarks_s.values()) if isinstance(self._watermarks_s, dict) else self._watermarks_s
+        return min(self._watermarks_s.values())
 
     def push(self, item: Input) -> list[Evidence]:
         found = []
         while self._tape and self._tape[0][0] <= end_of(item) + ROUNDING_S:
-            _, reported, self._watermarks_s = self._tape.popleft()
+            _, reported, marks = self._tape.popleft()
+            self._watermarks_s, self.unripe = (marks, []) if isinstance(marks, dict) else marks
             found += reported
         return found
 
     def watermark_of(self, action: str) -> float:
-        return self._watermarks_s[action] if isinstance(self._watermarks_s, dict) else self._watermarks_s
+        return self._watermarks_s[action]
 
     def note_speaker(self, start_s: float, end_s: float) -> None:
         """No speaker sounded on the tape."""
@@ -177,5 +180,5 @@ def _watch(scene: Path, profile: Profile, racing_s: list[tuple[float, float]]) -
     with _media(scene, "races", picture=True) as media, closing(Eye(profile, fetch_models(), signals=False)) as eye:
         for frame in (item for item in media if isinstance(item, Frame)):
             eye.racing = any(start_s <= frame.t <= end_s for start_s, end_s in racing_s)
-            tape.append((frame.t, [*eye.push(frame)], eye.watermark_s))
+            tape.append((frame.t, [*eye.push(frame)], ({"any": eye.watermark_s}, eye.unripe)))
     return tape

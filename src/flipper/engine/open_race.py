@@ -30,7 +30,7 @@ class OpenRace:
         self._filter: RaceFilter | None = None
         self._blind_filter: RaceFilter | None = None  # only while the camera's lag is in doubt
         self._premises: object = None  # what the filter was built on
-        self._clues_weighed = 0
+        self._clues_weighed: object = 0, []
 
     def weigh(self, profile: Profile, *, ended: bool) -> list[LockOut | Verdict]:
         race, dealer, senses = self.race, self._dealer, self._senses
@@ -47,10 +47,10 @@ class OpenRace:
             return []
         until_s = min(known_s, race.deadline_s, now_s)
         start_s = min(max(dealer.start_s, now_s - KEPT_S + CONTEXT_S), until_s)
-        count = senses.count(start_s, until_s)
-        if count == self._clues_weighed and known_s < dealer.due_s:
+        news = senses.count(start_s, until_s), senses.likely_strokes
+        if news == self._clues_weighed and known_s < dealer.due_s:
             return []
-        self._clues_weighed = count
+        self._clues_weighed = news
 
         race_filter = self._filter_for(profile, start_s, until_s)
         clues = senses.clues(race_filter.unsettled_s, until_s, start_s)

@@ -1,9 +1,9 @@
 """Runs hearing and sight step by step, and keeps what they found."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -50,6 +50,14 @@ SHOWN_WITHIN_S = 0.15
 SURE_LAG = 0.98
 
 
+class Look(NamedTuple):
+    """What the eye made of one frame."""
+
+    seen: "Sequence[Seen]"
+    unripe: Sequence[Gesture]
+    watermark_s: float
+
+
 class Senses:
     def __init__(self, profile: Profile, ear: "Ear | None", eye: "Eye | None") -> None:
         self.ear, self.eye = ear, eye
@@ -63,8 +71,8 @@ class Senses:
         self._channels = ChannelOrder(profile.seats)
         self._unchecked: list[Sound] = []
         self._ignored: list[tuple[float, float]] = []
-        self._looked: WeakKeyDictionary[Frame, tuple[list[Seen], float]] = WeakKeyDictionary()
-        self._eye_watermark_s = -math.inf  # as of the latest step
+        self._looked: WeakKeyDictionary[Frame, Look] = WeakKeyDictionary()
+        self._look = Look((), (), -math.inf)  # at the last frame of any step
         self._last_block_s = self._last_noise_s = self._last_frame_s = self._last_deaf_s = -math.inf
 
     @property
@@ -103,24 +111,24 @@ class Senses:
                 self._last_noise_s = block.end_s if block.samples.any() else self._last_noise_s
         if self.eye:
             for frame, effort in step.frames:
-                seen, self._eye_watermark_s = self.look(frame, effort)
-                found += seen
+                self._look = self.look(frame, effort)
+                found += self._look.seen
                 self._last_frame_s = frame.t
                 self._lag.note_frame(frame.t)
             if not self.seeing or self.now_s - self._last_frame_s > STALLED_S:
                 found += [Unseen(self.now_s - 2 * STALLED_S, self.now_s, seat) for seat in range(self._profile.seats)]
         return self._keep(found)
 
-    def look(self, frame: Frame, effort: Effort) -> "tuple[list[Seen], float]":
-        """What the eye finds in a frame, and its watermark. It looks only once, which may be before the frame's step."""
+    def look(self, frame: Frame, effort: Effort) -> Look:
+        """The eye looks at each frame only once, which may be before the frame's step."""
         assert self.eye
         if frame not in self._looked:
             self.eye.effort = effort
-            self._looked[frame] = self.eye.push(frame), self.eye.watermark_s
+            self._looked[frame] = Look(self.eye.push(frame), self.eye.unripe, self.eye.watermark_s)
         return self._looked[frame]
 
     def finish(self) -> list[Evidence]:
-        self._eye_watermark_s = math.inf
+        self._look = Look((), (), math.inf)
         return self._keep([*(self.ear.finish() if self.ear else ()), *(self.eye.finish() if self.eye else ())])
 
     def _keep(self, found: Collection[Evidence | Flaw]) -> list[Evidence]:
@@ -144,7 +152,8 @@ class Senses:
 
     def _track_lag(self, found: list[Evidence]) -> None:
         noticing = self._noticing[CLAP], self._noticing[WHISTLE]
-        self._lag.note(found, self.heard_until_s(HAND_ACTIONS), self._watched_until_s(), noticing)
+        told_until_s = min([self._watched_until_s(), *(one.t for one in self._look.unripe)])
+        self._lag.note(found, self.heard_until_s(HAND_ACTIONS), told_until_s, noticing)
         self.flaws |= self._lag.flaws
 
     def _cross_check(self, sounds: list[Sound]) -> None:
@@ -189,13 +198,18 @@ class Senses:
     def _watched_until_s(self) -> float:
         """On the camera's clock."""
         stalled = self.now_s - self._last_frame_s > STALLED_S
-        return self.now_s - STALLED_S if stalled or self.eye is None else self._eye_watermark_s
+        return self.now_s - STALLED_S if stalled or self.eye is None else self._look.watermark_s
 
     def count(self, start_s: float, end_s: float) -> int:
         """How many sounds and presses a stretch has so far, and how many gestures there have been since it began."""
         recall = self._store.recall
         gestures = recall(Gesture, start_s + self.lag.earliest_s, math.inf)
         return len(recall(Sound, start_s, end_s)) + len(gestures) + len(recall(Press, start_s, end_s))
+
+    @property
+    def likely_strokes(self) -> list[Gesture]:
+        """Those that are still unripe. Each frame may change them."""
+        return [one for one in self._look.unripe if sum(one.chances.values()) > 0.5]
 
     def sounds(self, start_s: float, end_s: float) -> list[Sound]:
         return self._store.recall(Sound, start_s, end_s)
@@ -213,11 +227,12 @@ class Senses:
         recall, span = self._store.recall, (start_s - CONTEXT_S, end_s + CONTEXT_S, self.lag_s)
         since_s = start_s if race_start_s is None else race_start_s
         whole = (since_s - CONTEXT_S, end_s + CONTEXT_S)
+        unripe = (replace(one, t=one.t - self.lag_s) for one in self._look.unripe)
         return Clues(
             sounds=[self._channels.corrected(sound) for sound in recall(Sound, *span)],
             masked=recall(Masked, *span),
             gaps=recall(Gap, *whole),
-            gestures=recall(Gesture, *span),
+            gestures=[*recall(Gesture, *span), *(one for one in unripe if span[0] <= one.t <= span[1])],
             lips=recall(Lips, start_s - CONTEXT_S + self.lag_s, end_s + CONTEXT_S + self.lag_s),
             lips_late_s=self.lag_s,
             formings=recall(Forming, *span),

@@ -16,7 +16,7 @@ from flipper.flaws import Flaw
 from flipper.profile import Profile
 from flipper.sight.advice import advise
 from flipper.sight.auto_framing import AutoFraming
-from flipper.sight.hands import HandWatcher
+from flipper.sight.hands import FORESEEN_S, HandWatcher
 from flipper.sight.lips import LipWatcher
 from flipper.sight.models import Models
 from flipper.sight.nets import Nets
@@ -72,7 +72,7 @@ class Eye:
         self.racing = True  # False while no race is open or near, when only faces and raised hands matter
         self.show_hands = False  # set while a screen draws the skeletons, which then cost a third of a core
         self.reads_hands = self.reads_lips = True  # False where a script says that nothing of the kind is near
-        self.watermark_s = -math.inf  # no later gesture or look at lips will have an earlier time
+        self.watermark_s = -math.inf  # no later gesture or look at lips will be earlier, but for the `unripe`
         self._nets = models if isinstance(models, Nets) else Nets(models, hands=signals)
         self._owns_nets, self._signals, seats = self._nets is not models, signals, profile.seats
         self._righting = Righting(profile.room, self._nets)
@@ -128,7 +128,8 @@ class Eye:
             self._framing.watch(picture)
             self._follow_faces(picture)
             seen += self._watch(picture, before_s, t - last.t if last else median(self._steps_s))
-        self.watermark_s = max(self.watermark_s, self._hands.settled_until_s(t))
+        self.watermark_s = max(self.watermark_s, t - FORESEEN_S)
+        self._hands.promise(self.watermark_s)
         if not 0 < t - self.view.t < VIEW_EVERY_S:
             self.view = SightView(
                 t,
@@ -141,8 +142,13 @@ class Eye:
             )
         return seen
 
+    @property
+    def unripe(self) -> list[Gesture]:
+        """Strokes as they seem so far. Each is told again, better timed, a frame or two later."""
+        return self._hands.unripe
+
     def finish(self) -> list[Seen]:
-        seen: list[Seen] = [*self._hands.lose_sight(self.watermark_s)]
+        seen: list[Seen] = [*self._hands.lose_sight()]
         self.watermark_s = math.inf
         return seen
 
@@ -175,6 +181,7 @@ class Eye:
         for tracker in self._trackers:
             tracker.excuse(self._t)
         self._picture, self._stabiliser, self._framing, self.watermark_s = None, Stabiliser(), AutoFraming(), self._t
+        self._hands.promise(self._t)
         seats = tuple(SeatSight(seat.span, seat.face) for seat in self.view.seats)
         self.view = replace(self.view, t=self._t, seats=seats, advice=())
         return seen
@@ -198,7 +205,7 @@ class Eye:
             tracker.head = tracker.face = None
 
     def _blind(self, since_s: float) -> list[Seen]:
-        return [*self._hands.lose_sight(self.watermark_s), *(self._unseen(one, since_s) for one in self._trackers)]
+        return [*self._hands.lose_sight(), *(self._unseen(one, since_s) for one in self._trackers)]
 
     def _unseen(self, tracker: SeatTracker, since_s: float) -> Unseen:
         return Unseen(since_s if math.isfinite(since_s) else self._t, self._t, tracker.seat)
@@ -234,9 +241,7 @@ class Eye:
         heads, faces = [tracker.steady_head for tracker in trackers], [tracker.face for tracker in trackers]
         of_lips = self._lips.push(picture, heads, step_s) if self.reads_lips else []
         of_hands = (
-            self._hands.push(picture, faces, self.watermark_s, resting=self._resting)
-            if self.reads_hands
-            else self._hands.lose_sight(self.watermark_s)
+            self._hands.push(picture, faces, resting=self._resting) if self.reads_hands else self._hands.lose_sight()
         )
         looks = {look.seat: look for look in of_lips if isinstance(look, Lips)}
         for tracker in trackers:

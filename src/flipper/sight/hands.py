@@ -38,24 +38,29 @@ class HandWatcher:
         self._stillness = [Stillness() for _ in range(seats)]
         self._remembered: set[int] = set()  # the seats that the network has not forgotten
         self._last: Picture | None = None
+        self._earliest_s = -math.inf  # that any gesture still to come may be
 
     @property
     def striking(self) -> bool:
         return any(spotter.unripe and spotter.unripe.chance > 0.5 for spotter in self._spotters)
 
-    def settled_until_s(self, now_s: float) -> float:
-        """No gesture that is still to come should be earlier."""
-        return min([now_s - FORESEEN_S, *(one.unripe.t - MAY_SHIFT_S for one in self._spotters if one.unripe)])
+    @property
+    def unripe(self) -> list[Gesture]:
+        """The gestures that are still to be told, as they seem so far."""
+        return [one for seat, own in enumerate(self._spotters) for one in self._gestures(own.unripe, seat)]
 
-    def lose_sight(self, earliest_s: float) -> list[Gesture]:
+    def promise(self, watermark_s: float) -> None:
+        """No gesture that is still to come will be earlier, unless it is unripe now."""
+        unripe_s = (one.unripe.t - MAY_SHIFT_S for one in self._spotters if one.unripe)
+        self._earliest_s = max(self._earliest_s, min([watermark_s, *unripe_s]))
+
+    def lose_sight(self) -> list[Gesture]:
         """What is seen next must not be taken for a movement from what was seen last. Gives what was still to tell."""
         self._last, self.patches = None, {}
-        return self._pause(earliest_s)
+        return self._pause()
 
-    def push(
-        self, picture: Picture, faces: Sequence[Face | None], earliest_s: float, *, resting: bool
-    ) -> list[Gesture | Unseen]:
-        """A resting watcher sees too few frames for a stroke. Nothing is timed before `earliest_s`."""
+    def push(self, picture: Picture, faces: Sequence[Face | None], *, resting: bool) -> list[Gesture | Unseen]:
+        """A resting watcher sees too few frames for a stroke."""
         last, self._last = self._last or picture, picture
         for seat, face in enumerate(faces):
             self._follow(seat, face, picture.t, picture.t - last.t)
@@ -63,7 +68,7 @@ class HandWatcher:
             self._look(picture, last, faces, resting=resting)
         unseen = [Unseen(last.t, picture.t, seat) for seat in range(len(faces))]
         if resting or not any(self.anchors):
-            return [*self._pause(earliest_s), *unseen]
+            return [*self._pause(), *unseen]
         seen: list[Gesture | Unseen] = []
         for seat, scores in enumerate(self._network.scores()):
             if self.anchors[seat] is None:
@@ -73,13 +78,18 @@ class HandWatcher:
             self.in_view[seat] = shows[1]
             misses = {action: round(1 - chance, 1) for action, chance in zip(HAND_ACTIONS, shows, strict=True)}
             seen += [Unseen(last.t, picture.t, seat, misses)] * any(misses.values())
-            seen += _gestures(self._spotters[seat].push(picture.t, scores), seat, earliest_s)
+            seen += self._gestures(self._spotters[seat].push(picture.t, scores), seat)
         return seen
 
-    def _pause(self, earliest_s: float) -> list[Gesture]:
+    def _pause(self) -> list[Gesture]:
         for seat in range(len(self.anchors)):
             self._forget(seat)
-        return [one for seat, own in enumerate(self._spotters) for one in _gestures(own.finish(), seat, earliest_s)]
+        return [one for seat, own in enumerate(self._spotters) for one in self._gestures(own.finish(), seat)]
+
+    def _gestures(self, found: Spotted | None, seat: int) -> list[Gesture]:
+        if found is None:
+            return []
+        return [Gesture(*found.timed(self._earliest_s), seat, dict(zip(HAND_ACTIONS, found.chances, strict=True)))]
 
     def _forget(self, seat: int) -> None:
         self._network.forget(seat)
@@ -121,12 +131,6 @@ class HandWatcher:
             places = self._network.look(seat, patch, contexts[seat]).reshape(2, -1)
             self.cheering[seat] = bool((places @ _IN_THE_AIR.ravel()).min() > 0.5)
             self._remembered.add(seat)
-
-
-def _gestures(found: Spotted | None, seat: int, earliest_s: float) -> list[Gesture]:
-    if found is None:
-        return []
-    return [Gesture(*found.timed(earliest_s), seat, dict(zip(HAND_ACTIONS, found.chances, strict=True)))]
 
 
 def _patches(picture: Picture, last: Picture, seats: Sequence[tuple[Face, Face]]) -> Array:

@@ -1,4 +1,4 @@
-"""Screens draw every frame whole. Only the parts that differ from the last frame are painted, and mostly they are few."""
+"""Screens draw every frame whole. Only the parts that differ from the last frame are painted."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
