@@ -253,8 +253,9 @@ class Support(IntEnum):
     """What the senses alone say of a deed in an account, with no help from what the cards lead one to expect."""
 
     SUPPOSED = 0  # little or nothing
-    WITNESSED = 1  # that it was done: it is a try that counts
-    NAMED = 2  # that too, and that it was this seat's
+    HINTED = 1  # that it may have been done: it is a sound that is too doubtful to count
+    WITNESSED = 2  # that it was done: it is a try that counts
+    NAMED = 3  # that too, and that it was this seat's
 
 
 @dataclass(frozen=True, eq=False)

@@ -165,6 +165,11 @@ def test_noise_under_which_anybody_might_have_acted_puts_nobody_in_doubt():
     assert (verdict.winner, verdict.close_call) == (1, True)
 
 
+def test_a_faint_sound_that_was_likely_the_winners_keeps_the_pile_from_a_later_one():
+    verdict = verdict_on(race("raspberry"), [sound(1.6, "raspberry", 2, chance=0.22), sound(1.8, "raspberry", 0)])
+    assert (verdict.winner, verdict.in_doubt) == (None, (0, 2))
+
+
 def test_a_leader_who_stays_in_doubt_takes_no_pile_from_a_player_whom_the_camera_cannot_see():
     heard, seen = [Masked(1.3, 1.9, {"clap": 0.9}), sound(1.95, "clap", 1)], [gesture(1.95, "clap", 1), Unseen(0, 6, 0)]
     verdict = verdict_on(race("clap"), heard, seen)

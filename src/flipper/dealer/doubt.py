@@ -30,11 +30,11 @@ def on_evidence(race: Race, accounts: Accounts, outcomes: Outcomes, lock_outs: S
 
     Under a noise anybody might have acted. If that put a player in doubt, jamming a lost race would pay.
     """
-    witnessed = accounts.support >= Support.WITNESSED
+    sensed = accounts.support >= Support.HINTED
     asked = np.any([of_action(accounts, action) for action in race.needs], axis=0)
     handicaps_s = np.array([race.handicaps_s.get(seat, 0.0) for seat in range(accounts.kinds.shape[1])])
-    first_s = np.where(witnessed & asked & outcomes.counted, accounts.times_s, np.inf).min(axis=2, initial=np.inf)
-    kept = witnessed | (first_s + handicaps_s <= outcomes.finishes_s)[..., None] & np.isfinite(first_s)[..., None]
+    first_s = np.where(sensed & asked & outcomes.counted, accounts.times_s, np.inf).min(axis=2, initial=np.inf)
+    kept = sensed | (first_s + handicaps_s <= outcomes.finishes_s)[..., None] & np.isfinite(first_s)[..., None]
     return outcomes_of(race, replace(accounts, kinds=np.where(kept, accounts.kinds, -1)), lock_outs)
 
 

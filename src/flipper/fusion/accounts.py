@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from flipper.events import BLOW, CALLS, HAND_ACTIONS, WHISTLE, Accounts, Forming, Gesture, Press, Race, Sound, Support
 from flipper.fusion.beam import Beam, Candidates
 from flipper.fusion.clues import Clues, Floats
-from flipper.fusion.dials import Dialled, Dials
+from flipper.fusion.dials import Dialled, Dials, Mask
 from flipper.fusion.parameters import FITTED, Parameters
 from flipper.fusion.sight_likelihood import sight_ratios
 from flipper.fusion.sound_likelihood import miss_chances, seat_ratios, sound_weights_s
@@ -42,6 +42,7 @@ UNHEARD_AND_UNASKED_ODDS = 0.05
 NEGLIGIBLE_S = 1e-4  # of a weight
 NEGLIGIBLE_SHARE = 1e-5  # of the best of the same candidates
 SHUT_OUT = -1  # in place of a `Support`, until the deed is struck from the accounts
+HINT_CHANCE = 0.2  # from which a sound that does not count may put its seat in doubt
 NAMING_RATIO, NAMING_SHARE = 3.0, 0.9  # sight points at the seat, or no other seat is a suspect
 
 
@@ -126,12 +127,13 @@ class RaceFilter:
             cues = {WHISTLE: sound.seat_chances.get(BLOW, ())}
             blow = replace(sound, chances={WHISTLE: sound.chances[BLOW]}, seat_chances=cues)
             weights_s += self._weights_s(blow, clues, seen) * (seen > 1) * np.equal(self._actions, WHISTLE)
-        dialled = self._dials.on(heard_chances(sound, seen, self._actions, blows=blows), self._power, one_sound=True)
+        chances = heard_chances(sound, seen, self._actions, blows=blows)
+        dialled = self._dials.on(chances, self._power, one_sound=True)
         if calls := [column for column, action in enumerate(self._actions) if action in CALLS]:
             dialled.counts[:, calls] = dialled.counts[:, calls].any(axis=1, keepdims=True)  # it may have been either
         named = (seen >= NAMING_RATIO) | (weights_s >= NAMING_SHARE * weights_s.sum(axis=0))
         when = np.full_like(weights_s, sound.t), np.full_like(weights_s, sound.sigma_s)
-        return _candidates(weights_s * dialled.factors, *when, _support(dialled, named))
+        return _candidates(weights_s * dialled.factors, *when, _support(dialled, named, chances > HINT_CHANCE))
 
     def _weights_s(self, sound: Sound, clues: Clues, seen: Floats) -> Floats:
         """Of all the evidence, by seat and action."""
@@ -139,9 +141,12 @@ class RaceFilter:
         return heard * seat_ratios(sound, self._profile, self._actions, self._parameters) * seen
 
 
-def _support(dialled: Dialled, named: NDArray[np.bool_] | bool) -> NDArray[np.intp]:
-    witnessed = np.where(named, Support.NAMED, Support.WITNESSED)
-    return np.where(dialled.shut_out, SHUT_OUT, np.where(dialled.counts, witnessed, Support.SUPPOSED))
+def _support(dialled: Dialled, named: Mask | bool, hinted: Mask | bool) -> NDArray[np.intp]:
+    witnessed, supposed = (
+        np.where(named, Support.NAMED, Support.WITNESSED),
+        np.where(hinted, Support.HINTED, Support.SUPPOSED),
+    )
+    return np.where(dialled.shut_out, SHUT_OUT, np.where(dialled.counts, witnessed, supposed))
 
 
 def _candidates(weights_s: Floats, times_s: Floats, sigmas_s: Floats, support: NDArray[np.intp]) -> Candidates:
@@ -159,7 +164,7 @@ def _unheard_candidates(ratios: Floats, grid_s: Floats, dialled: Dialled) -> lis
     times_s = (shares * grid_s).sum(axis=-1)
     sigmas_s = np.sqrt((shares * (grid_s - times_s[..., None]) ** 2).sum(axis=-1) + UNHEARD_SIGMA_S**2)
     weights_s = sums * GRID_S * dialled.factors.transpose(1, 2, 0)
-    support = _support(dialled, named=True).transpose(1, 2, 0)
+    support = _support(dialled, named=True, hinted=False).transpose(1, 2, 0)
 
     timed = []
     for moment, middle_s in enumerate(grid_s.mean(axis=1)):
