@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -140,10 +141,14 @@ def test_the_replay_has_a_late_cameras_pictures_of_the_finish_the_right_way_up()
 @pytest.mark.parametrize("shape", [(720, 1280, 3), (1080, 1920, 3), (2160, 3840, 3)])
 def test_the_replay_buffer_is_bounded_and_still_covers_the_last_second(shape):
     pixels, kept = np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8), replay_buffer.ReplayBuffer()
+    tracemalloc.start()
     for index in range(301):
-        kept.push(Frame(index / 30, pixels))
-    assert sum(len(still.jpeg) for still in kept._stills) <= 48_000_000
-    assert sum(still.t >= 9 for still in kept.replay([8.5, 10], [], 10, 0).stills) >= 15
+        kept.push(Frame(index / 30, pixels.copy()))
+    stills = kept.replay([8.5, 10], [], 10, 0).stills
+    held_bytes, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held_bytes <= 48_000_000
+    assert sum(still.t >= 9 for still in stills) >= 15
 
 
 def test_a_pause_shows_the_last_three_piles_and_an_earlier_one_can_change_hands():
