@@ -27,7 +27,7 @@ class Picture:
         small = self._halved(max(0, round(math.log2(self.width / _THUMBNAIL_PX))))
         self.thumbnail = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         self._stirred = stirred(last.thumbnail, self.thumbnail, SWAY_PX) if last else None
-        levels = np.sort(self.thumbnail[::4, ::4], axis=None)
+        levels = np.sort(self.thumbnail[::4, ::4], axis=None, kind="stable")  # for bytes, a radix sort
         self.darkest, self.brightest = int(levels[len(levels) // 100]), int(levels[-1 - len(levels) // 100])
 
     @property
