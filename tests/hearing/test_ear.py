@@ -5,7 +5,8 @@ import pytest
 import soxr
 from support.listening import RATE, actions, likely, listen, make, masked, record
 
-from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Sound
+from flipper.events import ACTIONS, HAND_ACTIONS, AudioBlock, Masked, Sound
+from flipper.flaws import Flaw
 from flipper.hearing.ear import Ear
 from flipper.profile import Profile
 from flipper.simulator.sounds import at_level
@@ -242,6 +243,15 @@ def test_a_din_is_reported_as_masking_and_a_quiet_room_is_not():
     stretches = masked(record([(1.0, din)], 3.0))
     assert all(0.95 < stretch.start_s < 2.4 for stretch in stretches)
     assert sum(s.end_s - s.start_s for s in stretches if s.miss_chances["raspberry"] > 0.8) > 0.9
+
+
+@pytest.mark.parametrize(("action", "seed"), [("slap", 3), ("clap", 6)])
+def test_a_toot_under_a_louder_sound_does_not_make_a_quiet_room_seem_noisy(action, seed):
+    parts = [(0.6, make(action, seed, seed)), (0.61, make("raspberry", seed, seed + 1))]
+    found = listen(record(parts, 12.0, seed), kind=object)
+    assert actions(item for item in found if isinstance(item, Sound)).count("raspberry") == 1
+    assert Flaw.LOUD_NOISE not in found
+    assert not [item for item in found if isinstance(item, Masked) and item.start_s > 2]
 
 
 def test_a_clipped_stretch_masks_every_action():

@@ -86,7 +86,8 @@ def _play_headless(demo: "Demo", models: "Models | None", options: argparse.Name
     troubles = []
     for event in headless.play(demo, family, profile, models, options.record):
         _tell(demo, options.json, event)
-        troubles += [event.words] if isinstance(event, Notice) else []
+        if isinstance(event, Notice):
+            (warn if event.flaw else troubles.append)(event.words)  # a flaw is advice, and the game is whole
     if troubles:
         raise FlipperError(troubles[0])
     if options.record:

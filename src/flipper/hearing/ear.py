@@ -123,7 +123,7 @@ class Ear:
         if sum(chances.values()) < LEAST_CHANCE or onset.t < settled_s - _TOO_LATE_S:
             return
         for action, chance in chances.items():
-            if chance > _SURE and action in ACTIONS:
+            if chance > _SURE and action in ACTIONS and heard.timbre.level_shows:
                 self._masking.note(action, heard.timbre.added_db)
         asked = [action for action, chance in chances.items() if chance > _WORTH_SEATING]
         seat_chances = self._seats.seat_chances(onset.t, asked, list(self._likely_s))

@@ -16,6 +16,7 @@ BEFORE_S = (_WINDOW + 48) / RATE_HZ
 AFTER_S = _WINDOWS * _WINDOW / RATE_HZ - BEFORE_S
 BANDS = len(EDGES_HZ) - 1
 _DEPTH_DB = 35  # bands further below a take's loudest say more of the room than of the sound
+_BURIED_DB = 20
 _STILL_SOUNDING = np.array([[0.8], [0.5]], np.float32)  # of what sounded before the onset, in each window after it
 
 
@@ -30,6 +31,11 @@ class Timbre:
     @cached_property
     def added_db(self) -> float:
         return float(decibels(np.maximum(self.during - self.before, 0).sum(axis=1).max()))
+
+    @property
+    def level_shows(self) -> bool:
+        """Whether `added_db` says how loud it was. Under a louder sound that is dying away, it seems to add nothing."""
+        return self.added_db > float(decibels(self.before.sum())) - _BURIED_DB
 
     @property
     def lingering(self) -> Samples:
