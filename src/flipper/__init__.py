@@ -20,15 +20,16 @@ def detect(
     media: "_Path", *, seats: int | None = None, profile: "_Path | None" = None, equal_columns: bool = False
 ) -> Iterator[dict[str, object]]:
     """The actions in a sound or video file, as `flipper detect --json` prints them."""
-    from flipper.offline import deeds_in
+    from flipper.offline import deeds_in, on_one_thread
 
-    return (deed.as_json() for deed in deeds_in(media, seats, profile, equal_columns=equal_columns))
+    return (deed.as_json() for deed in on_one_thread(deeds_in(media, seats, profile, equal_columns=equal_columns)))
 
 
 def judge(
     media: "_Path", *, rounds: "_Path", profile: "_Path | None" = None, equal_columns: bool = False
 ) -> Iterator[dict[str, object]]:
     """The verdicts on the races in a sound or video file, as `flipper judge --json` prints them."""
-    from flipper.offline import verdicts_on
+    from flipper.offline import on_one_thread, verdicts_on
 
-    return (verdict.as_json() for verdict in verdicts_on(media, rounds, profile, equal_columns=equal_columns))
+    verdicts = verdicts_on(media, rounds, profile, equal_columns=equal_columns)
+    return (verdict.as_json() for verdict in on_one_thread(verdicts))

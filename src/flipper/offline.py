@@ -7,6 +7,9 @@ from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from flipper.devices.media import MediaFile
 from flipper.engine import Conditions, Engine, open_engine, rulings_over
@@ -29,6 +32,7 @@ from flipper.sight.models import Models, fetch_models, progress_bar
 
 AnyPath = str | PathLike[str]
 Warn = Callable[[str], None]
+_Found = TypeVar("_Found", Deed, Verdict)
 
 FRAMES_FOR_FACES = (0, 46, 15)  # they are counted in four frames of the first second and a half
 
@@ -86,6 +90,17 @@ def verdicts_on(
             warn(flaw.words)
         if late := [race.number for race in races if race.reveal_s > engine.now_s]:
             warn(f"{path} ends at {engine.now_s:.1f} s, before the reveal of round {late[0]}. Check the times.")
+
+
+def on_one_thread(found: Iterator[_Found]) -> Iterator[_Found]:
+    """On matrices this small, more of numpy's threads would only spin. The caller has them back between items."""
+    libraries = ThreadpoolController()
+    while True:
+        with libraries.limit(limits=1):
+            item = next(found, None)
+        if item is None:
+            return
+        yield item
 
 
 def _engine_for(

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soxr
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import flipper
 from flipper.cli import main
-from flipper.engine import open_engine
+from flipper.engine import Engine, open_engine
 from flipper.events import ACTIONS, AudioBlock, Race, Verdict
 from flipper.profile import Profile
 from flipper.simulator.family import Family
@@ -120,6 +121,20 @@ def test_a_verdict_names_the_seats_that_were_locked_out(scene, tmp_path):
         (tmp_path / "R.json").write_text(json.dumps(rounds | {"gentle": gentle}))
         [verdict] = flipper.judge(media, rounds=tmp_path / "R.json", profile=scene[0] / "P.toml")
         assert verdict.get("locked_out") == locked_out
+
+
+def test_python_judges_on_one_thread_and_leaves_the_caller_its_own(scene, monkeypatch):
+    def threads():
+        return {library["num_threads"] for library in threadpool_info() if "numpy" in library["filepath"]}
+
+    inside, push = [], Engine.push
+    monkeypatch.setattr(Engine, "push", lambda *given: (inside or inside.append(threads()), push(*given))[1])
+    with threadpool_limits(2):
+        if threads() != {2}:
+            pytest.skip("this numpy has no threads that can be set")
+        media = write_wav(scene[0] / "races.wav", scene[1])
+        between = [threads() for _ in flipper.judge(media, rounds=scene[0] / "R.json")]
+    assert (inside, between) == ([{1}], [{2}] * len(RACES))
 
 
 def test_detect_names_seats_only_where_it_knows_them(scene):

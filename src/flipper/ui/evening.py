@@ -119,7 +119,7 @@ class Evening:
     @property
     def records(self) -> Records:
         if self._records is None:
-            self._records = self._read(Journal.records) or Records()
+            self._records = self._read(lambda journal: self._meanwhile(journal.records)) or Records()
         return self._records
 
     @property
