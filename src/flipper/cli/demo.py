@@ -83,7 +83,7 @@ def _play_headless(demo: "Demo", models: "Models | None", options: argparse.Name
     if not options.json:
         print(f"{', '.join(demo.names)} warm up, in seats 0 to {family.seats - 1}.", flush=True)
     profile = headless.warm_up(demo.profile, demo.plan, family, models)
-    troubles = []
+    troubles: list[str] = []
     for event in headless.play(demo, family, profile, models, options.record):
         _tell(demo, options.json, event)
         if isinstance(event, Notice):
