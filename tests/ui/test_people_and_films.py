@@ -132,6 +132,7 @@ def test_a_film_is_listed_can_be_watched_and_is_deleted_with_the_recordings(app,
         played == [pytest.approx(8, abs=0.1)]
         and (abs(pygame.surfarray.array3d(app.window.surface) - 128.0) < 6).all(axis=2).mean() > 0.1
     )
+    app.click("Done")
     app.push(OptionsScreen(app))
     app.click("Recording")
     assert says(app, "0 recordings and 1 film")
