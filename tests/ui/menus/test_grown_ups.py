@@ -46,8 +46,9 @@ def test_the_deck_is_saved_from_the_menu(back_room, tmp_path, monkeypatch):
 def test_a_worker_that_is_killed_while_it_draws_the_cards_leaves_a_message(back_room, tmp_path, monkeypatch):
     monkeypatch.setattr(platformdirs, "user_documents_path", lambda: tmp_path)
     back_room.click("Print the cards")
+    earlier = set(multiprocessing.active_children())  # another test's worker may still be ending
     back_room.click("Save as a PDF")
-    (worker,) = (child for child in multiprocessing.active_children() if child.name == "flipper-deck")
+    (worker,) = set(multiprocessing.active_children()) - earlier
     worker.kill()
     worker.join()
     back_room.step()
